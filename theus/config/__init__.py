@@ -1,0 +1,1 @@
+"""Where Theus keeps things, its settings, and safe ways to write."""

@@ -1,0 +1,58 @@
+"""How an ecosystem finds the module that an import names.
+
+Invariant: rules learn about the repository through the `Workspace` alone and keep no state.
+It records each question, misses too, and that is how an edit finds the files it affects.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple, Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class Workspace(Protocol):
+    """The indexed files. Paths are relative to the root, with `/`; the root folder is ``""``."""
+
+    def is_file(self, path: str) -> bool: ...
+
+    def is_folder(self, path: str) -> bool: ...
+
+    def named(self, filename: str) -> Sequence[str]:
+        """Every file with this exact name, sorted."""
+
+    def text(self, path: str) -> str | None:
+        """A file's text, for manifests and compiler settings. None if it is not indexed."""
+
+    def has_namespace(self, namespace: str) -> bool:
+        """Whether any file declares something in this namespace, or in one under it."""
+
+    def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """`function(workspace, *arguments)`, worked out once in a run."""
+
+
+class Module(NamedTuple):
+    """Where an import leads. With no file, folder or namespace, it is outside the repository."""
+
+    # The file whose top-level names are the module's.
+    file: str | None = None
+    # Where its submodules are.
+    folders: tuple[str, ...] = ()
+    # A name under which many files declare things, such as a package.
+    namespace: str | None = None
+    # For an outside module: `<ecosystem>/<name>`, or None for the standard library.
+    package: str | None = None
+
+
+OUTSIDE = Module()
+
+
+class ModuleRules:
+    """The defaults suit a language without imports."""
+
+    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+        """The module that `importer` means, or None if it should be here and is not."""
+        return None
+
+    def submodule(self, workspace: Workspace, parent: Module, name: str) -> Module | None:
+        """The module that `parent.name` means, if there is one."""
+        return None

@@ -1,0 +1,53 @@
+"""What a language tells the engine about itself.
+
+Invariant: a language's `__init__` holds only a `LANGUAGES` tuple of these records and imports
+nothing heavy. Its grammar and rules load on first use.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from theus.languages.modules import ModuleRules
+    from theus.languages.syntax import Syntax
+
+
+class Section(NamedTuple):
+    """A heading of a prose file. `line` is the title's first line, or its overline."""
+
+    title: str
+    level: int
+    line: int
+
+
+class Dependency(NamedTuple):
+    """A package that a manifest asks for, named as `<ecosystem>/<name>`."""
+
+    package: str
+    line: int
+
+
+class ManifestError(Exception):
+    """A manifest cannot be read. The message says why, in a few words."""
+
+
+ManifestReader = Callable[[str], list[Dependency]]
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    suffixes: tuple[str, ...] = ()
+    filenames: tuple[str, ...] = ()
+    # Names of programs on a `#!` line, without a version.
+    interpreters: tuple[str, ...] = ()
+    # The `kind` of its file nodes: source, doc or config.
+    kind: str = "source"
+    # Globs on the file's name that mark a test, wherever the file is.
+    test_names: tuple[str, ...] = ()
+    syntax: "Callable[[], Syntax] | None" = None
+    modules: "Callable[[], ModuleRules] | None" = None
+    sections: Callable[[str], list[Section]] | None = None
+    # Readers of the ecosystem's manifests, by a glob on the end of the path.
+    manifests: Mapping[str, ManifestReader] = field(default_factory=dict)

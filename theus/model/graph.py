@@ -1,0 +1,42 @@
+"""Nodes and edges, in the shape that `graph.json` and every JSON answer give them."""
+
+from msgspec import Struct
+
+NODE_TYPES = ("file", "symbol", "entity", "memory")
+KINDS = {
+    "file": ("source", "test", "doc", "config", "notes"),
+    "symbol": (
+        *("function", "method", "class", "interface", "struct", "enum", "type"),
+        *("constant", "variable", "field", "module", "macro", "section"),
+    ),
+    "entity": ("route", "table", "model", "env", "package", "command", "service"),
+    "memory": ("note", "instruction", "summary"),
+}
+
+EXACT, INFERRED, GUESS = "exact", "inferred", "guess"
+
+
+class Node(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A file, symbol, entity or note. An entity that no file declares has no path or lines."""
+
+    id: str
+    type: str
+    kind: str
+    label: str
+    path: str | None
+    start_line: int | None
+    end_line: int | None
+    language: str | None
+    signature: str
+    doc: str
+
+
+class Edge(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Only a `references` edge has a kind and a confidence. Lines are in the source's file."""
+
+    source: str
+    target: str
+    type: str
+    kind: str | None = None
+    lines: tuple[int, ...] = ()
+    confidence: str | None = None

@@ -1,0 +1,1 @@
+"""Pure functions of text: decoding, secrets, search terms and vectors."""
