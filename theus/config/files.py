@@ -1,0 +1,52 @@
+"""Replace a file in one step.
+
+Invariant: a reader sees the old bytes or the new ones, even if the writer is killed.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+_PREFIX, _SUFFIX = ".theus-", ".tmp"
+
+
+@contextmanager
+def atomic_write(
+    path: str | os.PathLike[str], mode: int = 0o600, *, durable: bool = False
+) -> Iterator[BinaryIO]:
+    """A file that becomes `path` when the block ends. If `durable`, it survives a power cut."""
+    folder = os.path.dirname(os.path.abspath(path))
+    temporary = os.path.join(folder, _PREFIX + os.urandom(8).hex() + _SUFFIX)
+    try:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(temporary, path)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(temporary)
+        raise
+    if durable:
+        _sync_folder(folder)
+
+
+def remove_leftovers(folder: str | os.PathLike[str]) -> None:
+    """Delete what killed writers left. Hold the folder's lock, or a live writer loses its file."""
+    with suppress(FileNotFoundError):
+        for name in os.listdir(folder):
+            if name.startswith(_PREFIX) and name.endswith(_SUFFIX):
+                with suppress(FileNotFoundError):
+                    os.unlink(os.path.join(folder, name))
+
+
+def _sync_folder(folder: str) -> None:
+    # Windows and some network file systems cannot sync a folder; the file itself is synced.
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

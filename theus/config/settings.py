@@ -1,0 +1,138 @@
+"""Settings: the defaults, then the user's config.toml, then the repository's.
+
+Invariant: a repository sets only the keys whose `Rule` lets it, and only up to their cap.
+To add a section, declare a Struct like `IndexSettings` and make it a field of `Settings`.
+"""
+
+import os
+from collections.abc import Iterable
+from typing import Annotated, Any, get_type_hints
+
+import msgspec
+from msgspec import Meta, Struct
+
+from theus.config.folders import REPOSITORY_FOLDER, config_dir
+from theus.errors import TheusError
+from theus.text.decoding import decode
+
+_FILE_NAME = "config.toml"
+_MIB = 1024 * 1024
+# tomllib's cost is quadratic in the length of a dotted key.
+_MAX_REPOSITORY_BYTES = 16 * 1024
+
+
+class Rule(Struct, frozen=True):
+    """What a key takes. A key that names a command or a path must stay user-only."""
+
+    expected: str
+    user_only: bool = True
+    repository_cap: float | None = None
+
+
+class IndexSettings(Struct, frozen=True):
+    max_file_bytes: Annotated[
+        int,
+        Meta(ge=1, le=1024 * _MIB),
+        Rule("a whole number from 1 to 1073741824", user_only=False, repository_cap=16 * _MIB),
+    ] = 2 * _MIB
+    parse_timeout: Annotated[
+        float,
+        Meta(gt=0, le=86400),
+        Rule("a number of seconds above 0, up to 86400", user_only=False, repository_cap=120.0),
+    ] = 30.0
+
+
+class Settings(Struct, frozen=True):
+    index: IndexSettings = IndexSettings()
+    notices: list[str] = []
+
+
+def load_settings(root: str | os.PathLike[str]) -> Settings:
+    settings = Settings()
+    own = os.path.join(config_dir(), _FILE_NAME)
+    if os.path.exists(own):
+        settings = _apply(settings, own, trusted=True)
+    shared = os.path.join(root, REPOSITORY_FOLDER, _FILE_NAME)
+    # When the root is the home folder, the two are one file.
+    if not os.path.lexists(shared) or os.path.realpath(shared) == os.path.realpath(own):
+        return settings
+    if problem := _why_unsafe(shared, root):
+        settings.notices.append(f"{shared} is ignored: {problem}.")
+        return settings
+    return _apply(settings, shared, trusted=False)
+
+
+def _why_unsafe(path: str, root: str | os.PathLike[str]) -> str | None:
+    if not os.path.realpath(path).startswith(os.path.join(os.path.realpath(root), "")):
+        return "it links out of the repository"
+    if not os.path.isfile(path):
+        return "it is not a regular file"
+    if os.path.getsize(path) > _MAX_REPOSITORY_BYTES:
+        return f"it is larger than {_MAX_REPOSITORY_BYTES} bytes"
+    return None
+
+
+def _read(path: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        with open(path, "rb") as file:
+            return tomllib.loads(decode(file.read()))
+    except OSError as error:
+        raise TheusError(f"Cannot read {path}: {error.strerror}. Fix or remove it.") from None
+    except (ValueError, RecursionError) as error:
+        raise TheusError(f"{path} is not valid TOML: {error}. Fix or remove it.") from None
+
+
+def _apply(settings: Settings, path: str, *, trusted: bool) -> Settings:
+    known = _known_keys(settings)
+    for name, value in _entries(_read(path)):
+        if name not in known:
+            settings.notices.append(f"{path}: {_unknown(name, known)}")
+            continue
+        rule = next(note for note in known[name].__metadata__ if isinstance(note, Rule))
+        if rule.user_only and not trusted:
+            settings.notices.append(f"{path}: {name} is ignored; only your own file can set it.")
+            continue
+        try:
+            value = msgspec.convert(value, known[name])
+        except msgspec.ValidationError:
+            raise TheusError(f"{path}: {name} is {value!r:.60}. Make it {rule.expected}.") from None
+        section_name, key = name.split(".")
+        section = getattr(settings, section_name)
+        if not trusted and rule.repository_cap is not None:
+            cap = max(rule.repository_cap, getattr(section, key))
+            if value > cap:
+                value = cap
+                settings.notices.append(
+                    f"{path}: {name} is held to {cap}; only your own file can raise it further."
+                )
+        section = msgspec.structs.replace(section, **{key: value})
+        settings = msgspec.structs.replace(settings, **{section_name: section})
+    return settings
+
+
+def _known_keys(settings: Settings) -> dict[str, Any]:
+    """Each `section.key`, with its annotated type."""
+    return {
+        f"{name}.{key}": annotation
+        for name, section in msgspec.structs.asdict(settings).items()
+        if isinstance(section, Struct)
+        for key, annotation in get_type_hints(type(section), include_extras=True).items()
+    }
+
+
+def _entries(document: dict[str, Any]) -> Iterable[tuple[str, Any]]:
+    for name, content in document.items():
+        if isinstance(content, dict):
+            yield from ((f"{name}.{key}", value) for key, value in content.items())
+        else:
+            yield name, content
+
+
+def _unknown(name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known, n=1, cutoff=0.7)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    return f"unknown setting {name:.60} is ignored.{hint}"
