@@ -1,0 +1,1 @@
+"""Bytes to FileFacts, in worker processes."""

@@ -1,0 +1,115 @@
+"""The process at the far end of the pool: read tasks, run one function, write replies.
+
+Invariant: each task is answered before the next begins, so the first unanswered task is the
+one that ended the process.
+"""
+
+import faulthandler
+import gc
+import importlib
+import os
+import signal
+import struct
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import BinaryIO
+
+HEADER = struct.Struct("<cQ")
+GREETING = b"\0theus worker\0"
+TASK, READY, RESULT, ERROR = b"Q", b"S", b"R", b"E"
+# The watchdog writes its own report to the reply pipe, and that begins with "Timeout".
+TIMED_OUT = b"T"
+
+_START_SECONDS = 120
+_PR_SET_PDEATHSIG = 1
+
+
+def frame(kind: bytes, body: bytes) -> bytes:
+    return HEADER.pack(kind, len(body)) + body
+
+
+def serve(function_name: str, timeout: float) -> None:
+    requests, replies = _take_standard_streams()
+    _send(replies, GREETING)
+    _die_with_parent()
+    tasks: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_receive, args=(requests, tasks), daemon=True).start()
+    faulthandler.dump_traceback_later(_START_SECONDS, exit=True, file=replies)
+    try:
+        function = _load(function_name)
+    except Exception as error:  # noqa: BLE001 - the parent reports it
+        _send(replies, frame(ERROR, _one_line(error)))
+        os._exit(1)
+    faulthandler.cancel_dump_traceback_later()
+    _send(replies, frame(READY, b""))
+    while True:
+        _send(replies, _run(function, tasks.get(), timeout, replies))
+
+
+def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Move the pipes off descriptors 0 and 1, where a stray print, even from C, would land."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return requests, replies
+
+
+def _die_with_parent() -> None:
+    """`_receive` sees the parent go, but cannot act while C code holds the GIL.
+
+    Linux can do it for us; elsewhere the watchdog ends such a worker.
+    """
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":
+        with suppress(ImportError, OSError, AttributeError):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+
+
+def _receive(requests: BinaryIO, tasks: SimpleQueue[bytes]) -> None:
+    """Always read, so that the parent's write never waits on our own."""
+    try:
+        while len(header := requests.read(HEADER.size)) == HEADER.size:
+            tasks.put(requests.read(HEADER.unpack(header)[1]))
+    finally:
+        os._exit(0)
+
+
+def _load(function_name: str) -> Callable[[bytes], bytes]:
+    module, _, name = function_name.partition(":")
+    gc.disable()
+    function: Callable[[bytes], bytes] = getattr(importlib.import_module(module), name)
+    # Tasks make many short-lived objects and few cycles.
+    gc.freeze()
+    gc.set_threshold(100_000, 10, 10)
+    gc.enable()
+    return function
+
+
+def _run(
+    function: Callable[[bytes], bytes], task: bytes, timeout: float, replies: BinaryIO
+) -> bytes:
+    # faulthandler's watchdog is a C thread, so it fires whoever holds the GIL.
+    faulthandler.dump_traceback_later(timeout, exit=True, file=replies)
+    try:
+        return frame(RESULT, function(task))
+    except Exception as error:  # noqa: BLE001 - it becomes this task's Failure
+        return frame(ERROR, _one_line(error))
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _one_line(error: Exception) -> bytes:
+    words = " ".join(str(error).split())
+    text = f"{type(error).__name__}: {words}" if words else type(error).__name__
+    return text[:300].encode("utf-8", "replace")
+
+
+def _send(replies: BinaryIO, data: bytes) -> None:
+    replies.write(data)
+    replies.flush()
