@@ -1,0 +1,1 @@
+"""Keywords, vectors and the graph, fused into one ranking."""

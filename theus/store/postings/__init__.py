@@ -1,0 +1,1 @@
+"""The search index: immutable segments of postings and vectors, in SQLite blobs."""

@@ -1,0 +1,210 @@
+"""The stored form of a segment: the documents of some units, laid out for look-up by term.
+
+Invariant: a segment's blobs never change. Only its list of dead units grows, until the writer
+moves the live ones to a new segment.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from theus.text.documents import NODE_ROW, POSITION_BITS, POSITION_MASK, POSTING, Documents
+from theus.text.terms import TERM_BITS
+from theus.text.vectors import DIM
+
+Array = NDArray[Any]
+
+UNIT_ROW = np.dtype([("unit", "<i8"), ("size", "<u4"), ("role", "u1")])
+MATCH = np.dtype([("document", "<u4"), ("count", "u1"), ("fields", "u1")])
+_DIRECTORY = np.dtype([("term", "<u8"), ("size", "<u4")])
+
+# A blob's key is its segment's number above one of these.
+_UNITS, _ROWS, _PLACES, _LABELS, _LABEL_ENDS = range(5)
+_FIRST_DIMENSION = 16
+_FIRST_BUCKET = _FIRST_DIMENSION + DIM
+_PART_BITS = 24
+_POSTINGS_PER_BUCKET = 1024
+# Below this many documents, a blob for each dimension would be mostly overhead.
+_FEW_DOCUMENTS = 1024
+
+
+class Segment:
+    """Documents are numbered from 0 in the order of their units; `dead` holds units' places."""
+
+    def __init__(self, connection: sqlite3.Connection, number: int, size: int, dead: bytes) -> None:
+        self._connection = connection
+        self.number = number
+        # How many postings it holds.
+        self.size = size
+        self.dead = np.frombuffer(dead, "<u4")
+
+    @cached_property
+    def units(self) -> Array:
+        return np.frombuffer(self._blob(_UNITS), UNIT_ROW)
+
+    @cached_property
+    def rows(self) -> Array:
+        return np.frombuffer(self._blob(_ROWS), NODE_ROW)
+
+    @cached_property
+    def live_units(self) -> Array:
+        live = np.ones(len(self.units), bool)
+        live[self.dead] = False
+        return live
+
+    @cached_property
+    def places(self) -> list[tuple[str | None, str | None]]:
+        """The path and language of each unit."""
+        return msgspec.msgpack.decode(self._blob(_PLACES), type=list[tuple[str | None, str | None]])
+
+    def label(self, document: int) -> str:
+        text, ends = self._labels
+        return text[ends[document] : ends[document + 1]].decode()
+
+    def matches(self, term: int) -> Array:
+        """A MATCH for each document that holds `term`, dead ones too."""
+        directory, matches = self._bucket(term >> _bucket_shift(self.size))
+        at = int(directory["term"].searchsorted(np.uint64(term)))
+        if at == len(directory) or directory["term"][at] != term:
+            return matches[:0]
+        start = int(directory["size"][:at].sum())
+        return matches[start : start + int(directory["size"][at])]
+
+    def dimension(self, number: int) -> Array:
+        """One coordinate of every document's vector."""
+        if len(self.rows) < _FEW_DOCUMENTS:
+            return self._all_dimensions[number]  # type: ignore[no-any-return]
+        return np.frombuffer(self._blob(_FIRST_DIMENSION + number), np.int8)
+
+    def live_documents(self) -> Iterator[tuple[int, Documents]]:
+        """What was written, for each unit that is still live."""
+        buckets = [self._bucket(number) for number in range(_bucket_count(self.size))]
+        terms = np.concatenate([np.repeat(each["term"], each["size"]) for each, _ in buckets])
+        matches = np.concatenate([each for _, each in buckets])
+        order = np.argsort(matches["document"])
+        terms, matches = terms[order], matches[order]
+        vectors = np.stack([self.dimension(number) for number in range(DIM)], axis=1)
+        bounds = np.concatenate([[0], np.cumsum(self.units["size"], dtype=np.int64)])
+        cuts = matches["document"].searchsorted(bounds)
+        for place in np.flatnonzero(self.live_units).tolist():
+            first, last = bounds[place : place + 2].tolist()
+            own = slice(cuts[place], cuts[place + 1])
+            postings = np.empty(own.stop - own.start, POSTING)
+            postings["entry"] = terms[own] << POSITION_BITS | matches["document"][own] - first
+            postings["count"], postings["fields"] = matches["count"][own], matches["fields"][own]
+            unit, _, role = self.units[place].tolist()
+            labels = [self.label(document) for document in range(first, last)]
+            blobs = (
+                self.rows[first:last].tobytes(),
+                postings.tobytes(),
+                vectors[first:last].tobytes(),
+            )
+            yield unit, Documents(*self.places[place], role, labels, *blobs)
+
+    def drop(self) -> None:
+        first = self.number << _PART_BITS
+        self._connection.execute(
+            "DELETE FROM search_blobs WHERE key >= ? AND key < ?",
+            (first, first + (1 << _PART_BITS)),
+        )
+        self._connection.execute("DELETE FROM search_segments WHERE number = ?", (self.number,))
+
+    @cached_property
+    def _labels(self) -> tuple[bytes, Array]:
+        return self._blob(_LABELS), np.frombuffer(self._blob(_LABEL_ENDS), "<u4")
+
+    @cached_property
+    def _all_dimensions(self) -> Array:
+        return np.frombuffer(self._blob(_FIRST_DIMENSION), np.int8).reshape(DIM, -1)
+
+    def _bucket(self, number: int) -> tuple[Array, Array]:
+        blob = self._blob(_FIRST_BUCKET + number)
+        directory = np.frombuffer(blob, _DIRECTORY, int.from_bytes(blob[:4], "little"), 4)
+        return directory, np.frombuffer(blob, MATCH, offset=4 + directory.nbytes)
+
+    def _blob(self, part: int) -> bytes:
+        key = self.number << _PART_BITS | part
+        row = self._connection.execute(
+            "SELECT data FROM search_blobs WHERE key = ?", (key,)
+        ).fetchone()
+        if row is None:
+            raise sqlite3.DatabaseError("a part of the search index is missing")
+        data: bytes = row[0]
+        return data
+
+
+def read_segments(connection: sqlite3.Connection) -> list[Segment]:
+    rows = connection.execute("SELECT number, size, dead FROM search_segments ORDER BY number")
+    return [Segment(connection, *row) for row in rows.fetchall()]
+
+
+def write_segment(connection: sqlite3.Connection, units: dict[int, Documents]) -> int:
+    """Store `units` as a new segment, and return its number."""
+    size = sum(len(each.postings) for each in units.values()) // POSTING.itemsize
+    cursor = connection.execute("INSERT INTO search_segments (size, dead) VALUES (?, x'')", (size,))
+    number = cursor.lastrowid or 0
+    for parts in _columns(units), _dimensions(units), _buckets(units, size):
+        connection.executemany(
+            "INSERT INTO search_blobs VALUES (?, ?)",
+            ((number << _PART_BITS | part, data) for part, data in parts),
+        )
+    return number
+
+
+def _columns(units: dict[int, Documents]) -> Iterator[tuple[int, bytes]]:
+    rows = [(unit, len(each.labels), each.role) for unit, each in units.items()]
+    yield _UNITS, np.array(rows, UNIT_ROW).tobytes()
+    yield _ROWS, b"".join(each.rows for each in units.values())
+    yield _PLACES, msgspec.msgpack.encode([(each.path, each.language) for each in units.values()])
+    labels = [label.encode() for each in units.values() for label in each.labels]
+    yield _LABELS, b"".join(labels)
+    yield _LABEL_ENDS, np.cumsum([0, *map(len, labels)]).astype("<u4").tobytes()
+
+
+def _dimensions(units: dict[int, Documents]) -> Iterator[tuple[int, bytes]]:
+    vectors = np.frombuffer(b"".join(each.vectors for each in units.values()), np.int8)
+    vectors = vectors.reshape(-1, DIM)
+    if len(vectors) < _FEW_DOCUMENTS:
+        yield _FIRST_DIMENSION, vectors.T.tobytes()
+        return
+    # Turned a block at a time, to stay within the processor's cache.
+    columns = np.empty((DIM, len(vectors)), np.int8)
+    for start in range(0, len(vectors), 128):
+        columns[:, start : start + 128] = vectors[start : start + 128].T
+    for number in range(DIM):
+        yield _FIRST_DIMENSION + number, columns[number].tobytes()
+
+
+def _buckets(units: dict[int, Documents], size: int) -> Iterator[tuple[int, bytes]]:
+    postings = np.frombuffer(b"".join(each.postings for each in units.values()), POSTING)
+    firsts = np.cumsum([0, *(len(each.labels) for each in units.values())], dtype=np.uint64)
+    sizes = [len(each.postings) // POSTING.itemsize for each in units.values()]
+    entries = postings["entry"] + np.repeat(firsts[:-1], sizes)
+    order = np.argsort(entries)
+    entries = entries[order]
+    matches = np.empty(size, MATCH)
+    matches["document"] = entries & POSITION_MASK
+    matches["count"], matches["fields"] = postings["count"][order], postings["fields"][order]
+    entries >>= POSITION_BITS
+    starts = np.flatnonzero(np.concatenate([[True], entries[1:] != entries[:-1], [True]]))
+    directory = np.empty(len(starts) - 1, _DIRECTORY)
+    directory["term"], directory["size"] = entries[starts[:-1]], np.diff(starts)
+    lowest_terms = np.arange(_bucket_count(size) + 1, dtype=np.uint64) << _bucket_shift(size)
+    cuts = directory["term"].searchsorted(lowest_terms).tolist()
+    for number, (first, last) in enumerate(pairwise(cuts)):
+        head = (last - first).to_bytes(4, "little") + directory[first:last].tobytes()
+        yield _FIRST_BUCKET + number, head + matches[starts[first] : starts[last]].tobytes()
+
+
+def _bucket_shift(size: int) -> int:
+    return TERM_BITS - (size // _POSTINGS_PER_BUCKET).bit_length()
+
+
+def _bucket_count(size: int) -> int:
+    return 1 << TERM_BITS - _bucket_shift(size)

@@ -1,0 +1,44 @@
+"""Tell the supporting parts of a repository from its main code.
+
+Invariant: a role only lowers a rank, and depends on the file's own node alone.
+"""
+
+import re
+from enum import IntFlag
+
+from theus.model.graph import Node
+
+
+class Role(IntFlag):
+    TEST = 1
+    EXAMPLE = 2
+    VENDORED = 4
+    GENERATED = 8
+    TRANSLATION = 16
+    DOC = 32
+    CONFIG = 64
+    HISTORY = 128
+
+
+_BY_PATH = {
+    Role.TEST: r"(^|/)(tests?|__tests__|testdata|fixtures?|__mocks__|e2e)/",
+    Role.EXAMPLE: r"(^|/)(_?examples?|samples?|demos?|bench|benches|benchmarks?|playground)/",
+    Role.VENDORED: r"(^|/)(_?vendor|vendored|third[-_]?party|3rdparty|deps)/",
+    Role.TRANSLATION: r"\.(pot?|xlf|xliff|arb)$|(^|/)(locales?|translations|i18n|l10n)/"
+    r"(.*/)?[a-z]{2}([-_][a-z]{2,4})?[./]",
+    Role.DOC: r"^(docs?|documentation|website)/",
+    Role.HISTORY: r"(^|/)(change(s|log)|history|news|release[-_]?notes)([-_.]?[\d.]*)"
+    r"(\.(md|rst|txt|adoc|rdoc|markdown))?$|(^|/)(releases|changelog)/.*\.(md|rst|txt)$",
+}
+_PATTERNS = [(role, re.compile(pattern, re.IGNORECASE)) for role, pattern in _BY_PATH.items()]
+_BY_KIND = {"test": Role.TEST, "doc": Role.DOC, "config": Role.CONFIG}
+
+
+def role_of(node: Node, *, generated: bool) -> int:
+    """The roles of a unit, given its first node, as bits."""
+    roles = [role for role, pattern in _PATTERNS if pattern.search(node.path or "")]
+    if node.kind in _BY_KIND:
+        roles.append(_BY_KIND[node.kind])
+    if generated:
+        roles.append(Role.GENERATED)
+    return sum(set(roles))
