@@ -1,0 +1,1 @@
+"""The refresh: walk, compare, extract, resolve, commit."""

@@ -1,0 +1,1 @@
+"""The private cache that queries read, and the two JSON files made from it."""

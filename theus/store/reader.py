@@ -1,0 +1,111 @@
+"""The graph as one snapshot of the cache holds it.
+
+Invariant: no answer depends on row numbers or on the history of updates, save the unit numbers
+themselves. Only the pieces that a question touches are decoded.
+"""
+
+import sqlite3
+from functools import lru_cache
+
+import msgspec
+
+from theus.model.graph import Edge, Node
+from theus.store import pieces
+
+_CACHED_PIECES = 512
+
+
+class Reader:
+    """`connection` is inside a read transaction for as long as this is used."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        self._units: dict[int, str] | None = None
+        self._nodes_of = lru_cache(_CACHED_PIECES)(self._load_nodes)
+        self._node_lines = lru_cache(_CACHED_PIECES)(self._load_node_lines)
+        self._edge_lines = lru_cache(_CACHED_PIECES)(self._load_edge_lines)
+
+    def units(self) -> dict[int, str]:
+        """The id of each unit's head."""
+        if self._units is None:
+            self._units = dict(self.connection.execute("SELECT id, head FROM units"))
+        return self._units
+
+    def unit_of(self, node_id: str) -> int | None:
+        for unit, lines in self._node_lines(pieces.group_of(node_id)):
+            if pieces.lines_with(lines, "id", node_id):
+                return unit
+        return None
+
+    def nodes_of(self, unit: int) -> list[Node]:
+        """The head, then its members in source order."""
+        return self._nodes_of(unit)
+
+    def node(self, node_id: str) -> Node | None:
+        for _, lines in self._node_lines(pieces.group_of(node_id)):
+            if found := pieces.lines_with(lines, "id", node_id):
+                return pieces.decode_nodes(found)[0]
+        return None
+
+    def edges_from(self, node_id: str, limit: int | None = None) -> list[Edge]:
+        """Sorted by target, type and kind."""
+        return pieces.decode_edges(self._lines_from(node_id))[:limit]
+
+    def edges_to(self, node_id: str, limit: int | None = None) -> list[Edge]:
+        """Sorted by source, type and kind. With a `limit`, a hub costs no more than others."""
+        groups = self.connection.execute(
+            "SELECT grp FROM targets JOIN edge_pieces ON id = piece"
+            " WHERE key = ? AND instr(marks, ?) AND live ORDER BY grp",
+            (pieces.group_key(node_id), pieces.mark(node_id)),
+        ).fetchall()
+        edges: list[Edge] = []
+        for (group,) in groups:
+            if limit is not None and len(edges) >= limit:
+                break
+            lines = pieces.lines_with(self._edge_lines(group), "target", node_id)
+            edges += pieces.decode_edges(lines)
+        return edges[:limit]
+
+    def in_degree(self, node_id: str) -> int:
+        mark = pieces.mark(node_id)
+        rows = self.connection.execute(
+            "SELECT marks FROM targets JOIN edge_pieces ON id = piece"
+            " WHERE key = ? AND instr(marks, ?) AND live",
+            (pieces.group_key(node_id), mark),
+        )
+        return sum(marks.count(mark) for (marks,) in rows)
+
+    def degree(self, node_id: str) -> int:
+        """How many edges start or end at the node, without decoding any."""
+        outgoing = self._lines_from(node_id)
+        return self.in_degree(node_id) + (outgoing.count(b"\n") + 1 if outgoing else 0)
+
+    def _lines_from(self, node_id: str) -> bytes:
+        return pieces.lines_with(self._edge_lines(pieces.group_of(node_id)), "source", node_id)
+
+    def _load_nodes(self, unit: int) -> list[Node]:
+        rows = self.connection.execute(
+            "SELECT places, lines FROM units JOIN node_pieces ON unit = units.id"
+            " WHERE units.id = ? ORDER BY grp",
+            (unit,),
+        ).fetchall()
+        if not rows:
+            return []
+        nodes = pieces.decode_nodes(pieces.SEPARATOR.join(pieces.unpack(row[1]) for row in rows))
+        places = msgspec.msgpack.decode(rows[0][0], type=list[int])
+        return [nodes[line] for line in sorted(range(len(nodes)), key=places.__getitem__)]
+
+    def _load_node_lines(self, group: str) -> list[tuple[int, bytes]]:
+        rows = self.connection.execute(
+            "SELECT unit, lines FROM node_pieces JOIN units ON units.id = unit"
+            " WHERE grp = ? ORDER BY head",
+            (group,),
+        )
+        return [(unit, pieces.unpack(lines)) for unit, lines in rows]
+
+    def _load_edge_lines(self, group: str) -> bytes:
+        row = self.connection.execute(
+            "SELECT lines FROM edge_pieces JOIN edge_lines USING (id) WHERE grp = ? AND live",
+            (group,),
+        ).fetchone()
+        return pieces.unpack(row[0]) if row else b""
