@@ -42,6 +42,8 @@ class Language:
     filenames: tuple[str, ...] = ()
     # Names of programs on a `#!` line, without a version.
     interpreters: tuple[str, ...] = ()
+    # Whether a text is in this language. Asked only when another language has the same suffix.
+    claims: Callable[[str], bool] | None = None
     # The `kind` of its file nodes: source, doc or config.
     kind: str = "source"
     # Globs on the file's name that mark a test, wherever the file is.

@@ -1,0 +1,131 @@
+"""Which language a file is in, and what kind of file it is.
+
+Invariant: languages are found by listing this package's folders, and none is named here. One
+that can be parsed wins over one that is only recognised, so a new folder takes over its files.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase, translate
+from functools import cache
+from importlib import import_module
+
+from theus.languages.spec import Language, ManifestReader
+
+_TEST_FOLDERS = frozenset(
+    ("tests", "__tests__", "__test__", "__mocks__", "__fixtures__", "__snapshots__")
+) | {"e2e", "testdata", "unittests", "unit_tests", "integration_tests"}
+_ROOT_TEST_FOLDERS = frozenset(("test", "testing", "spec", "specs", "cypress"))
+_SHEBANG_LIMIT = 256
+
+
+@cache
+def languages() -> tuple[Language, ...]:
+    """Every language, sorted by name."""
+    home = os.path.dirname(__file__)
+    found: list[Language] = []
+    for folder in sorted(os.listdir(home)):
+        if os.path.isfile(os.path.join(home, folder, "__init__.py")):
+            found += import_module(f"{__package__}.{folder}").LANGUAGES
+    named: dict[str, Language] = {}
+    for language in sorted(found, key=_precedence):
+        named.setdefault(language.name, language)
+    return tuple(named[name] for name in sorted(named))
+
+
+@cache
+def language_named(name: str) -> Language | None:
+    return next((language for language in languages() if language.name == name), None)
+
+
+def language_of(path: str, text: str) -> Language | None:
+    """By the file's name, else its suffix in any letter case, else its `#!` line."""
+    name = path.rpartition("/")[2].lower()
+    stem, dot, suffix = name.rpartition(".")
+    candidates = (
+        _by(_filenames).get(name)
+        or _by(_suffixes).get(dot + suffix)
+        or _by(_interpreters).get(_interpreter(text))
+        # A variant of a well-known name, such as `Dockerfile.dev`.
+        or _by(_filenames).get(stem)
+    )
+    if not candidates:
+        return None
+    for language in candidates[:-1]:
+        if language.claims is None or language.claims(text):
+            return language
+    return candidates[-1]
+
+
+def manifest_reader(path: str) -> ManifestReader | None:
+    """The reader of the packages that this file asks for, if it is a manifest."""
+    for language in languages():
+        for glob, reader in language.manifests.items():
+            tail = path.split("/")[-1 - glob.count("/") :]
+            if fnmatchcase("/".join(tail), glob):
+                return reader
+    return None
+
+
+def file_kind(path: str, language: Language | None) -> str:
+    """One of source, test, doc and config."""
+    *folders, name = path.split("/")
+    kind = language.kind if language else "source"
+    if kind == "doc" and name.lower().startswith("readme"):
+        return kind
+    if _holds_tests([folder.lower() for folder in folders]):
+        return "test"
+    if language and language.test_names and _any_of(language.test_names).match(name):
+        return "test"
+    return "config" if manifest_reader(path) else kind
+
+
+def _holds_tests(folders: list[str]) -> bool:
+    if not folders:
+        return False
+    if folders[0] in _ROOT_TEST_FOLDERS or not _TEST_FOLDERS.isdisjoint(folders):
+        return True
+    # `<package>/test/` is often the testing toolkit that a library ships to its users.
+    return "test" in folders[2:] or folders[:2] == ["src", "test"]
+
+
+def _precedence(language: Language) -> tuple[bool, bool]:
+    return language.syntax is None and language.sections is None, language.claims is None
+
+
+@cache
+def _by(keys: Callable[[Language], Iterable[str]]) -> dict[str, list[Language]]:
+    table: dict[str, list[Language]] = {}
+    for language in sorted(languages(), key=_precedence):
+        for key in keys(language):
+            table.setdefault(key.lower(), []).append(language)
+    return table
+
+
+def _filenames(language: Language) -> tuple[str, ...]:
+    return language.filenames
+
+
+def _suffixes(language: Language) -> tuple[str, ...]:
+    return language.suffixes
+
+
+def _interpreters(language: Language) -> tuple[str, ...]:
+    return language.interpreters
+
+
+@cache
+def _any_of(globs: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, globs)))
+
+
+def _interpreter(text: str) -> str:
+    """The program on a `#!` line, past `env` and other launchers, without its version."""
+    if not text.startswith("#!"):
+        return ""
+    for word in text[2:_SHEBANG_LIMIT].partition("\n")[0].split():
+        program = word.rpartition("/")[2].lower().removesuffix(".exe").rstrip("0123456789.")
+        if program in _by(_interpreters):
+            return program
+    return ""
