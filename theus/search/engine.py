@@ -1,0 +1,94 @@
+"""Answer a query: ranked nodes, the lines that answer, and the graph around them.
+
+Invariant: a Searcher sees one snapshot of the store, and one query leaves no trace on the next.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from theus.model.graph import Node
+from theus.model.results import Answer, Hit, Line
+from theus.search.filters import allowed
+from theus.search.lines import answering_lines
+from theus.search.question import LONGEST_QUERY
+from theus.search.ranking import Ranker
+from theus.search.subgraph import around
+from theus.search.vocabulary import Reading, read
+from theus.store.postings.index import SearchIndex
+from theus.store.postings.segment import Array
+from theus.store.reader import Reader
+
+_CACHED_FILES = 64
+_MOST_WORDS_TOLD = 8
+
+
+class Searcher:
+    """`text_of` gives a file's text by its path, or None if it cannot be read."""
+
+    def __init__(self, reader: Reader, text_of: Callable[[str], str | None]) -> None:
+        self.index = SearchIndex(reader.connection)
+        self._reader = reader
+        self._ranker = Ranker(reader, self.index)
+        self._lines_of = lru_cache(_CACHED_FILES)(lambda path: (text_of(path) or "").split("\n"))
+
+    def search(
+        self,
+        text: str,
+        *,
+        limit: int = 10,
+        depth: int = 1,
+        types: Sequence[str] = (),
+        paths: Sequence[str] = (),
+        languages: Sequence[str] = (),
+    ) -> Answer:
+        """`types` holds node types and kinds. Empty text with a filter lists what passes it."""
+        passing = allowed(self.index, types, paths, languages)
+        hits: list[Hit] = []
+        notices: list[str] = []
+        if not passing.any():
+            notices += ["Nothing in the index passes the filters."] if self.index.size else []
+        elif text.strip():
+            reading = read(self.index, text)
+            ranked, words = self._ranker.rank(reading, passing, limit)
+            hits = [
+                Hit(each.node, each.score, self._lines(each.node, words), each.parts, each.via)
+                for each in ranked
+            ]
+            notices = _notices(reading)
+        elif types or paths or languages:
+            hits = [Hit(node, 0.0, [], {}) for node in self._listed(passing, limit)]
+            if (count := np.count_nonzero(passing)) > limit:
+                notices = [f"Showing {limit} of {count} nodes. Raise --limit for more."]
+        return Answer(text, hits, around(self._reader, [hit.node for hit in hits], depth), notices)
+
+    def _lines(self, node: Node, words: dict[str, float]) -> list[Line]:
+        if node.path is None or node.start_line is None:
+            return []
+        return answering_lines(node, self._lines_of(node.path), words)
+
+    def _listed(self, passing: Array, limit: int) -> list[Node]:
+        """By path, then in source order; entities by id."""
+        index, heads = self.index, self._reader.units()
+        units = np.unique(index.unit_of[passing]).tolist()
+        units.sort(key=lambda unit: heads[index.unit_numbers[unit]])
+        ends = np.append(index.firsts[1:], index.size)
+        documents: list[int] = []
+        for unit in units:
+            if len(documents) >= limit:
+                break
+            first = index.firsts[unit]
+            documents += (first + np.flatnonzero(passing[first : ends[unit]])).tolist()
+        return [self._ranker.node(document) for document in documents[:limit]]
+
+
+def _notices(reading: Reading) -> list[str]:
+    notices = [f'Read "{typed}" as "{meant}".' for typed, meant in reading.respelled.items()]
+    if reading.question.is_cut:
+        notices.append(
+            f"The query is long: its first and last {LONGEST_QUERY // 2} characters were read."
+        )
+    if reading.unknown and not reading.question.is_pasted:
+        notices.append(f"Not in the index: {', '.join(reading.unknown[:_MOST_WORDS_TOLD])}.")
+    return notices

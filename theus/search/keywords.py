@@ -1,0 +1,118 @@
+"""Score every node by the question's words: BM25 over nodes and over files, and name coverage.
+
+Invariant: a score is summed word by word in the question's order, from whole-number statistics
+of the live documents, so it does not depend on how the index is laid out.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from theus.search import weights
+from theus.search.vocabulary import Concept
+from theus.store.postings.index import Matches, SearchIndex
+from theus.store.postings.segment import Array
+from theus.text.documents import DOC, NAME, OWNER, SIGNATURE
+
+
+@dataclass(frozen=True)
+class KeywordScores:
+    """Each runs from 0 to 1. `nodes` and `names` are by document, the rest by unit."""
+
+    nodes: Array
+    names: Array
+    files: Array
+    file_names: Array
+    folders: Array
+    # How telling each of the question's words is.
+    words: dict[str, float]
+
+
+class Keywords:
+    def __init__(self, index: SearchIndex) -> None:
+        self._index = index
+        self._units = len(index.firsts)
+        self._node_norms = _length_norms(index.lengths, weights.LENGTH)
+        file_lengths = np.bincount(index.unit_of, index.lengths, self._units)
+        self._file_norms = _length_norms(file_lengths, weights.FILE_LENGTH)
+        bits = np.arange(256)
+        by_field = {
+            NAME: weights.IN_NAME,
+            OWNER: weights.IN_OWNER,
+            SIGNATURE: weights.IN_SIGNATURE,
+            DOC: weights.IN_DOC,
+        }
+        self._field_worth = np.sum(
+            [(bits & bit > 0) * worth for bit, worth in by_field.items()], axis=0
+        )
+
+    def score(self, concepts: list[Concept]) -> KeywordScores:
+        index = self._index
+        nodes, name_weight, name_words = np.zeros((3, index.size))
+        files, folders = np.zeros((2, self._units))
+        words = {}
+        total = 0.0
+        for concept in concepts:
+            (documents, counts, fields), strength = _with_abbreviations(concept)
+            if not len(documents):
+                continue
+            units = index.unit_of[documents]
+            named = fields & NAME > 0
+            in_files = np.bincount(units, counts + weights.FILE_IN_NAME * named, self._units)
+            rarity = _rarity(len(documents), index.size) * concept.word.weight
+            file_rarity = _rarity(np.count_nonzero(in_files), self._units) * concept.word.weight
+            words[concept.word.text] = rarity
+            total += rarity
+
+            worth = counts / self._node_norms[documents] + self._field_worth[fields]
+            nodes[documents] += rarity * strength * worth / (worth + weights.SATURATION)
+            in_files = in_files / self._file_norms
+            files += file_rarity * in_files / (in_files + weights.FILE_SATURATION)
+            name_weight[documents[named]] += rarity * strength[named]
+            name_words[documents[named]] += strength[named]
+            in_folder = (fields & OWNER > 0) & (index.firsts[units] == documents)
+            folders[units[in_folder]] += rarity
+        total = total or 1.0
+        # A name fits as far as it covers the question, and the question covers it.
+        covered = np.minimum(name_words / np.maximum(index.name_lengths, 1), 1)
+        names = np.sqrt(name_weight / total) * (0.3 + 0.7 * covered)
+        return KeywordScores(
+            _relative(nodes),
+            names,
+            _relative(files),
+            names[index.firsts],
+            np.sqrt(folders / total),
+            words,
+        )
+
+
+def _with_abbreviations(concept: Concept) -> tuple[Matches, Array]:
+    """The word's matches and its abbreviations' as one list, with what each counts for."""
+    if not concept.short:
+        return concept.matches, np.ones(len(concept.matches.documents))
+    columns = [
+        np.concatenate(each) for each in zip(concept.matches, *concept.short.values(), strict=True)
+    ]
+    documents, first, inverse = np.unique(columns[0], return_index=True, return_inverse=True)
+    fields = np.zeros(len(documents), np.uint8)
+    np.bitwise_or.at(fields, inverse, columns[2])
+    spelled_out = first < len(concept.matches.documents)
+    return Matches(documents, columns[1][first], fields), np.where(
+        spelled_out, 1, weights.ABBREVIATION
+    )
+
+
+def _length_norms(lengths: Array, share: float) -> Array:
+    average = max(int(lengths.sum()), 1) / max(np.count_nonzero(lengths), 1)
+    norms: Array = 1 - share + lengths * (share / average)
+    return norms
+
+
+def _rarity(holders: int, among: int) -> float:
+    return math.log(1 + (among - holders + 0.5) / (holders + 0.5))
+
+
+def _relative(scores: Array) -> Array:
+    relative: Array = scores / (scores.max(initial=0) or 1)
+    return relative

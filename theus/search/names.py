@@ -1,0 +1,94 @@
+"""Find nodes by a name as people write it: bare, qualified or as a path, in any letter case.
+
+Invariant: a name is looked up by its term alone; no list of all names is ever scanned.
+"""
+
+import math
+import re
+
+import numpy as np
+
+from theus.model.graph import Node
+from theus.search import weights
+from theus.store.postings.index import SearchIndex
+from theus.store.postings.segment import Array
+from theus.store.reader import Reader
+from theus.text.documents import NAME, OWNER
+from theus.text.terms import name_term, squash
+
+_SEPARATOR = re.compile(r"::|->|[.#/\\]")
+_FOLDER_SEPARATOR = re.compile(r"[/\\]")
+# With more namesakes than this, their letter case is not compared.
+_MOST_COMPARED = 500
+
+
+def find_named(reader: Reader, name: str, index: SearchIndex | None = None) -> list[Node]:
+    """Every node whose label is exactly `name`, by id. Pass a `Searcher.index` to reuse it."""
+    index = index or SearchIndex(reader.connection)
+    documents = [each for each in _holders(index, name, NAME).tolist() if index.label(each) == name]
+    nodes = [reader.nodes_of(unit)[position] for unit, position in map(index.address, documents)]
+    return sorted(nodes, key=lambda node: node.id)
+
+
+def score_names(index: SearchIndex, names: dict[str, float], *, alone: bool) -> Array:
+    """For each document, how surely one of `names` means it, from 0 to 1."""
+    scores = np.zeros(index.size)
+    for name, sureness in names.items():
+        for documents, fit in _meanings(index, name):
+            if not len(documents):
+                continue
+            if not alone:
+                # In a sentence, a name that many files define says little about any of them.
+                units = np.unique(index.unit_of[documents[fit >= fit.max()]])
+                fit = fit / math.sqrt(max(1, np.count_nonzero(index.roles[units] == 0)))
+            scores[documents] = np.maximum(scores[documents], sureness * fit)
+    return scores
+
+
+def _meanings(index: SearchIndex, name: str) -> list[tuple[Array, Array]]:
+    meanings = [_as_label(index, name)]
+    *qualifiers, last = [part for part in _SEPARATOR.split(name) if part] or [name]
+    if qualifiers and not any(letter.isspace() for letter in name):
+        *folders, file_name = _FOLDER_SEPARATOR.split(name)
+        files = _as_label(index, file_name) if folders else meanings[0]
+        if folders:
+            meanings.append(_under(index, *files, folders))
+        if "." not in file_name or not len(files[0]):
+            meanings.append(_as_member(index, qualifiers, last))
+            documents, fit = _as_label(index, qualifiers[-1])
+            meanings.append((documents, fit * weights.QUALIFIER))
+    return meanings
+
+
+def _as_label(index: SearchIndex, name: str) -> tuple[Array, Array]:
+    documents = _holders(index, name, NAME)
+    fit = np.full(len(documents), weights.OTHER_SPELLING)
+    if len(documents) <= _MOST_COMPARED:
+        fit[[index.label(each) == name for each in documents.tolist()]] = 1
+    return documents, fit
+
+
+def _as_member(index: SearchIndex, qualifiers: list[str], name: str) -> tuple[Array, Array]:
+    """Nodes called `name`, those inside a symbol or a module called as `qualifiers` say first."""
+    documents, fit = _as_label(index, name)
+    owned = np.isin(documents, _holders(index, qualifiers[-1] + name, OWNER))
+    _, placed = _under(index, documents, fit, qualifiers)
+    return documents, np.where(owned, fit, placed)
+
+
+def _under(
+    index: SearchIndex, documents: Array, fit: Array, folders: list[str]
+) -> tuple[Array, Array]:
+    """Lower the fit of each document by how many of `folders` its path lacks."""
+    wanted = {squash(folder) for folder in folders if folder}
+    units, inverse = np.unique(index.unit_of[documents], return_inverse=True)
+    paths = [index.places[unit][0] or "" for unit in units.tolist()]
+    shared = np.array([len(wanted & set(map(squash, _SEPARATOR.split(path)))) for path in paths])
+    share = shared[inverse] / max(1, shared.max(initial=0))
+    return documents, fit * (weights.ELSEWHERE + (1 - weights.ELSEWHERE) * share)
+
+
+def _holders(index: SearchIndex, name: str, field: int) -> Array:
+    matches = index.matches(name_term(name))
+    holders: Array = matches.documents[matches.fields & field > 0]
+    return holders

@@ -1,0 +1,115 @@
+"""Match a question's words to the repository's: as typed, respelled, or abbreviated in names.
+
+Invariant: a word that the repository has is never respelled.
+"""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from theus.search.question import STOP_WORDS, Question, Word, parse
+from theus.search.spelling import respell
+from theus.store.postings.index import Matches, SearchIndex
+from theus.text.documents import NAME
+from theus.text.terms import is_unspaced, split, squash, stem, term, tokens
+
+_MOST_RESPELLED = 8
+_SHORTEST_ABBREVIATION = 3
+_LONGEST_ABBREVIATION = 8
+# In a smaller index, a missing word says little about whether the subject is there.
+_TELLING_SIZE = 500
+
+
+@dataclass(frozen=True)
+class Concept:
+    """A word of the question and where it stands. `short` are names that abbreviate it."""
+
+    word: Word
+    matches: Matches
+    short: dict[int, Matches]
+
+    @property
+    def is_known(self) -> bool:
+        return len(self.matches.documents) > 0
+
+
+@dataclass(frozen=True)
+class Reading:
+    question: Question
+    concepts: list[Concept]
+    # From what was typed to what it was taken for.
+    respelled: dict[str, str]
+
+    @property
+    def unknown(self) -> list[str]:
+        absent = (each.word for each in self.concepts if not each.is_known)
+        return [word.text for word in absent if not word.whole and not is_unspaced(word.text)]
+
+
+def read(index: SearchIndex, text: str) -> Reading:
+    question = parse(text)
+    concepts = _concepts(index, question)
+    respelled = {} if question.is_pasted else _respellings(index, question, concepts)
+    if respelled:
+        text = " ".join(_respell_piece(piece, respelled) for piece in question.text.split())
+        question = parse(text)
+        concepts = _concepts(index, question)
+    return Reading(question, concepts, respelled)
+
+
+def is_miss(index: SearchIndex, reading: Reading) -> bool:
+    """Whether so much of the question is absent that matches of the rest would be noise."""
+    unknown = len(reading.unknown)
+    known = sum(each.is_known and not each.word.whole for each in reading.concepts)
+    if not known:
+        return not any(each.is_known for each in reading.concepts)
+    if reading.question.is_name:
+        return unknown >= known
+    return not reading.question.is_pasted and index.size >= _TELLING_SIZE and unknown >= 2 * known
+
+
+def _concepts(index: SearchIndex, question: Question) -> list[Concept]:
+    abbreviate = not question.is_pasted and not question.is_name
+    return [
+        Concept(
+            word, index.matches(term(word.text)), _abbreviations(index, word) if abbreviate else {}
+        )
+        for word in question.words
+    ]
+
+
+def _abbreviations(index: SearchIndex, word: Word) -> dict[int, Matches]:
+    found = {}
+    lengths = range(_SHORTEST_ABBREVIATION, min(len(word.text) - 2, _LONGEST_ABBREVIATION) + 1)
+    for start in [] if word.whole else [word.text[:length] for length in lengths]:
+        if start not in STOP_WORDS and stem(start) != stem(word.text):
+            matches = index.matches(term(start))
+            named = np.flatnonzero(matches.fields & NAME)
+            if len(named):
+                found[term(start)] = Matches(*(column[named] for column in matches))
+    return found
+
+
+def _respellings(index: SearchIndex, question: Question, concepts: list[Concept]) -> dict[str, str]:
+    absent = {stem(each.word.text) for each in concepts if not each.is_known}
+    suspects = [
+        token
+        for token in dict.fromkeys(tokens(question.text))
+        if not is_unspaced(token) and stem(squash(token)) in absent
+    ]
+    respelled = {}
+    for token in suspects[:_MOST_RESPELLED]:
+        parts = split(token)
+        meant = respell(index, token)
+        if not meant and len(parts) > 1:
+            for part in parts[:_MOST_RESPELLED]:
+                meant += (stem(part) in absent and respell(index, part)) or [part]
+            meant += parts[_MOST_RESPELLED:]
+        if meant and meant != parts:
+            respelled[token] = "_".join(meant)
+    return respelled
+
+
+def _respell_piece(piece: str, respelled: dict[str, str]) -> str:
+    return re.sub(r"\w+", lambda found: respelled.get(found[0], found[0]), piece)
