@@ -109,3 +109,12 @@ class Reader:
             (group,),
         ).fetchone()
         return pieces.unpack(row[0]) if row else b""
+
+
+def graph_size(connection: sqlite3.Connection) -> tuple[int, int, int]:
+    """How many files, nodes and edges there are."""
+    files, nodes, edges = connection.execute(
+        "SELECT (SELECT count(unit) FROM files), (SELECT total(size) FROM units),"
+        " (SELECT total(size) FROM edge_pieces WHERE live)"
+    ).fetchone()
+    return files, int(nodes), int(edges)

@@ -1,0 +1,43 @@
+"""A worker's job: read one file, and encode all that the cache keeps of it.
+
+Invariant: only the path and the bytes decide the result.
+"""
+
+import os
+
+from msgspec import msgpack
+
+from theus.extract.facts import extract
+from theus.indexing.outline import file_nodes, outline_edges
+from theus.indexing.records import Bodies, Content, Parsed, ParseTask
+from theus.languages.registry import file_kind, language_of
+from theus.source.reading import read_source
+from theus.store.pieces import encode_edges, encode_unit, pack
+from theus.text.documents import describe
+
+
+def parse_task(data: bytes) -> bytes:
+    task = msgpack.decode(data, type=ParseTask)
+    return msgpack.encode(_parse(os.fsdecode(task.root), task.path, task.max_bytes))
+
+
+def _parse(root: str, path: str, max_bytes: int) -> Parsed:
+    source = read_source(root, path, max_bytes)
+    if source.text is None:
+        return Parsed(None if source.failed else source.digest, source.reason, source.failed)
+    language = language_of(path, source.text)
+    facts = extract(path, source.text, language)
+    kind = file_kind(path, language)
+    nodes = file_nodes(path, source.text, facts, kind, language.name if language else None)
+    documents = describe(nodes, source.text, generated=source.generated)
+    outline = [(symbol.key, symbol.parent) for symbol in facts.symbols]
+    content = Content(
+        unit=encode_unit(nodes, documents.vectors),
+        documents=documents,
+        declarations=pack(facts.declarations),
+        declared=facts.declared,
+        bodies=pack(msgpack.encode(Bodies(outline, facts.bodies))) if facts.bodies else None,
+        edges=[] if facts.bodies else encode_edges(outline_edges(path, outline)),
+    )
+    reason = "; ".join(filter(None, (source.reason, facts.problem)))
+    return Parsed(source.digest, reason, source.failed, content)

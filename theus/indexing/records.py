@@ -1,0 +1,56 @@
+"""What passes between an update and its workers."""
+
+from msgspec import Struct
+
+from theus.model.graph import Node
+from theus.store.pieces import EdgePiece, Unit
+from theus.text.documents import Documents
+
+
+class ParseTask(Struct, array_like=True):
+    # Folders go as the file system's bytes, which need not be UTF-8.
+    root: bytes
+    path: str
+    max_bytes: int
+
+
+class Bodies(Struct, array_like=True, gc=False):
+    """All that linking needs of a file: each symbol's key and parent, and what it refers to."""
+
+    outline: list[tuple[str, int]]
+    references: bytes
+
+
+class Content(Struct, array_like=True, gc=False):
+    """An indexed file, ready to store. It has either packed `Bodies` to link, or its `edges`."""
+
+    unit: Unit
+    documents: Documents
+    declarations: bytes
+    declared: list[int]
+    bodies: bytes | None
+    edges: list[EdgePiece]
+
+
+class Parsed(Struct, array_like=True, gc=False):
+    digest: bytes | None
+    reason: str
+    failed: bool
+    content: Content | None = None
+
+
+class LinkTask(Struct, array_like=True):
+    cache: bytes
+    root: bytes
+    path: str
+    max_bytes: int
+
+
+class Linked(Struct, array_like=True, gc=False):
+    """All of a file's edges. After a `failure` they are only those of its outline."""
+
+    edges: list[EdgePiece]
+    entities: list[Node]
+    unresolved: dict[str, int]
+    lookups: bytes
+    failure: str = ""

@@ -1,0 +1,173 @@
+"""Bring the store level with the files: leave it, update it or rebuild it.
+
+Invariant: the store changes only under its lock, and what to change is decided under that lock.
+"""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+from theus.config.cpus import default_jobs
+from theus.config.folders import make_private_folder, store_folder
+from theus.config.locks import locked
+from theus.config.settings import load_settings
+from theus.indexing.fingerprint import fingerprint
+from theus.indexing.worktree import Changes, Worktree
+from theus.model.paths import from_disk, shown
+from theus.model.results import IndexReport, Skipped
+from theus.store import cache
+from theus.store.faults import DamagedStoreError, explained
+from theus.store.files import FileTable
+from theus.store.json_files import GRAPH, write_json_files
+from theus.store.manifest import FORMAT, Manifest, read_manifest
+from theus.store.reader import graph_size
+
+Progress = Callable[[str, int, int], None]
+
+
+class Refresh:
+    """One look at a project and its store. `notices` gathers what the user should be told."""
+
+    def __init__(self, root: str, progress: Progress | None = None, jobs: int | None = None):
+        settings = load_settings(root)
+        self.root, self.folder = root, store_folder(root)
+        self.settings, self.notices = settings.index, settings.notices
+        self.fingerprint = fingerprint(self.settings)
+        self._progress = progress or (lambda stage, done, total: None)
+        self._jobs = jobs
+        self._tree: Worktree | None = None
+        self._work = 0, 0, 0
+
+    @property
+    def tree(self) -> Worktree:
+        if self._tree is None:
+            self._tree = Worktree(self.root, self.settings.max_file_bytes)
+        return self._tree
+
+    def changes(self, connection: sqlite3.Connection) -> Changes:
+        return self.tree.compare(FileTable(connection))
+
+    def is_level(self, manifest: Manifest, connection: sqlite3.Connection) -> bool:
+        """Whether there is nothing to write. Takes no lock."""
+        return (
+            manifest.fingerprint == self.fingerprint
+            and cache.is_sealed(self.folder, manifest)
+            and self.changes(connection) == Changes([], [], {})
+        )
+
+    def problems(self, connection: sqlite3.Connection) -> tuple[list[Skipped], list[Skipped]]:
+        """All that was left out or read in part, and the failures among it."""
+        skipped, failed = FileTable(connection).problems()
+        listing = self.tree.listing
+        failures = {*failed, *listing.failed}
+        return sorted({*skipped, *listing.skipped, *failures}), sorted(failures)
+
+    def update_cache(self, damaged: tuple[str, DamagedStoreError] | None = None) -> None:
+        """`damaged` names a cache that failed a reader, and how."""
+        with self._writing():
+            if damaged and self._current_cache() in (damaged[0], None):
+                self._rebuild(damaged[1])
+            else:
+                self._level()
+
+    def index(self, *, full: bool) -> IndexReport:
+        """Update the cache and the JSON files."""
+        with self._writing():
+            if full:
+                # Raises if the store is a newer Theus's.
+                self._current_cache()
+                self._rebuild()
+            else:
+                self._level()
+            try:
+                return self._export()
+            except DamagedStoreError as damage:
+                self._rebuild(damage)
+                return self._export()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        def wait() -> None:
+            # The walk will be out of date by the time the other writer is done.
+            self._tree = None
+            self._progress("Waiting for another Theus", 0, 0)
+
+        with explained(self.folder):
+            make_private_folder(self.folder)
+            with locked(os.path.join(self.folder, "lock"), wait):
+                yield
+
+    def _current_cache(self) -> str | None:
+        try:
+            manifest = read_manifest(self.folder)
+        except DamagedStoreError:
+            return None
+        return manifest.cache if manifest else None
+
+    def _level(self) -> None:
+        try:
+            with explained(self.folder):
+                if self._update():
+                    return
+        except DamagedStoreError as damage:
+            self._rebuild(damage)
+        else:
+            self._rebuild()
+
+    def _update(self) -> bool:
+        """False if there is no cache that can be updated."""
+        if (opened := cache.open_snapshot(self.folder)) is None:
+            if os.path.exists(os.path.join(self.folder, GRAPH)):
+                self.notices.append("The index's cache was missing or too old, so it was rebuilt.")
+            return False
+        manifest, connection = opened
+        with closing(connection):
+            if manifest.fingerprint != self.fingerprint:
+                self.notices.append("Theus or its settings changed, so the index was rebuilt.")
+                return False
+            cache.tidy(self.folder, manifest)
+            if not cache.is_sealed(self.folder, manifest):
+                cache.verify(self.folder, manifest, connection)
+            changes = self.changes(connection)
+        if changes.paths or changes.stamps:
+            with cache.updating(self.folder, manifest) as connection:
+                FileTable(connection).restamp(changes.stamps)
+                if changes.paths:
+                    self._apply(connection, changes, unpublished=False)
+        return True
+
+    def _rebuild(self, damage: DamagedStoreError | None = None) -> None:
+        root = shown(from_disk(self.root))
+        manifest = Manifest(FORMAT, root, cache.new_cache_name(), self.fingerprint)
+        with cache.building(self.folder, manifest) as connection:
+            self._apply(connection, self.tree.everything(), unpublished=True)
+        if damage:
+            self.notices.append(f"The index was damaged ({damage.cause}), so it was rebuilt.")
+
+    def _apply(
+        self, connection: sqlite3.Connection, changes: Changes, *, unpublished: bool
+    ) -> None:
+        # The pool and the resolver are loaded only when there is work for them.
+        from theus.indexing.update import Update
+
+        jobs = self._jobs or default_jobs()
+        update = Update(connection, self.tree, self.settings, jobs, self._progress)
+        update.apply(changes, unpublished=unpublished)
+        self._work = update.parsed, update.removed, update.resolved
+
+    def _export(self) -> IndexReport:
+        with explained(self.folder):
+            if (opened := cache.open_snapshot(self.folder)) is None:
+                raise DamagedStoreError(self.folder, "it was deleted while in use")
+            manifest, connection = opened
+            with closing(connection):
+                self.notices += write_json_files(self.folder, manifest, connection)
+                return IndexReport(
+                    self.root,
+                    self.folder,
+                    *graph_size(connection),
+                    *self._work,
+                    *self.problems(connection),
+                    self.notices,
+                )

@@ -1,0 +1,87 @@
+"""The files as they are now, and how they differ from those in the cache.
+
+Invariant: a stamp is trusted only if the file was older than the clock's tick when it was taken,
+since a second write within that tick could leave the stamp as it was.
+"""
+
+import time
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from theus.config.folders import config_dir
+from theus.source.reading import digest_of, read_source
+from theus.source.walk import walk
+from theus.store.files import FileTable
+
+_SECOND = 1_000_000_000
+_FINE_TICK = _SECOND // 20
+# FAT counts in twos.
+_COARSE_TICK = 2 * _SECOND
+
+
+class Changes(Struct):
+    """Sorted paths. `stamps` are the new stamps of files whose content is the same."""
+
+    edited: list[str]
+    removed: list[str]
+    stamps: dict[str, int | None]
+
+    @property
+    def paths(self) -> list[str]:
+        return sorted(self.edited + self.removed)
+
+
+class Worktree:
+    """One walk of the root."""
+
+    def __init__(self, root: str, max_bytes: int) -> None:
+        self.root, self.max_bytes = root, max_bytes
+        self._began = time.time_ns()
+        self.listing = walk(root, [config_dir()])
+        self._ended = time.time_ns()
+        self._digests: dict[str, bytes | None] = {}
+
+    def stamp(self, path: str) -> int:
+        return hash(self.listing.files[path])
+
+    def trusted_stamp(self, path: str) -> int | None:
+        _, modified, changed, _ = self.listing.files[path]
+        for moment in (modified, changed):
+            tick = _FINE_TICK if moment % _SECOND else _COARSE_TICK
+            if self._began - tick <= moment <= self._ended + tick:
+                return None
+        return self.stamp(path)
+
+    def everything(self) -> Changes:
+        return Changes(sorted(self.listing.files), [], {})
+
+    def compare(self, table: FileTable) -> Changes:
+        known = table.stamps()
+        files = self.listing.files
+        doubtful = (path for path, stamp in files.items() if known.get(path) != hash(stamp))
+        changes = Changes([], sorted(known.keys() - files.keys()), {})
+        self._compare_contents(table, sorted(doubtful), changes)
+        return changes
+
+    def _compare_contents(self, table: FileTable, paths: Iterable[str], changes: Changes) -> None:
+        for path in paths:
+            row = table.get(path)
+            if row is None or row.digest is None or row.digest != self._digest(path):
+                changes.edited.append(path)
+            elif (stamp := self.trusted_stamp(path)) != row.stamp:
+                changes.stamps[path] = stamp
+
+    def _digest(self, path: str) -> bytes | None:
+        if path not in self._digests:
+            self._digests[path] = digest_of(self.root, path, self.max_bytes)
+        return self._digests[path]
+
+
+def indexed_text(root: str, max_bytes: int, table: FileTable, path: str) -> str | None:
+    """The file's text, if it is indexed and has not changed since."""
+    row = table.get(path)
+    if row is None or row.unit is None:
+        return None
+    source = read_source(root, path, max_bytes)
+    return source.text if source.digest == row.digest else None

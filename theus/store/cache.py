@@ -1,0 +1,150 @@
+"""Open the SQLite cache: to read a snapshot, to update it, or to build a new one.
+
+Invariant: a reader sees the cache as it was before an update or after it. An update is one
+transaction, and a new cache is invisible until it is whole. Writers hold the folder's lock.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from theus.config.files import remove_leftovers
+from theus.store import pieces
+from theus.store.faults import DamagedStoreError
+from theus.store.manifest import CACHE_PREFIX, Manifest, read_manifest, stamp_of, write_manifest
+from theus.store.schema import PACKED_COLUMNS, SCHEMA
+
+_BUSY_SECONDS = 60
+_WRITER_CACHE_KIB = 32 * 1024
+
+
+def open_snapshot(folder: str) -> tuple[Manifest, sqlite3.Connection] | None:
+    """The current cache inside a read transaction, or None if there is no index."""
+    manifest = read_manifest(folder)
+    while manifest is not None:
+        path = os.path.join(folder, manifest.cache)
+        try:
+            connection = open_for_reading(path)
+        except sqlite3.DatabaseError:
+            # A rebuild may have taken its place since the manifest was read.
+            if (latest := read_manifest(folder)) and latest.cache == manifest.cache:
+                if not os.path.exists(path):
+                    raise DamagedStoreError(folder, "its cache is missing") from None
+                raise
+        else:
+            if (latest := read_manifest(folder)) and latest.cache == manifest.cache:
+                return latest, connection
+            connection.close()
+        manifest = latest
+    return None
+
+
+def open_for_reading(path: str) -> sqlite3.Connection:
+    try:
+        return _connect(path, "mode=rw", "BEGIN")
+    except sqlite3.OperationalError as error:
+        # In a read-only folder SQLite cannot make the files that go with a write-ahead log.
+        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+            raise
+        return _connect(path, "immutable=1", "BEGIN")
+
+
+@contextmanager
+def updating(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
+    """One transaction on the current cache, committed if the block ends well."""
+    path = os.path.join(folder, manifest.cache)
+    setup = "PRAGMA synchronous = NORMAL", f"PRAGMA cache_size = -{_WRITER_CACHE_KIB}"
+    with closing(_connect(path, "mode=rw", *setup, "BEGIN IMMEDIATE")) as connection:
+        yield connection
+        connection.execute("COMMIT")
+        connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
+    _seal(folder, manifest)
+
+
+@contextmanager
+def building(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
+    """Fill the new cache that `manifest` names, and publish it if the block ends well."""
+    path = os.path.join(folder, manifest.cache)
+    # SQLite gives its side files the permissions of this one.
+    os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+    try:
+        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+            connection.executescript(
+                "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+                f"PRAGMA cache_size = -{_WRITER_CACHE_KIB}; BEGIN; {SCHEMA}"
+            )
+            yield connection
+            connection.execute("COMMIT")
+            connection.execute("PRAGMA journal_mode = WAL")
+        with open(path, "r+b") as file:
+            os.fsync(file.fileno())
+    except BaseException:
+        _remove_cache(folder, manifest.cache)
+        raise
+    _seal(folder, manifest)
+    tidy(folder, manifest)
+
+
+def share_progress(connection: sqlite3.Connection) -> str:
+    """Let workers read what a `building` block has written so far. Returns the file's path."""
+    connection.execute("COMMIT")
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("BEGIN IMMEDIATE")
+    return os.fsdecode(
+        connection.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()[0]
+    )
+
+
+def new_cache_name() -> str:
+    return f"{CACHE_PREFIX}{os.urandom(8).hex()}.db"
+
+
+def is_sealed(folder: str, manifest: Manifest) -> bool:
+    return manifest.seal == stamp_of(os.path.join(folder, manifest.cache))
+
+
+def verify(folder: str, manifest: Manifest, connection: sqlite3.Connection) -> None:
+    """Read the whole of a cache that was changed from outside, as by a copy or by damage."""
+    if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+        raise DamagedStoreError(folder, "its cache fails SQLite's check")
+    for table, column in PACKED_COLUMNS:
+        for (data,) in connection.execute(f"SELECT CAST({column} AS BLOB) FROM {table}"):
+            pieces.unpack(data or b"")
+    _seal(folder, manifest)
+
+
+def tidy(folder: str, manifest: Manifest) -> None:
+    """Delete replaced caches, and what killed writers left."""
+    remove_leftovers(folder)
+    for name in {name.partition(".db")[0] + ".db" for name in os.listdir(folder)}:
+        if name.startswith(CACHE_PREFIX) and name != manifest.cache:
+            _remove_cache(folder, name)
+
+
+def _remove_cache(folder: str, name: str) -> None:
+    for suffix in ("", "-wal", "-shm", "-journal"):
+        # Windows keeps a file that a reader has open; a later run takes it.
+        with suppress(OSError):
+            os.unlink(os.path.join(folder, name + suffix))
+
+
+def _seal(folder: str, manifest: Manifest) -> None:
+    manifest.seal = stamp_of(os.path.join(folder, manifest.cache))
+    write_manifest(folder, manifest)
+
+
+def _connect(path: str, options: str, *statements: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        f"{Path(path).as_uri()}?{options}", _BUSY_SECONDS, isolation_level=None, uri=True
+    )
+    try:
+        for statement in statements:
+            connection.execute(statement)
+        # A transaction takes its snapshot at its first read.
+        connection.execute("SELECT token FROM revision").fetchall()
+    except BaseException:
+        connection.close()
+        raise
+    return connection

@@ -1,0 +1,63 @@
+"""Tell a damaged store, which is rebuilt, from one that cannot be used just now.
+
+Invariant: a busy, full or read-only store is never taken for a damaged one.
+"""
+
+import errno
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+from theus.errors import TheusError
+
+# What reading a store can raise.
+STORE_ERRORS = (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError)
+
+# SQLITE_ERROR is a missing table, as in a file cut to nothing.
+_DAMAGE_CODES = (
+    sqlite3.SQLITE_CORRUPT,
+    sqlite3.SQLITE_NOTADB,
+    sqlite3.SQLITE_ERROR,
+    sqlite3.SQLITE_CONSTRAINT,
+)
+
+
+class DamagedStoreError(TheusError):
+    def __init__(self, folder: str, cause: str) -> None:
+        super().__init__(
+            f"The index in {folder} is damaged ({cause}). Run `theus index --full` to rebuild it."
+        )
+        self.cause = cause
+
+
+class UnusableStoreError(TheusError):
+    def __init__(self, folder: str, cause: str, *, full: bool) -> None:
+        way_out = "Free some space" if full else "Check that you can write there"
+        super().__init__(
+            f"Cannot use the index in {folder}: {cause}. "
+            f"{way_out}, or set THEUS_CONFIG_DIR to another folder."
+        )
+        self.cause = cause
+
+
+@contextmanager
+def explained(folder: str) -> Iterator[None]:
+    """Turn what goes wrong with the store in `folder` into one of the two errors above."""
+    try:
+        yield
+    except sqlite3.ProgrammingError:
+        raise
+    except STORE_ERRORS as error:
+        # The extended code's low byte. Python sets none for text that is not UTF-8.
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        cause = f"{error!s:.80}"
+        if code in _DAMAGE_CODES:
+            raise DamagedStoreError(folder, cause) from error
+        full = code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+        raise UnusableStoreError(folder, cause, full=full) from error
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        raise UnusableStoreError(folder, error.strerror or str(error), full=full) from error

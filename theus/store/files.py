@@ -1,0 +1,66 @@
+"""What the cache knows of each listed file: its stamp, its digest, and what became of it."""
+
+import sqlite3
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from theus.model.paths import shown
+from theus.model.results import Skipped
+
+
+class FileRow(NamedTuple):
+    path: str
+    # None while the file's times are too recent to prove anything.
+    stamp: int | None
+    # None if the content was not read, or not to the end of parsing.
+    digest: bytes | None
+    unit: int | None = None
+    language: str | None = None
+    # Why it was left out or parsed in part.
+    reason: str = ""
+    failed: bool = False
+
+
+class FileTable:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def stamps(self) -> dict[str, int | None]:
+        return dict(self._connection.execute("SELECT path, stamp FROM files"))
+
+    def units(self) -> dict[str, int]:
+        """The unit of each indexed file, in the order of the paths."""
+        query = "SELECT path, unit FROM files WHERE unit IS NOT NULL ORDER BY path"
+        return dict(self._connection.execute(query))
+
+    def get(self, path: str) -> FileRow | None:
+        row = self._connection.execute("SELECT * FROM files WHERE path = ?", (path,)).fetchone()
+        return FileRow(*row) if row else None
+
+    def languages(self) -> dict[str, int]:
+        """How many indexed files each language has, the most first."""
+        return dict(
+            self._connection.execute(
+                "SELECT language, count(*) AS n FROM files WHERE language IS NOT NULL"
+                " GROUP BY language ORDER BY n DESC, language"
+            )
+        )
+
+    def problems(self) -> tuple[list[Skipped], list[Skipped]]:
+        """All that was left out or read in part, and the failures among it."""
+        rows = self._connection.execute(
+            "SELECT path, reason, failed FROM files WHERE reason != ''"
+            " UNION ALL SELECT path, reason, 1 FROM resolve_failures"
+        )
+        found = [(Skipped(shown(path), reason), failed) for path, reason, failed in rows]
+        return [entry for entry, _ in found], [entry for entry, failed in found if failed]
+
+    def put(self, row: FileRow) -> None:
+        self._connection.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+
+    def delete(self, path: str) -> None:
+        self._connection.execute("DELETE FROM files WHERE path = ?", (path,))
+
+    def restamp(self, stamps: Mapping[str, int | None]) -> None:
+        rows = ((stamp, path) for path, stamp in stamps.items())
+        self._connection.executemany("UPDATE files SET stamp = ? WHERE path = ?", rows)

@@ -1,0 +1,78 @@
+"""`store.json`: the store's format, its root, and which cache file is the current one.
+
+Invariant: a cache is published by replacing this file. A new cache has a new name, because a
+database renamed over one that is in use would be paired with the old one's write-ahead log.
+"""
+
+import os
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from theus.config.files import atomic_write
+from theus.errors import TheusError
+from theus.store.faults import DamagedStoreError
+
+FORMAT = 1
+CACHE_PREFIX = "cache-"
+
+_NAME = "store.json"
+
+
+class Written(Struct):
+    """A JSON file as it was written, and the revision of the cache that it shows."""
+
+    revision: str
+    stamp: int | None
+    digest: str
+
+
+class Manifest(Struct):
+    format: int
+    # For people and for listing projects: undecodable bytes are carried as in any other path.
+    root: str
+    cache: Annotated[str, Meta(pattern=rf"\A{CACHE_PREFIX}[0-9a-f]+\.db\Z")]
+    # Of all that decides what indexing produces.
+    fingerprint: str
+    # The cache file's stamp when Theus last knew it to be sound.
+    seal: int | None = None
+    written: dict[str, Written] = {}
+
+
+class _AnyFormat(Struct):
+    format: int
+
+
+def read_manifest(folder: str) -> Manifest | None:
+    """None if there is no index, or one in an older format."""
+    try:
+        with open(os.path.join(folder, _NAME), "rb") as file:
+            data = file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    try:
+        found = msgspec.json.decode(data, type=_AnyFormat).format
+        if found > FORMAT:
+            raise TheusError(
+                f"The index in {folder} was made by a newer Theus (format {found}; this one reads "
+                f"{FORMAT}). Upgrade Theus, or set THEUS_CONFIG_DIR to another folder."
+            )
+        return msgspec.json.decode(data, type=Manifest) if found == FORMAT else None
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        raise DamagedStoreError(folder, f"{_NAME} is garbled") from None
+
+
+def write_manifest(folder: str, manifest: Manifest) -> None:
+    with atomic_write(os.path.join(folder, _NAME)) as file:
+        file.write(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+
+
+def stamp_of(path: str) -> int | None:
+    """A number that changes when the file does. None if it is missing."""
+    try:
+        found = os.stat(path)
+    except FileNotFoundError:
+        return None
+    # Without ctime, which a change of permissions moves too.
+    return hash((found.st_size, found.st_mtime_ns, found.st_ino))

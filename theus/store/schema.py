@@ -1,0 +1,68 @@
+"""The cache's tables, apart from the search index's.
+
+Invariant: each row belongs to one unit or one path, and goes when that goes. Large values have
+tables of their own, so that a scan of the small ones stays quick.
+"""
+
+SCHEMA = """
+-- Changes whenever the graph does.
+CREATE TABLE revision (token TEXT NOT NULL);
+INSERT INTO revision VALUES ('');
+
+-- Each path that the walk listed. One that was not indexed has no unit.
+CREATE TABLE files (
+    path TEXT PRIMARY KEY, stamp INTEGER, digest, unit INTEGER, language TEXT,
+    reason TEXT NOT NULL, failed INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE units (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, head TEXT NOT NULL UNIQUE, size INTEGER NOT NULL,
+    places BLOB NOT NULL
+);
+CREATE TABLE node_pieces (
+    grp TEXT NOT NULL, unit INTEGER NOT NULL, lines BLOB NOT NULL, vectors BLOB NOT NULL
+);
+CREATE INDEX node_pieces_by_group ON node_pieces (grp);
+CREATE INDEX node_pieces_by_unit ON node_pieces (unit);
+
+-- A group has one live piece. If several units give it edges, that is their merger, of origin 0.
+CREATE TABLE edge_pieces (
+    id INTEGER PRIMARY KEY, grp TEXT NOT NULL, origin INTEGER NOT NULL, size INTEGER NOT NULL,
+    live INTEGER NOT NULL
+);
+CREATE INDEX edge_pieces_by_group ON edge_pieces (grp);
+CREATE INDEX edge_pieces_by_origin ON edge_pieces (origin);
+CREATE TABLE edge_lines (id INTEGER PRIMARY KEY, lines BLOB NOT NULL);
+CREATE TABLE targets (
+    key INTEGER, piece INTEGER, marks BLOB NOT NULL, PRIMARY KEY (key, piece)
+) WITHOUT ROWID;
+CREATE INDEX targets_by_piece ON targets (piece);
+
+-- An entity lives while some unit names it.
+CREATE TABLE entity_claims (
+    entity TEXT, origin INTEGER, node BLOB NOT NULL, PRIMARY KEY (entity, origin)
+) WITHOUT ROWID;
+CREATE INDEX entity_claims_by_origin ON entity_claims (origin);
+
+-- What the resolver reads.
+CREATE TABLE declarations (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE bodies (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE declared (
+    key INTEGER, unit INTEGER, path TEXT NOT NULL, PRIMARY KEY (key, unit)
+) WITHOUT ROWID;
+CREATE INDEX declared_by_unit ON declared (unit);
+
+-- What it left behind for each file.
+CREATE TABLE lookups (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, keys BLOB NOT NULL);
+CREATE TABLE unresolved (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE resolve_failures (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, reason TEXT NOT NULL);
+"""
+
+# The columns whose values went through `pieces.pack`.
+PACKED_COLUMNS = (
+    ("node_pieces", "lines"),
+    ("node_pieces", "vectors"),
+    ("edge_lines", "lines"),
+    ("declarations", "data"),
+    ("bodies", "data"),
+)
