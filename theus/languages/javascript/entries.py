@@ -1,0 +1,109 @@
+"""Which source file stands behind a path into one of the repository's own packages.
+
+Invariant: a manifest names built files, which are seldom checked in and never what a reader
+wants, so the source that they are built from wins wherever it can be found.
+"""
+
+import re
+from collections.abc import Iterator
+
+from theus.languages.folders import child, is_within, joined
+from theus.languages.javascript.files import (
+    Dialect,
+    dialect_of,
+    file_or_index,
+    without_suffix,
+)
+from theus.languages.javascript.settings import best_match, mapping, strings
+from theus.languages.javascript.tsconfig import configs_for
+from theus.languages.javascript.workspaces import manifest_at
+from theus.languages.modules import Workspace
+
+_ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
+# Conditions that pick a variant for one platform; the general entry is preferred.
+_PLATFORMS = frozenset(
+    ("browser", "worker", "workerd", "edge-light", "react-native", "react-server", "deno", "bun")
+)
+_BUILT_FOLDER = re.compile(
+    r"(?:\.?(?:dist|build|out|output|lib)(?:[-_.][\w.-]++)?|_?(?:esm?\d*|cjs|types)"
+    r"|commonjs|mjs|umd|typings|dts)/"
+)
+_FORMAT_MARKS = re.compile(r"(?:\.(?:esm?|cjs|umd|min|module|modern)){1,3}$")
+_SOURCE_FOLDERS = ("src", "source", "lib", "")
+_BUILT_DEPTH = 3
+
+
+def entry(workspace: Workspace, package: str, inner: str) -> str | None:
+    """The file for `<name>/<inner>`, or for the package itself if `inner` is empty."""
+    manifest = manifest_at(workspace, package)
+    exports = manifest.get("exports")
+    if exports and not any(key.startswith(".") for key in mapping(exports)):
+        exports = {".": exports}
+    if match := best_match(mapping(exports), f"./{inner}" if inner else "."):
+        written = targets(*match)
+        if not written:
+            return None
+    elif inner:
+        written = [inner]
+    else:
+        written = [path for field in _ENTRY_FIELDS for path in strings(manifest.get(field))]
+    fallbacks = [inner, f"src/{inner}"]
+    return best_file(workspace, package, written) or best_file(workspace, package, fallbacks)
+
+
+def targets(value: object, star: str) -> list[str]:
+    """Every target under an `exports` or `imports` entry, whatever its conditions."""
+    found = []
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, str):
+            found.append(value.replace("*", star))
+        elif isinstance(value, list):
+            pending += reversed(value)
+        elif isinstance(value, dict):
+            pending += [value[key] for key in reversed(sorted(value, key=_PLATFORMS.__contains__))]
+    return found
+
+
+def best_file(workspace: Workspace, package: str, written: list[str]) -> str | None:
+    """The best file among a manifest's targets: source, else built code, else declarations."""
+    paths = [path for target in written if (path := joined(package, target)) is not None]
+    present = []
+    for path in paths:
+        found = file_or_index(workspace, path, Dialect.TYPED)
+        if found and dialect_of(found) is Dialect.TYPED:
+            return found
+        if source := source_of(workspace, package, path):
+            return source
+        if found:
+            present.append(found)
+    return min(present, key=lambda path: dialect_of(path) is Dialect.DECLARATION, default=None)
+
+
+def source_of(workspace: Workspace, package: str, built: str) -> str | None:
+    """The file that a path in a package's output folder is built from."""
+    if not is_within(built, package):
+        return None
+    stem = _FORMAT_MARKS.sub("", without_suffix(built))
+    for path in _unbuilt(workspace, package, stem):
+        found = file_or_index(workspace, path, Dialect.TYPED) if path != stem else None
+        if found and dialect_of(found) is not Dialect.DECLARATION:
+            return found
+    return None
+
+
+def _unbuilt(workspace: Workspace, package: str, stem: str) -> Iterator[str]:
+    for config in workspace.cached(configs_for, package):
+        if config.out_dir and config.out_dir != package and is_within(stem, config.out_dir):
+            root = child(package, "src") if config.root_dir is None else config.root_dir
+            yield child(root, stem[len(config.out_dir) + 1 :])
+    inner = stem[len(package) :].lstrip("/") + "/"
+    # `lib` is as often source as output, so only a `src` beside it shows that it is built.
+    folders = _SOURCE_FOLDERS[:1] if inner.startswith("lib/") else _SOURCE_FOLDERS
+    for _ in range(_BUILT_DEPTH):
+        if not (built := _BUILT_FOLDER.match(inner)):
+            return
+        inner = inner[built.end() :]
+        for folder in folders:
+            yield child(child(package, folder), inner.rstrip("/") or "index")

@@ -1,0 +1,55 @@
+"""JSON settings as tools accept them: with comments and trailing commas.
+
+Invariant: nothing here raises. A file or a field of the wrong shape reads as empty.
+"""
+
+import json
+import re
+from typing import Any
+
+from theus.languages.modules import Workspace
+
+Settings = dict[str, Any]
+
+# An unclosed string or comment runs to its natural end, so that no text is scanned twice.
+_STRING = r'("(?:[^"\\\n]++|\\.)*+"?)'
+_COMMENT = re.compile(_STRING + r"|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
+_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
+
+
+def settings_at(workspace: Workspace, path: str) -> Settings:
+    return workspace.cached(_read, path)
+
+
+def mapping(value: object) -> Settings:
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    """A field that holds one string or a list of them."""
+    return [item for item in (value if isinstance(value, list) else [value]) if type(item) is str]
+
+
+def best_match(patterns: Settings, name: str) -> tuple[Any, str] | None:
+    """The value of the pattern that fits `name` most closely, and what its `*` stands for."""
+    if name in patterns:
+        return patterns[name], ""
+    fits = []
+    for pattern in patterns:
+        before, star, after = pattern.partition("*")
+        if star and name.startswith(before) and name[len(before) :].endswith(after):
+            fits.append((len(before), len(after), pattern))
+    if not fits:
+        return None
+    start, end, pattern = max(fits)
+    return patterns[pattern], name[start : len(name) - end]
+
+
+def _read(workspace: Workspace, path: str) -> Settings:
+    text = (workspace.text(path) or "{}").removeprefix("\ufeff")
+    for noise in (_COMMENT, _TRAILING_COMMA):
+        text = noise.sub(lambda found: found[1] or " ", text)
+    try:
+        return mapping(json.loads(text))
+    except (ValueError, RecursionError):
+        return {}

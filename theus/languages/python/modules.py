@@ -1,0 +1,200 @@
+"""Which file a Python import means.
+
+`sys.path` is not written down anywhere, so it is rebuilt from the layout: the folders above the
+importer, nearest first, and then the repository's other projects.
+
+Invariant: a package's folder is not searched for a top-level name, and a root that is only
+likely never hides a package that a manifest declares. Either would link an import to a namesake.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from theus.languages.folders import child, joined, parent, upward
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
+from theus.languages.python.manifests import package_id
+from theus.languages.python.outside import STANDARD_LIBRARY, declared_package, outside_package
+from theus.languages.python.projects import (
+    declared_packages,
+    is_package,
+    project_at,
+    project_folders,
+    source_folders,
+)
+
+_SUFFIXES = (".py", ".pyi", ".pyx")
+# Packages that a project keeps to itself: its neighbours cannot import them.
+_UNPUBLISHED = frozenset(("tests", "test", "docs", "examples", "scripts", "benchmarks"))
+
+
+class _Root(NamedTuple):
+    folder: str
+    is_certain: bool
+
+
+class PythonModules(ModuleRules):
+    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+        folder, _, filename = importer.rpartition("/")
+        if module.startswith("."):
+            return workspace.cached(_relative, folder, module)
+        top = module.partition(".")[0]
+        if top in STANDARD_LIBRARY or top.startswith("__"):
+            return OUTSIDE
+        if not top:
+            return None
+        # A script named after the library that it uses does not mean itself.
+        itself = importer if filename == f"{top}.py" else ""
+        found = workspace.cached(_absolute, folder, module, itself)
+        if found and found.package and not itself:
+            return _beside_script(workspace, importer, module) or found
+        return found
+
+    def submodule(self, workspace: Workspace, parent: Module, name: str) -> Module | None:
+        return _descend(workspace, parent, [name])
+
+
+def _relative(workspace: Workspace, folder: str, module: str) -> Module | None:
+    dotted = module.lstrip(".")
+    base = joined(folder, "../" * (len(module) - len(dotted) - 1))
+    if base is None:
+        return None
+    if dotted:
+        return _descend(workspace, Module(folders=(base,)), dotted.split("."))
+    files = (child(base, "__init__" + suffix) for suffix in _SUFFIXES)
+    return Module(next(filter(workspace.is_file, files), None), (base,))
+
+
+def _absolute(workspace: Workspace, folder: str, module: str, itself: str) -> Module | None:
+    name, *rest = module.split(".")
+    if top := workspace.cached(_top_level, folder, name, itself):
+        if found := _descend(workspace, top, rest):
+            return found
+        if top.file:
+            # Projects may share a package by extending its `__path__`.
+            shared = _portions(found for _, found in workspace.cached(_published, name))
+            return _descend(workspace, shared, rest) if shared else None
+    package = outside_package(module, workspace.cached(declared_packages, folder))
+    return Module(package=package)
+
+
+def _top_level(workspace: Workspace, folder: str, name: str, itself: str) -> Module | None:
+    """As in Python, a module with a file wins over namespace folders, wherever those are."""
+    portions = []
+    for root in workspace.cached(_roots, folder):
+        found = workspace.cached(_module_in, root.folder, name)
+        if found is None or found.file == itself:
+            continue
+        if found.file is None:
+            portions.append(found)
+        elif root.is_certain or not _dependency(workspace, folder, name):
+            return found
+    dependency = _dependency(workspace, folder, name)
+    own = {workspace.cached(project_at, above).package for above in _projects(workspace, folder)}
+    if dependency and dependency not in own:
+        portions.clear()
+    files = []
+    for package, found in workspace.cached(_published, name):
+        if dependency in (None, package) and found.file != itself:
+            (files if found.file else portions).append(found)
+    if not files:
+        return _portions(portions)
+    nearest = _nearest(files, folder)
+    return nearest[0] if len(nearest) == 1 else _portions(nearest)
+
+
+def _roots(workspace: Workspace, folder: str) -> tuple[_Root, ...]:
+    """Where a top-level name is looked for from this folder, in order."""
+    roots = (root for above in upward(folder) for root in workspace.cached(_roots_at, above))
+    return tuple(dict.fromkeys(roots))
+
+
+def _roots_at(workspace: Workspace, folder: str) -> list[_Root]:
+    is_project = folder in workspace.cached(project_folders)
+    in_package = is_package(workspace, folder)
+    if folder and in_package and not is_project:
+        return []
+    is_top = is_project or not folder
+    roots = [_Root(folder, is_top and not in_package)]
+    if is_project:
+        roots += [_Root(root, True) for root in workspace.cached(project_at, folder).roots]
+    roots += [_Root(root, is_top) for root in source_folders(workspace, folder)]
+    return roots
+
+
+def _published(workspace: Workspace, name: str) -> list[tuple[str, Module]]:
+    """Each project that would install this name, with what it would install."""
+    found = []
+    for package, root in () if name in _UNPUBLISHED else workspace.cached(_installed_roots):
+        is_its_name = (package + "-").startswith(package_id(name) + "-")
+        if is_its_name or workspace.is_folder(child(root, name)):
+            module = workspace.cached(_module_in, root, name)
+            if module and (module.file or is_its_name or root.endswith("/src")):
+                found.append((package, module))
+    return found
+
+
+def _installed_roots(workspace: Workspace) -> list[tuple[str, str]]:
+    found = []
+    for folder in sorted(workspace.cached(project_folders)):
+        project = workspace.cached(project_at, folder)
+        for root in dict.fromkeys((*project.roots, *source_folders(workspace, folder), folder)):
+            if not is_package(workspace, root):
+                found.append((project.package, root))
+    return found
+
+
+def _beside_script(workspace: Workspace, importer: str, module: str) -> Module | None:
+    """A script imports its siblings by their bare names, even from inside a package."""
+    folder = parent(importer)
+    name, *rest = module.split(".")
+    sibling = child(folder, name + ".py")
+    if not workspace.is_file(sibling) or _dependency(workspace, folder, name):
+        return None
+    text = workspace.text(importer) or ""
+    is_script = '__name__ == "__main__"' in text.replace("'", '"')
+    return Module(sibling) if is_script and not rest else None
+
+
+def _descend(workspace: Workspace, module: Module, names: list[str]) -> Module | None:
+    for name in names:
+        options = (workspace.cached(_module_in, folder, name) for folder in module.folders)
+        present = [option for option in options if option]
+        found = next((option for option in present if option.file), None) or _portions(present)
+        if found is None:
+            return None
+        module = found
+    return module
+
+
+def _module_in(workspace: Workspace, folder: str, name: str) -> Module | None:
+    if not name:
+        return None
+    path = child(folder, name)
+    is_folder = workspace.is_folder(path)
+    for suffix in _SUFFIXES:
+        if is_folder and workspace.is_file(f"{path}/__init__{suffix}"):
+            return Module(f"{path}/__init__{suffix}", (path,))
+        if workspace.is_file(path + suffix):
+            return Module(path + suffix)
+    return Module(folders=(path,)) if is_folder else None
+
+
+def _portions(modules: Iterable[Module]) -> Module | None:
+    folders = dict.fromkeys(folder for module in modules for folder in module.folders)
+    return Module(folders=tuple(folders)) if folders else None
+
+
+def _nearest(modules: list[Module], folder: str) -> list[Module]:
+    """Those that share the deepest folder with the importer."""
+    for above in filter(None, upward(folder)):
+        if near := [module for module in modules if str(module.file).startswith(above + "/")]:
+            return near
+    return list(dict.fromkeys(modules))
+
+
+def _projects(workspace: Workspace, folder: str) -> list[str]:
+    return [above for above in upward(folder) if above in workspace.cached(project_folders)]
+
+
+def _dependency(workspace: Workspace, folder: str, name: str) -> str | None:
+    return declared_package(name, workspace.cached(declared_packages, folder))
