@@ -1,0 +1,22 @@
+"""The `theus` command: a thin face over `Project`.
+
+Invariant: it ends with an exit code and at most a short message, never with a traceback.
+"""
+
+import os
+import sys
+from collections.abc import Sequence
+
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Our arrays are small: starting a thread for each core costs more than it saves.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        # Imported here so that an early Ctrl-C is as quiet as a late one.
+        from theus.cli.group import run
+
+        return run(sys.argv[1:] if arguments is None else arguments)
+    except KeyboardInterrupt:
+        return _INTERRUPTED

@@ -1,0 +1,62 @@
+"""`theus index`."""
+
+import time
+
+import click
+
+from theus.cli import options, streams
+from theus.cli.progress import shown_progress
+from theus.text.terminal import counted
+
+_FAILURES_TOLD = 10
+
+
+@click.command("index")
+@click.argument("path", required=False)
+@options.root
+@click.option("--full", is_flag=True, help="Rebuild from nothing.")
+@options.number(
+    "--jobs", default=None, least=1, meaning="Worker processes. By default, one for each core."
+)
+@click.option("--strict", is_flag=True, help="Exit 1 if a file could not be indexed.")
+@options.output_format()
+def command(
+    path: str | None, root: str | None, full: bool, jobs: int | None, strict: bool, format_name: str
+) -> None:
+    """Build or update the index.
+
+    Also writes graph.json and embeddings.json. PATH means the same as --root. A syntax error
+    costs only the broken part of its file, and does not fail --strict.
+
+    \b
+    Example:
+      theus index ~/code/shop --strict
+    """
+    if path is not None and root is not None and path != root:
+        raise click.UsageError("PATH and --root both name the project's folder. Give one.")
+    began = time.monotonic()
+    from theus.project import Project
+
+    with shown_progress(delay=0) as progress:
+        project = Project(root if path is None else path, progress=progress)
+        report = project.index(full=full, jobs=jobs)
+    streams.tell_all(report.notices)
+    told = report.failed if strict else report.failed[:_FAILURES_TOLD]
+    streams.tell_all(f"Not indexed: {failure.path}: {failure.reason}" for failure in told)
+    if untold := len(report.failed) - len(told):
+        streams.tell(f"Not indexed: {untold:,} more.")
+    if format_name == "json":
+        streams.write_json(report)
+    else:
+        lines = [
+            f"Indexed {counted(report.files, 'file')} in {time.monotonic() - began:.1f} s "
+            f"({report.parsed:,} parsed, {report.removed:,} removed): "
+            f"{counted(report.nodes, 'node')}, {counted(report.edges, 'edge')}.",
+            f"Store: {report.store}",
+        ]
+        if report.skipped:
+            skipped = counted(len(report.skipped), "path")
+            lines.append(f"{skipped} left out or parsed in part: see 'theus status --skipped'.")
+        streams.write_lines(lines)
+    if strict and report.failed:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,137 @@
+"""`theus query`."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+
+import click
+from click.core import ParameterSource
+
+from theus.cli import options, streams
+from theus.cli.progress import shown_progress
+from theus.context.answer import answer_data, render_answer
+from theus.errors import TheusError
+from theus.model.graph import KINDS, NODE_TYPES
+from theus.model.results import Answer, Subgraph
+
+_TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
+
+
+@click.command("query")
+@click.argument("words", metavar="TEXT", nargs=-1)
+@options.root
+@options.number("--limit", default=10, least=1, meaning="The most results to give.")
+@options.depth(1)
+@options.budget(2000)
+@click.option(
+    "--type",
+    "types",
+    type=click.Choice(_TYPES, case_sensitive=False),
+    metavar="TYPE",
+    multiple=True,
+    help="Only nodes of this type or kind, such as file, symbol, class or env. Repeatable.",
+)
+@click.option(
+    "--path", "paths", metavar="GLOB", multiple=True, help="Only these paths. Repeatable."
+)
+@click.option(
+    "--lang", "languages", metavar="NAME", multiple=True, help="Only this language. Repeatable."
+)
+@click.option("--explain", is_flag=True, help="Show the parts of each score.")
+@click.option(
+    "--batch",
+    is_flag=True,
+    help="Read one JSON string a line from standard input, and write one JSON object a line.",
+)
+@options.refresh
+@options.output_format(for_llm=True)
+def command(
+    words: tuple[str, ...],
+    root: str | None,
+    limit: int,
+    depth: int,
+    budget: int,
+    types: tuple[str, ...],
+    paths: tuple[str, ...],
+    languages: tuple[str, ...],
+    explain: bool,
+    batch: bool,
+    refresh: bool,
+    format_name: str,
+) -> None:
+    """Find the code that answers a question.
+
+    TEXT is plain words or a name; - reads it from standard input. Prints ranked nodes and the
+    subgraph around them, after building or refreshing the index. Exits 1 if nothing matches.
+
+    \b
+    Examples:
+      theus query "how is the session cookie signed"
+      theus query retry --type function --path "src/**" --format markdown
+    """
+    if batch:
+        _check_batch(words, format_name)
+    elif not words or not (text := streams.read_text(words)):
+        raise click.UsageError('There is no question. Try: theus query "where are users saved"')
+    from theus.project import Project
+
+    with shown_progress() as progress:
+        project = Project(root, refresh=refresh, progress=None if batch else progress)
+        ask = partial(
+            project.query, limit=limit, depth=depth, types=types, paths=paths, languages=languages
+        )
+        if batch:
+            with project.snapshot():
+                _answer_lines(ask, explain)
+            return
+        answer = ask(text)
+    streams.tell_all(answer.notices)
+    if format_name == "json":
+        streams.write_json(answer_data(answer, explain=explain))
+    else:
+        streams.write(render_answer(answer, format_name, budget, explain=explain))
+    if not answer.results:
+        way_out = " or fewer filters" if types or paths or languages else ""
+        streams.tell(f"Nothing matches. Try other words{way_out}.")
+        raise click.exceptions.Exit(1)
+
+
+def _check_batch(words: tuple[str, ...], format_name: str) -> None:
+    if words not in ((), ("-",)):
+        raise click.UsageError("--batch reads its questions from standard input. Leave TEXT out.")
+    source = click.get_current_context().get_parameter_source("format_name")
+    if format_name != "json" and source != ParameterSource.DEFAULT:
+        raise click.UsageError("--batch writes JSON only. Leave --format out.")
+
+
+def _answer_lines(ask: Callable[[str], Answer], explain: bool) -> None:
+    """A bad line gets an object too, so that the later answers stay in step."""
+    bad_lines = []
+    for number, line in enumerate(streams.read_lines(), start=1):
+        if not line.strip():
+            continue
+        text = _question(line)
+        answer = (
+            ask(text) if text and text.strip() else Answer(text or "", [], Subgraph([], []), [])
+        )
+        data = answer_data(answer, explain=explain)
+        if text is None:
+            bad_lines.append(number)
+            data["error"] = f"Line {number} is not a JSON string in UTF-8."
+        streams.write_json(data)
+    if bad_lines:
+        others = f" (and {len(bad_lines) - 1} more)" if bad_lines[1:] else ""
+        raise TheusError(
+            f"Line {bad_lines[0]}{others} of standard input is not a JSON string in UTF-8. "
+            'Write each question in double quotes, like "where are users saved".'
+        )
+
+
+def _question(line: str) -> str | None:
+    try:
+        line.encode()
+        text = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    # JSON allows half of a surrogate pair, which nothing further on can encode.
+    return text.encode(errors="replace").decode() if isinstance(text, str) else None

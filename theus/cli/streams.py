@@ -1,0 +1,99 @@
+"""The standard streams.
+
+Invariant: standard output holds the result alone, as UTF-8 whatever the locale unless it is a
+terminal. Everything else goes to standard error. Nothing unsafe is printed to either.
+"""
+
+import codecs
+import io
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from theus.errors import TheusError
+from theus.text.terminal import printable, printable_json, printable_line
+
+
+def prepare() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        # Python has None for a stream that was closed before it started.
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 - lives as long as we do
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            if not stream.isatty():
+                stream.reconfigure(encoding="utf-8", newline="\n")
+            stream.reconfigure(errors="backslashreplace")
+
+
+def write(text: str) -> None:
+    sys.stdout.write(printable(text))
+    sys.stdout.flush()
+
+
+def write_lines(lines: Iterable[str]) -> None:
+    write("".join(f"{printable_line(line)}\n" for line in lines))
+
+
+def write_json(data: object) -> None:
+    """One line. `data` may hold records."""
+    import msgspec
+
+    # Unlike msgspec, json takes the surrogates that stand for a path's undecodable bytes.
+    document = json.dumps(msgspec.to_builtins(data), ensure_ascii=False, separators=(",", ":"))
+    sys.stdout.write(printable_json(document) + "\n")
+    sys.stdout.flush()
+
+
+def tell(message: str) -> None:
+    # A closed standard error must not cost the result or change the exit code.
+    try:
+        print(printable(message), file=sys.stderr, flush=True)
+    except OSError:
+        _point_nowhere(sys.stderr.fileno())
+
+
+def tell_all(notices: Iterable[str]) -> None:
+    for notice in notices:
+        tell(printable_line(notice))
+
+
+def abandon_output() -> None:
+    """If standard output takes no more, keep Python from failing on it again at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _point_nowhere(sys.stdout.fileno())
+
+
+def read_text(words: Iterable[str]) -> str:
+    """The TEXT argument, or standard input if it is `-`."""
+    from theus.text.decoding import decode
+
+    text = " ".join(words)
+    if text == "-":
+        return decode(sys.stdin.buffer.read()).strip()
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        # The locale could not decode the argument.
+        return decode(os.fsencode(text)).strip()
+    return text.strip()
+
+
+def read_lines() -> Iterator[str]:
+    """Standard input, each line as soon as it is whole. PowerShell may send UTF-16."""
+    source = sys.stdin.buffer
+    start = source.peek(2)[:2] if isinstance(source, io.BufferedReader) else b""
+    is_wide = start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    try:
+        yield from io.TextIOWrapper(source, "utf-16" if is_wide else "utf-8-sig", "surrogateescape")
+    except UnicodeError:
+        raise TheusError("Standard input is not valid UTF-16. Save it as UTF-8.") from None
+
+
+def _point_nowhere(descriptor: int) -> None:
+    with suppress(OSError), open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), descriptor)
