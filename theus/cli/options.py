@@ -1,7 +1,6 @@
 """The options that commands share, so that each is spelled and explained once."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import click
@@ -37,9 +36,15 @@ def output_format(*, for_llm: bool = False) -> _Decorator:
 
 
 def number(name: str, *, default: int | None, least: int, meaning: str) -> _Decorator:
+    def check(_: click.Context, __: click.Parameter, value: int | None) -> int | None:
+        if value is not None and not least <= value <= _MOST:
+            raise click.BadParameter(f"{value} is not from {least} to {_MOST}.")
+        return value
+
     return click.option(
         name,
-        type=_WholeNumber(least),
+        type=int,
+        callback=check,
         metavar="N",
         default=default,
         show_default=True,
@@ -54,16 +59,3 @@ def budget(default: int) -> _Decorator:
 
 def depth(default: int) -> _Decorator:
     return number("--depth", default=default, least=0, meaning="How many edges to follow.")
-
-
-class _WholeNumber(click.ParamType):
-    name = "whole number"
-
-    def __init__(self, least: int) -> None:
-        self._least = least
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        with suppress(ValueError):
-            if self._least <= int(value) <= _MOST:
-                return int(value)
-        self.fail(f"{value!r} is not a whole number from {self._least} to {_MOST}.", param, ctx)
