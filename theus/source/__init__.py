@@ -1,0 +1,1 @@
+"""Which files a repository has, their text, and why any was left out."""

@@ -1,0 +1,42 @@
+"""Open a repository's files without trusting them.
+
+Invariant: only a regular file is read, never through a link, and never past a limit.
+"""
+
+import errno
+import os
+import stat
+
+_FLAGS = (
+    os.O_RDONLY
+    | getattr(os, "O_NOFOLLOW", 0)
+    | getattr(os, "O_NONBLOCK", 0)
+    | getattr(os, "O_BINARY", 0)
+)
+_WINDOWS_JUNCTION = 0xA0000003
+
+
+def is_link(status: os.stat_result) -> bool:
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _WINDOWS_JUNCTION
+
+
+def read_bytes(folder: str, path: str, limit: int) -> bytes | None:
+    """The file at `path` under `folder`, or None if it is over `limit`. Raises OSError."""
+    location = folder
+    for part in path.split("/"):
+        location = f"{location}/{part}"
+        status = os.lstat(location)
+        if part == ".." or is_link(status):
+            raise OSError(errno.ELOOP, "reached through a link")
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.EINVAL, "not a regular file")
+    if status.st_size > limit:
+        return None
+    with open(os.open(location, _FLAGS), "rb", buffering=0) as file:
+        data = file.readall()
+    return data if len(data) <= limit else None
+
+
+def unreadable(error: OSError) -> str:
+    """The reason shown for a path that could not be read."""
+    return f"unreadable: {(error.strerror or 'unknown error').lower()}"

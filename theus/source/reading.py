@@ -1,0 +1,73 @@
+"""Turn a file into the text that the rest of Theus sees.
+
+Invariant: text is valid Unicode with `\\n` newlines, the file's own line numbers and no secrets.
+Nothing above this module reads a repository's bytes, so nothing above it can leak one.
+"""
+
+import re
+
+import xxhash
+from msgspec import Struct
+
+from theus.model.paths import to_disk
+from theus.source.disk import read_bytes, unreadable
+from theus.source.generated import bundle_reason, is_generated
+from theus.text.decoding import decode, is_binary
+from theus.text.secrets import mask_secrets
+
+_LINE_END = re.compile(r"\r\r?\n")
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+
+
+class Source(Struct, frozen=True):
+    """A file's text, or None and the reason. `failed` means that it should have been readable."""
+
+    text: str | None
+    digest: bytes
+    reason: str = ""
+    failed: bool = False
+    generated: bool = False
+
+
+def read_source(root: str, path: str, max_bytes: int) -> Source:
+    try:
+        data = read_bytes(root, to_disk(path), max_bytes)
+    except OSError as error:
+        return Source(None, b"", unreadable(error), failed=True)
+    return _oversized(max_bytes) if data is None else source_from_bytes(path, data, max_bytes)
+
+
+def digest_of(root: str, path: str, max_bytes: int) -> bytes:
+    """The digest that `read_source` would give."""
+    try:
+        data = read_bytes(root, to_disk(path), max_bytes)
+    except OSError:
+        return b""
+    return _oversized(max_bytes).digest if data is None else xxhash.xxh3_128_digest(data)
+
+
+def source_from_bytes(path: str, data: bytes, max_bytes: int) -> Source:
+    if len(data) > max_bytes:
+        return _oversized(max_bytes)
+    digest = xxhash.xxh3_128_digest(data)
+    if is_binary(data):
+        return Source(None, digest, "binary")
+    if data.startswith(_LFS_POINTER):
+        return Source(None, digest, "Git LFS pointer")
+    text = _with_plain_newlines(decode(data)).replace("\0", " ")
+    if reason := bundle_reason(path, text):
+        return Source(None, digest, reason)
+    return Source(mask_secrets(text, path), digest, generated=is_generated(text))
+
+
+def _oversized(max_bytes: int) -> Source:
+    reason = f"too large: over {max_bytes:,} bytes"
+    return Source(None, xxhash.xxh3_128_digest(reason.encode(), seed=1), reason)
+
+
+def _with_plain_newlines(text: str) -> str:
+    if "\r" not in text:
+        return text
+    text = _LINE_END.sub("\n", text)
+    # A stray CR ends no line for git or grep, unless it is how this file ends its lines.
+    return text.replace("\r", "\n" if text.count("\r") >= text.count("\n") else " ")

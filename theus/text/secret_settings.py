@@ -1,0 +1,181 @@
+"""Find secrets that show by their name: `password: x` in config, `API_KEY = "x"` in code.
+
+Invariant: in code only the inside of a string literal is ever a span. A reference to a secret,
+such as `${PASSWORD}`, is no secret and stays.
+"""
+
+import re
+from collections.abc import Iterator
+
+from theus.text.secret_names import HINTS, Strength, strength_of
+
+Span = tuple[int, int]
+
+# Formats in which a value needs no quotes: to the end of the line, or of the word.
+_LINE_FORMATS = re.compile(
+    r"(?:\.(?:ya?ml|ini|cfg|cnf|conf|properties|service|secrets?|\w+rc|s3cfg|gitconfig)"
+    r"|(?:^|/)(?:credentials|config|secrets?))(?:\.(?:example|sample|dist|j2|tmpl|local|bak))?$"
+)
+_WORD_FORMATS = re.compile(
+    r"(?:\.(?:sh|bash|zsh|bat|cmd|mk|md|mdx|rst|txt|log|http|dockerfile)"
+    r"|(?:^|/)(?:[^./]+|dockerfile\.\w+))$"
+)
+_QUOTED_FORMATS = (".json", ".jsonc", ".json5", ".toml", ".tfvars", ".tfstate", ".xml", ".config")
+_NAME_TAIL = (
+    r"[\w.-]{0,40}+(?:[\"'\]]{0,2}+[ \t]{0,40}+[:=>|?]|[\"'](?:,| value)|\n *+value:| [^ ])"
+)
+_NAME_ENDS = [re.compile((hint + _NAME_TAIL).encode()) for hint in HINTS]
+_NAME_REST = re.compile(r"[\w.-]{0,60}")
+_STRING = (
+    r"(?:[bru@L]{0,2})(?P<quote>\"\"\"|'''|[\"'`])"
+    r"(?P<value>(?:\\.|(?!(?P=quote))[^\\\n]){1,4000}+)(?P=quote)"
+)
+_ASSIGNED = re.compile(
+    r"""[\"']?\]?[ \t]*+(?:
+        (?::[ \t]*+[\w&.\[\]| ]{1,30}?[ \t]*)?=(?![=>]) | :=? | => | \|\| | \?\? | value=
+        | \n[ ]*+value:
+    )[ \t]*+(?:\(?\n[ \t]*+(?=[^\n:]*+\n))?"""
+    + _STRING,
+    re.VERBOSE,
+)
+_ARGUMENT = re.compile(r"[\"'],[ \t]*+(?:default=)?" + _STRING)
+_SETTER = re.compile(r"(?i)(?:env|environ\.\w+|define|config|fetch|property|put)\([ \t]*[\"']$")
+_ELEMENT = re.compile(r">(?P<value>[^<>\n]{1,4000}+)</")
+_TO_LINE_END = re.compile(
+    r"[\"']?(?:[ \t]*+(?:=|:(?!-))|\n *+value:)[ \t]*+(?:!!\w+ +|&\w+ +)?"
+    r"(?P<value>[^\s\"'\[{#](?:[^\s]|[ \t]++(?![#\n]))*+)"
+)
+_TO_WORD_END = re.compile(
+    r"(?:=|:-|[ \t]*+[:?]?=[ \t]++|: )(?P<value>[^\s\"'`;&,(){}\\]++)(?![({])"
+)
+_AFTER_SPACE = re.compile(r"[ \t]++[\"']?(?P<value>[^\s\"';=]++)[\"']?;?[ \t]*+$", re.MULTILINE)
+_IN_CONNECTION = re.compile(r"=(?P<value>[^\s\"'`;&,(){}\\<]++)(?=[\"'`;&])")
+_PLACEHOLDER = re.compile(
+    r"\$\{|\$\(|\{\{|\#\{|<%|%\(|\\\(|^\$[A-Za-z_]+$|^\$[A-Z_0-9]+$|^%\w+%$|^%[sv]$|^<.*>$"
+    r"|\{[\w.\[\]]*\}|^\W*$"
+)
+_NOT_SECRET = re.compile(
+    r"(?i:true|false|yes|no|on|off|null|nil|none|str|string|required|optional|read|write|inherit)$"
+    r"|[\^~<>=v ]*\d+\.[\dx*]+(?:$|[-.,+ ])|[\^~]\d|(?:workspace|npm|file|link|catalog|github):"
+    r"|latest$|\.{1,2}/|~/|/[a-z]+/|\w+://|[a-z_]+(?:\.[a-z_]+)+:[a-z_]+$"
+)
+_BLOCK_START = re.compile(r"[|>][-+\d]{0,2}")
+_SECRET_DATA = re.compile(r"^(?:data|stringData):[ \t]*\n(?:(?:[ \t#][^\n]*+)?(?:\n|\Z))*+", re.M)
+_DATA_VALUE = re.compile(r"^[ \t]++(?:[\w.-]++:(?:[ \t]++|$))?+[\"']?+([^\s|>#][^\n\"']*)", re.M)
+# Files that exist to hold passwords.
+_PASSWORD_FILES = {
+    ".netrc": r"\bpassword\s+(\S+)",
+    "_netrc": r"\bpassword\s+(\S+)",
+    ".pgpass": r"(?m)^(?:[^:\n]*+:){4}(.+)",
+    ".htpasswd": r"(?m)^[^:\n]*+:(.+)",
+    "master.key": r"(\S+)",
+}
+
+
+def is_placeholder(value: str) -> bool:
+    return _PLACEHOLDER.search(value[:200]) is not None
+
+
+def setting_spans(text: str, path: str) -> Iterator[Span]:
+    path = path.lower()
+    if pattern := _PASSWORD_FILES.get(path.rpartition("/")[2]):
+        yield from (found.span(1) for found in re.finditer(pattern, text))
+    by_line = _LINE_FORMATS.search(path) is not None
+    by_word = by_line or _WORD_FORMATS.search(path) is not None
+    in_config = by_line or path.endswith(_QUOTED_FORMATS)
+    if by_line and "kind: Secret" in text:
+        yield from _secret_resource_spans(text)
+    done = 0
+    for start, end in _names(text):
+        name = text[start:end]
+        if end < done or not (strength := strength_of(name, in_config)):
+            continue
+        before = text[max(0, start - 200) : start].rpartition("\n")[2]
+        found = _literal(text, end, before)
+        if not found and before.endswith("<"):
+            found = _ELEMENT.match(text, end)
+        if not found and by_word:
+            found = _bare(text, name, end, before, by_line)
+        if not found and before.endswith((";", "?", "&")):
+            found = _IN_CONNECTION.match(text, end)
+        if not found:
+            continue
+        done = found.end()
+        if by_line and _BLOCK_START.fullmatch(found["value"]):
+            block = re.compile(rf"[^\n]*+((?:\n++ {{{len(before) + 1}}}[^\n]*+)*+)")
+            if lines := block.match(text, done):
+                done = lines.end()
+                yield lines.span(1)
+        elif _is_secret(name, found["value"], strength, path):
+            yield found.span("value")
+
+
+def _names(text: str) -> Iterator[Span]:
+    """The names that hold a hint and may be given a value, in order."""
+    folded = text.encode("ascii", "replace").lower()
+    hits = sorted(found.start() for pattern in _NAME_ENDS for found in pattern.finditer(folded))
+    for hit in hits:
+        head = _NAME_REST.match(text[max(0, hit - 60) : hit][::-1])
+        tail = _NAME_REST.match(text, hit)
+        if head and tail:
+            yield hit - head.end(), tail.end()
+
+
+def _literal(text: str, end: int, before: str) -> re.Match[str] | None:
+    found = _ASSIGNED.match(text, end)
+    if not found and _SETTER.search(before[-30:]):
+        found = _ARGUMENT.match(text, end)
+    if not found or before.rstrip("\"' ").endswith("?"):
+        return None
+    # In `"password: " + name + "!"` the quote closes a string and opens none.
+    opened = (before + text[end : found.start("quote")]).count(found["quote"]) % 2
+    return None if opened else found
+
+
+def _bare(text: str, name: str, end: int, before: str, by_line: bool) -> re.Match[str] | None:
+    starts_line = not before.strip(" \t-#;\"'") or before.endswith(("/:", "name: "))
+    if by_line and starts_line and not before.endswith(('- "', "- '")):
+        return _TO_LINE_END.match(text, end) or _AFTER_SPACE.match(text, end)
+    if before.strip() in ("ENV", "ARG") and (found := _AFTER_SPACE.match(text, end)):
+        return found
+    found = _TO_WORD_END.match(text, end)
+    # In prose, "password: the one you chose" assigns nothing.
+    is_setting = name.isupper() or name.startswith("--")
+    return found if found and (is_setting or _looks_random(found["value"])) else None
+
+
+def _is_secret(name: str, value: str, strength: Strength, path: str) -> bool:
+    if is_placeholder(value) or _NOT_SECRET.match(value):
+        return False
+    if _letters(value) in _letters(name) and not any(map(str.isdigit, value)):
+        return False
+    if value.startswith(("Basic ", "Bearer ", "Token ")) and value.count(" ") == 1:
+        return True
+    if " " in value:
+        is_about_one = any(hint in value.lower() for hint in HINTS) and value[0].isupper()
+        is_script = path.endswith("package.json")
+        return strength is Strength.SURE and not is_about_one and not is_script
+    return strength is Strength.SURE or _looks_random(value)
+
+
+def _looks_random(value: str) -> bool:
+    if len(value) >= 20 and value.isalpha() and sum(map(str.isupper, value[1:])) > 5:
+        return True
+    return len(value) >= 7 and any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).lower()
+
+
+def _secret_resource_spans(text: str) -> Iterator[Span]:
+    """Every value of a Kubernetes Secret, whatever its name."""
+    start = 0
+    for document in text.split("\n---"):
+        end = start + len(document)
+        if re.search(r"(?m)^kind: Secret\b", document):
+            for block in _SECRET_DATA.finditer(text, start, end):
+                for found in _DATA_VALUE.finditer(text, *block.span()):
+                    if not is_placeholder(found[1]):
+                        yield found.span(1)
+        start = end + len("\n---")
