@@ -23,13 +23,13 @@ _LIBRARIES = (
 
 
 def fingerprint(settings: IndexSettings) -> str:
-    return xxh3_64_hexdigest(f"{_code()} {settings.max_file_bytes} {settings.parse_timeout}")
+    return xxh3_64_hexdigest(f"{_code()} {settings!r}".encode())
 
 
 @cache
 def _code() -> str:
     # Python's version decides its Unicode tables.
-    digest = xxh3_64(repr((sys.version_info[:2], sorted(_distributions()))))
+    digest = xxh3_64(repr((sys.version_info[:2], sorted(_distributions()))).encode())
     home = os.path.dirname(os.path.dirname(__file__))
     for package in _PACKAGES:
         for path in _sources(os.path.join(home, package)):

@@ -26,6 +26,10 @@ from theus.store.reader import graph_size
 Progress = Callable[[str, int, int], None]
 
 
+def as_shown(entries: list[Skipped]) -> list[Skipped]:
+    return sorted({Skipped(shown(entry.path), entry.reason) for entry in entries})
+
+
 class Refresh:
     """One look at a project and its store. `notices` gathers what the user should be told."""
 
@@ -60,8 +64,7 @@ class Refresh:
         """All that was left out or read in part, and the failures among it."""
         skipped, failed = FileTable(connection).problems()
         listing = self.tree.listing
-        failures = {*failed, *listing.failed}
-        return sorted({*skipped, *listing.skipped, *failures}), sorted(failures)
+        return as_shown(skipped + listing.skipped), as_shown(failed + listing.failed)
 
     def update_cache(self, damaged: tuple[str, DamagedStoreError] | None = None) -> None:
         """`damaged` names a cache that failed a reader, and how."""

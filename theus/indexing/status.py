@@ -7,7 +7,7 @@ from contextlib import closing
 
 from msgspec.structs import replace
 
-from theus.indexing.refresh import Refresh
+from theus.indexing.refresh import Refresh, as_shown
 from theus.model.paths import shown
 from theus.model.results import Status
 from theus.source.walk import ignored
@@ -27,7 +27,7 @@ def status_of(root: str, *, with_ignored: bool) -> Status:
         status = None
     status = status or _without_index(refresh)
     if with_ignored:
-        return replace(status, skipped=sorted({*status.skipped, *ignored(root)}))
+        return replace(status, skipped=as_shown(status.skipped + ignored(root)))
     return status
 
 
@@ -57,7 +57,6 @@ def _of_index(refresh: Refresh) -> Status | None:
 
 
 def _without_index(refresh: Refresh) -> Status:
-    listing = refresh.tree.listing
     return Status(
         root=refresh.root,
         store=refresh.folder,
@@ -65,7 +64,7 @@ def _without_index(refresh: Refresh) -> Status:
         files=0,
         nodes=0,
         edges=0,
-        skipped=sorted({*listing.skipped, *listing.failed}),
+        skipped=as_shown(refresh.tree.listing.skipped),
         indexed=False,
         changed=list(map(shown, refresh.tree.everything().paths)),
         languages={},

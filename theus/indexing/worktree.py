@@ -4,12 +4,13 @@ Invariant: a stamp is trusted only if the file was older than the clock's tick w
 since a second write within that tick could leave the stamp as it was.
 """
 
+import os
 import time
 from collections.abc import Iterable
 
 from msgspec import Struct
 
-from theus.config.folders import config_dir
+from theus.config.folders import config_dir, store_folder
 from theus.source.reading import digest_of, read_source
 from theus.source.walk import walk
 from theus.store.files import FileTable
@@ -38,9 +39,9 @@ class Worktree:
     def __init__(self, root: str, max_bytes: int) -> None:
         self.root, self.max_bytes = root, max_bytes
         self._began = time.time_ns()
-        self.listing = walk(root, [config_dir()])
+        self.listing = walk(root, [config_dir(), os.path.dirname(store_folder(root))])
         self._ended = time.time_ns()
-        self._digests: dict[str, bytes | None] = {}
+        self._digests: dict[str, bytes] = {}
 
     def stamp(self, path: str) -> int:
         return hash(self.listing.files[path])
@@ -72,16 +73,16 @@ class Worktree:
             elif (stamp := self.trusted_stamp(path)) != row.stamp:
                 changes.stamps[path] = stamp
 
-    def _digest(self, path: str) -> bytes | None:
+    def _digest(self, path: str) -> bytes:
         if path not in self._digests:
             self._digests[path] = digest_of(self.root, path, self.max_bytes)
         return self._digests[path]
 
 
-def indexed_text(root: str, max_bytes: int, table: FileTable, path: str) -> str | None:
-    """The file's text, if it is indexed and has not changed since."""
-    row = table.get(path)
+def indexed_text(root: str, max_bytes: int, table: FileTable, place: str) -> str | None:
+    """The text of the file at a node's path, if it is indexed and has not changed since."""
+    row = table.get_shown(place)
     if row is None or row.unit is None:
         return None
-    source = read_source(root, path, max_bytes)
+    source = read_source(root, row.path, max_bytes)
     return source.text if source.digest == row.digest else None

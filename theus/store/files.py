@@ -37,6 +37,12 @@ class FileTable:
         row = self._connection.execute("SELECT * FROM files WHERE path = ?", (path,)).fetchone()
         return FileRow(*row) if row else None
 
+    def get_shown(self, place: str) -> FileRow | None:
+        """By the path as a node has it, which spells undecodable bytes with `%`."""
+        if (row := self.get(place)) or "%" not in place:
+            return row
+        return next((self.get(path) for path in self.units() if shown(path) == place), None)
+
     def languages(self) -> dict[str, int]:
         """How many indexed files each language has, the most first."""
         return dict(
@@ -47,12 +53,12 @@ class FileTable:
         )
 
     def problems(self) -> tuple[list[Skipped], list[Skipped]]:
-        """All that was left out or read in part, and the failures among it."""
+        """What was left out or read in part, and the failures among it."""
         rows = self._connection.execute(
             "SELECT path, reason, failed FROM files WHERE reason != ''"
             " UNION ALL SELECT path, reason, 1 FROM resolve_failures"
         )
-        found = [(Skipped(shown(path), reason), failed) for path, reason, failed in rows]
+        found = [(Skipped(path, reason), failed) for path, reason, failed in rows]
         return [entry for entry, _ in found], [entry for entry, failed in found if failed]
 
     def put(self, row: FileRow) -> None:

@@ -114,7 +114,7 @@ def decode_edges(lines: bytes) -> list[Edge]:
 
 
 def lines_with(lines: bytes, field: str, node_id: str) -> bytes:
-    """The lines whose `field` is `node_id`. A quote inside a string is escaped, so none fakes it."""
+    """The lines whose `field` is `node_id`. Quotes in strings are escaped, so none fakes it."""
     wanted = b'"%b":%b,' % (field.encode(), _encode(node_id))
     found = []
     at = lines.find(wanted)
