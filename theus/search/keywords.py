@@ -61,14 +61,16 @@ class Keywords:
             named = fields & NAME > 0
             in_files = np.bincount(units, counts + weights.FILE_IN_NAME * named, self._units)
             rarity = _rarity(len(documents), index.size) * concept.word.weight
-            file_rarity = _rarity(np.count_nonzero(in_files), self._units) * concept.word.weight
+            file_rarity = (
+                _rarity(int(np.count_nonzero(in_files)), self._units) * concept.word.weight
+            )
             words[concept.word.text] = rarity
             total += rarity
 
             worth = counts / self._node_norms[documents] + self._field_worth[fields]
             nodes[documents] += rarity * strength * worth / (worth + weights.SATURATION)
-            in_files = in_files / self._file_norms
-            files += file_rarity * in_files / (in_files + weights.FILE_SATURATION)
+            worth = in_files / self._file_norms
+            files += file_rarity * worth / (worth + weights.FILE_SATURATION)
             name_weight[documents[named]] += rarity * strength[named]
             name_words[documents[named]] += strength[named]
             in_folder = (fields & OWNER > 0) & (index.firsts[units] == documents)
@@ -76,7 +78,7 @@ class Keywords:
         total = total or 1.0
         # A name fits as far as it covers the question, and the question covers it.
         covered = np.minimum(name_words / np.maximum(index.name_lengths, 1), 1)
-        names = np.sqrt(name_weight / total) * (0.3 + 0.7 * covered)
+        names = np.cbrt(name_weight / total) * (0.2 + 0.8 * covered)
         return KeywordScores(
             _relative(nodes),
             names,
@@ -104,7 +106,7 @@ def _with_abbreviations(concept: Concept) -> tuple[Matches, Array]:
 
 
 def _length_norms(lengths: Array, share: float) -> Array:
-    average = max(int(lengths.sum()), 1) / max(np.count_nonzero(lengths), 1)
+    average = max(int(lengths.sum()), 1) / max(int(np.count_nonzero(lengths)), 1)
     norms: Array = 1 - share + lengths * (share / average)
     return norms
 

@@ -24,7 +24,7 @@ def answering_lines(node: Node, lines: list[str], words: dict[str, float]) -> li
     first = node.start_line or 1
     own = lines[first - 1 : node.end_line]
     held = {at: _terms_of(own[at]) & worth.keys() for at in _candidates(own, telling)}
-    chosen = []
+    chosen: list[int] = []
     while held and len(chosen) < MOST_LINES:
         best = max(held, key=lambda at: (sum(worth[each] for each in sorted(held[at])), -at))
         shown = held.pop(best)

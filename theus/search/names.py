@@ -40,7 +40,7 @@ def score_names(index: SearchIndex, names: dict[str, float], *, alone: bool) -> 
             if not alone:
                 # In a sentence, a name that many files define says little about any of them.
                 units = np.unique(index.unit_of[documents[fit >= fit.max()]])
-                fit = fit / math.sqrt(max(1, np.count_nonzero(index.roles[units] == 0)))
+                fit = fit / math.sqrt(max(1, int(np.count_nonzero(index.roles[units] == 0))))
             scores[documents] = np.maximum(scores[documents], sureness * fit)
     return scores
 

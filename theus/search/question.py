@@ -6,9 +6,11 @@ Invariant: any text is a valid query. Punctuation is never syntax, only a hint o
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
+from theus.search import weights
 from theus.text.roles import Role
-from theus.text.terms import is_unspaced, split, stem, tokens, words
+from theus.text.terms import is_unspaced, split, squash, stem, tokens, words
 
 # Of a longer query, the middle is left unread: a report has its title first and its error last.
 LONGEST_QUERY = 50_000
@@ -69,7 +71,7 @@ def parse(text: str) -> Question:
     found = _words(text, is_pasted)
     return Question(
         text=text,
-        words=found,
+        words=found + ([] if is_pasted else _pairs(text, found)),
         names=_names(text),
         roles=0 if is_pasted else _asked_roles(found),
         is_name=len(pieces) == 1 and not any(map(is_unspaced, tokens(text))),
@@ -99,6 +101,18 @@ def _words(text: str, is_pasted: bool) -> list[Word]:
         Word(chosen[key][0], counts[key] * (repeat + 1) / (counts[key] + repeat), chosen[key][1])
         for key in keys
     ]
+
+
+def _pairs(text: str, found: list[Word]) -> list[Word]:
+    """Neighbouring words run together, as an identifier would have them."""
+    known = {stem(word.text) for word in found}
+    spelled = [squash(token) for token in tokens(text)[:MOST_WORDS]]
+    pairs = {
+        stem(first + second): first + second
+        for first, second in pairwise(spelled)
+        if not {first, second} & STOP_WORDS and not is_unspaced(first)
+    }
+    return [Word(pair, weights.PAIR, True) for key, pair in pairs.items() if key not in known]
 
 
 def _names(text: str) -> dict[str, float]:

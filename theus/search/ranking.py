@@ -85,7 +85,7 @@ class Ranker:
             scores.relevance() * scores.standing * allowed, weights.USAGE_POOL
         ):
             users = math.log(max(1, self._reader.in_degree(self.node(document).id)))
-            part[document] = weights.POPULARITY * users / (users + 2)
+            part[document] = weights.USAGE * users / (users + 2)
         scores.parts["usage"] = part
 
     def _varied(

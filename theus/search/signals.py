@@ -43,6 +43,9 @@ def fuse(index: SearchIndex, question: Question, keywords: KeywordScores, named:
     best_in_file = np.maximum.reduceat(keywords.nodes, index.firsts)
     share = keywords.nodes / np.maximum(best_in_file, 1e-9)[index.unit_of]
     share = np.maximum(np.sqrt(share), named > 0)
+    # Cubed, so that many weak matches do not pass for a few good ones.
+    several = np.add.reduceat(keywords.nodes * keywords.nodes * keywords.nodes, index.firsts)
+    several = np.sqrt(several / (several.max() or 1))
     path = weights.FILE_NAME * keywords.file_names + weights.FOLDER * keywords.folders
     parts = {
         "keywords": keywords.nodes,
@@ -50,6 +53,7 @@ def fuse(index: SearchIndex, question: Question, keywords: KeywordScores, named:
         "exact": (weights.EXACT_ALONE if question.is_name else weights.EXACT_IN_TEXT) * named,
         "file": weights.FILE * keywords.files[index.unit_of] * share,
         "path": path[index.unit_of] * share,
+        "several": weights.SEVERAL * several[index.unit_of] * share,
     }
     return Scores(parts, _standing(index, question))
 
@@ -57,6 +61,6 @@ def fuse(index: SearchIndex, question: Question, keywords: KeywordScores, named:
 def _standing(index: SearchIndex, question: Question) -> Array:
     unasked = index.roles & (~question.roles & 0xFF)
     by_unit = np.where(unasked > 0, weights.SUPPORTING, 1.0)
-    by_unit[unasked & (Role.HISTORY | Role.TRANSLATION) > 0] = weights.SUPPORTING**1.5
+    by_unit[unasked & (Role.HISTORY | Role.TRANSLATION) > 0] = weights.REMOTE
     standing: Array = by_unit[index.unit_of] * _KIND_FACTORS[index.kinds]
     return standing

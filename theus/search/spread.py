@@ -30,7 +30,7 @@ def spread(reader: Reader, seeds: list[tuple[Node, float]]) -> dict[str, Vote]:
     for seed, weight in seeds:
         used = {edge.target: edge for edge in reader.edges_from(seed.id) if _carries(edge)}
         users = {edge.source: edge for edge in incoming(reader, seed.id) if _carries(edge)}
-        for neighbours, share in (used, 1.0), (users, weights.USERS):
+        for neighbours, share in (used, 1.0), (users, weights.VOTE_FOR_USERS):
             neighbours.pop(seed.id, None)
             for node_id, edge in neighbours.items():
                 amount = weight * share / math.sqrt(len(neighbours))

@@ -1,40 +1,49 @@
-"""Every number that the ranking weighs by. The best keyword match of a query scores 1."""
+"""The numbers that the ranking weighs by. The best keyword match of a query scores 1."""
 
 # BM25 over a node: how fast repeats stop counting, and how much length counts against it.
-SATURATION = 1.2
-LENGTH = 0.6
+SATURATION = 1.6
+LENGTH = 0.7
 # What a word in each field is worth, in occurrences in the node's own lines.
 IN_NAME = 3.0
 IN_OWNER = 1.0
 IN_SIGNATURE = 0.5
 IN_DOC = 1.0
-IN_PATH = 0.5
 # BM25 over a whole file.
-FILE_SATURATION = 1.5
+FILE_SATURATION = 2.5
 FILE_LENGTH = 0.6
 FILE_IN_NAME = 2.0
-# A word counts for this much where a name only abbreviates it.
+# What a word counts for where a name only abbreviates it, and two neighbouring words as one.
 ABBREVIATION = 0.6
+PAIR = 0.4
 
-# The parts of a score.
-FILE = 1.0
+# The most that each part of a score can add.
 NAME = 0.4
-FILE_NAME = 0.5
-FOLDER = 0.2
-EXACT_ALONE = 3.0
+EXACT_ALONE = 4.0
 EXACT_IN_TEXT = 0.6
+FILE = 0.9
+SEVERAL = 0.6
+FILE_NAME = 1.4
+FOLDER = 0.4
+USAGE = 0.1
+# As a share of the best score.
 GRAPH = 0.3
 
-# Factors.
-SUPPORTING = 0.5
-MINOR_KIND = 0.85
-SAME_FILE = 0.85
 # How well a name fits a node that is spelled otherwise, stands elsewhere, or only qualifies it.
 OTHER_SPELLING = 0.8
 ELSEWHERE = 0.4
 QUALIFIER = 0.4
+
+# How many of the best matches vote along their edges, and have their users counted.
 SEEDS = 8
-POPULARITY = 0.1
-USERS = 0.5
-UNMATCHED = 0.3
 USAGE_POOL = 12
+# A vote for what uses a match, against one for what it uses.
+VOTE_FOR_USERS = 0.5
+# A vote for a node that matches no word, against the rise for one that matches best.
+UNMATCHED = 0.3
+
+# Factors: for tests, docs and the like; for changelogs and translations; for variables and
+# the like; and for each better result in the same file.
+SUPPORTING = 0.5
+REMOTE = 0.35
+MINOR_KIND = 0.85
+SAME_FILE = 0.85

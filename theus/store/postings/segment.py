@@ -13,6 +13,7 @@ from typing import Any
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh32_intdigest
 
 from theus.text.documents import NODE_ROW, POSITION_BITS, POSITION_MASK, POSTING, Documents
 from theus.text.terms import TERM_BITS
@@ -130,11 +131,10 @@ class Segment:
 
     def _blob(self, part: int) -> bytes:
         key = self.number << _PART_BITS | part
-        row = self._connection.execute(
-            "SELECT data FROM search_blobs WHERE key = ?", (key,)
-        ).fetchone()
-        if row is None:
-            raise sqlite3.DatabaseError("a part of the search index is missing")
+        query = "SELECT CAST(data AS BLOB), checksum FROM search_blobs WHERE key = ?"
+        row = self._connection.execute(query, (key,)).fetchone()
+        if row is None or xxh32_intdigest(row[0]) != row[1]:
+            raise sqlite3.DatabaseError("a part of the search index is missing or garbled")
         data: bytes = row[0]
         return data
 
@@ -151,8 +151,8 @@ def write_segment(connection: sqlite3.Connection, units: dict[int, Documents]) -
     number = cursor.lastrowid or 0
     for parts in _columns(units), _dimensions(units), _buckets(units, size):
         connection.executemany(
-            "INSERT INTO search_blobs VALUES (?, ?)",
-            ((number << _PART_BITS | part, data) for part, data in parts),
+            "INSERT INTO search_blobs VALUES (?, ?, ?)",
+            ((number << _PART_BITS | part, xxh32_intdigest(data), data) for part, data in parts),
         )
     return number
 

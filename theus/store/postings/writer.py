@@ -17,7 +17,7 @@ FULL_SEGMENT = 1_000_000
 
 _TABLES = (
     "search_segments (number INTEGER PRIMARY KEY, size INTEGER NOT NULL, dead BLOB NOT NULL)",
-    "search_blobs (key INTEGER PRIMARY KEY, data BLOB NOT NULL)",
+    "search_blobs (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL)",
     "search_units (unit INTEGER PRIMARY KEY, segment INTEGER NOT NULL, place INTEGER NOT NULL)",
 )
 
