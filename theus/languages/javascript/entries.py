@@ -62,7 +62,7 @@ def targets(value: object, star: str) -> list[str]:
         elif isinstance(value, list):
             pending += reversed(value)
         elif isinstance(value, dict):
-            pending += [value[key] for key in reversed(sorted(value, key=_PLATFORMS.__contains__))]
+            pending += [value[key] for key in sorted(value, key=_PLATFORMS.__contains__)][::-1]
     return found
 
 
@@ -70,7 +70,8 @@ def best_file(workspace: Workspace, package: str, written: list[str]) -> str | N
     """The best file among a manifest's targets: source, else built code, else declarations."""
     paths = [path for target in written if (path := joined(package, target)) is not None]
     present = []
-    for path in paths:
+    # `dist/types/index.d.ts` would be taken for `src/types/index.ts`, so code goes first.
+    for path in sorted(paths, key=_is_declaration):
         found = file_or_index(workspace, path, Dialect.TYPED)
         if found and dialect_of(found) is Dialect.TYPED:
             return found
@@ -78,7 +79,7 @@ def best_file(workspace: Workspace, package: str, written: list[str]) -> str | N
             return source
         if found:
             present.append(found)
-    return min(present, key=lambda path: dialect_of(path) is Dialect.DECLARATION, default=None)
+    return min(present, key=_is_declaration, default=None)
 
 
 def source_of(workspace: Workspace, package: str, built: str) -> str | None:
@@ -86,19 +87,23 @@ def source_of(workspace: Workspace, package: str, built: str) -> str | None:
     if not is_within(built, package):
         return None
     stem = _FORMAT_MARKS.sub("", without_suffix(built))
-    for path in _unbuilt(workspace, package, stem):
+    for path in _unbuilt(workspace, package, stem, may_be_folder=stem == built):
         found = file_or_index(workspace, path, Dialect.TYPED) if path != stem else None
-        if found and dialect_of(found) is not Dialect.DECLARATION:
+        if found and not _is_declaration(found):
             return found
     return None
 
 
-def _unbuilt(workspace: Workspace, package: str, stem: str) -> Iterator[str]:
+def _is_declaration(path: str) -> bool:
+    return dialect_of(path) is Dialect.DECLARATION
+
+
+def _unbuilt(workspace: Workspace, package: str, stem: str, may_be_folder: bool) -> Iterator[str]:
     for config in workspace.cached(configs_for, package):
         if config.out_dir and config.out_dir != package and is_within(stem, config.out_dir):
             root = child(package, "src") if config.root_dir is None else config.root_dir
             yield child(root, stem[len(config.out_dir) + 1 :])
-    inner = stem[len(package) :].lstrip("/") + "/"
+    inner = stem[len(package) :].lstrip("/") + ("/" if may_be_folder else "")
     # `lib` is as often source as output, so only a `src` beside it shows that it is built.
     folders = _SOURCE_FOLDERS[:1] if inner.startswith("lib/") else _SOURCE_FOLDERS
     for _ in range(_BUILT_DEPTH):

@@ -14,13 +14,15 @@ _LIST_MARKS = re.compile(r"(?:(?:[-+*]|\d{1,9}[.)])[ \t]++)++")
 _RAW_HTML = re.compile(r"<(pre|script|style|textarea)(?:[\s>]|$)", re.IGNORECASE)
 _HTML_HEADING = re.compile(r"<h([1-6])(?:\s[^<>]*+)?>(.*)", re.IGNORECASE)
 _SETTING = re.compile(r"[\w\"'.-]++[ \t]*+[:=]")
-_CODE_SPAN = re.compile(r"(`++[^`]*+`++)")
+_CODE_SPAN = re.compile(r"(?<!`)(`++[^`]++`++)")
 _LINK = re.compile(r"!?\[([^\[\]]*+)\](?:\([^()]*+\)|\[[^\[\]]*+\])")
 _MARKUP = re.compile(
     r"</?(?:a|b|i|em|strong|code|img|br|span|sup|sub|small|kbd|h[1-6])\b[^<>]*+>"
     r"|<!--[^<>]*+>|\{/\*[^{}]*+\}|\{:? ?#[^{}]*+\}"
 )
-_EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}+)([^*\s][^*]*+)\1")
+_EMPHASIS = re.compile(r"(?<![\\*])\*\*++|(?<![\\\w*])\*(?=\w[^*]*+\*)|(?<=\w)\*(?![\w*])")
+# What stands for a title that is only a logo.
+_ALT_TEXT = re.compile(r"""(?:\balt=["']|!\[)([^"'\[\]]*+)""")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _CODE_INDENT = 4
 
@@ -107,11 +109,14 @@ def _without_closing_marks(title: str) -> str:
     return bare if not bare or bare[-1] in " \t" else title
 
 
-def _plain(title: str) -> str:
+def _plain(written: str) -> str:
     """The title as a reader sees it. Underscores stay: in a title they are mostly a name's."""
+    title = written
     for _ in range(2):  # A badge is an image inside a link.
         title = _LINK.sub(lambda link: "" if link[0][0] == "!" else link[1], title)
-    pieces = _CODE_SPAN.split(_EMPHASIS.sub(r"\2", title))
-    pieces[::2] = [_ESCAPE.sub(r"\1", _MARKUP.sub("", piece)) for piece in pieces[::2]]
+    pieces = _CODE_SPAN.split(title)
+    pieces[::2] = [
+        _ESCAPE.sub(r"\1", _EMPHASIS.sub("", _MARKUP.sub("", piece))) for piece in pieces[::2]
+    ]
     pieces[1::2] = [piece.strip("`") for piece in pieces[1::2]]
-    return " ".join("".join(pieces).split())
+    return " ".join(("".join(pieces).strip() or " ".join(_ALT_TEXT.findall(written))).split())

@@ -19,7 +19,7 @@ _COMMENT = re.compile(r"(?:^|\s)#.*")
 _LOCATION = re.compile(r"[-./\\~$]|[\w+.-]++[:/\\]|\S*\.(?:whl|zip|tar\.gz)$")
 _ARCHIVES = (".whl", ".zip", ".tar.gz")
 # A name where a manifest declares one: opening a string, a line or a setting's value.
-_DECLARED = re.compile(r"""(?:^|["'=.])[ \t]*+([A-Za-z0-9][\w.-]*+)""")
+_DECLARED = re.compile(r"""(?:^|["'=.;])[ \t]*+([A-Za-z0-9][\w.-]*+)""")
 _SETUP_FIELDS = ("install_requires", "setup_requires", "tests_require", "extras_require")
 _PIPFILE_SETTINGS = ("source", "requires", "scripts", "pipenv")
 

@@ -79,27 +79,24 @@ def _absolute(workspace: Workspace, folder: str, module: str, itself: str) -> Mo
 
 def _top_level(workspace: Workspace, folder: str, name: str, itself: str) -> Module | None:
     """As in Python, a module with a file wins over namespace folders, wherever those are."""
-    portions = []
+    doubtful = []
     for root in workspace.cached(_roots, folder):
         found = workspace.cached(_module_in, root.folder, name)
-        if found is None or found.file == itself:
-            continue
-        if found.file is None:
-            portions.append(found)
-        elif root.is_certain or not _dependency(workspace, folder, name):
-            return found
+        if found and found.file != itself:
+            if found.file and (root.is_certain or not _dependency(workspace, folder, name)):
+                return found
+            doubtful.append(found)
     dependency = _dependency(workspace, folder, name)
-    own = {workspace.cached(project_at, above).package for above in _projects(workspace, folder)}
-    if dependency and dependency not in own:
-        portions.clear()
-    files = []
-    for package, found in workspace.cached(_published, name):
-        if dependency in (None, package) and found.file != itself:
-            (files if found.file else portions).append(found)
-    if not files:
-        return _portions(portions)
-    nearest = _nearest(files, folder)
-    return nearest[0] if len(nearest) == 1 else _portions(nearest)
+    if dependency and dependency not in _own_packages(workspace, folder):
+        doubtful.clear()
+    published = [
+        found
+        for package, found in workspace.cached(_published, name)
+        if dependency in (None, package) and found.file != itself
+    ]
+    if nearest := _nearest([found for found in published if found.file], folder):
+        return nearest[0] if len(nearest) == 1 else _portions(nearest)
+    return _best(doubtful + published)
 
 
 def _roots(workspace: Workspace, folder: str) -> tuple[_Root, ...]:
@@ -111,9 +108,10 @@ def _roots(workspace: Workspace, folder: str) -> tuple[_Root, ...]:
 def _roots_at(workspace: Workspace, folder: str) -> list[_Root]:
     is_project = folder in workspace.cached(project_folders)
     in_package = is_package(workspace, folder)
-    if folder and in_package and not is_project:
-        return []
     is_top = is_project or not folder
+    # A folder without `__init__.py` is still a subpackage if it lies in a package.
+    if not is_top and (in_package or (parent(folder) and is_package(workspace, parent(folder)))):
+        return []
     roots = [_Root(folder, is_top and not in_package)]
     if is_project:
         roots += [_Root(root, True) for root in workspace.cached(project_at, folder).roots]
@@ -147,19 +145,18 @@ def _beside_script(workspace: Workspace, importer: str, module: str) -> Module |
     """A script imports its siblings by their bare names, even from inside a package."""
     folder = parent(importer)
     name, *rest = module.split(".")
-    sibling = child(folder, name + ".py")
-    if not workspace.is_file(sibling) or _dependency(workspace, folder, name):
+    sibling = workspace.cached(_module_in, folder, name)
+    if not sibling or not sibling.file or _dependency(workspace, folder, name):
         return None
     text = workspace.text(importer) or ""
     is_script = '__name__ == "__main__"' in text.replace("'", '"')
-    return Module(sibling) if is_script and not rest else None
+    return _descend(workspace, sibling, rest) if is_script else None
 
 
 def _descend(workspace: Workspace, module: Module, names: list[str]) -> Module | None:
     for name in names:
         options = (workspace.cached(_module_in, folder, name) for folder in module.folders)
-        present = [option for option in options if option]
-        found = next((option for option in present if option.file), None) or _portions(present)
+        found = _best([option for option in options if option])
         if found is None:
             return None
         module = found
@@ -179,6 +176,10 @@ def _module_in(workspace: Workspace, folder: str, name: str) -> Module | None:
     return Module(folders=(path,)) if is_folder else None
 
 
+def _best(modules: list[Module]) -> Module | None:
+    return next((module for module in modules if module.file), None) or _portions(modules)
+
+
 def _portions(modules: Iterable[Module]) -> Module | None:
     folders = dict.fromkeys(folder for module in modules for folder in module.folders)
     return Module(folders=tuple(folders)) if folders else None
@@ -192,8 +193,9 @@ def _nearest(modules: list[Module], folder: str) -> list[Module]:
     return list(dict.fromkeys(modules))
 
 
-def _projects(workspace: Workspace, folder: str) -> list[str]:
-    return [above for above in upward(folder) if above in workspace.cached(project_folders)]
+def _own_packages(workspace: Workspace, folder: str) -> set[str]:
+    projects = workspace.cached(project_folders).intersection(upward(folder))
+    return {workspace.cached(project_at, project).package for project in projects}
 
 
 def _dependency(workspace: Workspace, folder: str, name: str) -> str | None:

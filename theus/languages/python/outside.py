@@ -104,7 +104,7 @@ _DISTRIBUTIONS = {
     "yaml": "pyyaml",
     "zmq": "pyzmq",
 }
-_SPELLINGS = ("{}", "python-{}", "py{}", "{}-python", "{}-py", "{}-binary", "django-{}")
+_SPELLINGS = ("python-{}", "py{}", "{}-python", "{}-py", "{}-binary", "django-{}")
 # Packages that many distributions share, with how many parts of an import name one of those.
 _SHARED = {"google.cloud": 3, "azure.mgmt": 3, "azure.storage": 3} | dict.fromkeys(
     ("azure", "backports", "google", "jaraco", "ruamel", "sphinxcontrib", "zope"), 2
@@ -116,15 +116,14 @@ def declared_package(module: str, declared: Container[str]) -> str | None:
     """The one among the declared packages that provides this module."""
     parts = module.split(".")[:_LONGEST_NAME]
     names = [".".join(parts[:length]) for length in range(len(parts), 1, -1)]
-    names += _well_known(parts)
-    names += [spelling.format(parts[0]) for spelling in _SPELLINGS]
-    return next((package for package in map(package_id, names) if package in declared), None)
+    return _first_declared([*names, *_well_known(parts), parts[0]], declared)
 
 
 def outside_package(module: str, declared: Container[str]) -> str | None:
     """The package that provides this module, or None if it is Python's own or cannot be told."""
     parts = module.split(".")
-    if package := declared_package(module, declared):
+    respelled = [spelling.format(parts[0]) for spelling in _SPELLINGS]
+    if package := declared_package(module, declared) or _first_declared(respelled, declared):
         return package
     if known := _well_known(parts):
         return package_id(known[0])
@@ -132,6 +131,10 @@ def outside_package(module: str, declared: Container[str]) -> str | None:
     if parts[0] in _SOMETIMES_STANDARD or parts[0].startswith("_") or len(parts) < length:
         return None
     return package_id(".".join(parts[:length]))
+
+
+def _first_declared(names: list[str], declared: Container[str]) -> str | None:
+    return next((package for package in map(package_id, names) if package in declared), None)
 
 
 def _well_known(parts: list[str]) -> list[str]:
