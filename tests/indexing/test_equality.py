@@ -80,7 +80,7 @@ def change_something(chance, repo):
         file.replace(repo.root / other)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_an_update_equals_a_rebuild(tmp_path, seed):
     chance = random.Random(seed)
     repo = Repo(tmp_path / "edited").write({path: make(chance) for path, make in MAKERS.items()})

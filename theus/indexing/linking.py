@@ -5,6 +5,7 @@ Invariant: the result is the same in the updating process and in a worker.
 
 import os
 import sqlite3
+import zlib
 from collections.abc import Collection, Sequence
 from functools import cache
 
@@ -16,7 +17,6 @@ from theus.resolve.resolver import Resolver
 from theus.source.reading import read_source
 from theus.store.cache import open_for_reading
 from theus.store.facts import FactTable
-from theus.store.faults import STORE_ERRORS
 from theus.store.files import FileTable
 from theus.store.pieces import encode_edges
 
@@ -34,7 +34,7 @@ class Linker:
         bodies = self._bodies(path)
         try:
             found = self._resolver.resolve(path, bodies.references)
-        except STORE_ERRORS:
+        except (sqlite3.Error, zlib.error):
             raise
         except Exception as error:  # noqa: BLE001 - it costs this file alone, and is listed
             # The old one may hold half an answer.

@@ -13,9 +13,6 @@ import msgspec
 
 from theus.errors import TheusError
 
-# What reading a store can raise.
-STORE_ERRORS = (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError)
-
 # SQLITE_ERROR is a missing table, as in a file cut to nothing.
 _DAMAGE_CODES = (
     sqlite3.SQLITE_CORRUPT,
@@ -50,7 +47,7 @@ def explained(folder: str) -> Iterator[None]:
         yield
     except sqlite3.ProgrammingError:
         raise
-    except STORE_ERRORS as error:
+    except (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError) as error:
         # The extended code's low byte. Python sets none for text that is not UTF-8.
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
         cause = f"{error!s:.80}"
