@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from theus.errors import TheusError
 from theus.model.graph import Node
 from theus.model.results import Answer, Hit, Line
 from theus.search.filters import allowed
@@ -44,6 +45,8 @@ class Searcher:
         languages: Sequence[str] = (),
     ) -> Answer:
         """`types` holds node types and kinds. Empty text with a filter lists what passes it."""
+        if limit < 1 or depth < 0:
+            raise TheusError(f"limit is {limit} and depth {depth}. Make them at least 1 and 0.")
         passing = allowed(self.index, types, paths, languages)
         hits: list[Hit] = []
         notices: list[str] = []

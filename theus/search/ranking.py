@@ -6,6 +6,7 @@ Invariant: scores and order are those of a fresh index, whatever updates led to 
 import math
 from collections import Counter
 from dataclasses import dataclass
+from heapq import heappush, heappushpop
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from theus.store.postings.segment import Array
 from theus.store.reader import Reader
 from theus.text.documents import node_key
 
-_POOL = 400
+_POOL = 600
 _DIGITS = 4
 
 
@@ -95,23 +96,34 @@ class Ranker:
         index = self._index
         totals = scores.relevance() * scores.standing * allowed
         files: Counter[int] = Counter()
-        namesakes: Counter[tuple[int, str]] = Counter()
-        pool = []
-        for document in index.best(totals, max(_POOL, limit)):
+        namesakes: Counter[tuple[str, str]] = Counter()
+        # A heap of the best so far, the weakest on top.
+        kept: list[tuple[float, int, int]] = []
+        for place, document in enumerate(index.best(totals, max(_POOL, limit))):
+            total = float(totals[document])
+            if len(kept) == limit and total <= kept[0][0]:
+                break
             unit = int(index.unit_of[document])
-            name = unit, index.label(document)
-            factor = weights.SAME_FILE ** (files[unit] + 4 * namesakes[name])
+            # Overloads, and copies such as `cart.js` beside `cart.ts`, are namesakes.
+            name = _stem(index.label(int(index.firsts[unit]))), _stem(index.label(document))
+            score = total * weights.SAME_FILE ** files[unit] * weights.NAMESAKE ** namesakes[name]
             files[unit] += 1
             namesakes[name] += 1
-            pool.append((round(float(totals[document]) * factor, _DIGITS), document))
-        pool.sort(key=lambda each: -each[0])
+            push = heappush if len(kept) < limit else heappushpop
+            push(kept, (score, -place, document))
         ranked = []
-        for score, document in pool[:limit]:
+        for score, _, document in kept:
             parts = scores.explain(document) | {"repeat": score - float(totals[document])}
             parts = {
                 name: round(part, _DIGITS)
                 for name, part in parts.items()
                 if abs(part) >= 10**-_DIGITS
             }
-            ranked.append(Ranked(self.node(document), score, parts, edges.get(document)))
+            ranked.append(
+                Ranked(self.node(document), round(score, _DIGITS), parts, edges.get(document))
+            )
         return sorted(ranked, key=lambda each: (-each.score, each.node.id))
+
+
+def _stem(label: str) -> str:
+    return label.partition(".")[0] or label

@@ -42,8 +42,9 @@ VOTE_FOR_USERS = 0.5
 UNMATCHED = 0.3
 
 # Factors: for tests, docs and the like; for changelogs and translations; for variables and
-# the like; and for each better result in the same file.
+# the like; for each better result in the same file; and for each better namesake.
 SUPPORTING = 0.5
 REMOTE = 0.35
 MINOR_KIND = 0.85
 SAME_FILE = 0.85
+NAMESAKE = 0.75
