@@ -8,12 +8,9 @@ import re
 _LOCK_FILES = frozenset(
     ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "packages.lock.json", "go.sum")
 )
-# A paragraph on one line is usual in prose, and a notebook holds its images in long strings.
-_LONG_LINES_EXPECTED = (
-    *(".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".tex", ".org", ".po", ".ipynb"),
-    "package.json",
-)
 _BUNDLED = (".js", ".mjs", ".cjs", ".css")
+# Elsewhere a long line is a paragraph, a table or a notebook's image.
+_PACKED_DATA = (".json", ".geojson", ".svg", ".xml", ".html", ".htm")
 _BUNDLER = re.compile(
     r"^(?:/\*{6}/ .*(?:webpackBootstrap|__webpack_require__)|\(self\[?.{1,2}webpackChunk"
     r"|\s{0,8}var __commonJS = |parcelRequire ?= ?\(?function|\(function\(\)\{function r\(e,n,t\))",
@@ -29,7 +26,7 @@ _NOTICE = re.compile(
     re.MULTILINE,
 )
 _LONG_LINE = 500
-_PUNCTUATION = ';{}(),<="'
+_STATEMENT_MARKS = (";", "function", "=>", "return")
 
 
 def bundle_reason(path: str, text: str) -> str:
@@ -39,7 +36,7 @@ def bundle_reason(path: str, text: str) -> str:
         return "generated lock file"
     if name.endswith(".map") and text.startswith(("{", ")]}")) and '"version"' in text[:200]:
         return "generated source map"
-    if not name.endswith(_LONG_LINES_EXPECTED) and _is_minified(name, text):
+    if name.endswith(_BUNDLED + _PACKED_DATA) and _is_minified(name, text):
         return "minified"
     if name.endswith(_BUNDLED) and _BUNDLER.search(text, 0, 4096):
         return "generated bundle"
@@ -61,15 +58,10 @@ def _is_minified(name: str, text: str) -> bool:
         return False
     if is_named_so:
         return True
-    lines = text.split("\n")
-    packed = "".join(line for line in lines if len(line) > _LONG_LINE)
-    if len(packed) < max(2000, 0.7 * len(text)):
+    packed = "".join(line for line in text.split("\n") if len(line) > _LONG_LINE)
+    if len(packed) < max(2000, 0.7 * len(text)) or packed.count(" ") > len(packed) / 8:
         return False
-    # A long string, table or sum among ordinary lines does not make a file minified.
-    if packed.count(" ") > len(packed) / 8:
-        return False
-    if sum(
-        0 < len(line) <= _LONG_LINE and line[0] in " \t" and "*" not in line[:3] for line in lines
-    ):
-        return packed.count(";") + packed.count("{") > len(packed) / 100
-    return sum(map(packed.count, _PUNCTUATION)) > len(packed) / 50
+    if name.endswith(_PACKED_DATA):
+        return name != "package.json"
+    # A long string, table or sum does not make a file minified: it takes many statements a line.
+    return sum(map(packed.count, _STATEMENT_MARKS)) > len(packed) / 400

@@ -88,16 +88,25 @@ class _Walk:
                 f"Cannot list {root}: {error.strerror}. Name a folder that you can read."
             ) from error
         top = checkout_top(self._root or "/")
-        self._pending = [self._start(self._root, top, Rules())]
+        self._run(self._start(self._root, top, Rules()))
+        is_bare = all(path.rpartition("/")[2].startswith(".git") for path in self.files)
+        if is_bare and top is not None and _location(top) != self._root:
+            # The enclosing repository ignores all that is here, yet the user named this folder.
+            for found in (self.skipped, self.failed, self.ignored, self.listed_by_git):
+                found.clear()
+            self._run(self._start(self._root, None, Rules()))
+
+    def inner(self, location: str) -> str:
+        return from_disk(location[len(self._root) + 1 :])
+
+    def _run(self, first: _Visit) -> None:
+        self._pending = [first]
         while self._pending:
             visit = self._pending.pop()
             try:
                 self._visit(visit)
             except OSError as error:
                 self._fail(f"{visit.location}/", error)
-
-    def inner(self, location: str) -> str:
-        return from_disk(location[len(self._root) + 1 :])
 
     def _start(self, location: str, top: str | None, own_rules: Rules) -> _Visit:
         """Begin at the root or a nested checkout, where outer git rules end."""

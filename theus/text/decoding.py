@@ -84,7 +84,10 @@ def _marked_encoding(data: bytes) -> str:
         return ""
     best, most = "", 0
     for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        text = sample.decode(encoding, "replace")
+        try:
+            text = codecs.getincrementaldecoder(encoding)().decode(sample)
+        except UnicodeDecodeError:
+            continue
         plain = len(text.encode("ascii", "ignore"))
         if plain > max(most, len(text) / 10) and _is_clean(text):
             best, most = encoding, plain

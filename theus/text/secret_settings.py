@@ -27,17 +27,18 @@ _NAME_TAIL = (
 _NAME_ENDS = [re.compile((hint + _NAME_TAIL).encode()) for hint in HINTS]
 _NAME_REST = re.compile(r"[\w.-]{0,60}")
 _STRING = (
-    r"(?:[bru@L]{0,2})(?P<quote>\"\"\"|'''|[\"'`])"
-    r"(?P<value>(?:\\.|(?!(?P=quote))[^\\\n]){1,4000}+)(?P=quote)"
+    r"(?:[bru@L]{0,2})(?P<quote>(?P<long>\"\"\"|\'\'\')|[\"'`])"
+    r"(?P<value>(?:\\.|(?!(?P=quote))[^\\\n]|(?(long)\n|(?!)))++)(?P=quote)"
 )
 _ASSIGNED = re.compile(
     r"""[\"']?\]?[ \t]*+(?:
-        (?::[ \t]*+[\w&.\[\]| ]{1,30}?[ \t]*)?=(?![=>]) | :=? | => | \|\| | \?\? | value=
-        | \n[ ]*+value:
-    )[ \t]*+(?:\(?\n[ \t]*+(?=[^\n:]*+\n))?"""
+        (?::[ \t]*+[\w&.\[\]| ]{1,30}?)?=(?![=>]) (?:[ \t]*+\(?\n)?
+        | :=? | => | \|\| | \?\? | value= | \n[ ]*+value:
+    )[ \t]*+"""
     + _STRING,
     re.VERBOSE,
 )
+_OPEN_STRING = re.compile(r"""(?:[^"'`]|"[^"]*+"|'[^']*+'|`[^`]*+`)*+["'`]""")
 _ARGUMENT = re.compile(r"[\"'],[ \t]*+(?:default=)?" + _STRING)
 _SETTER = re.compile(r"(?i)(?:env|environ\.\w+|define|config|fetch|property|put)\([ \t]*[\"']$")
 _ELEMENT = re.compile(r">(?P<value>[^<>\n]{1,4000}+)</")
@@ -45,20 +46,23 @@ _TO_LINE_END = re.compile(
     r"[\"']?(?:[ \t]*+(?:=|:(?!-))|\n *+value:)[ \t]*+(?:!!\w+ +|&\w+ +)?"
     r"(?P<value>[^\s\"'\[{#](?:[^\s]|[ \t]++(?![#\n]))*+)"
 )
+_WORD = r"[^\s\"'`;&,(){}\\]"
+# A long word always counts as a secret, so that it is passed over once and not once for each hint.
 _TO_WORD_END = re.compile(
-    r"(?:=|:-|[ \t]*+[:?]?=[ \t]++|: )(?P<value>[^\s\"'`;&,(){}\\]++)(?![({])"
+    rf"(?:=|:-|[ \t]*+[:?]?=[ \t]++|: )(?P<value>(?P<long>{_WORD}{{256,}}+)|{_WORD}++(?![({{]))"
 )
 _AFTER_SPACE = re.compile(r"[ \t]++[\"']?(?P<value>[^\s\"';=]++)[\"']?;?[ \t]*+$", re.MULTILINE)
-_IN_CONNECTION = re.compile(r"=(?P<value>[^\s\"'`;&,(){}\\<]++)(?=[\"'`;&])")
+_IN_CONNECTION = re.compile(rf"=(?P<value>{_WORD}{{1,255}}+)(?![,(){{}}\\])")
 _PLACEHOLDER = re.compile(
-    r"\$\{|\$\(|\{\{|\#\{|<%|%\(|\\\(|^\$[A-Za-z_]+$|^\$[A-Z_0-9]+$|^%\w+%$|^%[sv]$|^<.*>$"
-    r"|\{[\w.\[\]]*\}|^\W*$"
+    r"[$#]\{\w|^\$\(|\{\{.*\}\}|^\{[{%]|<%.*%>|[%\\]\(\w+\)|\{[\w.\[\]]*\}"
+    r"|^(?:\$[A-Za-z_]+|\$[A-Z_0-9]+|%\w+%|%[sv]|<.*>|\W*)$"
 )
 _NOT_SECRET = re.compile(
     r"(?i:true|false|yes|no|on|off|null|nil|none|str|string|required|optional|read|write|inherit)$"
     r"|[\^~<>=v ]*\d+\.[\dx*]+(?:$|[-.,+ ])|[\^~]\d|(?:workspace|npm|file|link|catalog|github):"
     r"|latest$|\.{1,2}/|~/|/[a-z]+/|\w+://|[a-z_]+(?:\.[a-z_]+)+:[a-z_]+$"
 )
+_SCHEME = re.compile(r"(?:Basic|Bearer|Token) (\S*)")
 _BLOCK_START = re.compile(r"[|>][-+\d]{0,2}")
 _SECRET_DATA = re.compile(r"^(?:data|stringData):[ \t]*\n(?:(?:[ \t#][^\n]*+)?(?:\n|\Z))*+", re.M)
 _DATA_VALUE = re.compile(r"^[ \t]++(?:[\w.-]++:(?:[ \t]++|$))?+[\"']?+([^\s|>#][^\n\"']*)", re.M)
@@ -88,7 +92,8 @@ def setting_spans(text: str, path: str) -> Iterator[Span]:
     done = 0
     for start, end in _names(text):
         name = text[start:end]
-        if end < done or not (strength := strength_of(name, in_config)):
+        is_default = text.startswith(":-", end) and text.endswith("${", 0, start)
+        if (end < done and not is_default) or not (strength := strength_of(name, in_config)):
             continue
         before = text[max(0, start - 200) : start].rpartition("\n")[2]
         found = _literal(text, end, before)
@@ -96,11 +101,13 @@ def setting_spans(text: str, path: str) -> Iterator[Span]:
             found = _ELEMENT.match(text, end)
         if not found and by_word:
             found = _bare(text, name, end, before, by_line)
-        if not found and before.endswith((";", "?", "&")):
+        if not found and (
+            before.endswith((";", "?", "&")) if by_word else _OPEN_STRING.match(before)
+        ):
             found = _IN_CONNECTION.match(text, end)
         if not found:
             continue
-        done = found.end()
+        done = max(done, found.end())
         if by_line and _BLOCK_START.fullmatch(found["value"]):
             block = re.compile(rf"[^\n]*+((?:\n++ {{{len(before) + 1}}}[^\n]*+)*+)")
             if lines := block.match(text, done):
@@ -140,21 +147,24 @@ def _bare(text: str, name: str, end: int, before: str, by_line: bool) -> re.Matc
         return found
     found = _TO_WORD_END.match(text, end)
     # In prose, "password: the one you chose" assigns nothing.
-    is_setting = name.isupper() or name.startswith("--")
-    return found if found and (is_setting or _looks_random(found["value"])) else None
+    is_setting = name.isupper() or name.startswith("--") or (by_line and "{" in before)
+    return (
+        found if found and (is_setting or found["long"] or _looks_random(found["value"])) else None
+    )
 
 
 def _is_secret(name: str, value: str, strength: Strength, path: str) -> bool:
-    if is_placeholder(value) or _NOT_SECRET.match(value):
+    if is_placeholder(value) or _NOT_SECRET.match(value[:200]):
         return False
+    if path.endswith("package.json") and (" " in value or value.isdigit()):
+        return False  # A script or a version.
     if _letters(value) in _letters(name) and not any(map(str.isdigit, value)):
         return False
-    if value.startswith(("Basic ", "Bearer ", "Token ")) and value.count(" ") == 1:
-        return True
+    if scheme := _SCHEME.fullmatch(value):
+        return bool(scheme[1])
     if " " in value:
         is_about_one = any(hint in value.lower() for hint in HINTS) and value[0].isupper()
-        is_script = path.endswith("package.json")
-        return strength is Strength.SURE and not is_about_one and not is_script
+        return strength is Strength.SURE and not is_about_one
     return strength is Strength.SURE or _looks_random(value)
 
 

@@ -32,7 +32,7 @@ _TOKENS = {
         "Bearer ": r"Bearer (?=[\w.~+/-]{0,60}\d)(?P<secret>[\w.~+/=-]{12,}+)",
     }.items()
 }
-_URL_PASSWORD = re.compile(r"://[^\s:/'\"`]{0,100}+:(?P<secret>[^\s/'\"`]{1,200})@(?=[\w\[${])")
+_URL_PASSWORD = re.compile(r"://[^\s:/?'\"`]{0,100}+:(?P<secret>[^\s/'\"`]{1,200})@(?=[\w\[${])")
 _KEY_HEADER = re.compile(r"PRIVATE KEY(?: BLOCK)?(?:-----| ----)|Private-Lines: \d+")
 # What parts a key's lines: space, comment marks, escapes, or the end and start of joined strings.
 _GAP = r"""(?:[\s#*>]|//[ ]|\\{1,2}[nr\n]|["'][\s+,.\\]*+[bru]?["'])*+"""

@@ -12,7 +12,10 @@ from theus.text.secret_shapes import shape_spans
 
 MASK = "REDACTED"
 
-_ENV_FILE = re.compile(r"\.env(?:rc)?(?:[._-].*)?|.*\.env(?:\.\w+)?|\.flaskenv|\.dev\.vars")
+_ENV_FILE = re.compile(
+    r"\.env(?:rc)?(?:[._-].*)?|\.flaskenv|\.dev\.vars"
+    r"|.*\.env(?:\.(?:local|example|sample|template|dist|dev\w*|prod\w*|staging|test|bak))?"
+)
 _NOT_ENV = (
     *(".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".tsx", ".py", ".rb", ".go", ".rs", ".php"),
     *(".md", ".rst", ".html", ".json", ".yaml", ".yml", ".toml"),
