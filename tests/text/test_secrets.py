@@ -32,6 +32,7 @@ CASES = [
     ("a.py", 'connect("host=db password=«abc» user=a"); f("it\'s", password=given )'),
     ("a.py", "SECRET_KEY = '«insecure-a%(b$(c#d^e&f*g=h»'; h['Authorization'] = 'Basic ' + a"),
     ("a.yml", "url: jdbc:mysql://db/a?user=b&password=«abc»\n"),
+    ("a.html", '<a accesskey="U"><input name="password" value="{% label %}">'),
     ("a.cs", 'var c = "Server=db;Password=«abc»;User=a";'),
     ("a.py", 'password = read()\ntoken = "identifier"\nkey = "a1b2c3d4e5"\nPASSWORD = "password"'),
     ("a.py", 'log("password: " + name + "!")\nf("user", "password", "email")'),

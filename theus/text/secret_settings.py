@@ -58,7 +58,8 @@ _PLACEHOLDER = re.compile(
     r"|^(?:\$[A-Za-z_]+|\$[A-Z_0-9]+|%\w+%|%[sv]|<.*>|\W*)$"
 )
 _NOT_SECRET = re.compile(
-    r"(?i:true|false|yes|no|on|off|null|nil|none|str|string|required|optional|read|write|inherit)$"
+    r"(?i:true|false|yes|no|on|off|null|nil|none|str|string|required|optional|read|write|inherit"
+    r"|(?:en|dis)abled?|.)$"
     r"|[\^~<>=v ]*\d+\.[\dx*]+(?:$|[-.,+ ])|[\^~]\d|(?:workspace|npm|file|link|catalog|github):"
     r"|latest$|\.{1,2}/|~/|/[a-z]+/|\w+://|[a-z_]+(?:\.[a-z_]+)+:[a-z_]+$"
 )

@@ -36,9 +36,9 @@ _URL_PASSWORD = re.compile(r"://[^\s:/?'\"`]{0,100}+:(?P<secret>[^\s/'\"`]{1,200
 _KEY_HEADER = re.compile(r"PRIVATE KEY(?: BLOCK)?(?:-----| ----)|Private-Lines: \d+")
 # What parts a key's lines: space, comment marks, escapes, or the end and start of joined strings.
 _GAP = r"""(?:[\s#*>]|//[ ]|\\{1,2}[nr\n]|["'][\s+,.\\]*+[bru]?["'])*+"""
-_KEY_FIELD = r"(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\\"']*+"
+_KEY_FIELD = r"(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\\"']{0,200}+"
 _KEY_LINE = re.compile(
-    rf"(?:{_GAP}{_KEY_FIELD})*+{_GAP}(?P<secret>(?:[\w+/=]|\\/|-(?!-))++)(?P<last>(?={_GAP}[-=]))?",
+    rf"(?:{_GAP}{_KEY_FIELD}){{0,8}}+{_GAP}(?P<secret>(?:[\w+/=]|\\/|-(?!-))++)(?P<last>(?={_GAP}[-=]))?",
     re.ASCII,
 )
 _FULL_KEY_LINE = 16
