@@ -56,3 +56,7 @@ class ModuleRules:
     def submodule(self, workspace: Workspace, parent: Module, name: str) -> Module | None:
         """The module that `parent.name` means, if there is one."""
         return None
+
+    def surroundings(self, workspace: Workspace, path: str) -> Sequence[str]:
+        """The files whose providers `path` can use without importing them, nearest first."""
+        return ()

@@ -1,0 +1,60 @@
+"""Read a file of code: parse, bind names, then lower declarations and bodies in turn."""
+
+import sys
+from typing import NamedTuple
+
+from theus.extract.declarations import make_declarations
+from theus.extract.documentation import Comments, summary
+from theus.extract.grammar import first_error_line, parse
+from theus.extract.lowering import BODY_DEPTH, Lowering
+from theus.extract.references import References
+from theus.extract.statements import read_imports, read_statements
+from theus.extract.symbols import make_symbols
+from theus.languages.syntax import Syntax
+from theus.model.declarations import Bodies, Declarations, Import
+from theus.model.facts import Symbol
+
+# Lowering bounds its own nesting; this is what that bound needs.
+_FRAMES = 5000
+
+
+class Code(NamedTuple):
+    doc: str
+    symbols: list[Symbol]
+    problem: str
+    declarations: Declarations
+    bodies: Bodies
+
+
+def read_code(path: str, text: str, language: str, syntax: Syntax) -> Code:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
+    if syntax.prepare:
+        text = syntax.prepare(text)
+    source = text.encode()
+    parsed = parse(syntax, source)
+    reader = Lowering(path, text, source, parsed, syntax)
+    read_imports(parsed, reader)
+    reader.binder.bind_all(parsed)
+    read_statements(parsed, reader)
+
+    comments = Comments(parsed.nodes("comment"), source, reader)
+    symbols, sources = make_symbols(reader, comments)
+    declarations = make_declarations(reader)
+    expressions = reader.table.expressions
+    declared = len(expressions)
+
+    reader.table.max_depth = BODY_DEPTH
+    references = References(parsed, reader, sources)
+    gathered = references.gather()
+    imports = [Import(*found) for found in reader.imports]
+    bodies = Bodies(expressions[declared:], gathered, imports, references.environment())
+
+    root = parsed.root
+    doc = summary(syntax.docstring(reader, root)) if syntax.docstring else ""
+    code = next((child for child in root.named_children if not child.is_extra), None)
+    doc = doc or comments.heading(code.start_point[0] if code else root.end_point[0] + 2)
+    problem = (
+        f"parsed in part: syntax error at line {first_error_line(root)}" if root.has_error else ""
+    )
+    own = Declarations(language, expressions[:declared], declarations)
+    return Code(doc, symbols, problem, own, bodies)

@@ -1,0 +1,81 @@
+"""Finish the drafts: what each declaration holds, returns, takes and extends."""
+
+from theus.extract.lowering import Lowering
+from theus.extract.scopes import CLASS, FUNCTION, NAMESPACE, Draft
+from theus.model.declarations import (
+    ADDED_BASE,
+    ALIAS,
+    DETACHED,
+    TOP,
+    VARIADIC,
+    WILDCARD,
+    Declaration,
+)
+from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE
+
+
+def make_declarations(reader: Lowering) -> list[Declaration]:
+    drafts = reader.binder.drafts
+    declarations = [_declaration(draft, reader) for draft in drafts]
+    for draft, declaration in zip(drafts, list(declarations), strict=True):
+        if draft.kind == "extension":
+            declarations += [_added_base(declaration, base) for base in declaration.bases]
+            declaration.owner, declaration.bases = 0, ()
+    return declarations
+
+
+def _declaration(draft: Draft, reader: Lowering) -> Declaration:
+    table, scope, home = reader.table, draft.scope, draft.home
+    declaration = Declaration(
+        draft.name, draft.kind, DETACHED, draft.key, draft.roles, draft.flags, 0
+    )
+    if draft.kind == ALIAS:
+        declaration.value = draft.target if isinstance(draft.target, int) else draft.target()
+    elif scope and scope.kind == FUNCTION:
+        parameters = list(scope.parameters)
+        declaration.value = reader.result(scope)
+        declaration.parameters = tuple([reader.type(parameter.type) for parameter in parameters])
+        for parameter in parameters:
+            if parameter.variadic:
+                declaration.flags |= VARIADIC
+            elif not parameter.optional and parameter.default is None:
+                declaration.required += 1
+    else:
+        declaration.value = table.first([reader.origin(origin) for origin in draft.origins])
+        declaration.bases = tuple([reader.type(base) for base in draft.bases])
+    if scope:
+        declaration.type_parameters = scope.type_parameters
+    if draft.previous:
+        declaration.previous = draft.previous.index
+
+    block = home.draft if home.kind == CLASS else None
+    attached = block if block and block.kind == "extension" else draft
+    if draft.holder:
+        declaration.parent = draft.holder.index
+    elif attached.owner:
+        declaration.owner = reader.type(attached.owner)
+        declaration.owner_name = attached.owner_name
+        if attached is block and block.scope:
+            declaration.type_parameters += block.scope.type_parameters
+    elif draft.name == WILDCARD:
+        declaration.parent = TOP
+        # Its roles say who uses it: this file's code, and the files that import this one.
+        inward = 0 if "unbound" in draft.settings else CALLED | VALUE
+        declaration.roles = inward | (TYPE if draft.exported else 0)
+    elif (draft.exported and home.kind != CLASS) or "exported" in draft.settings:
+        declaration.parent = TOP
+    elif "unbound" in draft.settings or not draft.name:
+        pass
+    elif block:
+        declaration.parent = block.index
+    elif home.kind <= NAMESPACE and not reader.syntax.export_wrappers:
+        declaration.parent = TOP
+        if "private" not in draft.settings and draft.kind != ALIAS:
+            declaration.namespace = home.namespace
+    return declaration
+
+
+def _added_base(extension: Declaration, base: int) -> Declaration:
+    added = Declaration(ADDED_BASE, "variable", DETACHED, "", ANY_ROLE, 0, base)
+    added.owner, added.owner_name = extension.owner, extension.owner_name
+    return added

@@ -1,0 +1,49 @@
+"""Turn a document's headings into nested section symbols."""
+
+from collections import Counter
+
+from theus.extract.documentation import shortened, summary
+from theus.languages.spec import Section
+from theus.model.facts import Symbol
+
+_MAX_TITLE = 200
+_MAX_SUMMARY = 240
+
+
+def section_symbols(sections: list[Section], text: str) -> list[Symbol]:
+    lines = text.removesuffix("\n").split("\n")
+    symbols: list[Symbol] = []
+    around: list[tuple[int, int]] = []
+    keys: set[str] = set()
+    counts: Counter[str] = Counter()
+    starts = [section.line for section in sections] + [len(lines) + 1]
+    for section, following in zip(sections, starts[1:], strict=True):
+        while around and around[-1][0] >= section.level:
+            around.pop()
+        parent = around[-1][1] if around else -1
+        title = shortened(section.title, _MAX_TITLE)
+        key = name = f"{symbols[parent].key}.{title}" if around else title
+        while key in keys:
+            counts[name] += 1
+            key = f"{name}~{counts[name] + 1}"
+        keys.add(key)
+        end = following - 1
+        while end > section.line and not lines[end - 1].strip():
+            end -= 1
+        doc = _first_paragraph(lines[section.line : end], title)
+        around.append((section.level, len(symbols)))
+        symbols.append(Symbol(key, "section", title, parent, section.line, end, title, doc))
+        for _, index in around:
+            symbols[index].end_line = end
+    return symbols
+
+
+def _first_paragraph(lines: list[str], title: str) -> str:
+    paragraph: list[str] = []
+    for line in lines[:40]:
+        text = line.strip()
+        if (text[:1].isalnum() and text != title) or (paragraph and text):
+            paragraph.append(text)
+        elif paragraph:
+            break
+    return shortened(summary(" ".join(paragraph)), _MAX_SUMMARY)

@@ -1,0 +1,126 @@
+"""Gather what a file refers to. A reference to a local variable is dropped here."""
+
+import re
+from bisect import bisect_right
+
+from tree_sitter import Node
+
+from theus.extract.grammar import Parsed, captured
+from theus.extract.lowering import Lowering
+from theus.extract.scopes import Regions
+from theus.languages.readers import unquoted
+from theus.model.declarations import EntityUse, Reference
+from theus.model.expressions import NAMING, TYPE, VALUE, Op
+
+_VARIABLE_NAME = re.compile(r"[A-Za-z_][\w.-]{0,199}")
+_TARGETS = NAMING | {Op.IMPORT, Op.SUPER}
+
+
+class References:
+    def __init__(self, parsed: Parsed, reader: Lowering, sources: Regions[str]) -> None:
+        self._parsed, self._reader, self._sources = parsed, reader, sources
+        self._lines: dict[tuple[int, str, str], list[int]] = {}
+        # A name that is defined, called or inherited is not also a plain use.
+        self._taken_ends: set[int] = set()
+        self._taken_starts: set[int] = set()
+
+    def gather(self) -> list[Reference]:
+        """Sorted so that an expression comes after its parts."""
+        self._definitions()
+        self._calls()
+        self._types()
+        self._uses()
+        for kind, target, node in self._reader.extra_references:
+            self._add(kind, self._reader.table.name_of(target()), node)
+        return [
+            Reference(kind, expression, source, lines)
+            for (expression, kind, source), lines in sorted(self._lines.items())
+        ]
+
+    def environment(self) -> list[EntityUse]:
+        uses = []
+        for node in self._parsed.nodes("env"):
+            name = unquoted(self._reader.text(node))
+            if _VARIABLE_NAME.fullmatch(name):
+                source = self._sources.at(node.start_byte)
+                uses.append(EntityUse("references", "env", name, source, node.start_point[0] + 1))
+        return uses
+
+    def _add(self, kind: str, expression: int, node: Node, named: int = 0) -> None:
+        if self._reader.table.expressions[named or expression][0] in _TARGETS:
+            sources = self._sources
+            source = sources.values[bisect_right(sources.starts, node.start_byte) - 1]
+            row = (node.end_point if kind == "call" else node.start_point)[0]
+            self._lines.setdefault((expression, kind, source), []).append(row + 1)
+
+    def _definitions(self) -> None:
+        reader = self._reader
+        for draft in reader.binder.drafts:
+            if draft.name_node:
+                self._taken_ends.add(draft.name_node.end_byte)
+            for base in draft.bases:
+                self._taken_starts.add(base.start_byte)
+                self._taken_ends.add(base.end_byte)
+                if draft.kind != "extension":
+                    kind = "inherit" if draft.key and "borrows" not in draft.settings else "type"
+                    self._add(kind, reader.table.name_of(reader.type(base)), base)
+            if draft.scope and "provided" in draft.settings:
+                for parameter in draft.scope.parameters:
+                    if parameter.pattern and not parameter.default and not parameter.variadic:
+                        provider = reader.provider(reader.text(parameter.pattern), draft.scope)
+                        self._add("use", provider, parameter.pattern)
+
+    def _calls(self) -> None:
+        reader, overloads = self._reader, self._reader.syntax.overloads
+        found = [
+            (node.end_byte, node, call)
+            for identity, call in reader.calls.items()
+            if identity not in reader.settled or "type" in call
+            if (node := captured(call, "type") or captured(call, "callee"))
+        ]
+        # Inner calls first, so that a long chain is never lowered all at once.
+        found.sort(key=lambda item: item[0])
+        for end, node, call in found:
+            self._taken_ends.add(end)
+            callee = reader.callee(call)
+            if "type" in call:
+                self._taken_starts.add(node.start_byte)
+            elif overloads and "arguments" in call and (made := reader.call(call)):
+                self._add("call", made, node, callee)
+                continue
+            self._add("call", callee, node)
+
+    def _types(self) -> None:
+        reader = self._reader
+        for node in sorted(
+            self._parsed.nodes("reference"), key=lambda n: (n.start_byte, -n.end_byte)
+        ):
+            if node.end_byte not in self._taken_ends and node.start_byte not in self._taken_starts:
+                self._taken_ends.add(node.end_byte)
+                self._add("type", reader.table.name_of(reader.type(node)), node)
+
+    def _uses(self) -> None:
+        reader, taken, names = self._reader, self._taken_ends, self._reader.syntax.names
+        annotations = Regions(False)
+        for node in sorted(self._parsed.nodes("annotation"), key=lambda node: node.start_byte):
+            annotations.enter(node.start_byte, node.end_byte, True)
+        annotations.close()
+        annotated = len(annotations.starts) > 1
+        implicit = reader.syntax.class_scope == "methods"
+        for node in self._parsed.nodes("use"):
+            if node.end_byte in taken:
+                continue
+            kind, role = "use", VALUE
+            if annotated and annotations.at(node.start_byte):
+                kind, role = "type", TYPE | VALUE
+            if node.type in names:
+                name = reader.text(node)
+                binding, _ = reader.lookup(name, node.start_byte, role)
+                if binding and not binding.draft and not binding.transparent:
+                    continue
+                if binding and binding.expression and not implicit:
+                    self._add(kind, binding.expression, node)
+                else:
+                    self._add(kind, reader.name(name, node, role), node)
+            elif node.start_byte not in self._taken_starts:
+                self._add(kind, reader.value(node, role), node)

@@ -1,0 +1,138 @@
+"""Decide which definitions become nodes, with what extent and under which key.
+
+Invariant: a key depends only on the names around a definition and on its earlier namesakes.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from theus.extract.documentation import Comments, signature, summary
+from theus.extract.lowering import Lowering
+from theus.extract.scopes import CLASS, Draft, Regions
+from theus.languages.syntax import Syntax
+from theus.model.declarations import PROTOTYPE
+from theus.model.facts import Symbol
+
+# Keys grow with nesting, so a file of nothing but nested functions would be quadratic.
+_MAX_KEY = 1000
+
+
+@dataclass(slots=True)
+class _Extent:
+    draft: Draft
+    first: Node
+    last: Node
+    # Where the signature starts: inside decorators, and outside modifiers.
+    header: int
+    sharers: list[Draft]
+
+
+def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Regions[str]]:
+    """The symbols, and the key of the innermost one at each position. Sets each draft's key."""
+    syntax = reader.syntax
+    extents = [_extent(draft, syntax) for draft in reader.binder.drafts if draft.label]
+    extents = _folded([extent for extent in extents if not extent.draft.hidden], syntax)
+    extents.sort(key=lambda extent: (extent.first.start_byte, -extent.last.end_byte))
+    symbols: list[Symbol] = []
+    nesting, keys = Regions(-1), Regions("")
+    indexes: dict[str, int] = {}
+    counts: Counter[str] = Counter()
+    previous = (-1, -1, -1)
+    for extent in extents:
+        draft, start, end = extent.draft, extent.first.start_byte, extent.last.end_byte
+        # Names that one statement declares are siblings.
+        is_sibling = (start, end) == previous[:2]
+        parent = previous[2] if is_sibling else nesting.around(start)
+        previous = (start, end, parent)
+        prefix = symbols[parent].key + "." if parent >= 0 else ""
+        if owner := _owner_name(draft):
+            parent = indexes.get(prefix + owner, parent)
+            prefix += owner + "."
+        if len(prefix) > _MAX_KEY:
+            continue
+        key = name = prefix + draft.label
+        while key in indexes:
+            counts[name] += 1
+            key = f"{name}~{counts[name] + 1}"
+        indexes[key] = len(symbols)
+        for sharer in (draft, *extent.sharers):
+            sharer.key = key
+        if not is_sibling:
+            nesting.enter(start, end, len(symbols))
+            keys.enter(start, end, key)
+        symbols.append(_symbol(extent, parent, reader, comments))
+    keys.close()
+    return symbols, keys
+
+
+def _owner_name(draft: Draft) -> str:
+    block = draft.home.draft if draft.home.kind == CLASS else None
+    return draft.owner_name or (block.owner_name if block and block.kind == "extension" else "")
+
+
+def _extent(draft: Draft, syntax: Syntax) -> _Extent:
+    node = outer = draft.node
+    header, alone = node.start_byte, True
+    while syntax.wrappers and (parent := outer.parent) and parent.type in syntax.wrappers:
+        draft.exported = draft.exported or parent.type in syntax.export_wrappers
+        if alone and parent.named_child_count > 1:
+            neighbours = (outer.prev_named_sibling, outer.next_named_sibling)
+            alone = not any(other and other.type == outer.type for other in neighbours)
+        if alone:
+            node = parent
+            if parent.start_point[0] == outer.start_point[0]:
+                header = parent.start_byte
+        outer = parent
+    first = node
+    while syntax.attributes and (before := first.prev_named_sibling):
+        if before.type not in syntax.attributes:
+            break
+        first = before
+    last = draft.body if draft.body and draft.body.end_byte > node.end_byte else node
+    return _Extent(draft, first, last, header, [])
+
+
+def _folded(extents: list[_Extent], syntax: Syntax) -> list[_Extent]:
+    """A function's signatures share the node of its body. Those next to it widen that node."""
+    by_draft = {extent.draft: extent for extent in extents}
+    places = {extent.draft: place for place, extent in enumerate(extents)}
+    for extent in reversed(extents):
+        draft = extent.draft
+        if draft not in by_draft or draft.previous is None:
+            continue
+        place, earlier = places[draft], draft.previous
+        while earlier and (earlier.flags & PROTOTYPE or "clause" in earlier.settings):
+            if earlier in by_draft and (not syntax.overloads or _same_arity(draft, earlier)):
+                folded = by_draft.pop(earlier)
+                extent.sharers.append(earlier)
+                between = extents[places[earlier] + 1 : place]
+                if all(other.first.end_byte <= folded.last.end_byte for other in between):
+                    extent.first, place = folded.first, places[earlier]
+            earlier = earlier.previous if not syntax.overloads or len(extent.sharers) < 1 else None
+    return list(by_draft.values())
+
+
+def _same_arity(one: Draft, other: Draft) -> bool:
+    counts = [len(list(draft.scope.parameters)) if draft.scope else 0 for draft in (one, other)]
+    return counts[0] == counts[1] and not one.flags & PROTOTYPE
+
+
+def _symbol(extent: _Extent, parent: int, reader: Lowering, comments: Comments) -> Symbol:
+    draft, docstring = extent.draft, reader.syntax.docstring
+    first_row, (last_row, last_column) = extent.first.start_point[0], extent.last.end_point
+    doc = summary(docstring(reader, draft.body)) if docstring and draft.body else ""
+    doc = doc or comments.above(first_row)
+    if not doc and extent.sharers:
+        doc = comments.above(draft.node.start_point[0])
+    return Symbol(
+        draft.key,
+        draft.kind,
+        draft.label,
+        parent,
+        first_row + 1,
+        max(last_row + bool(last_column), first_row + 1),
+        signature(draft, reader.source, extent.header),
+        doc,
+    )

@@ -1,0 +1,116 @@
+"""Imports and exports, in ES modules and in CommonJS, and `instanceof` tests."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from theus.languages.readers import children, part, unquoted
+from theus.languages.syntax import Reader
+from theus.model.declarations import WHOLE, WILDCARD
+from theus.model.expressions import ANY_ROLE, TYPE, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_EXITS = frozenset({"return_statement", "throw_statement", "continue_statement"})
+
+
+def read_import(reader: Reader, node: Node) -> None:
+    clause = part(node, 0)
+    required = clause if clause and clause.type == "import_require_clause" else None
+    module = _source(reader, required or node)
+    if not module or clause is None:
+        return
+    for child in children(clause) if required or clause.type == "import_clause" else ():
+        if child.type == "identifier":
+            target = module if required else _imported(reader, module, "default")
+            reader.alias(reader.text(child), target, node)
+        elif child.type == "namespace_import" and (name := part(child, 0)):
+            reader.alias(reader.text(name), module, node)
+        elif child.type == "named_imports":
+            for original, local in _specifiers(reader, child):
+                reader.alias(local, _imported(reader, module, original), node)
+
+
+def read_export(reader: Reader, node: Node) -> None:
+    """Exported declarations are seen by the engine. This reads every other form."""
+    module, tokens = _source(reader, node), {child.type: child for child in node.children}
+    if clause := tokens.get("export_clause"):
+        for original, exported in _specifiers(reader, clause):
+            if module:
+                reader.export(exported, _imported(reader, module, original))
+            else:
+                for role in (VALUE, TYPE):
+                    reader.export(exported, partial(reader.name, original, node, role))
+    elif (group := tokens.get("namespace_export")) and (name := part(group, 0)):
+        reader.export(unquoted(reader.text(name)), module)
+    elif module:
+        reader.export(WILDCARD, module)
+    elif "default" in tokens or "=" in tokens:
+        value = part(node, "declaration") or part(node, -1)
+        reader.export("default" if "default" in tokens else WHOLE, _later(reader, value))
+
+
+def read_common_export(reader: Reader, node: Node) -> None:
+    target, value = part(node, "left"), part(node, "right")
+    if target and value:
+        name = reader.text(target).removeprefix("module.").removeprefix("exports")[1:]
+        reader.export(name or WHOLE, _later(reader, value))
+
+
+def read_instance_test(reader: Reader, node: Node) -> None:
+    name, tested = part(node, "left"), part(node, "right")
+    if name is None or tested is None or name.type != "identifier":
+        return
+    test, parent = node, node.parent
+    while parent and (parent.type == "parenthesized_expression" or _operator(parent) == "&&"):
+        right = part(parent, "right")
+        if right and right != test:
+            reader.narrow(name, tested, right.start_byte, right.end_byte)
+        test, parent = parent, parent.parent
+    if parent and part(parent, "condition") == test and (block := part(parent, "consequence")):
+        reader.narrow(name, tested, block.start_byte, block.end_byte)
+    elif parent and _operator(parent) == "!":
+        statement = parent.parent
+        while statement and (
+            statement.type == "parenthesized_expression" or _operator(statement) == "||"
+        ):
+            statement = statement.parent
+        last = statement and part(statement, "consequence")
+        last = part(last, -1) if last and last.type == "statement_block" else last
+        if statement and statement.parent and last and last.type in _EXITS:
+            reader.narrow(name, tested, last.end_byte, statement.parent.end_byte)
+
+
+def _operator(node: Node) -> str:
+    operator = part(node, "operator")
+    return operator.type if operator else ""
+
+
+def _later(reader: Reader, value: Node | None) -> partial[int]:
+    return partial(reader.value, value, ANY_ROLE)
+
+
+def _source(reader: Reader, node: Node) -> int:
+    source = part(node, "source")
+    if source is None:
+        return 0
+    module = reader.table.module(unquoted(reader.text(source)))
+    reader.depend(module, node)
+    return module
+
+
+def _imported(reader: Reader, module: int, name: str) -> int:
+    member = reader.table.member(module, name, ANY_ROLE)
+    # A CommonJS module is its own default export.
+    return reader.table.either(member, module) if name == "default" else member
+
+
+def _specifiers(reader: Reader, clause: Node) -> list[tuple[str, str]]:
+    """Each name, with the name that it is given."""
+    return [
+        (unquoted(reader.text(name)), unquoted(reader.text(part(specifier, "alias") or name)))
+        for specifier in children(clause)
+        if (name := part(specifier, "name"))
+    ]

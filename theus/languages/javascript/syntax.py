@@ -1,0 +1,177 @@
+"""How JavaScript and TypeScript are read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.javascript import statements
+from theus.languages.javascript.types import TYPES, awaited, parameter_nodes
+from theus.languages.readers import children, part, unquoted
+from theus.languages.syntax import Parameter, Reader, Steps, Syntax
+from theus.model.expressions import ANY_ROLE, ELEMENT, INDEXED, TYPE, UNKNOWN, Op
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_HERE = Path(__file__).parent
+_MAX_FIELDS = 500
+_plain_member = readers.member("object", "property")
+
+
+def _member(reader: Reader, node: Node, role: int) -> int:
+    owner, name = part(node, "object"), part(node, "property")
+    if owner and owner.end_byte - owner.start_byte <= len("module.exports"):
+        written = reader.text(owner)
+        if name and written in ("exports", "module.exports"):
+            return reader.table.member(reader.table.add(Op.THIS_MODULE), reader.text(name), role)
+    if name and reader.text(name) == "prototype":
+        return reader.table.instance(reader.value(owner))
+    return _plain_member(reader, node, role)
+
+
+def _subscript(reader: Reader, node: Node, role: int) -> int:
+    table, owner, index = reader.table, reader.value(part(node, "object")), part(node, "index")
+    if index and index.type == "string":
+        return table.member(owner, unquoted(reader.text(index)), role)
+    if index and index.type == "number" and reader.text(index).isdecimal():
+        return table.item(owner, int(reader.text(index)[:3]))
+    return table.held(table.member(owner, INDEXED))
+
+
+def _object(reader: Reader, node: Node, role: int) -> int:
+    fields: dict[str, int] = {}
+    spread: list[int] = []
+    for child in children(node)[:_MAX_FIELDS]:
+        if child.type == "shorthand_property_identifier":
+            fields[reader.text(child)] = reader.value(child, ANY_ROLE & ~TYPE)
+        elif child.type == "spread_element":
+            spread.insert(0, reader.value(part(child, 0)))
+        elif key := part(child, "key") or part(child, "name"):
+            fields[unquoted(reader.text(key))] = reader.value(part(child, "value") or child)
+    return reader.table.record(fields, spread)
+
+
+def _array(reader: Reader, node: Node, role: int) -> int:
+    table, first = reader.table, node.named_child(0) if node.named_child_count else None
+    if first and first.type == "spread_element":
+        return table.builtin("Array", table.member(reader.value(part(first, 0)), ELEMENT))
+    return table.builtin("Array", reader.value(first))
+
+
+def _binary(reader: Reader, node: Node, role: int) -> int:
+    operator = part(node, "operator")
+    sides = {"||": ("left", "right"), "??": ("left", "right"), "&&": ("right",)}
+    chosen = sides.get(operator.type, ()) if operator else ()
+    return reader.table.first([reader.value(part(node, side)) for side in chosen])
+
+
+def _cast(reader: Reader, node: Node, role: int) -> int:
+    found = children(node)
+    # `as const` names no type.
+    return reader.type(found[1]) if len(found) > 1 else reader.value(part(node, 0), role)
+
+
+def _assertion(reader: Reader, node: Node, role: int) -> int:
+    given = part(node, 0)
+    return reader.type(part(given, 0)) if given else UNKNOWN
+
+
+def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+    for child in [node] if node.type == "identifier" else parameter_nodes(node):
+        pattern, default = part(child, "pattern") or child, part(child, "value")
+        if pattern.type == "assignment_pattern":
+            pattern, default = part(pattern, "left") or pattern, part(pattern, "right")
+        variadic = pattern.type == "rest_pattern"
+        optional = child.type == "optional_parameter"
+        named = part(pattern, 0) if variadic else pattern
+        yield Parameter(named, part(child, "type"), default, optional, variadic)
+
+
+def _patterns(reader: Reader, node: Node | None, steps: Steps = ()) -> Iterator[tuple[Node, Steps]]:
+    if node is None or len(steps) > 20:
+        return
+    if node.type == "identifier":
+        yield node, steps
+    elif node.type == "shorthand_property_identifier_pattern":
+        yield node, (*steps, reader.text(node))
+    elif node.type in ("assignment_pattern", "object_assignment_pattern"):
+        yield from _patterns(reader, part(node, "left"), steps)
+    elif node.type == "pair_pattern" and (key := part(node, "key")):
+        yield from _patterns(reader, part(node, "value"), (*steps, unquoted(reader.text(key))))
+    elif node.type in ("object_pattern", "rest_pattern"):
+        for child in children(node):
+            yield from _patterns(reader, child, steps)
+    elif node.type == "array_pattern":
+        position = 0
+        for child in node.children:
+            position += child.type == ","
+            rest = child.type == "rest_pattern"
+            yield from _patterns(reader, child, steps if rest else (*steps, position))
+    elif node.type in ("string", "computed_property_name"):
+        yield node, steps
+
+
+def _queries(*names: str) -> tuple[Path, ...]:
+    return tuple(_HERE / f"{name}.scm" for name in names)
+
+
+JAVASCRIPT = Syntax(
+    grammar="javascript",
+    queries=_queries("script", "javascript", "jsx"),
+    prelude=("typescript", _HERE / "prelude.txt"),
+    family="javascript",
+    names=frozenset({"identifier", "shorthand_property_identifier"}),
+    values={
+        "member_expression": _member,
+        "nested_identifier": readers.member(0, -1),
+        "subscript_expression": _subscript,
+        "this": readers.this,
+        "super": readers.parent_class,
+        "object": _object,
+        "array": _array,
+        "binary_expression": _binary,
+        "await_expression": lambda reader, node, role: awaited(reader, reader.value(part(node, 0))),
+        "ternary_expression": readers.one_of("consequence", "alternative"),
+        "assignment_expression": readers.inner("right"),
+        "augmented_assignment_expression": readers.one_of("left", "right"),
+        "sequence_expression": readers.inner(-1),
+        "as_expression": _cast,
+        "type_assertion": _assertion,
+        **dict.fromkeys(
+            (
+                "parenthesized_expression",
+                "non_null_expression",
+                "satisfies_expression",
+                "instantiation_expression",
+            ),
+            readers.inner(),
+        ),
+        **dict.fromkeys(
+            ("string", "template_string", "number", "regex", "true", "false"), readers.literal
+        ),
+    },
+    types=TYPES,
+    parameters=_parameters,
+    patterns=_patterns,
+    protocols={"element": lambda table, value: table.member(value, ELEMENT)},
+    hooks={
+        "import": statements.read_import,
+        "export": statements.read_export,
+        "common_export": statements.read_common_export,
+        "instance_test": statements.read_instance_test,
+    },
+    wrappers=frozenset(
+        {"export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"}
+    ),
+    attributes=frozenset({"decorator"}),
+    export_wrappers=frozenset({"export_statement", "ambient_declaration"}),
+    wide_variables=True,
+    roles={"interface": TYPE, "type": TYPE},
+    constructor="constructor",
+)
+TYPESCRIPT = replace(JAVASCRIPT, grammar="typescript", queries=_queries("script", "typescript"))
+TSX = replace(JAVASCRIPT, grammar="tsx", queries=_queries("script", "typescript", "jsx"))

@@ -1,0 +1,115 @@
+"""Python's types. They are read from their text, since any part of one may be in quotes."""
+
+from __future__ import annotations
+
+import ast
+import re
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
+
+from theus.languages.syntax import Reader
+from theus.model.expressions import OUTSIDE, SELF, TYPE, UNKNOWN, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_MAX_LENGTH = 1000
+_DOTTED = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
+_TRANSPARENT = frozenset(
+    {"Optional", "Final", "ClassVar", "Annotated", "Required", "NotRequired", "ReadOnly", "Mapped"}
+)
+_OUTSIDE = frozenset({"str", "int", "float", "bool", "bytes", "Literal"})
+_UNKNOWN = frozenset({"Any", "object", "TypeAlias", "Final", "ClassVar"})
+
+
+def annotation(reader: Reader, node: Node) -> int:
+    text = reader.text(node)
+    if text.isidentifier():
+        return _lower(reader, node, ast.Name(text))
+    parsed = _parsed(text)
+    return _lower(reader, node, parsed) if parsed else UNKNOWN
+
+
+def quoted_type(reader: Reader, node: Node) -> None:
+    """Refer to each name in a forward reference."""
+    outer = node.parent and node.parent.parent and node.parent.parent.parent
+    if outer and reader.text(outer).startswith(("Literal", "Annotated")):
+        return
+    for dotted in _DOTTED.findall(reader.text(node)[:_MAX_LENGTH]):
+        reader.refer("type", partial(_dotted, reader, node, dotted), node)
+
+
+def _dotted(reader: Reader, at: Node, dotted: str) -> int:
+    first, *rest = dotted.split(".")
+    named = reader.name(first, at, TYPE | VALUE if rest else TYPE)
+    for name in rest:
+        named = reader.table.member(named, name, TYPE | VALUE)
+    return named
+
+
+@lru_cache(maxsize=4096)
+def _parsed(text: str) -> ast.expr | None:
+    # A backslash has no place in a type, and a wrong one makes the compiler warn.
+    if len(text) > _MAX_LENGTH or "\\" in text:
+        return None
+    try:
+        return ast.parse(f"({text}\n)", mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _lower(reader: Reader, at: Node, tree: ast.expr) -> int:
+    table = reader.table
+    match tree:
+        case ast.Name(id=name) | ast.Attribute(attr=name):
+            if name == "Self":
+                return table.type_variable(SELF)
+            if name in _OUTSIDE:
+                return OUTSIDE
+            return UNKNOWN if name in _UNKNOWN else table.instance(_named(reader, at, tree))
+        case ast.Constant(value=str(text)):
+            parsed = _parsed(text)
+            return _lower(reader, at, parsed) if parsed else UNKNOWN
+        case ast.BinOp(left=left, right=right):
+            return table.union([_lower(reader, at, left), _lower(reader, at, right)])
+        case ast.Tuple(elts=choices):
+            return table.union([_lower(reader, at, choice) for choice in choices])
+        case ast.Subscript(
+            value=ast.Name(id=name) | ast.Attribute(attr=name) as base, slice=inside
+        ):
+            given = inside.elts if isinstance(inside, ast.Tuple) else [inside]
+            return _generic(reader, at, name, base, given) if given else UNKNOWN
+    return UNKNOWN
+
+
+def _generic(reader: Reader, at: Node, name: str, base: ast.expr, given: list[ast.expr]) -> int:
+    table = reader.table
+    if name in _TRANSPARENT:
+        return _lower(reader, at, given[0])
+    if name in _OUTSIDE:
+        return OUTSIDE
+    arguments = [_lower(reader, at, argument) for argument in given]
+    if name == "Union":
+        return table.union(arguments)
+    if name in ("type", "Type"):
+        return table.class_of(arguments[0])
+    if name in ("Awaitable", "Coroutine"):
+        # `await` is read as doing nothing, so what can be awaited is what it gives.
+        return arguments[-1]
+    if name == "Callable":
+        taken = given[0].elts if isinstance(given[0], ast.List) else []
+        return table.function(arguments[-1], [_lower(reader, at, one) for one in taken])
+    if name in ("tuple", "Tuple"):
+        if isinstance(given[-1], ast.Constant) and given[-1].value is ...:
+            return table.builtin("Sequence", arguments[0])
+        return table.tuple(arguments)
+    return table.instance(_named(reader, at, base), arguments)
+
+
+def _named(reader: Reader, at: Node, tree: ast.expr, role: int = TYPE) -> int:
+    if isinstance(tree, ast.Name):
+        return reader.name(tree.id, at, role)
+    if isinstance(tree, ast.Attribute):
+        owner = _named(reader, at, tree.value, TYPE | VALUE)
+        return reader.table.member(owner, tree.attr, TYPE | VALUE)
+    return UNKNOWN

@@ -1,0 +1,202 @@
+"""How Python is read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.python import statements
+from theus.languages.python.annotations import annotation, quoted_type
+from theus.languages.readers import children, part, unquoted
+from theus.languages.syntax import Parameter, Reader, Steps, Syntax, ValueReader
+from theus.languages.table import Table
+from theus.model.expressions import ANY_ROLE, ELEMENT, INDEXED, OUTSIDE, UNKNOWN
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_HERE = Path(__file__).parent
+_SEQUENCES = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
+_SPLATS = {"list_splat_pattern": "arguments", "dictionary_splat_pattern": "keywords"}
+_MAX_ITEMS = 8
+
+
+def _call(reader: Reader, node: Node, role: int) -> int:
+    """The few calls that are really syntax. Any other is left to the engine."""
+    callee = node.child_by_field_name("function")
+    if callee is None or callee.end_byte - callee.start_byte > 30:
+        return UNKNOWN
+    name = reader.text(callee).rpartition(".")[2]
+    if name == "super":
+        return reader.table.super(reader.this(node))
+    if name not in ("cast", "TypeVar"):
+        return UNKNOWN
+    arguments = children(node.child_by_field_name("arguments"))
+    if name == "cast":
+        return reader.type(arguments[0]) if len(arguments) == 2 else UNKNOWN
+    bounds = [part(one, "value") for one in arguments if reader.text(one).startswith("bound")]
+    label = unquoted(reader.text(arguments[0])) if arguments else ""
+    return reader.table.type_variable(label, reader.type(bounds[0]) if bounds else UNKNOWN)
+
+
+def _attribute(reader: Reader, node: Node, role: int) -> int:
+    found = node.child_by_field_name("attribute")
+    name, owner = reader.text(found) if found else "", node.child_by_field_name("object")
+    if name == "__class__":
+        return reader.table.class_of(reader.value(owner))
+    return reader.table.member(reader.value(owner), name, role)
+
+
+def _looks_like_type(reader: Reader, node: Node | None) -> bool:
+    if node is None or node.end_byte - node.start_byte > 100:
+        return False
+    name = reader.text(node).partition("[")[0].rpartition(".")[2]
+    return name in ("list", "dict", "set", "type") or (name[:1].isupper() and not name.isupper())
+
+
+def _subscript(reader: Reader, node: Node, role: int) -> int:
+    table, base, index = reader.table, part(node, "value"), part(node, "subscript")
+    if _looks_like_type(reader, base):
+        return table.class_of(reader.type(node))
+    owner = reader.value(base)
+    if index and index.type == "slice":
+        return table.held(owner)
+    if index and index.type == "integer" and reader.text(index).isdecimal():
+        position = int(reader.text(index)[:3])
+        return table.first([table.method(owner, "__getitem__"), table.item(owner, position)])
+    return table.first([table.method(owner, "__getitem__"), table.member(owner, INDEXED)])
+
+
+def _binary(reader: Reader, node: Node, role: int) -> int:
+    operator = part(node, "operator")
+    if operator and operator.type == "|" and _looks_like_type(reader, part(node, "left")):
+        return reader.table.class_of(reader.type(node))
+    return UNKNOWN
+
+
+def _collection(name: str, item: readers.Part) -> ValueReader:
+    def read(reader: Reader, node: Node, role: int) -> int:
+        return reader.table.builtin(name, reader.value(part(node, item)))
+
+    return read
+
+
+def _dictionary(reader: Reader, node: Node, role: int) -> int:
+    pair = node.named_child(0) if node.named_child_count else None
+    return reader.table.builtin("dict", UNKNOWN, reader.value(pair and part(pair, "value")))
+
+
+def _tuple(reader: Reader, node: Node, role: int) -> int:
+    if node.named_child_count > _MAX_ITEMS:
+        return OUTSIDE
+    return reader.table.tuple([reader.value(item) for item in children(node)])
+
+
+def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+    for child in node.named_children:
+        kind = child.type
+        if kind == "identifier":
+            yield Parameter(child)
+        elif kind in ("default_parameter", "typed_default_parameter"):
+            yield Parameter(part(child, "name"), part(child, "type"), part(child, "value"))
+        elif kind == "typed_parameter" or kind in _SPLATS:
+            name = child if kind in _SPLATS else child.named_children[0]
+            via = _SPLATS.get(name.type, "")
+            pattern = part(name, 0) if via else name
+            yield Parameter(pattern, part(child, "type"), variadic=bool(via), via=via)
+
+
+def _patterns(reader: Reader, node: Node, steps: Steps = ()) -> Iterator[tuple[Node, Steps]]:
+    if node.type == "identifier":
+        yield node, steps
+    elif node.type == "list_splat_pattern":
+        yield from ((name, ("",)) for name in children(node))
+    elif node.type in _SEQUENCES and len(steps) < 20:
+        for position, child in enumerate(children(node)):
+            yield from _patterns(reader, child, (*steps, position))
+
+
+def _docstring(reader: Reader, body: Node) -> str:
+    first = body.named_child(0) if body.named_child_count else None
+    while first and first.is_extra:
+        first = first.next_named_sibling
+    if first and first.type == "expression_statement":
+        first = first.named_child(0)
+    if first is None or first.type != "string":
+        return ""
+    return "".join(reader.text(piece) for piece in first.children if piece.type == "string_content")
+
+
+def _element(table: Table, value: int) -> int:
+    iterators = (value, table.method(value, "__iter__"), table.method(value, "__aiter__"))
+    return table.first([table.member(iterator, ELEMENT) for iterator in iterators])
+
+
+def _entered(table: Table, value: int) -> int:
+    return table.first([table.method(value, "__enter__"), table.method(value, "__aenter__")])
+
+
+SYNTAX = Syntax(
+    grammar="python",
+    queries=(_HERE / "query.scm",),
+    prelude=("python", _HERE / "prelude.txt"),
+    family="python",
+    values={
+        "attribute": _attribute,
+        "call": _call,
+        "subscript": _subscript,
+        "binary_operator": _binary,
+        "parenthesized_expression": readers.inner(),
+        "await": readers.inner(),
+        "assignment": readers.inner("right"),
+        "named_expression": readers.inner("value"),
+        "boolean_operator": readers.one_of("left", "right"),
+        "conditional_expression": readers.one_of(0, 2),
+        "list": _collection("list", 0),
+        "set": _collection("set", 0),
+        "list_comprehension": _collection("list", "body"),
+        "set_comprehension": _collection("set", "body"),
+        "generator_expression": _collection("Iterator", "body"),
+        "dictionary": _dictionary,
+        "dictionary_comprehension": _dictionary,
+        "tuple": _tuple,
+        "expression_list": _tuple,
+        **dict.fromkeys(
+            ("string", "concatenated_string", "integer", "float", "true", "false"), readers.literal
+        ),
+    },
+    types=dict.fromkeys(
+        ("type", "identifier", "attribute", "subscript", "string", "binary_operator", "tuple"),
+        annotation,
+    )
+    | {"dotted_name": annotation, "call": readers.value_as_type},
+    parameters=_parameters,
+    patterns=_patterns,
+    protocols={
+        "element": _element,
+        "entered": _entered,
+        "yielded": lambda table, value: table.builtin("Iterator", value),
+        "arguments": lambda table, value: table.builtin("Sequence", value),
+        "keywords": lambda table, value: table.builtin("dict", OUTSIDE, value),
+    },
+    hooks={
+        "import": statements.read_import,
+        "outer": statements.read_outer_names,
+        "public": statements.read_public_names,
+        "instance_test": statements.read_instance_test,
+        "quoted_type": quoted_type,
+    },
+    docstring=_docstring,
+    wrappers=frozenset({"decorated_definition"}),
+    exports_imports=True,
+    private_prefix="_",
+    class_scope="body",
+    explicit_self=True,
+    wide_variables=True,
+    assignment_declares=True,
+    roles=dict.fromkeys(("variable", "constant", "local"), ANY_ROLE),
+    constructor="__init__",
+    call_member="__call__",
+)

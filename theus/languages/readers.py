@@ -1,0 +1,131 @@
+"""Readers for shapes of syntax that many languages share.
+
+A part of a node is named by its field, or by its position among the named children.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from theus.languages.syntax import Reader, TypeReader, ValueReader
+from theus.model.expressions import OUTSIDE, TYPE, UNKNOWN, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Part = str | int
+
+
+def children(node: Node | None) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def part(node: Node, which: Part) -> Node | None:
+    if isinstance(which, str):
+        return node.child_by_field_name(which)
+    found = children(node)
+    return found[which] if -len(found) <= which < len(found) else None
+
+
+def unquoted(text: str) -> str:
+    return text.strip("\"'`")
+
+
+def literal(reader: Reader, node: Node, role: int) -> int:
+    return OUTSIDE
+
+
+def this(reader: Reader, node: Node, role: int) -> int:
+    return reader.this(node)
+
+
+def parent_class(reader: Reader, node: Node, role: int) -> int:
+    return reader.table.super(reader.this(node))
+
+
+def builtin(name: str) -> ValueReader:
+    return lambda reader, node, role: reader.table.builtin(name)
+
+
+def inner(which: Part = 0) -> ValueReader:
+    """The node means what one of its parts does."""
+    return lambda reader, node, role: reader.value(part(node, which), role)
+
+
+def typed(which: Part) -> ValueReader:
+    """The node is a value of the type that one of its parts spells, as a cast is."""
+    return lambda reader, node, role: reader.type(part(node, which))
+
+
+def one_of(*parts: Part) -> ValueReader:
+    def read(reader: Reader, node: Node, role: int) -> int:
+        return reader.table.first([reader.value(part(node, which)) for which in parts])
+
+    return read
+
+
+def member(owner: Part, name: Part) -> ValueReader:
+    def read(reader: Reader, node: Node, role: int) -> int:
+        found = part(node, name)
+        if found is None:
+            return UNKNOWN
+        value = reader.value(part(node, owner), VALUE | (role & TYPE))
+        return reader.table.member(value, reader.text(found), role)
+
+    return read
+
+
+def named_type(reader: Reader, node: Node) -> int:
+    return reader.table.instance(reader.name(reader.text(node), node, TYPE))
+
+
+def value_as_type(reader: Reader, node: Node) -> int:
+    """The node is an expression whose value is a class."""
+    return reader.table.instance(reader.value(node, TYPE | VALUE))
+
+
+def outside_type(reader: Reader, node: Node) -> int:
+    return OUTSIDE
+
+
+def inner_type(which: Part = 0) -> TypeReader:
+    return lambda reader, node: reader.type(part(node, which))
+
+
+def builtin_type(name: str, *parts: Part) -> TypeReader:
+    """A class of the prelude, with the parts as its arguments."""
+
+    def read(reader: Reader, node: Node) -> int:
+        return reader.table.builtin(name, *[reader.type(part(node, which)) for which in parts])
+
+    return read
+
+
+def qualified_type(owner: Part, name: Part) -> TypeReader:
+    def read(reader: Reader, node: Node) -> int:
+        left, found = part(node, owner), part(node, name)
+        if left is None or found is None:
+            return UNKNOWN
+        table = reader.table
+        scope = table.name_of(reader.type(left)) or reader.value(left, TYPE | VALUE)
+        return table.instance(table.member(scope, reader.text(found), TYPE))
+
+    return read
+
+
+def generic_type(name: Part, arguments: Part) -> TypeReader:
+    def read(reader: Reader, node: Node) -> int:
+        named = reader.table.name_of(reader.type(part(node, name)))
+        given = [reader.type(child) for child in children(part(node, arguments))]
+        return reader.table.instance(named, given)
+
+    return read
+
+
+def union_type(reader: Reader, node: Node) -> int:
+    return reader.table.union([reader.type(child) for child in children(node)])
+
+
+def tuple_type(reader: Reader, node: Node) -> int:
+    return reader.table.tuple([reader.type(child) for child in children(node)])

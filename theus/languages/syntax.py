@@ -1,0 +1,153 @@
+"""How a language's syntax is read: a query, a few readers, and its rules of scope.
+
+The query's captures are the same in every language; docs/languages.md lists them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+
+from theus.languages.table import Table
+from theus.model.expressions import ANY_ROLE, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# The way from a destructured value to one of its parts: positions and member names.
+Steps = tuple[int | str, ...]
+
+
+class Parameter(NamedTuple):
+    pattern: Node | None
+    type: Node | None = None
+    default: Node | None = None
+    optional: bool = False
+    variadic: bool = False
+    # The protocol that turns the written type into the variable's.
+    via: str = ""
+
+
+class Reader(Protocol):
+    """One file, as a language's readers and hooks see it. An `int` is an expression.
+
+    Hooks run before all names are bound, so they do not call `value`, `type` or `name`
+    themselves: they pass a function that does.
+    """
+
+    path: str
+    table: Table
+
+    def text(self, node: Node) -> str: ...
+
+    def value(self, node: Node | None, role: int = VALUE) -> int: ...
+
+    def type(self, node: Node | None) -> int:
+        """A value of the type that `node` spells."""
+
+    def name(self, name: str, at: Node, role: int = VALUE) -> int:
+        """What the name means at that place."""
+
+    def this(self, at: Node) -> int:
+        """The receiver of the method around `at`."""
+
+    def namespace(self, at: Node) -> str | None: ...
+
+    def depend(self, module: int, at: Node, member: int = 0) -> None:
+        """Record an import of a module, or of one member of it."""
+
+    def alias(
+        self, name: str, target: int | Callable[[], int], at: Node, roles: int = ANY_ROLE
+    ) -> None:
+        """Bind an imported name in the scope around `at`."""
+
+    def wildcard(self, module: int | Callable[[], int], at: Node) -> None:
+        """Bring in all the names of a module or a class."""
+
+    def export(self, name: str, target: int | Callable[[], int]) -> None:
+        """Offer a name to other files without binding it in this one."""
+
+    def bind(self, name: str, value: Callable[[], int], at: Node) -> None:
+        """Bind a local variable in the scope around `at`, from the end of `at`."""
+
+    def unbind(self, name: str, at: Node) -> None:
+        """Say that assigning to the name here sets a variable of an outer scope."""
+
+    def narrow(self, name: Node, to: Node, start: int, end: int) -> None:
+        """Say that a local variable has the type `to` between two bytes."""
+
+    def refer(self, kind: str, target: Callable[[], int], at: Node) -> None:
+        """Record a reference that no capture can express."""
+
+
+ValueReader = Callable[[Reader, "Node", int], int]
+TypeReader = Callable[[Reader, "Node"], int]
+
+
+@dataclass(frozen=True, eq=False)
+class Syntax:
+    # Its name in the language pack, or a function that returns a `tree_sitter.Language`.
+    grammar: str | Callable[[], object]
+    queries: tuple[Path, ...]
+    # Languages of one family see each other's namespaces and methods.
+    family: str
+
+    # By node type. Calls, definitions and anonymous functions need no entry.
+    values: Mapping[str, ValueReader] = field(default_factory=dict)
+    types: Mapping[str, TypeReader] = field(default_factory=dict)
+    # Node types that are a plain name.
+    names: frozenset[str] = frozenset({"identifier"})
+    parameters: Callable[[Reader, Node], Iterable[Parameter]] | None = None
+    # The names in a destructuring pattern.
+    patterns: Callable[[Reader, Node], Iterable[tuple[Node, Steps]]] | None = None
+    # What `(#set! via NAME)` does to a value, such as taking a loop's element.
+    protocols: Mapping[str, Callable[[Table, int], int]] = field(default_factory=dict)
+    # Called for each `@hook.NAME`.
+    hooks: Mapping[str, Callable[[Reader, Node], None]] = field(default_factory=dict)
+    # The documentation inside a body, or at the top of a file.
+    docstring: Callable[[Reader, Node], str] | None = None
+    # Rewrites the text before it is parsed, keeping every line in its place.
+    prepare: Callable[[str], str] | None = None
+    # Declarations of built-in types, which make no nodes: their language, and their file.
+    prelude: tuple[str, Path] | None = None
+
+    # Parents that belong to a definition: decorators, modifiers, `export`.
+    wrappers: frozenset[str] = frozenset()
+    # Siblings that belong to the definition after them, such as attributes.
+    attributes: frozenset[str] = frozenset()
+    # If set, other files see only what such a wrapper holds, or what is exported by name.
+    export_wrappers: frozenset[str] = frozenset()
+    # Whether other files see the names that this one imports.
+    exports_imports: bool = False
+    # A wildcard import leaves out names that start with this.
+    private_prefix: str | None = None
+    # The namespace of a file's top level, from its path and its `@namespace` (or ""). If set,
+    # top-level names are shared by all the files of that namespace.
+    namespace: Callable[[str, str], str] | None = None
+    # Whether code sees the names of the namespaces around its own.
+    nested_namespaces: bool = False
+
+    # Where a member is seen by its bare name: nowhere, in the class's own body, or in its
+    # methods too, inherited members included.
+    class_scope: Literal["none", "body", "methods"] = "none"
+    # Whether a method's first parameter is its receiver.
+    explicit_self: bool = False
+    # Whether a variable hides outer names in all of its scope, even above its declaration.
+    wide_variables: bool = False
+    # Whether assigning to a top-level variable or a field again is the same symbol.
+    assignment_declares: bool = False
+    # The roles that each kind answers to, where they differ from the usual. Also "local".
+    roles: Mapping[str, int] = field(default_factory=dict)
+    # Whether functions of one name are told apart by their parameters.
+    overloads: bool = False
+    # Whether members may be written outside their type, in any file.
+    attaches: bool = False
+    # Whether types of one name and namespace are parts of one type.
+    open_types: bool = False
+    # Whether a type implements each interface whose methods it has.
+    structural: bool = False
+    # The names of the members that construct an instance, and that make one callable.
+    constructor: str = "<new>"
+    call_member: str = "<call>"

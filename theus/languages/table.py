@@ -1,0 +1,122 @@
+"""Build a file's table of expressions.
+
+Invariant: equal expressions share an index, and none nests deeper than `max_depth`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from theus.model.expressions import (
+    CALLED,
+    NAMING,
+    OUTSIDE,
+    TYPE,
+    UNKNOWN,
+    VALUE,
+    Expression,
+    Op,
+)
+
+_MAX_CHOICES = 6
+_MEMBER = Op.MEMBER.value
+
+
+class Table:
+    def __init__(self, max_depth: int) -> None:
+        self.max_depth = max_depth
+        self.expressions: list[Expression] = [(Op.UNKNOWN, "", 0), (Op.OUTSIDE, "", 0)]
+        self._depths = [0, 0]
+        self._indexes: dict[Expression, int] = {}
+
+    def add(self, op: int, text: str = "", number: int = 0, *children: int) -> int:
+        expression = (op, text, number, *children)
+        index = self._indexes.get(expression)
+        if index is None:
+            depth, depths = 0, self._depths
+            for child in children:
+                if depths[child] > depth:
+                    depth = depths[child]
+            if depth >= self.max_depth:
+                return UNKNOWN
+            index = self._indexes[expression] = len(depths)
+            self.expressions.append(expression)
+            depths.append(depth + 1)
+        return index
+
+    def member(self, owner: int, name: str, role: int = VALUE) -> int:
+        # A call on an unknown receiver is kept, to be guessed at or counted.
+        if owner == OUTSIDE or (owner == UNKNOWN and role != CALLED):
+            return owner
+        return self.add(_MEMBER, name, role, owner)
+
+    def call(self, callee: int, arguments: Sequence[int] = (), types: Sequence[int] = ()) -> int:
+        if callee == UNKNOWN:
+            return UNKNOWN
+        return self.add(Op.CALL, "", len(types), callee, *types, *arguments)
+
+    def method(self, owner: int, name: str, *arguments: int) -> int:
+        """The result of calling a method."""
+        return owner and self.call(self.member(owner, name, CALLED), arguments)
+
+    def instance(self, named: int, arguments: Iterable[int] = ()) -> int:
+        return named if named <= OUTSIDE else self.add(Op.INSTANCE, "", 0, named, *arguments)
+
+    def builtin(self, name: str, *arguments: int) -> int:
+        """An instance of a class of the prelude."""
+        return self.instance(self.add(Op.BUILTIN, name, TYPE), arguments)
+
+    def class_of(self, instance: int) -> int:
+        return instance if instance <= OUTSIDE else self.add(Op.CLASS_OF, "", 0, instance)
+
+    def held(self, value: int) -> int:
+        return self.add(Op.HELD, "", 0, value) if self.expressions[value][0] in NAMING else value
+
+    def module(self, written: str) -> int:
+        return self.add(Op.IMPORT, written)
+
+    def namespace(self, dotted: str) -> int:
+        return self.add(Op.NAMESPACE, dotted)
+
+    def function(self, result: int, parameters: Iterable[int]) -> int:
+        return self.add(Op.FUNCTION, "", 0, result, *parameters)
+
+    def type_variable(self, name: str, bound: int = UNKNOWN) -> int:
+        return self.add(Op.TYPE_VARIABLE, name, 0, bound)
+
+    def super(self, instance: int) -> int:
+        return instance and self.add(Op.SUPER, "", 0, instance)
+
+    def tuple(self, items: Iterable[int]) -> int:
+        return self.add(Op.TUPLE, "", 0, *items)
+
+    def item(self, owner: int, position: int) -> int:
+        return owner and self.add(Op.ITEM, "", position, owner)
+
+    def record(self, fields: Mapping[str, int], spread: Iterable[int] = ()) -> int:
+        """An object with these fields, and failing those the members of each of `spread`."""
+        known = [self.add(Op.FIELD, name, 0, value) for name, value in fields.items() if value > 1]
+        known += [self.add(Op.FIELD, "", 0, value) for value in spread if value > 1]
+        return self.add(Op.RECORD, "", 0, *known) if known else UNKNOWN
+
+    def first(self, choices: Iterable[int]) -> int:
+        return self._choice(Op.FIRST, choices)
+
+    def union(self, choices: Iterable[int]) -> int:
+        return self._choice(Op.UNION, choices)
+
+    def either(self, *choices: int) -> int:
+        return self.add(Op.EITHER, "", 0, *choices)
+
+    def name_of(self, expression: int) -> int:
+        """The part of a type that names it."""
+        while (found := self.expressions[expression])[0] in (Op.INSTANCE, Op.CLASS_OF):
+            expression = found[3]
+        return expression
+
+    def _choice(self, op: Op, choices: Iterable[int]) -> int:
+        distinct = dict.fromkeys(choices)
+        known = [choice for choice in distinct if choice > OUTSIDE][:_MAX_CHOICES]
+        if len(known) > 1:
+            return self.add(op, "", 0, *known)
+        if known:
+            return self.held(known[0])
+        return OUTSIDE if OUTSIDE in distinct else UNKNOWN

@@ -1,0 +1,133 @@
+"""What extraction hands to the resolver, inside `FileFacts`.
+
+Invariant: `Declarations` holds no line number, so moving code about changes nothing in it.
+"""
+
+from msgspec import Struct
+from xxhash import xxh3_64_intdigest
+
+from theus.model.expressions import Expression
+
+# Parents that are not declarations: other files see the first, and nothing sees the second.
+TOP, DETACHED = -1, -2
+
+# Another name for what its value names: an import or an export.
+ALIAS = "alias"
+FUNCTION_KINDS = frozenset({"function", "method", "macro"})
+VARIABLE_KINDS = frozenset({"variable", "constant", "field"})
+CLASS_KINDS = frozenset({"class", "interface", "struct", "enum", "module"})
+
+# Names that no source can spell: all the names of a module, the value that a whole module
+# stands for, a base added from outside the class, and the names that a wildcard takes.
+WILDCARD, WHOLE, ADDED_BASE, PUBLIC = "<*>", "<whole>", "<base>", "<public>"
+
+# Flags.
+STATIC = 1
+# Reading it gives its result.
+PROPERTY = 2
+# A signature whose body is elsewhere.
+PROTOTYPE = 4
+VARIADIC = 8
+# It has members: a class, or a variable or function that was given some.
+HOLDER = 16
+# It supplies the parameters that bear its name.
+PROVIDER = 32
+# A provider that is run without being asked for.
+AUTOMATIC = 64
+
+
+class Declaration(Struct, array_like=True, omit_defaults=True, eq=False):
+    name: str
+    kind: str
+    parent: int
+    # Its symbol's key, or "" if it has no node. Overload signatures share one.
+    key: str
+    roles: int
+    flags: int
+    # A variable's value, a function's result, or what a type or an alias stands for.
+    value: int
+    parameters: tuple[int, ...] = ()
+    required: int = 0
+    bases: tuple[int, ...] = ()
+    type_parameters: tuple[str, ...] = ()
+    # The previous overload in the same scope.
+    previous: int = -1
+    namespace: str | None = None
+    # The type that it is a member of, when it is written outside that type.
+    owner: int = 0
+    owner_name: str = ""
+
+
+class Declarations(Struct, array_like=True):
+    language: str
+    expressions: list[Expression]
+    declarations: list[Declaration]
+
+
+class Reference(Struct, array_like=True, gc=False):
+    kind: str
+    expression: int
+    # The key of the innermost symbol, or "" for the file.
+    source: str
+    lines: list[int]
+
+
+class Import(Struct, array_like=True, gc=False):
+    """`member` is the name taken from the module, which may be a module itself."""
+
+    module: int
+    member: int
+    line: int
+
+
+class EntityUse(Struct, array_like=True, gc=False):
+    """An edge of `type` from a symbol, or the file, to an entity."""
+
+    type: str
+    kind: str
+    name: str
+    source: str
+    line: int
+
+
+class Bodies(Struct, array_like=True):
+    """`expressions` carries on from those of the file's `Declarations`."""
+
+    expressions: list[Expression]
+    references: list[Reference]
+    imports: list[Import]
+    entities: list[EntityUse]
+
+
+def lookup_key(*parts: str) -> int:
+    """The hash of a question that one file can ask about others."""
+    return xxh3_64_intdigest("\0".join(parts).encode())
+
+
+def signed(key: int) -> int:
+    """A key in the range that SQLite stores."""
+    return key - (1 << 64) if key >> 63 else key
+
+
+def shared_keys(family: str, declaration: Declaration) -> list[int]:
+    """The questions, not about a given file, that this declaration is an answer to."""
+    name, keys = declaration.name, []
+    if declaration.namespace is not None:
+        keys.append(lookup_key("in", family, declaration.namespace, name))
+    if declaration.owner:
+        keys.append(lookup_key("attached", family, declaration.owner_name, name))
+    if declaration.kind == "method" and declaration.key:
+        keys.append(lookup_key("method", family, name))
+        if declaration.flags & PROTOTYPE:
+            keys.append(lookup_key("abstract", family, name))
+    return keys
+
+
+def namespace_keys(declarations: list[Declaration]) -> set[int]:
+    """A key for each namespace in use, and for each one around it."""
+    keys = set()
+    for namespace in {declaration.namespace for declaration in declarations}:
+        while namespace:
+            keys.add(lookup_key("namespace", namespace))
+            namespace = namespace.rpartition(".")[0]
+    return keys

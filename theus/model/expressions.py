@@ -1,0 +1,74 @@
+"""A small language in which every file says what its names stand for.
+
+An expression is `(operation, text, number, *children)`. Children are indexes into the file's
+table and come before their parent. A type is written as a value of that type, so the
+annotation `Cart` and the call `Cart()` both come to an instance of the class.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+Expression = tuple[Any, ...]
+
+
+class Op(IntEnum):
+    UNKNOWN = 0
+    # Something that is surely not the repository's, such as a literal.
+    OUTSIDE = 1
+    # The file's own declaration at `number`.
+    DECLARED = 2
+    # `text` in the role `number`, bound by no scope of the file. The child is its namespace.
+    GLOBAL = 3
+    # `text` as a member of the first child if it has one, else the second child.
+    IMPLICIT = 4
+    # `text` in the role `number`, as a member of the child.
+    MEMBER = 5
+    # The first child that names something.
+    EITHER = 6
+    # The module written as `text`.
+    IMPORT = 7
+    NAMESPACE = 8
+    THIS_MODULE = 9
+    # `text` in the language's prelude.
+    BUILTIN = 10
+    # The child's value without its name, as a local variable holds it.
+    HELD = 11
+    # The callee, then `number` type arguments, then the arguments.
+    CALL = 12
+    # The type's name, then its arguments.
+    INSTANCE = 13
+    CLASS_OF = 14
+    # The result, then the parameters.
+    FUNCTION = 15
+    # The type that the child, a call, expects of its argument at `number`.
+    EXPECTED = 16
+    # The parameter at `number` of the child, a function type.
+    PARAMETER = 17
+    # Named `text`. The child is its bound.
+    TYPE_VARIABLE = 18
+    SUPER = 19
+    UNION = 20
+    # The first child whose value is known.
+    FIRST = 21
+    TUPLE = 22
+    # The item at `number` of the child.
+    ITEM = 23
+    # The children are fields.
+    RECORD = 24
+    FIELD = 25
+    # The provider named `text` in the child, a class, or else in the file and its surroundings.
+    PROVIDED = 26
+
+
+# Every table starts with these two.
+UNKNOWN, OUTSIDE = 0, 1
+NAMING = frozenset({Op.DECLARED, Op.GLOBAL, Op.IMPLICIT, Op.MEMBER, Op.EITHER, Op.PROVIDED})
+
+# Roles, as bits: one name can mean a function, a variable and a type at once.
+CALLED, VALUE, TYPE = 1, 2, 4
+ANY_ROLE = CALLED | VALUE | TYPE
+
+# The type variable that stands for a method's receiver.
+SELF = "<self>"
+# Members that preludes declare: what a loop yields, and what indexing gives.
+ELEMENT, INDEXED = "__element__", "__indexed__"

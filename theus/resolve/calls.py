@@ -1,0 +1,265 @@
+"""What a call picks, returns and expects: overloads and simple generics."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from theus.model.declarations import FUNCTION_KINDS, HOLDER, PROTOTYPE, VARIADIC
+from theus.model.expressions import CALLED, ELEMENT, SELF, VALUE
+from theus.resolve.units import Definition
+from theus.resolve.values import (
+    FOREIGN,
+    OUTSIDE,
+    ClassOf,
+    Found,
+    Function,
+    Imported,
+    Instance,
+    Named,
+    Signature,
+    Super,
+    Tuple,
+    TypeVariable,
+    Union,
+    Value,
+    Values,
+    is_known,
+    substitute,
+)
+
+if TYPE_CHECKING:
+    from theus.resolve.evaluator import Evaluator
+
+
+class Arguments(NamedTuple):
+    """A call's arguments, each worked out only if it matters."""
+
+    size: int
+    at: Callable[[int], Value | None]
+    types: Values = ()
+
+
+NO_ARGUMENTS = Arguments(0, lambda position: None)
+
+
+class Calls:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator, self._hierarchy = evaluator, evaluator.hierarchy
+
+    def result(self, callee: Value | None, arguments: Arguments) -> Value | None:
+        if isinstance(callee, ClassOf):
+            return self._construct(callee.instance, arguments)
+        if isinstance(callee, Union):
+            results = (self.result(choice, arguments) for choice in callee.choices)
+            return next((result for result in results if is_known(result)), None)
+        callee = self._callable(callee)
+        if isinstance(callee, Function):
+            found = self.choose(callee, arguments)
+            definition = found[0]
+            result = self._evaluator.value_of(definition)
+            if result is None and definition.flags & HOLDER:
+                return Instance(definition)
+            if result is None or not result.generic:
+                return result if result or definition.unit.path else FOREIGN
+            return substitute(result, self._bindings(callee, found, arguments))
+        if isinstance(callee, Signature):
+            result, bindings = callee.parts[0], dict[str, Value | None]()
+            if result and result.generic:
+                self._unify_all(callee.parts[1:], arguments, bindings)
+            return substitute(result, bindings)
+        if isinstance(callee, ClassOf):
+            return self._construct(callee.instance, arguments)
+        return FOREIGN if callee is OUTSIDE or callee is FOREIGN else None
+
+    def expected(self, callee: Value | None, arguments: Arguments, position: int) -> Value | None:
+        """The type of the parameter that takes the argument at `position`."""
+        callee = self._constructor(callee, arguments) or self._callable(callee)
+        if isinstance(callee, Signature):
+            return callee.parts[position + 1] if position + 1 < len(callee.parts) else None
+        if not isinstance(callee, Function):
+            return FOREIGN if callee is OUTSIDE or callee is FOREIGN else None
+        found = self.choose(callee, arguments, position)
+        taken = self._parameters(found[0])
+        if position >= len(taken) and not found[0].flags & VARIADIC:
+            return None
+        wanted = taken[min(position, len(taken) - 1)]
+        if wanted and wanted.generic:
+            return substitute(wanted, self._bindings(callee, found, arguments))
+        return wanted
+
+    def signature(self, value: Value | None) -> Signature | None:
+        """A function's type, also when it is an interface with one abstract method."""
+        if isinstance(value, Union):
+            return next(filter(None, map(self.signature, value.choices)), None)
+        if isinstance(value, ClassOf):
+            return Signature((value.instance,))
+        function = self._callable(value)
+        if not isinstance(function, Signature | Function) and isinstance(value, Instance):
+            function = self._only_method(value)
+        if not isinstance(function, Function):
+            return function if isinstance(function, Signature) else None
+        definition = function.found[0][0]
+        whole = Signature((self._evaluator.value_of(definition), *self._parameters(definition)))
+        bound = substitute(whole, self._evaluator.members.bindings(function, function.found[0]))
+        return bound if isinstance(bound, Signature) else None
+
+    def choose(self, function: Function, arguments: Arguments, callback: int = -1) -> Found:
+        """The overload that fits best. The argument at `callback` is a function."""
+        choices = function.found
+        first = choices[0][0]
+        if len(choices) == 1 or not (first.flags & PROTOTYPE or first.unit.syntax.overloads):
+            return choices[0]
+        fitting = [found for found in choices if _takes(found[0], arguments.size)] or [choices[0]]
+        if len(fitting) == 1:
+            return fitting[0]
+        return max(fitting, key=lambda found: self._fit(found[0], arguments, callback))
+
+    def unify(
+        self,
+        wanted: Value | None,
+        given: Value | None,
+        bindings: dict[str, Value | None],
+        override: bool = False,
+    ) -> None:
+        """Learn the type variables in `wanted` from a value that is given for it."""
+        if wanted is None or not wanted.generic or not is_known(given):
+            return
+        pairs: zip[tuple[Value | None, Value | None]] | None = None
+        if isinstance(wanted, TypeVariable):
+            known = bindings.get(wanted.name)
+            if wanted.name != SELF and (override or not known or isinstance(known, TypeVariable)):
+                bindings[wanted.name] = given
+        elif isinstance(wanted, Union):
+            plain = [choice for choice in wanted.choices if isinstance(choice, TypeVariable)]
+            for choice in [c for c in wanted.choices if c not in plain] + plain:
+                self.unify(choice, given, bindings)
+        elif isinstance(wanted, ClassOf) and isinstance(given, ClassOf):
+            self.unify(wanted.instance, given.instance, bindings)
+        elif isinstance(wanted, Tuple) and isinstance(given, Tuple):
+            pairs = zip(wanted.items, given.items, strict=False)
+        elif isinstance(wanted, Instance) and (seen := self._seen_as(given, wanted.of)):
+            pairs = zip(wanted.arguments, seen, strict=False)
+        elif isinstance(given, Signature | Function | ClassOf):
+            one, other = self.signature(wanted), self.signature(given)
+            # A function may name itself as its result, so only plain parts are followed.
+            if one and other and (one is wanted or one.size <= wanted.size + 2):
+                result = one.parts[0]
+                if not (isinstance(result, Instance) and isinstance(wanted, Instance)):
+                    pairs = zip(one.parts[:1], other.parts[:1], strict=False)
+        for part, value in pairs or ():
+            self.unify(part, value, bindings, override)
+
+    def _seen_as(self, given: Value | None, ancestor: Definition) -> Values | None:
+        given = given.bound if isinstance(given, TypeVariable) else given
+        if isinstance(given, ClassOf) and isinstance(given.instance, Instance):
+            # A class that is passed as a value, where the language wraps it in a type.
+            return (given.instance,) if not ancestor.unit.path and not ancestor.bases else None
+        seen = self._hierarchy.seen_as(given, ancestor) if isinstance(given, Instance) else None
+        if seen is None and not ancestor.unit.path and isinstance(given, Tuple | Union):
+            return (self._evaluator.held(self._evaluator.members.find(given, ELEMENT, VALUE)),)
+        return seen.arguments if seen else None
+
+    def _callable(self, value: Value | None) -> Value | None:
+        evaluator = self._evaluator
+        if isinstance(value, Imported):
+            value = evaluator.held(evaluator.names.whole(value))
+        plain = value.bound if isinstance(value, TypeVariable) else value
+        if isinstance(plain, Instance):
+            return evaluator.held(
+                evaluator.members.find(value, plain.of.unit.syntax.call_member, CALLED)
+            )
+        return plain
+
+    def _only_method(self, instance: Instance) -> Value | None:
+        for view in self._hierarchy.lineage(instance.of).ancestors:
+            if view.of.kind != "interface":
+                return None
+            members = self._evaluator.units.all_members(view.of)
+            if abstract := [member for member in members if member.flags & PROTOTYPE]:
+                found = self._evaluator.members.find(instance, abstract[0].name, CALLED)
+                return found if len(abstract) == 1 else None
+        return None
+
+    def _constructor(self, callee: Value | None, arguments: Arguments) -> Function | None:
+        if not isinstance(callee, ClassOf | Super):
+            return None
+        instance = callee.instance
+        instance = instance.bound or instance if isinstance(instance, TypeVariable) else instance
+        if not isinstance(instance, Instance):
+            return None
+        owner = (
+            callee
+            if isinstance(callee, Super)
+            else Instance(instance.of, arguments.types or instance.arguments)
+        )
+        found = self._evaluator.members.find(owner, instance.of.unit.syntax.constructor, CALLED)
+        is_function = isinstance(found, Named) and found.found[0][0].kind in FUNCTION_KINDS
+        return found if is_function and isinstance(found, Named) else None
+
+    def _construct(self, instance: Value, arguments: Arguments) -> Value:
+        if not isinstance(instance, Instance) or instance.arguments:
+            return instance
+        if arguments.types:
+            return Instance(instance.of, arguments.types)
+        names = self._hierarchy.lineage(instance.of).type_parameters if arguments.size else ()
+        constructor = self._constructor(ClassOf(instance), arguments) if names else None
+        if constructor is None:
+            return instance
+        found = self.choose(constructor, arguments)
+        seen = self._evaluator.members.bindings(constructor, found)
+        bindings: dict[str, Value | None] = {}
+        taken = [substitute(parameter, seen) for parameter in self._parameters(found[0])]
+        self._unify_all(tuple(taken), arguments, bindings)
+        return Instance(instance.of, tuple([bindings.get(name) for name in names]))
+
+    def _parameters(self, definition: Definition) -> Values:
+        declared = self._evaluator.declared
+        self._evaluator.units.touch(definition)
+        return tuple([(p and declared(definition.unit, p)) or None for p in definition.parameters])
+
+    def _bindings(
+        self, function: Function, found: Found, arguments: Arguments
+    ) -> dict[str, Value | None]:
+        definition = found[0]
+        bindings = dict(self._evaluator.members.bindings(function, found))
+        own = definition.type_parameters
+        if not definition.owner:
+            for name in own:
+                bindings.pop(name, None)
+        bindings.update(zip(own, arguments.types, strict=False))
+        learned: dict[str, Value | None] = {}
+        if arguments.size:
+            self._unify_all(self._parameters(definition), arguments, learned)
+        return learned | {name: value for name, value in bindings.items() if value}
+
+    def _unify_all(
+        self, taken: Values, arguments: Arguments, bindings: dict[str, Value | None]
+    ) -> None:
+        for position, wanted in enumerate(taken[: arguments.size]):
+            if wanted and wanted.generic:
+                self.unify(wanted, arguments.at(position), bindings)
+
+    def _fit(self, definition: Definition, arguments: Arguments, callback: int) -> float:
+        score = -0.5 if definition.flags & VARIADIC else 0.0
+        for position, wanted in enumerate(self._parameters(definition)[: arguments.size]):
+            given = arguments.at(position)
+            given = given.bound if isinstance(given, TypeVariable) else given
+            if position == callback or isinstance(given, Signature):
+                score += 1 if self.signature(wanted) else -1
+            elif isinstance(given, Instance) and isinstance(wanted, Instance):
+                if given.of is wanted.of:
+                    score += 2
+                else:
+                    score += 1 if self._hierarchy.seen_as(given, wanted.of) else -2
+            elif OUTSIDE in (given, wanted):
+                other = wanted if given is OUTSIDE else given
+                score += 1 if other is OUTSIDE else -1 if isinstance(other, Instance) else 0
+        return score
+
+
+def _takes(definition: Definition, count: int) -> bool:
+    return definition.kind in FUNCTION_KINDS and (
+        definition.required <= count
+        and (count <= len(definition.parameters) or bool(definition.flags & VARIADIC))
+    )

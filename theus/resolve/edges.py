@@ -1,0 +1,81 @@
+"""Collect one file's edges: one for each pair and kind, with all of its lines."""
+
+from collections.abc import Iterable
+
+from theus.model.declarations import EntityUse
+from theus.model.graph import EXACT, GUESS, INFERRED, Edge, Node
+from theus.model.ids import entity_id, file_id, symbol_id
+from theus.resolve.units import Definition
+
+_STRENGTH = {None: 0, GUESS: 1, INFERRED: 2, EXACT: 3}
+
+
+def node_id(definition: Definition) -> str:
+    return symbol_id(definition.unit.path, definition.key)
+
+
+class Edges:
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._sources = {"": file_id(path)}
+        self._edges: dict[tuple[str, str, str, str], tuple[str | None, list[int]]] = {}
+        self._entities: dict[str, Node] = {}
+
+    def reference(
+        self, source: str, target: Definition, kind: str, confidence: str, lines: Iterable[int]
+    ) -> None:
+        """`source` is the key of one of the file's symbols, or "" for the file."""
+        self.between(self._source(source), node_id(target), kind, confidence, lines)
+
+    def between(
+        self, source: str, target: str, kind: str, confidence: str, lines: Iterable[int]
+    ) -> None:
+        # Only a call can usefully lead back to where it is.
+        if source != target or kind == "call":
+            self._add((source, target, "references", kind), confidence, lines)
+
+    def contains(self, owner: Definition, member: Definition) -> None:
+        self._add((node_id(owner), node_id(member), "contains", ""), None, ())
+
+    def imports(self, path: str, line: int) -> None:
+        if path and path != self._path:
+            self._add((self._source(""), file_id(path), "imports", ""), None, (line,))
+
+    def imports_package(self, package: str, line: int) -> None:
+        self.to_entity(EntityUse("imports", "package", package, "", line))
+
+    def to_entity(self, use: EntityUse) -> None:
+        identity = entity_id(use.kind, use.name)
+        # A package is known by its name within its ecosystem.
+        label = use.name.partition("/")[2] if use.kind == "package" else use.name
+        signature = f"{use.kind} {use.name}"
+        node = Node(identity, "entity", use.kind, label, None, None, None, None, signature, "")
+        self._entities[identity] = node
+        if use.type == "references":
+            self.between(self._source(use.source), identity, "use", EXACT, (use.line,))
+        else:
+            self._add((self._source(use.source), identity, use.type, ""), None, (use.line,))
+
+    def finish(self) -> tuple[list[Edge], list[Node]]:
+        edges = [
+            Edge(source, target, type_, kind or None, tuple(sorted(set(lines))), confidence)
+            for (source, target, type_, kind), (confidence, lines) in sorted(self._edges.items())
+        ]
+        return edges, [self._entities[identity] for identity in sorted(self._entities)]
+
+    def _source(self, key: str) -> str:
+        if key not in self._sources:
+            self._sources[key] = symbol_id(self._path, key)
+        return self._sources[key]
+
+    def _add(
+        self, key: tuple[str, str, str, str], confidence: str | None, lines: Iterable[int]
+    ) -> None:
+        """A guess adds no lines to an edge that is known."""
+        known = self._edges.get(key)
+        if known is None or (known[0] == GUESS and confidence != GUESS):
+            self._edges[key] = (confidence, list(lines))
+        elif confidence != GUESS or known[0] == GUESS:
+            known[1].extend(lines)
+            if _STRENGTH[confidence] > _STRENGTH[known[0]]:
+                self._edges[key] = (confidence, known[1])

@@ -1,0 +1,275 @@
+"""Work out what an expression of any file comes to."""
+
+from collections.abc import Callable
+
+from theus.languages.modules import Module
+from theus.model.declarations import (
+    CLASS_KINDS,
+    FUNCTION_KINDS,
+    HOLDER,
+    PROPERTY,
+    PROVIDER,
+    VARIABLE_KINDS,
+)
+from theus.model.expressions import ELEMENT, INDEXED, TYPE, VALUE, Expression, Op
+from theus.resolve import values
+from theus.resolve.calls import Arguments, Calls
+from theus.resolve.hierarchy import Hierarchy
+from theus.resolve.members import Members, in_order
+from theus.resolve.memo import Memo
+from theus.resolve.names import Names
+from theus.resolve.repository import Repository
+from theus.resolve.units import Definition, Unit, Units
+from theus.resolve.values import (
+    FOREIGN,
+    OUTSIDE,
+    ClassOf,
+    Function,
+    Imported,
+    Instance,
+    Named,
+    TypeVariable,
+    Value,
+    Values,
+    is_known,
+    substitute,
+)
+from theus.resolve.workspace import RecordingWorkspace
+
+# The expressions of one unit that were worked out for one question.
+Seen = dict[int, Value | None]
+
+
+class Evaluator:
+    def __init__(self, repository: Repository) -> None:
+        self.memo = Memo()
+        self.units = Units(repository, self.memo)
+        self.workspace = RecordingWorkspace(repository, self.memo)
+        self.hierarchy = Hierarchy(self)
+        self.members, self.names, self.calls = Members(self), Names(self), Calls(self)
+        # What is known of the bodies of the file being resolved.
+        self.bodies: Seen = {}
+        self._operations: list[Callable[[Unit, Expression, Seen], Value | None]] = [
+            getattr(self, f"_{op.name.lower()}", self._unknown) for op in Op
+        ]
+
+    def evaluate(self, unit: Unit, index: int, seen: Seen) -> Value | None:
+        """The result may be `Named`."""
+        if index in seen:
+            return seen[index]
+        expression = unit.expressions[index]
+        if expression[0] == _RECORD:
+            return values.Record(unit, index)
+        result = seen[index] = self._operations[expression[0]](unit, expression, seen)
+        return result
+
+    def value(self, unit: Unit, index: int, seen: Seen) -> Value | None:
+        result = self.evaluate(unit, index, seen)
+        return self.held(result) if type(result) is Named else result
+
+    def declared(self, unit: Unit, index: int) -> Value | None:
+        """The value of an expression in a declaration, shared by all who ask."""
+        return self.memo.recall(self._fresh_value, unit, index)
+
+    def declared_name(self, unit: Unit, index: int) -> Value | None:
+        if index < unit.declared:
+            return self.memo.recall(self._fresh_name, unit, index)
+        if index not in self.bodies:
+            # An object may hold itself.
+            result, self.bodies[index] = self.evaluate(unit, index, self.bodies), None
+            self.bodies[index] = result
+        return self.bodies[index]
+
+    def value_of(self, definition: Definition) -> Value | None:
+        self.units.touch(definition)
+        return self.declared(definition.unit, definition.value) if definition.value else None
+
+    def held(self, found: Value | None) -> Value | None:
+        """The value that a name holds."""
+        if not isinstance(found, Named):
+            return found
+        definition = found.found[0][0]
+        kind = definition.kind
+        if not definition.roles & VALUE and len(found.found) > 1 and kind not in FUNCTION_KINDS:
+            others = tuple([f for f in found.found if f[0].roles & VALUE])
+            if others:
+                return self.held(Named(others, found.instance, found.receiver))
+        if kind in FUNCTION_KINDS and not definition.flags & PROPERTY:
+            return Function(found.found, found.instance, found.receiver)
+        if kind in CLASS_KINDS or (kind == "type" and definition.flags & HOLDER):
+            return ClassOf(Instance(definition))
+        if definition.flags & HOLDER:
+            return Instance(definition)
+        value = self.value_of(definition)
+        if value and value.generic:
+            value = substitute(value, self.members.bindings(found, found.found[0]))
+        if found.others:
+            value = values.union([value, *map(self.held, found.others)])
+        if value is None and not definition.unit.path:
+            return FOREIGN
+        return values.class_of(value) if kind == "type" else value
+
+    def arguments(self, unit: Unit, call: Expression, seen: Seen) -> Arguments:
+        first = 4 + call[2]
+        types = self._values(unit, call[4:first], seen) if call[2] else ()
+        return Arguments(
+            len(call) - first, lambda at: self.value(unit, call[first + at], seen), types
+        )
+
+    def _fresh_value(self, unit: Unit, index: int) -> Value | None:
+        return self.value(unit, index, {})
+
+    def _fresh_name(self, unit: Unit, index: int) -> Value | None:
+        return self.evaluate(unit, index, {})
+
+    def _values(self, unit: Unit, indexes: tuple[int, ...], seen: Seen) -> Values:
+        return tuple([self.value(unit, index, seen) for index in indexes])
+
+    # One method for each operation follows, found by its name.
+
+    def _unknown(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return None
+
+    def _outside(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return OUTSIDE
+
+    def _declared(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        definition = unit.definitions[expression[2]]
+        self.units.touch(definition)
+        if definition.previous < 0:
+            return Named(((definition, None),))
+        overloads = [definition]
+        while overloads[-1].previous >= 0 and len(overloads) < 100:
+            overloads.append(unit.definitions[overloads[-1].previous])
+        return values.named(in_order(overloads[::-1]))
+
+    def _global(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        _, name, role, inside = expression
+        namespace = unit.expressions[inside][1] if inside else None
+        return self.memo.recall(self.names.unbound, unit, name, role, namespace)
+
+    def _implicit(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        _, name, role, receiver, outer = expression
+        found = self.members.find(self.value(unit, receiver, seen), name, role)
+        if isinstance(found, Named):
+            return Named(found.found, found.instance, found.receiver)
+        return self.evaluate(unit, outer, seen)
+
+    def _member(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return self.members.find(
+            self.value(unit, expression[3], seen), expression[1], expression[2]
+        )
+
+    def _either(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        result = None
+        for child in expression[3:]:
+            if is_known(result := self.evaluate(unit, child, seen)):
+                break
+        return result
+
+    def _import(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return self.memo.recall(self.names.locate, unit, expression[1])
+
+    def _namespace(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return Imported(Module(namespace=expression[1]), unit)
+
+    def _this_module(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return Imported(Module(file=unit.path), unit)
+
+    def _builtin(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return self.names.builtin(unit, expression[1], expression[2]) or OUTSIDE
+
+    def _held(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return self.value(unit, expression[3], seen)
+
+    def _call(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        callee = self.value(unit, expression[3], seen)
+        return callee and self.calls.result(callee, self.arguments(unit, expression, seen))
+
+    def _instance(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        found = self.names.whole(self.evaluate(unit, expression[3], seen))
+        arguments = self._values(unit, expression[4:], seen)
+        if isinstance(found, Named):
+            definition = next((d for d, _ in found.found if d.roles & TYPE), found.found[0][0])
+            if definition.flags & HOLDER and definition.kind not in VARIABLE_KINDS:
+                return Instance(definition, arguments)
+            if definition.kind == "type":
+                bindings = dict(zip(definition.type_parameters, arguments, strict=False))
+                return substitute(self.value_of(definition), bindings)
+            found = self.held(found)
+        if isinstance(found, ClassOf):
+            instance = found.instance
+            return (
+                Instance(instance.of, arguments)
+                if arguments and isinstance(instance, Instance)
+                else instance
+            )
+        return found if isinstance(found, TypeVariable) or not is_known(found) else None
+
+    def _class_of(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return values.class_of(self.value(unit, expression[3], seen))
+
+    def _function(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return values.Signature(self._values(unit, expression[3:], seen))
+
+    def _expected(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        call = unit.expressions[expression[3]]
+        callee = self.value(unit, call[3], seen)
+        return self.calls.expected(callee, self.arguments(unit, call, seen), expression[2])
+
+    def _parameter(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        function = self.value(unit, expression[3], seen)
+        signature, position = self.calls.signature(function), expression[2] + 1
+        if signature is None:
+            return None if is_known(function) else function and FOREIGN
+        return signature.parts[position] if position < len(signature.parts) else None
+
+    def _type_variable(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return TypeVariable(expression[1], self.value(unit, expression[3], seen))
+
+    def _super(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        instance = self.value(unit, expression[3], seen)
+        return instance and values.Super(instance)
+
+    def _union(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return values.union(self._values(unit, expression[3:], seen))
+
+    def _first(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        """The first that says something. An empty container says less than a later choice."""
+        fallback = None
+        for child in expression[3:]:
+            value = self.value(unit, child, seen)
+            if is_known(value) and not _is_vague(value):
+                return value
+            if not is_known(fallback):
+                fallback = value or fallback
+        return fallback
+
+    def _tuple(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        return values.Tuple(self._values(unit, expression[3:], seen))
+
+    def _item(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        owner, position = self.value(unit, expression[3], seen), expression[2]
+        if isinstance(owner, values.Union):
+            owner = next((c for c in owner.choices if isinstance(c, values.Tuple)), owner)
+        if isinstance(owner, values.Tuple):
+            return owner.items[position] if position < len(owner.items) else None
+        indexed = self.held(self.members.find(owner, INDEXED, VALUE))
+        return indexed if is_known(indexed) else self.held(self.members.find(owner, ELEMENT, VALUE))
+
+    def _provided(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+        _, name, replaces, receiver = expression
+        if receiver and not replaces:
+            found = self.members.find(self.value(unit, receiver, seen), name, VALUE)
+            if isinstance(found, Named) and found.found[0][0].flags & PROVIDER:
+                return found
+        return self.names.provided(unit, name, int(replaces and not receiver))
+
+
+_RECORD = Op.RECORD.value
+
+
+def _is_vague(value: Value | None) -> bool:
+    if isinstance(value, TypeVariable):
+        return value.bound is None
+    return isinstance(value, Instance) and not value.of.unit.path and value.size == 1

@@ -1,0 +1,139 @@
+"""A class's ancestors, in the order in which members are looked up."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from theus.model.declarations import ADDED_BASE, CLASS_KINDS, VARIABLE_KINDS
+from theus.model.expressions import SELF
+from theus.resolve.units import Definition
+from theus.resolve.values import (
+    NO_BINDINGS,
+    Bindings,
+    Instance,
+    TypeVariable,
+    Union,
+    Value,
+    substitute,
+)
+
+if TYPE_CHECKING:
+    from theus.resolve.evaluator import Evaluator
+
+_MAX_ANCESTORS = 100
+
+
+class Lineage(NamedTuple):
+    """Each ancestor has its type arguments in terms of the class's own parameters."""
+
+    type_parameters: tuple[str, ...]
+    ancestors: tuple[Instance, ...]
+    bases: tuple[Instance, ...]
+    # Whether some ancestor is not the repository's, and may have members of its own.
+    is_open: bool
+
+
+class Hierarchy:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator, self._units = evaluator, evaluator.units
+        self._recall = evaluator.memo.recall
+
+    def lineage(self, of: Definition) -> Lineage:
+        return self._recall(self._trace, of) or Lineage((), (Instance(of),), (), False)
+
+    def bindings(self, instance: Instance) -> Bindings:
+        if not instance.arguments:
+            return NO_BINDINGS
+        names = instance.of.type_parameters or self.lineage(instance.of).type_parameters
+        return dict(zip(names, instance.arguments, strict=False))
+
+    def seen_as(self, instance: Instance, ancestor: Definition) -> Instance | None:
+        if instance.of is ancestor:
+            return instance
+        for view in self.lineage(instance.of).ancestors:
+            if view.of is ancestor:
+                seen = substitute(view, self.bindings(instance))
+                return seen if isinstance(seen, Instance) else None
+        return None
+
+    def attached(self, to: Definition, name: str) -> list[Definition]:
+        """Members that are written outside their type."""
+        syntax = to.unit.syntax
+        if not syntax.attaches:
+            return []
+        found = self._units.declaring(name, "attached", syntax.family, to.name)
+        return [d for d in found if d.owner_name == to.name and self._is_owner(to, d)]
+
+    def owner(self, member: Definition) -> Definition | None:
+        if member.parent >= 0:
+            holder: Definition = member.unit.definitions[member.parent]
+            return holder
+        owner = self._evaluator.declared(member.unit, member.owner) if member.owner else None
+        return owner.of if isinstance(owner, Instance) else None
+
+    def parts(self, of: Definition) -> list[Definition]:
+        """The other declarations of the same type."""
+        unit = of.unit
+        if of.kind not in CLASS_KINDS or not of.name or not unit.path:
+            return []
+        if of.namespace is not None and unit.syntax.open_types:
+            found = self._evaluator.names.namespace_members(
+                unit.syntax.family, of.namespace, of.name
+            )
+        elif of.parent >= 0 and unit.syntax.open_types:
+            outer = unit.definitions[of.parent]
+            found = [
+                member
+                for part in (outer, *self.parts(outer))
+                for member in self._units.members_of(part, of.name)
+            ]
+        elif unit.syntax.assignment_declares or of.namespace is not None:
+            return []
+        else:
+            found = self._units.members(unit.path, of.parent, of.name)
+        return [part for part in found if part is not of and part.kind in CLASS_KINDS]
+
+    def _is_owner(self, to: Definition, member: Definition) -> bool:
+        owner = self.owner(member)
+        return owner is to or (owner is not None and owner in self.parts(to))
+
+    def _trace(self, of: Definition) -> Lineage:
+        self._units.touch(of)
+        parts = [of, *self.parts(of)]
+        written = [(part, base) for part in parts for base in part.bases]
+        written += [(added, added.value) for added in self.attached(of, ADDED_BASE)]
+        if of.kind in VARIABLE_KINDS and of.value:
+            written.append((of, of.value))
+        values: list[Value | None] = []
+        for part, base in written:
+            value = self._evaluator.value(part.unit, base, {})
+            value = value.bound if isinstance(value, TypeVariable) else value
+            values += value.choices if isinstance(value, Union) else (value,)
+        bases = [v for v in values if isinstance(v, Instance) and v.of not in parts]
+        is_open = len(bases) < len(values) or not of.unit.path
+        names = of.type_parameters or _type_variables(bases)
+        own = tuple([TypeVariable(name, None) for name in names])
+        order = [Instance(part, own) for part in parts]
+        for base in bases:
+            lineage = self.lineage(base.of)
+            bindings = self.bindings(base)
+            is_open = is_open or (lineage.is_open and bool(base.of.unit.path or base.of.bases))
+            for ancestor in lineage.ancestors:
+                view = substitute(ancestor, bindings)
+                if isinstance(view, Instance) and view.of not in parts:
+                    order.append(view)
+        # A shared ancestor comes after all of its descendants.
+        last = {view.of: view for view in reversed(order)}
+        ancestors = tuple(reversed(last.values()))[:_MAX_ANCESTORS]
+        return Lineage(names, ancestors, tuple(bases), is_open)
+
+
+def _type_variables(bases: list[Instance]) -> tuple[str, ...]:
+    """A class that declares no type parameters has those of its bases; the last base's lead."""
+    names = [
+        argument.name
+        for base in reversed(bases)
+        for argument in base.arguments
+        if isinstance(argument, TypeVariable) and argument.name != SELF
+    ]
+    return tuple(dict.fromkeys(names))

@@ -1,0 +1,179 @@
+"""Look a member up in a value."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from theus.model.declarations import (
+    ALIAS,
+    FUNCTION_KINDS,
+    HOLDER,
+    PROPERTY,
+    PROTOTYPE,
+    STATIC,
+    VARIABLE_KINDS,
+)
+from theus.model.expressions import ELEMENT, INDEXED, SELF
+from theus.resolve.units import Definition
+from theus.resolve.values import (
+    FOREIGN,
+    OUTSIDE,
+    Bindings,
+    ClassOf,
+    Found,
+    Function,
+    Imported,
+    Instance,
+    Named,
+    Record,
+    Super,
+    Tuple,
+    TypeVariable,
+    Union,
+    Value,
+    is_known,
+    substitute,
+    union,
+)
+
+if TYPE_CHECKING:
+    from theus.resolve.evaluator import Evaluator
+
+
+def in_order(namesakes: list[Definition]) -> list[Definition]:
+    """The one that is meant, unless arguments say otherwise, comes first."""
+    if len(namesakes) == 1 or namesakes[0].unit.syntax.overloads:
+        return namesakes
+    if namesakes[0].flags & (PROPERTY | PROTOTYPE):
+        return namesakes
+    return sorted(reversed(namesakes), key=lambda definition: not definition.key)
+
+
+class Members:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator, self._units = evaluator, evaluator.units
+        self._hierarchy, self._recall = evaluator.hierarchy, evaluator.memo.recall
+
+    def find(
+        self, owner: Value | None, name: str, role: int, receiver: Value | None = None
+    ) -> Value | None:
+        """`receiver` is what the member's own `self` stands for, if that is not `owner`."""
+        if isinstance(owner, Instance):
+            return self._of_instance(owner, name, role, receiver or owner, False, False)
+        if isinstance(owner, TypeVariable):
+            return self.find(owner.bound, name, role, receiver or owner)
+        if isinstance(owner, Imported):
+            return self._evaluator.names.in_module(owner, name, role)
+        if owner is None or owner is OUTSIDE or owner is FOREIGN:
+            return owner
+        if isinstance(owner, ClassOf | Super):
+            return self._of_class(owner, name, role)
+        if isinstance(owner, Union):
+            return self._of_union(owner, name, role)
+        if isinstance(owner, Record):
+            return self._of_record(owner, name, role)
+        if isinstance(owner, Tuple) and name in (ELEMENT, INDEXED):
+            return union(owner.items)
+        if isinstance(owner, Function):
+            for definition, _ in owner.found:
+                if definition.flags & HOLDER or definition.kind not in FUNCTION_KINDS:
+                    return self._of_class(ClassOf(Instance(definition)), name, role)
+        return FOREIGN
+
+    def bindings(self, function: Function, found: Found) -> Bindings:
+        """What the type variables in a member's declaration stand for."""
+        (definition, view), instance = found, function.instance
+        bindings: dict[str, Value | None] = {}
+        if view and instance and view.arguments:
+            seen = substitute(view, self._hierarchy.bindings(instance))
+            if isinstance(seen, Instance):
+                bindings.update(self._hierarchy.bindings(seen))
+                if definition.owner:
+                    written = self._evaluator.declared(definition.unit, definition.owner)
+                    self._evaluator.calls.unify(written, seen, bindings, override=True)
+        if function.receiver:
+            bindings[SELF] = function.receiver
+        return bindings
+
+    def declared_in(self, holder: Definition, name: str, role: int) -> list[Definition]:
+        found = self._units.members_of(holder, name) + self._hierarchy.attached(holder, name)
+        return [definition for definition in found if definition.roles & role]
+
+    def _of_class(self, owner: ClassOf | Super, name: str, role: int) -> Value | None:
+        inherited, static = isinstance(owner, Super), isinstance(owner, ClassOf)
+        receiver = owner.instance
+        if isinstance(receiver, ClassOf):
+            receiver, static = receiver.instance, True
+        instance = receiver.bound if isinstance(receiver, TypeVariable) else receiver
+        if not isinstance(instance, Instance):
+            return self.find(instance, name, role)
+        found = self._of_instance(instance, name, role, receiver, static, inherited)
+        if isinstance(found, Named):
+            found.inferred = instance is not receiver
+        return found
+
+    def _of_instance(
+        self, of: Instance, name: str, role: int, receiver: Value, static: bool, inherited: bool
+    ) -> Value | None:
+        found = self._recall(self._inherited, of.of, name, role, static, inherited)
+        if not isinstance(found, tuple):
+            return found
+        first = found[0][0]
+        if first.kind == ALIAS:
+            return self._evaluator.declared_name(first.unit, first.value)
+        return Named(found, of, receiver, True)
+
+    def _inherited(
+        self, of: Definition, name: str, role: int, static: bool, inherited: bool
+    ) -> tuple[Found, ...] | Value | None:
+        lineage, overloads = self._hierarchy.lineage(of), of.unit.syntax.overloads
+        found: list[Found] = []
+        assigned: list[Found] = []
+        for view in lineage.ancestors:
+            if inherited and view.of.name == of.name and view.of.namespace == of.namespace:
+                if view.of is of or view.of in self._hierarchy.parts(of):
+                    continue
+            own = self.declared_in(view.of, name, role)
+            if len(own) > 1 and not overloads:
+                own = in_order([d for d in own if bool(d.flags & STATIC) == static] or own)
+            if not own:
+                continue
+            # A field that is only assigned yields to a base that says what it holds.
+            if not own[0].key and own[0].kind in VARIABLE_KINDS and own[0].unit.path:
+                if not is_known(self._evaluator.value_of(own[0])):
+                    assigned = assigned or [(own[0], view)]
+                    continue
+            if found and own[0].kind not in FUNCTION_KINDS:
+                continue
+            found += [(definition, view) for definition in own]
+            if not overloads or own[0].kind not in FUNCTION_KINDS:
+                break
+        if found or assigned:
+            return tuple(found or assigned)
+        if of.kind in VARIABLE_KINDS:
+            return self._evaluator.members.find(self._evaluator.value_of(of), name, role)
+        return FOREIGN if lineage.is_open else None
+
+    def _of_union(self, owner: Union, name: str, role: int) -> Value | None:
+        found = [self.find(choice, name, role) for choice in owner.choices]
+        names = [value for value in found if isinstance(value, Named)]
+        if not names:
+            return union(found)
+        names.sort(key=lambda one: not one.found[0][0].unit.path)
+        first = Named(names[0].found, names[0].instance, names[0].receiver, True)
+        first.others = tuple(names[1:])
+        return first
+
+    def _of_record(self, record: Record, name: str, role: int) -> Value | None:
+        unit, evaluator = record.unit, self._evaluator
+        fields = [unit.expressions[index] for index in unit.expressions[record.expression][3:]]
+        for wanted in (name, ""):
+            for _, label, _, expression in fields:
+                if label == wanted:
+                    found = evaluator.declared_name(unit, expression)
+                    found = found if label else self.find(evaluator.held(found), name, role)
+                    if isinstance(found, Named):
+                        return Named(found.found, found.instance, found.receiver, True)
+                    if label or is_known(found):
+                        return found
+        return None

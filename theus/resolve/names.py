@@ -1,0 +1,220 @@
+"""Find a name outside the scopes of a file: in modules, namespaces and the prelude."""
+
+from __future__ import annotations
+
+from os.path import commonprefix
+from typing import TYPE_CHECKING
+
+from theus.languages.modules import Module
+from theus.model.declarations import (
+    ALIAS,
+    CLASS_KINDS,
+    PROTOTYPE,
+    PROVIDER,
+    PUBLIC,
+    TOP,
+    WHOLE,
+    WILDCARD,
+)
+from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE, Op
+from theus.resolve.members import in_order
+from theus.resolve.units import Definition, Unit, prelude_of
+from theus.resolve.values import OUTSIDE, Imported, Named, Value, is_known, named
+
+if TYPE_CHECKING:
+    from theus.resolve.evaluator import Evaluator
+
+_MAX_WILDCARD_MODULES = 2000
+
+
+class Names:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator, self._units = evaluator, evaluator.units
+        self._recall, self._workspace = evaluator.memo.recall, evaluator.workspace
+
+    def locate(self, unit: Unit, written: str) -> Value | None:
+        module = unit.rules.locate(self._workspace, unit.path, written)
+        return None if module is None else Imported(module, unit)
+
+    def unbound(self, unit: Unit, name: str, role: int, namespace: str | None) -> Value | None:
+        """A name that no scope of the file binds."""
+        if not unit.path:
+            return self.builtin(unit, name, role) or OUTSIDE
+        inside = namespace
+        while inside is not None:
+            if found := self._in_namespace(unit, inside, name, role):
+                return found
+            if not inside or not unit.syntax.nested_namespaces:
+                break
+            if self._workspace.has_namespace(f"{inside}.{name}") and role != CALLED:
+                return Imported(Module(namespace=f"{inside}.{name}"), unit)
+            inside = inside.rpartition(".")[0]
+        for module in self._wildcards(unit.path, VALUE):
+            found = self._through_wildcard(unit, module, name, role)
+            if isinstance(found, Named | Imported):
+                return found
+        if namespace is not None and role != CALLED and self._workspace.has_namespace(name):
+            return Imported(Module(namespace=name), unit)
+        return self.builtin(unit, name, role) or OUTSIDE
+
+    def builtin(self, unit: Unit, name: str, role: int) -> Named | None:
+        prelude = prelude_of(unit)
+        found = prelude.by_name.get(name, ()) if prelude else ()
+        fitting = [d for d in found if d.parent == TOP and d.roles & role]
+        return named(fitting) if fitting else None
+
+    def in_module(self, imported: Imported, name: str, role: int) -> Value | None:
+        module, unit = imported.module, imported.unit
+        if module.file is None and module.namespace is None and not module.folders:
+            # The standard library's own names may be in the prelude.
+            if module.package is None:
+                return self.builtin(unit, name, role) or imported
+            return OUTSIDE
+        found = self._recall(self._exported, module.file, name, role) if module.file else None
+        if found is None and module.namespace is not None:
+            found = self._in_namespace(unit, module.namespace, name, role)
+            inner = f"{module.namespace}.{name}".lstrip(".")
+            if found is None and role != CALLED and self._workspace.has_namespace(inner):
+                return Imported(Module(namespace=inner), unit)
+            found = found or self.builtin(unit, name, role)
+        if not is_known(found) and (module.folders or module.file):
+            if submodule := unit.rules.submodule(self._workspace, module, name):
+                return Imported(submodule, unit)
+        if found is None and module.namespace is not None and module.file is None:
+            return Imported(Module(), unit)
+        return found
+
+    def whole(self, value: Value | None) -> Value | None:
+        """What a module stands for when it is called or extended. Any other value is itself."""
+        for _ in range(8):
+            if not isinstance(value, Imported):
+                break
+            if value.module.file is None:
+                return OUTSIDE
+            value = self._recall(self._own_export, value.module.file, WHOLE, ANY_ROLE)
+        return value
+
+    def provided(self, unit: Unit, name: str, skip_own: int) -> Value | None:
+        """The provider of a name in the file, or else in the files that surround it."""
+        for path in (unit.path, *unit.rules.surroundings(self._workspace, unit.path))[skip_own:]:
+            found = self._recall(self._exported, path, name, VALUE)
+            if isinstance(found, Named) and found.found[0][0].flags & PROVIDER:
+                return Named(found.found, inferred=True)
+        return None
+
+    def _exported(self, path: str, name: str, role: int) -> Value | None:
+        if found := self._own_export(path, name, role):
+            return found
+        # Modules that re-export each other are walked here, without recursion.
+        queue, seen = [path], {path}
+        while queue and len(seen) < _MAX_WILDCARD_MODULES:
+            for source in self._wildcards(queue.pop(), TYPE):
+                file = source.module.file if isinstance(source, Imported) else None
+                if file is None:
+                    found = self._evaluator.members.find(source, name, role)
+                    if isinstance(found, Named):
+                        return found
+                elif file not in seen and self._is_public(file, name):
+                    if found := self._recall(self._own_export, file, name, role):
+                        return found
+                    seen.add(file)
+                    queue.append(file)
+        whole = self._recall(self._own_export, path, WHOLE, ANY_ROLE)
+        found = whole and self._evaluator.members.find(self._evaluator.held(whole), name, role)
+        if isinstance(found, Named) and found.inferred:
+            return Named(found.found, found.instance, found.receiver)
+        return found
+
+    def _own_export(self, path: str, name: str, role: int) -> Value | None:
+        fitting = [d for d in self._units.members(path, TOP, name) if d.roles & role]
+        if defined := [d for d in fitting if d.kind != ALIAS]:
+            return named(in_order(defined))
+        choices: list[Value] = []
+        for alias in reversed(fitting):
+            if not self._is_own_submodule(alias):
+                found = self._evaluator.evaluate(alias.unit, alias.value, {})
+                if isinstance(found, Named):
+                    choices.append(found)
+                elif is_known(found) or (found and not choices and alias is fitting[0]):
+                    return found
+        # A name that is both a type and a value is exported twice.
+        found = [f for choice in choices if isinstance(choice, Named) for f in choice.found]
+        if len(choices) > 1:
+            return Named(tuple(dict.fromkeys(found)), inferred=False)
+        return choices[0] if choices else None
+
+    def _is_own_submodule(self, alias: Definition) -> bool:
+        """A package that imports a name from itself means its submodule."""
+        expression = alias.unit.expressions[alias.value]
+        if expression[0] != Op.MEMBER or expression[1] != alias.name:
+            return False
+        source = self._evaluator.evaluate(alias.unit, expression[3], {})
+        return isinstance(source, Imported) and source.module.file == alias.unit.path
+
+    def _wildcards(self, path: str, use: int) -> list[Value]:
+        """Those that the file itself uses (`VALUE`), or passes on (`TYPE`); the last one first."""
+        return self._recall(self._find_wildcards, path, use) or []
+
+    def _find_wildcards(self, path: str, use: int) -> list[Value]:
+        aliases = reversed(self._units.members(path, TOP, WILDCARD))
+        values = [self._evaluator.value(a.unit, a.value, {}) for a in aliases if a.roles & use]
+        return [value for value in values if value]
+
+    def _through_wildcard(self, unit: Unit, source: Value, name: str, role: int) -> Value | None:
+        if not isinstance(source, Imported):
+            return self._evaluator.members.find(source, name, role)
+        module = source.module
+        if module.file:
+            if not self._is_public(module.file, name):
+                return None
+            return self._recall(self._exported, module.file, name, role)
+        if module.namespace is None:
+            return None
+        return self._in_namespace(unit, module.namespace, name, role)
+
+    def _is_public(self, path: str, name: str) -> bool:
+        unit, listed = self._units.get(path), self._recall(self._public_names, path)
+        if listed is not None:
+            return name in listed
+        prefix = unit.syntax.private_prefix if unit else None
+        return not (prefix and name.startswith(prefix))
+
+    def _public_names(self, path: str) -> set[str] | None:
+        lists = self._units.members(path, TOP, PUBLIC)
+        if not lists or not all(listed.value for listed in lists):
+            return None
+        return {
+            name for listed in lists for name in listed.unit.expressions[listed.value][1].split()
+        }
+
+    def _in_namespace(self, unit: Unit, namespace: str, name: str, role: int) -> Named | None:
+        found = self.namespace_members(unit.syntax.family, namespace, name)
+        fitting = [definition for definition in found if definition.roles & role]
+        if not fitting:
+            return None
+        if role & CALLED and any(d.kind in CLASS_KINDS for d in fitting) and role != CALLED:
+            fitting = [d for d in fitting if d.kind in CLASS_KINDS]
+        if any(definition.unit is not fitting[0].unit for definition in fitting):
+            fitting = _nearest(unit, fitting)
+        return named(in_order(fitting))
+
+    def namespace_members(self, family: str, namespace: str, name: str) -> list[Definition]:
+        return self._recall(self._find_namespace_members, family, namespace, name) or []
+
+    def _find_namespace_members(self, family: str, namespace: str, name: str) -> list[Definition]:
+        found = self._units.declaring(name, "in", family, namespace)
+        return [definition for definition in found if definition.namespace == namespace]
+
+
+def _nearest(unit: Unit, rivals: list[Definition]) -> list[Definition]:
+    """Programs in one repository may each define a name. The asker means the closest one."""
+    parts = unit.path.split("/")
+
+    def distance(definition: Definition) -> tuple[bool, int]:
+        shared = commonprefix([parts, definition.unit.path.split("/")])
+        return bool(definition.flags & PROTOTYPE), -len(shared)
+
+    rivals = sorted(rivals, key=distance)
+    if unit.syntax.overloads:
+        return rivals
+    return [definition for definition in rivals if definition.unit is rivals[0].unit]

@@ -1,0 +1,76 @@
+"""Edges that no expression spells: overrides, unwritten interfaces, and far-off members."""
+
+from collections.abc import Iterator
+
+from theus.model.declarations import FUNCTION_KINDS, PROTOTYPE, STATIC
+from theus.model.expressions import CALLED
+from theus.resolve.evaluator import Evaluator
+from theus.resolve.units import Definition
+from theus.resolve.values import Instance, Named
+
+# A name that this many files give to methods says too little to be matched with interfaces.
+_MAX_INTERFACES = 200
+
+
+def overridden(evaluator: Evaluator, method: Definition, owner: Definition) -> Iterator[Definition]:
+    """The nearest method of the same name through each base."""
+    syntax = method.unit.syntax
+    if method.name == "<new>" or (syntax.overloads and method.flags & STATIC):
+        return
+    for base in evaluator.hierarchy.lineage(owner).bases:
+        if syntax.structural and base.of.kind != "interface":
+            continue
+        found = evaluator.members.find(base, method.name, CALLED)
+        rivals = [d for d, _ in found.found] if isinstance(found, Named) else []
+        rivals = [rival for rival in rivals if rival.kind in FUNCTION_KINDS]
+        if syntax.overloads:
+            rivals = [rival for rival in rivals if _same_parameters(evaluator, method, rival)]
+        yield from rivals[:1]
+
+
+def implemented(
+    evaluator: Evaluator, method: Definition, owner: Definition
+) -> Iterator[Definition]:
+    """The methods of each interface whose every method the owner has."""
+    if owner.kind == "interface":
+        return
+    family = method.unit.syntax.family
+    for wanted in evaluator.units.declaring(method.name, "abstract", family)[:_MAX_INTERFACES]:
+        if wanted.flags & PROTOTYPE and wanted.parent >= 0 and _is_alike(evaluator, method, wanted):
+            interface = wanted.unit.definitions[wanted.parent]
+            if evaluator.memo.recall(_satisfies, evaluator, owner, interface):
+                yield wanted
+
+
+def _satisfies(evaluator: Evaluator, owner: Definition, interface: Definition) -> bool:
+    if interface.kind != "interface":
+        return False
+    for view in evaluator.hierarchy.lineage(interface).ancestors:
+        for wanted in evaluator.units.all_members(view.of):
+            found = evaluator.members.find(Instance(owner), wanted.name, CALLED)
+            if not isinstance(found, Named) or not _is_alike(evaluator, found.found[0][0], wanted):
+                return False
+    return True
+
+
+def _is_alike(evaluator: Evaluator, method: Definition, wanted: Definition) -> bool:
+    return _same_parameters(evaluator, method, wanted) and _same_type(
+        evaluator, (method, method.value), (wanted, wanted.value)
+    )
+
+
+def _same_parameters(evaluator: Evaluator, one: Definition, other: Definition) -> bool:
+    return len(one.parameters) == len(other.parameters) and all(
+        _same_type(evaluator, (one, left), (other, right))
+        for left, right in zip(one.parameters, other.parameters, strict=True)
+    )
+
+
+def _same_type(evaluator: Evaluator, *sides: tuple[Definition, int]) -> bool:
+    """Only what is known to differ does."""
+    left, right = (evaluator.declared(owner.unit, index) for owner, index in sides)
+    if left is None or right is None or left.generic or right.generic:
+        return True
+    if isinstance(left, Instance) and isinstance(right, Instance):
+        return left.of is right.of
+    return type(left) is type(right)

@@ -1,0 +1,126 @@
+"""Files' declarations, loaded when first needed. Each look into them is recorded."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from msgspec import Struct
+from msgspec.msgpack import Decoder, encode
+
+from theus.languages.modules import ModuleRules
+from theus.languages.registry import language_named
+from theus.model.declarations import DETACHED, Declaration, lookup_key, signed
+from theus.model.expressions import Expression
+from theus.resolve.memo import Memo
+from theus.resolve.repository import Repository
+
+
+class Definition(Declaration, eq=False):
+    """A declaration that knows where it is."""
+
+    unit: Any = None
+    index: int = 0
+
+
+class _Stored(Struct, array_like=True):
+    language: str
+    expressions: list[Expression]
+    definitions: list[Definition]
+
+
+_DECODER = Decoder(_Stored)
+
+
+class Unit:
+    """One file. A prelude is a unit without a path."""
+
+    def __init__(self, path: str, declarations: bytes) -> None:
+        stored = _DECODER.decode(declarations)
+        language = language_named(stored.language)
+        assert language and language.syntax, stored.language
+        self.path, self.syntax, self.rules = path, language.syntax(), _rules(stored.language)
+        self.expressions, self.definitions = stored.expressions, stored.definitions
+        self.declared = len(self.expressions)
+        self.by_name: dict[str, list[Definition]] = {}
+        for index, definition in enumerate(self.definitions):
+            definition.unit, definition.index = self, index
+            if definition.parent != DETACHED or definition.owner:
+                self.by_name.setdefault(definition.name, []).append(definition)
+        self._by_parent: dict[int, list[Definition]] | None = None
+
+    def children(self, parent: int) -> list[Definition]:
+        if self._by_parent is None:
+            self._by_parent = {}
+            for definition in self.definitions:
+                self._by_parent.setdefault(definition.parent, []).append(definition)
+        return self._by_parent.get(parent, [])
+
+
+class Units:
+    def __init__(self, repository: Repository, memo: Memo) -> None:
+        self._repository, self._memo = repository, memo
+        self._paths = repository.paths()
+        self._loaded: dict[str, Unit | None] = {}
+
+    def get(self, path: str) -> Unit | None:
+        if path not in self._loaded:
+            declarations = self._repository.declarations(path) if path in self._paths else b""
+            self._loaded[path] = Unit(path, declarations) if declarations else None
+        return self._loaded[path]
+
+    def touch(self, definition: Definition) -> None:
+        self._memo.lookups.add(lookup_key(definition.unit.path, definition.name))
+
+    def members(self, path: str, parent: int, name: str) -> list[Definition]:
+        self._memo.lookups.add(lookup_key(path, name))
+        unit = self.get(path)
+        return [d for d in unit.by_name.get(name, ()) if d.parent == parent] if unit else []
+
+    def members_of(self, holder: Definition, name: str) -> list[Definition]:
+        unit: Unit = holder.unit
+        self._memo.lookups.add(lookup_key(unit.path, name))
+        index = holder.index
+        return [d for d in unit.by_name.get(name, ()) if d.parent == index]
+
+    def all_members(self, holder: Definition) -> list[Definition]:
+        self._memo.lookups.add(members_key(holder.unit.path, holder.name))
+        members: list[Definition] = holder.unit.children(holder.index)
+        return members
+
+    def declaring(self, name: str, *question: str) -> list[Definition]:
+        """The definitions of a name in each file that answers one of the shared questions."""
+        found: list[Definition] = []
+        for path in self.paths_declaring(lookup_key(*question, name)):
+            if unit := self.get(path):
+                found += unit.by_name.get(name, ())
+        return found
+
+    def paths_declaring(self, key: int) -> Sequence[str]:
+        self._memo.lookups.add(key)
+        return self._repository.declaring(signed(key))
+
+
+def members_key(path: str, holder: str) -> int:
+    return lookup_key(path, holder, "members")
+
+
+def prelude_of(unit: Unit) -> Unit | None:
+    return _prelude(*unit.syntax.prelude) if unit.syntax.prelude else None
+
+
+@cache
+def _prelude(language_name: str, file: Any) -> Unit:
+    from theus.extract.code import read_code
+
+    language = language_named(language_name)
+    assert language and language.syntax, language_name
+    code = read_code("", file.read_text(encoding="utf-8"), language_name, language.syntax())
+    return Unit("", encode(code.declarations))
+
+
+@cache
+def _rules(language_name: str) -> ModuleRules:
+    language = language_named(language_name)
+    return language.modules() if language and language.modules else ModuleRules()

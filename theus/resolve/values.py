@@ -1,0 +1,202 @@
+"""What an expression can come to. `None` is a value of which nothing is known."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from theus.languages.modules import Module
+
+if TYPE_CHECKING:
+    from theus.resolve.units import Definition, Unit
+
+# Types can be built to nest without end. Past this many parts, the inner ones are dropped.
+_MAX_SIZE = 60
+
+
+class Value:
+    __slots__ = ("generic", "size")
+
+    def __init__(self) -> None:
+        # Whether a type variable is in it, and how many values are.
+        self.generic = False
+        self.size = 1
+
+    def _hold(self, parts: Values) -> Values:
+        self.generic, self.size = False, 1
+        for part in parts:
+            if part:
+                self.generic |= part.generic
+                self.size += part.size
+        if self.size <= _MAX_SIZE:
+            return parts
+        return self._hold(tuple([p if p and p.size == 1 else None for p in parts[: _MAX_SIZE - 1]]))
+
+
+Values = tuple[Value | None, ...]
+Bindings = Mapping[str, Value | None]
+NO_BINDINGS: Bindings = {}
+
+# A name or a type from outside the repository, and whatever calling such a thing returns.
+# The second may be the repository's after all, so calls on it are counted as unresolved.
+OUTSIDE, FOREIGN = Value(), Value()
+
+
+class Instance(Value):
+    __slots__ = ("arguments", "of")
+
+    def __init__(self, of: Definition, arguments: Values = ()) -> None:
+        self.of = of
+        self.arguments = self._hold(arguments)
+
+
+class ClassOf(Value):
+    __slots__ = ("instance",)
+
+    def __init__(self, instance: Value) -> None:
+        self.instance, self.generic, self.size = instance, instance.generic, instance.size + 1
+
+
+class Super(Value):
+    """An instance whose members are looked up from its bases on."""
+
+    __slots__ = ("instance",)
+
+    def __init__(self, instance: Value) -> None:
+        super().__init__()
+        self.instance = instance
+
+
+class TypeVariable(Value):
+    __slots__ = ("bound", "name")
+
+    def __init__(self, name: str, bound: Value | None) -> None:
+        self.name = name
+        (self.bound,) = self._hold((bound,))
+        self.generic = True
+
+
+class Union(Value):
+    __slots__ = ("choices",)
+
+    def __init__(self, choices: Values) -> None:
+        self.choices = self._hold(choices)
+
+
+class Tuple(Value):
+    __slots__ = ("items",)
+
+    def __init__(self, items: Values) -> None:
+        self.items = self._hold(items)
+
+
+class Signature(Value):
+    """A function's type: its result, then its parameters."""
+
+    __slots__ = ("parts",)
+
+    def __init__(self, parts: Values) -> None:
+        self.parts = self._hold(parts)
+
+
+class Record(Value):
+    """An object literal. Its fields are evaluated when they are asked for."""
+
+    __slots__ = ("expression", "unit")
+
+    def __init__(self, unit: Unit, expression: int) -> None:
+        super().__init__()
+        self.unit, self.expression = unit, expression
+
+
+class Imported(Value):
+    """A module or a namespace, as the language of `unit` finds it."""
+
+    __slots__ = ("module", "unit")
+
+    def __init__(self, module: Module, unit: Unit) -> None:
+        super().__init__()
+        self.module, self.unit = module, unit
+
+
+# A definition, and its class as the receiver's class inherits it.
+Found = tuple["Definition", Instance | None]
+
+
+class Function(Value):
+    """Overloads of one name, and the instance that they were taken from."""
+
+    __slots__ = ("found", "instance", "receiver")
+
+    def __init__(
+        self,
+        found: tuple[Found, ...],
+        instance: Instance | None = None,
+        receiver: Value | None = None,
+    ) -> None:
+        self.generic, self.size = False, 1
+        self.found, self.instance, self.receiver = found, instance, receiver
+
+
+class Named(Function):
+    """Definitions of any kind, reached by name: only this makes an edge."""
+
+    __slots__ = ("inferred", "others")
+
+    def __init__(
+        self,
+        found: tuple[Found, ...],
+        instance: Instance | None = None,
+        receiver: Value | None = None,
+        inferred: bool = False,
+    ) -> None:
+        self.generic, self.size = False, 1
+        self.found, self.instance, self.receiver = found, instance, receiver
+        self.inferred = inferred
+        # The same member of a union's other choices.
+        self.others: tuple[Named, ...] = ()
+
+
+def named(definitions: Iterable[Definition]) -> Named:
+    return Named(tuple([(definition, None) for definition in definitions]))
+
+
+def is_known(value: Value | None) -> bool:
+    return value is not None and value is not OUTSIDE and value is not FOREIGN
+
+
+def union(values: Iterable[Value | None]) -> Value | None:
+    choices: list[Value | None] = []
+    fallback = None
+    for value in values:
+        if isinstance(value, Union):
+            choices += value.choices
+        elif is_known(value):
+            choices.append(value)
+        else:
+            fallback = fallback or value
+    return Union(tuple(choices[:12])) if len(choices) > 1 else choices[0] if choices else fallback
+
+
+def class_of(value: Value | None) -> Value | None:
+    return ClassOf(value) if value and is_known(value) and value.size < _MAX_SIZE else value
+
+
+def substitute(value: Value | None, bindings: Bindings) -> Value | None:
+    if value is None or not value.generic or not bindings:
+        return value
+    if isinstance(value, TypeVariable):
+        return bindings.get(value.name) or value
+    if isinstance(value, Instance):
+        return Instance(value.of, _each(value.arguments, bindings))
+    if isinstance(value, ClassOf):
+        return class_of(substitute(value.instance, bindings))
+    if isinstance(value, Union):
+        return union(_each(value.choices, bindings))
+    if isinstance(value, Tuple):
+        return Tuple(_each(value.items, bindings))
+    return Signature(_each(value.parts, bindings)) if isinstance(value, Signature) else value
+
+
+def _each(values: Values, bindings: Bindings) -> Values:
+    return tuple([substitute(value, bindings) for value in values])
