@@ -51,6 +51,11 @@ def test_text(answer):
     )
 
 
+def test_a_definition_on_one_line_is_shown_once():
+    answer = answer_of([function("total")], [Line(9, "def total(self): return 1")])
+    assert render_answer(answer, "text", 2000).count("def total") == 1
+
+
 def test_markdown(answer):
     assert render_answer(answer, "markdown", 2000).startswith(
         "## `shop/cart.py:9` method `Cart.total`\n"

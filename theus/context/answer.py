@@ -76,6 +76,8 @@ def _cards(hit: Hit, links: list[Links], why: str) -> Iterator[Card]:
         for line in hit.lines
         if _one_line(line.text).rstrip(":{; ") != signature.rstrip(":{; ")
     ]
+    if lines and lines[0].number == node.start_line and signature in _one_line(lines[0].text):
+        signature = ""
     doc = "" if lines else _one_line(node.doc.partition("\n\n")[0])
     yield Card(node, why=why)
     yield Card(node, signature, doc, lines[:_FIRST_LINES], why=why)
