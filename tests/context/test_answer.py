@@ -51,8 +51,9 @@ def test_text(answer):
     )
 
 
-def test_a_definition_on_one_line_is_shown_once():
-    answer = answer_of([function("total")], [Line(9, "def total(self): return 1")])
+@pytest.mark.parametrize("line", ["def total(self): return 1", "def total("])
+def test_a_signature_is_shown_once(line):
+    answer = answer_of([function("total")], [Line(9, line)])
     assert render_answer(answer, "text", 2000).count("def total") == 1
 
 

@@ -74,7 +74,7 @@ def _cards(hit: Hit, links: list[Links], why: str) -> Iterator[Card]:
     lines = [
         Line(line.number, clipped(line.text, _LINE_WIDTH))
         for line in hit.lines
-        if _one_line(line.text).rstrip(":{; ") != signature.rstrip(":{; ")
+        if not signature.startswith(_one_line(line.text).rstrip(":{; "))
     ]
     if lines and lines[0].number == node.start_line and signature in _one_line(lines[0].text):
         signature = ""
