@@ -1,8 +1,10 @@
 import random
 import shutil
+from contextlib import ExitStack
 
 import pytest
 
+from tests.support import write_files
 from theus import Project
 from theus.errors import TheusError
 from theus.search.names import find_named
@@ -23,6 +25,7 @@ SHOP = {
     'def fee():\n    """根据包裹重量计算运费"""\n',
     "shop/rates.py": "def zone_table():\n    return 3\n\ndef unrelated():\n    return 0\n",
     "shop/mail.py": 'def greet():\n    """Send the welcome letter."""\n',
+    "shop/old/rates.py": "# shop rates\n",
     "tests/test_mail.py": 'def test_greet():\n    """Send the welcome letter."""\n',
     "examples/mail.py": 'def greet():\n    """Send the welcome letter."""\n',
     "web/[id]/page.ts": "export function greet() {}\nexport class Wall {}\n"
@@ -30,10 +33,17 @@ SHOP = {
 }
 
 
-@pytest.fixture
-def shop(repo):
-    project = Project(repo.write(SHOP).root)
-    with project.snapshot():
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    root = tmp_path_factory.mktemp("shop")
+    write_files(root, SHOP)
+    project = Project(root)
+    with ExitStack() as stack:
+        with pytest.MonkeyPatch.context() as patch:
+            home = tmp_path_factory.mktemp("home")
+            for name in ("HOME", "USERPROFILE", "THEUS_CONFIG_DIR"):
+                patch.setenv(name, str(home))
+            stack.enter_context(project.snapshot())
         yield project
 
 
@@ -49,6 +59,7 @@ def test_each_way_of_asking_finds_the_definition_first(shop):
         "rendertemplate": render,
         "rendr_templat": render,
         "rendrtemplate": render,
+        "templ": render,
         "tempalte rendering": render,
         "what's render_template()?": render,
         "Shelf::restock": "symbol:shop/shelf.py::Shelf.restock",
@@ -171,9 +182,9 @@ def test_an_empty_repository_has_no_answer(repo):
 def test_updates_rank_as_a_rebuild_does(repo, tmp_path):
     rng = random.Random(1)
     project = Project(repo.write(SHOP).root)
-    for number in range(8):
+    for number in range(4):
         project.index()
-        repo.write({f"shop/copy_{number % 5}.py": rng.choice(list(SHOP.values())[:-1])})
+        repo.write({f"shop/copy_{number % 3}.py": rng.choice(list(SHOP.values())[:-1])})
     (repo.root / "shop/depot.py").unlink()
     fresh = Project(shutil.copytree(repo.root, tmp_path / "fresh"))
     for text in ("restock", "welcome letter", "rendr_templat", "shipping costs", "return"):

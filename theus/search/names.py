@@ -83,8 +83,10 @@ def _under(
     wanted = {squash(folder) for folder in folders if folder}
     units, inverse = np.unique(index.unit_of[documents], return_inverse=True)
     paths = [index.places[unit][0] or "" for unit in units.tolist()]
-    shared = np.array([len(wanted & set(map(squash, _SEPARATOR.split(path)))) for path in paths])
-    share = shared[inverse] / max(1, shared.max(initial=0))
+    parts = [set(map(squash, _SEPARATOR.split(path))) for path in paths]
+    # Of two paths that hold as many, the one with less besides fits better.
+    shared = np.array([len(wanted & each) ** 2 / len(each) for each in parts])
+    share = shared[inverse] / (shared.max(initial=0) or 1)
     return documents, fit * (weights.ELSEWHERE + (1 - weights.ELSEWHERE) * share)
 
 

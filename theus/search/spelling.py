@@ -1,4 +1,4 @@
-"""Find what the repository calls a word that it does not have: typos and run-together words.
+"""Find what the repository calls a word that it does not have: typos, abbreviations and the like.
 
 Invariant: the vectors only propose. Each proposal is checked letter by letter, so a word that
 resembles nothing finds nothing.
@@ -26,8 +26,8 @@ def respell(index: SearchIndex, text: str) -> list[str]:
         return []
     allowed = 1 if len(typed) < 9 else 2 if len(typed) < 18 else 3
     runs: dict[str, list[str]] = {}
-    for label in nearest_labels(index, text):
-        parts = words(label)[:_LONGEST_TYPO]
+    labels = [words(label)[:_LONGEST_TYPO] for label in nearest_labels(index, text)]
+    for parts in labels:
         for start in range(len(parts)):
             for end in range(start + 1, len(parts) + 1):
                 joined = "".join(parts[start:end])
@@ -40,7 +40,7 @@ def respell(index: SearchIndex, text: str) -> list[str]:
         if _may_be_meant(typed, joined):
             while allowed >= 0 and within_edits(typed, joined, allowed):
                 best, allowed = run, allowed - 1
-    return best
+    return best or _written_out(typed, labels)
 
 
 def within_edits(one: str, other: str, edits: int) -> bool:
@@ -57,6 +57,12 @@ def within_edits(one: str, other: str, edits: int) -> bool:
     if one[:2] == other[1::-1]:
         rests.append((one[2:], other[2:]))
     return any(within_edits(*rest, edits - 1) for rest in rests)
+
+
+def _written_out(typed: str, labels: list[list[str]]) -> list[str]:
+    """The first word that `typed` abbreviates, as `auth` does `authenticate`."""
+    longer = (word for parts in labels for word in parts if len(word) >= len(typed) + 3)
+    return next(([word] for word in longer if word.startswith(typed)), [])
 
 
 def _may_be_meant(typed: str, word: str) -> bool:

@@ -17,6 +17,7 @@ from theus.text.terms import is_unspaced, split, squash, stem, term, tokens
 _MOST_RESPELLED = 8
 _SHORTEST_ABBREVIATION = 3
 _LONGEST_ABBREVIATION = 8
+_LONG_WORD = 12
 # In a smaller index, a missing word says little about whether the subject is there.
 _TELLING_SIZE = 500
 
@@ -27,11 +28,17 @@ class Concept:
 
     word: Word
     matches: Matches
-    short: dict[int, Matches]
+    short: dict[str, Matches]
 
     @property
     def is_known(self) -> bool:
         return len(self.matches.documents) > 0
+
+    @property
+    def is_found(self) -> bool:
+        """Known, or surely abbreviated: `auth` stands for `authentication`, `post` not for `postgres`."""
+        shortest = 4 if len(self.word.text) >= _LONG_WORD else 5
+        return self.is_known or any(len(start) >= shortest for start in self.short)
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ class Reading:
 
     @property
     def unknown(self) -> list[str]:
-        absent = (each.word for each in self.concepts if not each.is_known)
+        absent = (each.word for each in self.concepts if not each.is_found)
         return [word.text for word in absent if not word.whole and not is_unspaced(word.text)]
 
 
@@ -61,7 +68,7 @@ def read(index: SearchIndex, text: str) -> Reading:
 def is_miss(index: SearchIndex, reading: Reading) -> bool:
     """Whether so much of the question is absent that matches of the rest would be noise."""
     unknown = len(reading.unknown)
-    known = sum(each.is_known and not each.word.whole for each in reading.concepts)
+    known = sum(each.is_found and not each.word.whole for each in reading.concepts)
     if not known:
         return not any(each.is_known for each in reading.concepts)
     if reading.question.is_name:
@@ -70,7 +77,7 @@ def is_miss(index: SearchIndex, reading: Reading) -> bool:
 
 
 def _concepts(index: SearchIndex, question: Question) -> list[Concept]:
-    abbreviate = not question.is_pasted and not question.is_name
+    abbreviate = not question.is_pasted and (len(question.words) == 1 or not question.is_name)
     return [
         Concept(
             word, index.matches(term(word.text)), _abbreviations(index, word) if abbreviate else {}
@@ -79,7 +86,7 @@ def _concepts(index: SearchIndex, question: Question) -> list[Concept]:
     ]
 
 
-def _abbreviations(index: SearchIndex, word: Word) -> dict[int, Matches]:
+def _abbreviations(index: SearchIndex, word: Word) -> dict[str, Matches]:
     found = {}
     lengths = range(_SHORTEST_ABBREVIATION, min(len(word.text) - 2, _LONGEST_ABBREVIATION) + 1)
     for start in [] if word.whole else [word.text[:length] for length in lengths]:
@@ -87,7 +94,7 @@ def _abbreviations(index: SearchIndex, word: Word) -> dict[int, Matches]:
             matches = index.matches(term(start))
             named = np.flatnonzero(matches.fields & NAME)
             if len(named):
-                found[term(start)] = Matches(*(column[named] for column in matches))
+                found[start] = Matches(*(column[named] for column in matches))
     return found
 
 
