@@ -12,7 +12,9 @@ Settings = dict[str, str | None]
 
 # Each pattern has exactly one of these, which says what its match is.
 _MAIN_CAPTURES = frozenset(
-    ["definition", "local", "alias", "assign", "field", "function", "scope", "namespace", "extension", "base", "type_parameter", "return", "call", "use", "reference", "annotation", "comment", "import", "export", "env", "hook"]
+    {"definition", "local", "alias", "assign", "field", "function", "scope", "namespace"}
+    | {"extension", "base", "type_parameter", "return", "call", "use", "reference"}
+    | {"annotation", "comment", "import", "export", "env", "hook"}
 )
 # Far deeper trees make the query cursor drop matches, and then hang.
 MAX_TREE_DEPTH = 4000
@@ -57,7 +59,7 @@ def parse(syntax: Syntax, source: bytes) -> Parsed:
     root = Parser(language).parse(source).root_node
     cursor = QueryCursor(query)
     cursor.set_max_start_depth(MAX_TREE_DEPTH)
-    by_pattern: list[list[Captures]] = [[] for _ in range(cast(int, query.pattern_count))]
+    by_pattern: list[list[Captures]] = [[] for _ in range(query.pattern_count)]
     for index, captures in cursor.matches(root):
         if captures:
             by_pattern[index].append(captures)

@@ -102,7 +102,8 @@ def _folded(extents: list[_Extent], syntax: Syntax) -> list[_Extent]:
         draft = extent.draft
         if draft not in by_draft or draft.previous is None:
             continue
-        place, earlier = places[draft], draft.previous
+        place = places[draft]
+        earlier: Draft | None = draft.previous
         while earlier and (earlier.flags & PROTOTYPE or "clause" in earlier.settings):
             if earlier in by_draft and (not syntax.overloads or _same_arity(draft, earlier)):
                 folded = by_draft.pop(earlier)
@@ -110,7 +111,7 @@ def _folded(extents: list[_Extent], syntax: Syntax) -> list[_Extent]:
                 between = extents[places[earlier] + 1 : place]
                 if all(other.first.end_byte <= folded.last.end_byte for other in between):
                     extent.first, place = folded.first, places[earlier]
-            earlier = earlier.previous if not syntax.overloads or len(extent.sharers) < 1 else None
+            earlier = None if syntax.overloads and extent.sharers else earlier.previous
     return list(by_draft.values())
 
 

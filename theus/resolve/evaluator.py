@@ -9,7 +9,6 @@ from theus.model.declarations import (
     HOLDER,
     PROPERTY,
     PROVIDER,
-    VARIABLE_KINDS,
 )
 from theus.model.expressions import ELEMENT, INDEXED, TYPE, VALUE, Expression, Op
 from theus.resolve import values
@@ -191,7 +190,7 @@ class Evaluator:
         arguments = self._values(unit, expression[4:], seen)
         if isinstance(found, Named):
             definition = next((d for d, _ in found.found if d.roles & TYPE), found.found[0][0])
-            if definition.flags & HOLDER and definition.kind not in VARIABLE_KINDS:
+            if definition.flags & HOLDER:
                 return Instance(definition, arguments)
             if definition.kind == "type":
                 bindings = dict(zip(definition.type_parameters, arguments, strict=False))

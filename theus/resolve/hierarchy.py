@@ -105,8 +105,8 @@ class Hierarchy:
         if of.kind in VARIABLE_KINDS and of.value:
             written.append((of, of.value))
         values: list[Value | None] = []
-        for part, base in written:
-            value = self._evaluator.value(part.unit, base, {})
+        for part, expression in written:
+            value = self._evaluator.value(part.unit, expression, {})
             value = value.bound if isinstance(value, TypeVariable) else value
             values += value.choices if isinstance(value, Union) else (value,)
         bases = [v for v in values if isinstance(v, Instance) and v.of not in parts]

@@ -46,7 +46,7 @@ def in_order(namesakes: list[Definition]) -> list[Definition]:
         return namesakes
     if namesakes[0].flags & (PROPERTY | PROTOTYPE):
         return namesakes
-    return sorted(reversed(namesakes), key=lambda definition: not definition.key)
+    return sorted(namesakes, key=lambda definition: (not definition.key, -definition.index))
 
 
 class Members:
@@ -129,20 +129,20 @@ class Members:
         lineage, overloads = self._hierarchy.lineage(of), of.unit.syntax.overloads
         found: list[Found] = []
         assigned: list[Found] = []
+        passed_over = [of, *self._hierarchy.parts(of)] if inherited else []
         for view in lineage.ancestors:
-            if inherited and view.of.name == of.name and view.of.namespace == of.namespace:
-                if view.of is of or view.of in self._hierarchy.parts(of):
-                    continue
+            if view.of in passed_over:
+                continue
             own = self.declared_in(view.of, name, role)
             if len(own) > 1 and not overloads:
                 own = in_order([d for d in own if bool(d.flags & STATIC) == static] or own)
             if not own:
                 continue
             # A field that is only assigned yields to a base that says what it holds.
-            if not own[0].key and own[0].kind in VARIABLE_KINDS and own[0].unit.path:
-                if not is_known(self._evaluator.value_of(own[0])):
-                    assigned = assigned or [(own[0], view)]
-                    continue
+            is_assigned = not own[0].key and own[0].kind in VARIABLE_KINDS
+            if is_assigned and not is_known(self._evaluator.value_of(own[0])):
+                assigned = assigned or [(own[0], view)]
+                continue
             if found and own[0].kind not in FUNCTION_KINDS:
                 continue
             found += [(definition, view) for definition in own]

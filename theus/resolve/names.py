@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import TYPE_CHECKING
 
 from theus.languages.modules import Module
@@ -50,9 +51,9 @@ class Names:
                 return Imported(Module(namespace=f"{inside}.{name}"), unit)
             inside = inside.rpartition(".")[0]
         for module in self._wildcards(unit.path, VALUE):
-            found = self._through_wildcard(unit, module, name, role)
-            if isinstance(found, Named | Imported):
-                return found
+            taken = self._through_wildcard(unit, module, name, role)
+            if isinstance(taken, Named | Imported):
+                return taken
         if namespace is not None and role != CALLED and self._workspace.has_namespace(name):
             return Imported(Module(namespace=name), unit)
         return self.builtin(unit, name, role) or OUTSIDE
@@ -77,9 +78,10 @@ class Names:
             if found is None and role != CALLED and self._workspace.has_namespace(inner):
                 return Imported(Module(namespace=inner), unit)
             found = found or self.builtin(unit, name, role)
-        if not is_known(found) and (module.folders or module.file):
-            if submodule := unit.rules.submodule(self._workspace, module, name):
-                return Imported(submodule, unit)
+        on_disk = module.folders or module.file
+        if on_disk and not is_known(found):
+            submodule = unit.rules.submodule(self._workspace, module, name)
+            return Imported(submodule, unit) if submodule else found
         if found is None and module.namespace is not None and module.file is None:
             return Imported(Module(), unit)
         return found
@@ -129,7 +131,7 @@ class Names:
         fitting = [d for d in self._units.members(path, TOP, name) if d.roles & role]
         if defined := [d for d in fitting if d.kind != ALIAS]:
             return named(in_order(defined))
-        choices: list[Value] = []
+        choices: list[Named] = []
         for alias in reversed(fitting):
             if not self._is_own_submodule(alias):
                 found = self._evaluator.evaluate(alias.unit, alias.value, {})
@@ -138,9 +140,8 @@ class Names:
                 elif is_known(found) or (found and not choices and alias is fitting[0]):
                     return found
         # A name that is both a type and a value is exported twice.
-        found = [f for choice in choices if isinstance(choice, Named) for f in choice.found]
         if len(choices) > 1:
-            return Named(tuple(dict.fromkeys(found)), inferred=False)
+            return Named(tuple(dict.fromkeys(f for choice in choices for f in choice.found)))
         return choices[0] if choices else None
 
     def _is_own_submodule(self, alias: Definition) -> bool:
@@ -211,8 +212,8 @@ def _nearest(unit: Unit, rivals: list[Definition]) -> list[Definition]:
     parts = unit.path.split("/")
 
     def distance(definition: Definition) -> tuple[bool, int]:
-        shared = commonprefix([parts, definition.unit.path.split("/")])
-        return bool(definition.flags & PROTOTYPE), -len(shared)
+        same = map(eq, parts, definition.unit.path.split("/"))
+        return bool(definition.flags & PROTOTYPE), -sum(takewhile(bool, same))
 
     rivals = sorted(rivals, key=distance)
     if unit.syntax.overloads:

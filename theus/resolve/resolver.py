@@ -134,9 +134,9 @@ class _FileResolver:
             # A declaration stands for the body that is written elsewhere for it.
             owner, size = self._evaluator.hierarchy.owner, len(target.parameters)
             for rival in rivals:
-                if not rival.flags & PROTOTYPE and len(rival.parameters) == size:
-                    if owner(rival) is owner(target):
-                        return rival
+                has_body = not rival.flags & PROTOTYPE
+                if has_body and len(rival.parameters) == size and owner(rival) is owner(target):
+                    return rival
         return target
 
     def _count(self, reference: Reference, expression: Expression) -> None:

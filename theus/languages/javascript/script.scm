@@ -60,7 +60,7 @@
    left: (member_expression object: (identifier) @owner property: (_) @name)
    right: [(arrow_function) (function_expression) (generator_function)] @value)
    @definition.variable))
- (#not-any-of? @owner "module" "exports"))
+ (#not-match? @owner "^(module|exports)$"))
 ((export_statement
    value: [(arrow_function) (function_expression !name) (generator_function !name)] @value)
    @definition.variable

@@ -56,7 +56,15 @@ def read_common_export(reader: Reader, node: Node) -> None:
     target, value = part(node, "left"), part(node, "right")
     if target and value:
         name = reader.text(target).removeprefix("module.").removeprefix("exports")[1:]
-        reader.export(name or WHOLE, _later(reader, value))
+        # In `var app = module.exports = {}`, members are added to the variable.
+        outer = node.parent
+        while outer and outer.type in ("assignment_expression", "parenthesized_expression"):
+            outer = outer.parent
+        variable = part(outer, "name") if outer and outer.type == "variable_declarator" else None
+        if outer and variable and variable.type == "identifier" and value.type == "object":
+            reader.export(name or WHOLE, partial(reader.name, reader.text(variable), outer))
+        else:
+            reader.export(name or WHOLE, _later(reader, value))
 
 
 def read_instance_test(reader: Reader, node: Node) -> None:

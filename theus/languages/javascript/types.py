@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 # Utility types that leave their first argument's members, or some of them, as they are.
 _TRANSPARENT = frozenset(
-    ["Readonly", "Partial", "Required", "NonNullable", "Pick", "Omit", "Exclude", "Extract", "NoInfer"]
+    {"Readonly", "Partial", "Required", "NonNullable", "NoInfer"}
+    | {"Pick", "Omit", "Exclude", "Extract"}
 )
 _generic = readers.generic_type("name", "type_arguments")
 
