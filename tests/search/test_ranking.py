@@ -170,7 +170,7 @@ def test_find_named_is_exact(repo):
         "shop/shelf.py",
     ]
     assert [node.kind for node in find_named(reader, "Wall")] == ["class"]
-    assert [node.id for node in find_named(reader, "rates.py")] == ["file:shop/rates.py"]
+    assert [node.id for node in find_named(reader, "post.py")] == ["file:shop/post.py"]
     assert find_named(reader, "Restock") == find_named(reader, "rates") == []
     connection.close()
 

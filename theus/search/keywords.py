@@ -49,7 +49,7 @@ class Keywords:
 
     def score(self, concepts: list[Concept]) -> KeywordScores:
         index = self._index
-        nodes, name_weight, name_words = np.zeros((3, index.size))
+        nodes, names, name_words = np.zeros((3, index.size))
         files, folders = np.zeros((2, self._units))
         words = {}
         total = 0.0
@@ -71,14 +71,15 @@ class Keywords:
             nodes[documents] += rarity * strength * worth / (worth + weights.SATURATION)
             worth = in_files / self._file_norms
             files += file_rarity * worth / (worth + weights.FILE_SATURATION)
-            name_weight[documents[named]] += rarity * strength[named]
+            names[documents[named]] += rarity * strength[named]
             name_words[documents[named]] += strength[named]
             in_folder = (fields & OWNER > 0) & (index.firsts[units] == documents)
             folders[units[in_folder]] += rarity
         total = total or 1.0
         # A name fits as far as it covers the question, and the question covers it.
-        covered = np.minimum(name_words / np.maximum(index.name_lengths, 1), 1)
-        names = np.cbrt(name_weight / total) * (0.2 + 0.8 * covered)
+        fitting = np.flatnonzero(names > 0)
+        covered = np.minimum(name_words[fitting] / np.maximum(index.name_lengths[fitting], 1), 1)
+        names[fitting] = np.cbrt(names[fitting] / total) * (0.2 + 0.8 * covered)
         return KeywordScores(
             _relative(nodes),
             names,

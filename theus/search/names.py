@@ -83,14 +83,18 @@ def _under(
     wanted = {squash(folder) for folder in folders if folder}
     units, inverse = np.unique(index.unit_of[documents], return_inverse=True)
     paths = [index.places[unit][0] or "" for unit in units.tolist()]
-    parts = [set(map(squash, _SEPARATOR.split(path))) for path in paths]
-    # Of two paths that hold as many, the one with less besides fits better.
-    shared = np.array([len(wanted & each) ** 2 / len(each) for each in parts])
+    shared = np.array([_agreement(wanted, path) for path in paths])
     share = shared[inverse] / (shared.max(initial=0) or 1)
     return documents, fit * (weights.ELSEWHERE + (1 - weights.ELSEWHERE) * share)
 
 
+def _agreement(wanted: set[str], path: str) -> float:
+    """How many parts of the path are wanted, less if it lies in folders that are not."""
+    folder, _, file_name = path.rpartition("/")
+    folders = {squash(part) for part in _SEPARATOR.split(folder) if part}
+    shared = wanted & {*folders, *map(squash, file_name.split("."))}
+    return len(shared) / (1 + len(folders - wanted))
+
+
 def _holders(index: SearchIndex, name: str, field: int) -> Array:
-    matches = index.matches(name_term(name))
-    holders: Array = matches.documents[matches.fields & field > 0]
-    return holders
+    return index.matches(name_term(name), field).documents

@@ -14,7 +14,7 @@ from theus.model.graph import Edge, Node
 from theus.search import weights
 from theus.search.keywords import Keywords
 from theus.search.names import score_names
-from theus.search.signals import Scores, fuse
+from theus.search.signals import Scores
 from theus.search.spread import spread
 from theus.search.vocabulary import Reading, is_miss
 from theus.store.postings.index import SearchIndex
@@ -49,7 +49,7 @@ class Ranker:
         if is_miss(self._index, reading) and named.max(initial=0) < weights.OTHER_SPELLING:
             return [], {}
         keywords = self._keywords.score(reading.concepts)
-        scores = fuse(self._index, question, keywords, named)
+        scores = Scores(self._index, question, keywords, named)
         edges = self._add_votes(scores)
         self._add_usage(scores, allowed)
         return self._varied(scores, edges, allowed, limit), keywords.words
@@ -59,7 +59,7 @@ class Ranker:
         return self._reader.nodes_of(unit)[position]
 
     def _add_votes(self, scores: Scores) -> dict[int, Edge]:
-        relevance = scores.relevance()
+        relevance = scores.relevance
         # A test or a page that matches well still votes for the code that it is about.
         strength = relevance * np.sqrt(scores.standing)
         seeds = self._index.best(strength, weights.SEEDS)
@@ -69,32 +69,30 @@ class Ranker:
         votes = spread(
             self._reader, [(self.node(each), (strength[each] / top) ** 2) for each in seeds]
         )
-        part = scores.parts["graph"] = np.zeros(self._index.size)
         edges = {}
         documents = self._index.documents_of([node_key(node_id) for node_id in votes])
         for document, vote in zip(documents, votes.values(), strict=True):
             if document >= 0:
                 fit = weights.UNMATCHED + min(1, relevance[document] / top)
-                part[document] = weights.GRAPH * top * fit * vote.total / (1 + vote.total)
+                scores.add(
+                    "graph", document, weights.GRAPH * top * fit * vote.total / (1 + vote.total)
+                )
                 edges[document] = vote.edge
         return edges
 
     def _add_usage(self, scores: Scores, allowed: Array) -> None:
         """Among the best matches, prefer those that more code depends on."""
-        part = np.zeros(self._index.size)
-        for document in self._index.best(
-            scores.relevance() * scores.standing * allowed, weights.USAGE_POOL
-        ):
+        totals = scores.relevance * scores.standing * allowed
+        for document in self._index.best(totals, weights.USAGE_POOL):
             users = math.log(max(1, self._reader.in_degree(self.node(document).id)))
-            part[document] = weights.USAGE * users / (users + 2)
-        scores.parts["usage"] = part
+            scores.add("usage", document, weights.USAGE * users / (users + 2))
 
     def _varied(
         self, scores: Scores, edges: dict[int, Edge], allowed: Array, limit: int
     ) -> list[Ranked]:
         """Each further result from one file, or under one name, counts for less."""
         index = self._index
-        totals = scores.relevance() * scores.standing * allowed
+        totals = scores.relevance * scores.standing * allowed
         files: Counter[int] = Counter()
         namesakes: Counter[tuple[str, str]] = Counter()
         # A heap of the best so far, the weakest on top.

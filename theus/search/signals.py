@@ -3,8 +3,6 @@
 Invariant: a node's score is the sum of its named parts times its `standing`.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from theus.search import weights
@@ -21,45 +19,62 @@ _KIND_FACTORS = np.array(
 )
 
 
-@dataclass
 class Scores:
-    """Each array is by document."""
+    """Arrays are by document. Parts are worked out again only for the results that are shown."""
 
-    parts: dict[str, Array]
-    # Below 1 for tests, examples and the like, and for lesser kinds of node.
-    standing: Array
+    def __init__(
+        self, index: SearchIndex, question: Question, keywords: KeywordScores, named: Array
+    ) -> None:
+        self._index = index
+        exact = weights.EXACT_ALONE if question.is_name else weights.EXACT_IN_TEXT
+        self._node_parts = {
+            "keywords": (1.0, keywords.nodes),
+            "name": (weights.NAME, keywords.names),
+            "exact": (exact, named),
+        }
+        self._named = named
+        self._keywords = keywords.nodes
+        self._added: dict[str, dict[int, float]] = {}
 
-    def relevance(self) -> Array:
-        return sum(self.parts.values(), np.zeros(len(self.standing)))
+        matched = np.flatnonzero((keywords.nodes > 0) | (named > 0))
+        units, own = index.unit_of[matched], keywords.nodes[matched]
+        self._best_in_file = np.full(len(index.firsts), 1e-9)
+        np.maximum.at(self._best_in_file, units, own)
+        # Cubed, so that many weak matches do not pass for a few good ones.
+        several = np.bincount(units, own * own * own, len(index.firsts))
+        self._file_parts = {
+            "file": weights.FILE * keywords.files,
+            "several": weights.SEVERAL * np.sqrt(several / (several.max() or 1)),
+            "path": weights.FILE_NAME * keywords.file_names + weights.FOLDER * keywords.folders,
+        }
+        self.relevance = np.zeros(index.size)
+        self.relevance[matched] = sum(self._parts(matched).values())
+        # Below 1 for tests, examples and the like, and for lesser kinds of node.
+        self.standing = _standing(index, question.roles)
+
+    def add(self, part: str, document: int, amount: float) -> None:
+        self._added.setdefault(part, {})[document] = amount
+        self.relevance[document] += amount
 
     def explain(self, document: int) -> dict[str, float]:
-        parts = {name: float(part[document]) for name, part in self.parts.items()}
+        parts = {name: float(part[0]) for name, part in self._parts(np.array([document])).items()}
+        parts |= {name: float(amounts.get(document, 0)) for name, amounts in self._added.items()}
         parts["role"] = sum(parts.values()) * (float(self.standing[document]) - 1)
         return parts
 
-
-def fuse(index: SearchIndex, question: Question, keywords: KeywordScores, named: Array) -> Scores:
-    # What a file says counts for those of its nodes that say some of it themselves.
-    best_in_file = np.maximum.reduceat(keywords.nodes, index.firsts)
-    share = keywords.nodes / np.maximum(best_in_file, 1e-9)[index.unit_of]
-    share = np.maximum(np.sqrt(share), named > 0)
-    # Cubed, so that many weak matches do not pass for a few good ones.
-    several = np.add.reduceat(keywords.nodes * keywords.nodes * keywords.nodes, index.firsts)
-    several = np.sqrt(several / (several.max() or 1))
-    path = weights.FILE_NAME * keywords.file_names + weights.FOLDER * keywords.folders
-    parts = {
-        "keywords": keywords.nodes,
-        "name": weights.NAME * keywords.names,
-        "exact": (weights.EXACT_ALONE if question.is_name else weights.EXACT_IN_TEXT) * named,
-        "file": weights.FILE * keywords.files[index.unit_of] * share,
-        "path": path[index.unit_of] * share,
-        "several": weights.SEVERAL * several[index.unit_of] * share,
-    }
-    return Scores(parts, _standing(index, question))
+    def _parts(self, documents: Array) -> dict[str, Array]:
+        units = self._index.unit_of[documents]
+        # What a file says counts for those of its nodes that say some of it themselves.
+        share = np.sqrt(self._keywords[documents] / self._best_in_file[units])
+        share[self._named[documents] > 0] = 1
+        parts = {
+            name: weight * part[documents] for name, (weight, part) in self._node_parts.items()
+        }
+        return parts | {name: part[units] * share for name, part in self._file_parts.items()}
 
 
-def _standing(index: SearchIndex, question: Question) -> Array:
-    unasked = index.roles & (~question.roles & 0xFF)
+def _standing(index: SearchIndex, asked: int) -> Array:
+    unasked = index.roles & (~asked & 0xFF)
     by_unit = np.where(unasked > 0, weights.SUPPORTING, 1.0)
     by_unit[unasked & (Role.HISTORY | Role.TRANSLATION) > 0] = weights.REMOTE
     standing: Array = by_unit[index.unit_of] * _KIND_FACTORS[index.kinds]

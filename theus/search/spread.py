@@ -29,7 +29,7 @@ def spread(reader: Reader, seeds: list[tuple[Node, float]]) -> dict[str, Vote]:
     votes: dict[str, Vote] = {}
     for seed, weight in seeds:
         used = {edge.target: edge for edge in reader.edges_from(seed.id) if _carries(edge)}
-        users = {edge.source: edge for edge in incoming(reader, seed.id) if _carries(edge)}
+        users = {edge.source: edge for edge in _incoming(reader, seed.id) if _carries(edge)}
         for neighbours, share in (used, 1.0), (users, weights.VOTE_FOR_USERS):
             neighbours.pop(seed.id, None)
             for node_id, edge in neighbours.items():
@@ -38,10 +38,12 @@ def spread(reader: Reader, seeds: list[tuple[Node, float]]) -> dict[str, Vote]:
                 vote.total += amount
                 if amount > vote.strongest:
                     vote.strongest, vote.edge = amount, edge
+    for node_id, vote in votes.items():
+        vote.total /= math.sqrt(max(1, reader.in_degree(node_id) / 2))
     return votes
 
 
-def incoming(reader: Reader, node_id: str) -> list[Edge]:
+def _incoming(reader: Reader, node_id: str) -> list[Edge]:
     return reader.edges_to(node_id) if reader.in_degree(node_id) <= HUB else []
 
 

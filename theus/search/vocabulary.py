@@ -6,8 +6,6 @@ Invariant: a word that the repository has is never respelled.
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from theus.search.question import STOP_WORDS, Question, Word, parse
 from theus.search.spelling import respell
 from theus.store.postings.index import Matches, SearchIndex
@@ -36,7 +34,7 @@ class Concept:
 
     @property
     def is_found(self) -> bool:
-        """Known, or surely abbreviated: `auth` stands for `authentication`, `post` not for `postgres`."""
+        """Known, or surely abbreviated: `config` is `configuration`, `post` not `postgres`."""
         shortest = 4 if len(self.word.text) >= _LONG_WORD else 5
         return self.is_known or any(len(start) >= shortest for start in self.short)
 
@@ -91,10 +89,9 @@ def _abbreviations(index: SearchIndex, word: Word) -> dict[str, Matches]:
     lengths = range(_SHORTEST_ABBREVIATION, min(len(word.text) - 2, _LONGEST_ABBREVIATION) + 1)
     for start in [] if word.whole else [word.text[:length] for length in lengths]:
         if start not in STOP_WORDS and stem(start) != stem(word.text):
-            matches = index.matches(term(start))
-            named = np.flatnonzero(matches.fields & NAME)
-            if len(named):
-                found[start] = Matches(*(column[named] for column in matches))
+            matches = index.matches(term(start), NAME)
+            if len(matches.documents):
+                found[start] = matches
     return found
 
 

@@ -24,9 +24,9 @@ FILE = 0.9
 SEVERAL = 0.6
 FILE_NAME = 1.4
 FOLDER = 0.4
-USAGE = 0.1
+USAGE = 0.2
 # As a share of the best score.
-GRAPH = 0.3
+GRAPH = 0.2
 
 # How well a name fits a node that is spelled otherwise, stands elsewhere, or only qualifies it.
 OTHER_SPELLING = 0.8
@@ -39,7 +39,7 @@ USAGE_POOL = 12
 # A vote for what uses a match, against one for what it uses.
 VOTE_FOR_USERS = 0.5
 # A vote for a node that matches no word, against the rise for one that matches best.
-UNMATCHED = 0.3
+UNMATCHED = 0.15
 
 # Factors: for tests, docs and the like; for changelogs and translations; for variables and
 # the like; for each better result in the same file; and for each better namesake.

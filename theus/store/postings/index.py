@@ -24,6 +24,9 @@ class Matches(NamedTuple):
     fields: Array
 
 
+_NO_MATCHES = Matches(np.empty(0, np.intp), np.empty(0, np.uint8), np.empty(0, np.uint8))
+
+
 class SearchIndex:
     """A snapshot: make a new one after the store has changed."""
 
@@ -55,12 +58,17 @@ class SearchIndex:
         stored = (place for segment in self._segments for place in segment.places)
         return [place for place, live in zip(stored, self._live_units, strict=True) if live]
 
-    def matches(self, term: int) -> Matches:
+    def matches(self, term: int, field: int = 0) -> Matches:
+        """Where `term` stands; with a `field`, only the documents that have it there."""
         found = [segment.matches(term) for segment in self._segments]
+        if not any(map(len, found)):
+            return _NO_MATCHES
         stored = _joined(found, MATCH)
         starts = np.repeat(np.array(self._starts[:-1], np.intp), [len(each) for each in found])
         documents = stored["document"] + starts
         live = self._live[documents]
+        if field:
+            live &= stored["fields"] & field > 0
         return Matches(
             self._renumbered[documents[live]], stored["count"][live], stored["fields"][live]
         )
