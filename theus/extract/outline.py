@@ -129,5 +129,6 @@ def _scope(kind: int, node: Node, captures: Captures, settings: Settings) -> Sco
     scope = Scope(kind, node.start_byte, end, node, settings)
     scope.parameter_list = captured(captures, "parameters")
     if kind == FUNCTION:
+        scope.body_start = body.start_byte if body else 0
         scope.result = captured(captures, "type")
     return scope

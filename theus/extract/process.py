@@ -21,6 +21,8 @@ _THREAD_LIMITS = (
     "MKL_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
+# glibc would otherwise hand each file's memory back, and fault it in again for the next.
+_HEAP = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(16 << 20)}
 # Theus is loaded by location: putting its parent on the path would expose its neighbours.
 _BOOTSTRAP = """\
 import sys
@@ -130,7 +132,7 @@ def _import_path() -> list[str]:
 
 
 def _environment() -> dict[str, str]:
-    environment = os.environ | dict.fromkeys(_THREAD_LIMITS, "1")
+    environment = _HEAP | os.environ | dict.fromkeys(_THREAD_LIMITS, "1")
     # What PYTHONPATH holds comes through `_import_path`, filtered.
     for name in ("PYTHONPATH", "PYTHONINSPECT"):
         environment.pop(name, None)

@@ -2,15 +2,16 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 
 from tree_sitter import Node
 
-from theus.extract.grammar import Parsed, captured
+from theus.extract.grammar import Parsed
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import Regions
 from theus.languages.readers import unquoted
 from theus.model.declarations import EntityUse, Reference
-from theus.model.expressions import NAMING, TYPE, VALUE, Op
+from theus.model.expressions import NAMING, OUTSIDE, TYPE, VALUE, Op
 
 _VARIABLE_NAME = re.compile(r"[A-Za-z_][\w.-]{0,199}")
 _TARGETS = NAMING | {Op.IMPORT, Op.SUPER}
@@ -19,7 +20,8 @@ _TARGETS = NAMING | {Op.IMPORT, Op.SUPER}
 class References:
     def __init__(self, parsed: Parsed, reader: Lowering, sources: Regions[str]) -> None:
         self._parsed, self._reader, self._sources = parsed, reader, sources
-        self._lines: dict[tuple[int, str, str], list[int]] = {}
+        self._sites: defaultdict[tuple[int, str], defaultdict[str, list[int]]]
+        self._sites = defaultdict(lambda: defaultdict(list))
         # A name that is defined, called or inherited is not also a plain use.
         self._taken_ends: set[int] = set()
         self._taken_starts: set[int] = set()
@@ -33,8 +35,8 @@ class References:
         for kind, target, node in self._reader.extra_references:
             self._add(kind, self._reader.table.name_of(target()), node)
         return [
-            Reference(kind, expression, source, lines)
-            for (expression, kind, source), lines in sorted(self._lines.items())
+            Reference(kind, expression, self._sites[expression, kind])
+            for expression, kind in sorted(self._sites)
         ]
 
     def environment(self) -> list[EntityUse]:
@@ -51,7 +53,7 @@ class References:
             sources = self._sources
             source = sources.values[bisect_right(sources.starts, node.start_byte) - 1]
             row = (node.end_point if kind == "call" else node.start_point)[0]
-            self._lines.setdefault((expression, kind, source), []).append(row + 1)
+            self._sites[expression, kind][source].append(row + 1)
 
     def _definitions(self) -> None:
         reader = self._reader
@@ -67,28 +69,26 @@ class References:
             if draft.scope and "provided" in draft.settings:
                 for parameter in draft.scope.parameters:
                     if parameter.pattern and not parameter.default and not parameter.variadic:
-                        provider = reader.provider(reader.text(parameter.pattern), draft.scope)
+                        provider = reader.names.context.provider(
+                            reader.text(parameter.pattern), draft.scope
+                        )
                         self._add("use", provider, parameter.pattern)
 
     def _calls(self) -> None:
         reader, overloads = self._reader, self._reader.syntax.overloads
-        found = [
-            (node.end_byte, node, call)
-            for identity, call in reader.calls.items()
-            if identity not in reader.settled or "type" in call
-            if (node := captured(call, "type") or captured(call, "callee"))
-        ]
         # Inner calls first, so that a long chain is never lowered all at once.
-        found.sort(key=lambda item: item[0])
-        for end, node, call in found:
-            self._taken_ends.add(end)
-            callee = reader.callee(call)
+        for identity, call in reversed(reader.calls.items()):
+            node = (call.get("callee") or call["type"])[0]
+            self._taken_ends.add(node.end_byte)
             if "type" in call:
                 self._taken_starts.add(node.start_byte)
-            elif overloads and "arguments" in call and (made := reader.call(call)):
-                self._add("call", made, node, callee)
+            elif identity in reader.settled:
                 continue
-            self._add("call", callee, node)
+            callee = reader.callee(call)
+            if overloads and "callee" in call and (made := reader.call(call)):
+                self._add("call", made, node, callee)
+            elif callee > OUTSIDE:
+                self._add("call", callee, node)
 
     def _types(self) -> None:
         reader = self._reader
@@ -100,27 +100,27 @@ class References:
                 self._add("type", reader.table.name_of(reader.type(node)), node)
 
     def _uses(self) -> None:
-        reader, taken, names = self._reader, self._taken_ends, self._reader.syntax.names
+        reader, taken, plain = self._reader, self._taken_ends, self._reader.syntax.names
         annotations = Regions(False)
         for node in sorted(self._parsed.nodes("annotation"), key=lambda node: node.start_byte):
             annotations.enter(node.start_byte, node.end_byte, True)
         annotations.close()
         annotated = len(annotations.starts) > 1
-        implicit = reader.syntax.class_scope == "methods"
+        source, names, linkable = reader.source, reader.names, reader.names.linkable
+        spelled = None if linkable is None else {name.encode() for name in linkable}
         for node in self._parsed.nodes("use"):
-            if node.end_byte in taken:
+            if (end := node.end_byte) in taken:
+                continue
+            start, is_plain = node.start_byte, node.type in plain
+            if is_plain and spelled is not None and source[start:end] not in spelled:
                 continue
             kind, role = "use", VALUE
-            if annotated and annotations.at(node.start_byte):
+            if annotated and annotations.at(start):
                 kind, role = "type", TYPE | VALUE
-            if node.type in names:
+            if is_plain:
                 name = reader.text(node)
-                binding, _ = reader.lookup(name, node.start_byte, role)
-                if binding and not binding.draft and not binding.transparent:
-                    continue
-                if binding and binding.expression and not implicit:
-                    self._add(kind, binding.expression, node)
-                else:
-                    self._add(kind, reader.name(name, node, role), node)
-            elif node.start_byte not in self._taken_starts:
-                self._add(kind, reader.value(node, role), node)
+                binding = None if spelled else names.lookup(name, start, role)[0]
+                if not binding or binding.draft or binding.transparent:
+                    self._add(kind, names.meaning(name, start, role), node)
+            elif start not in self._taken_starts and (value := reader.value(node, role)) > OUTSIDE:
+                self._add(kind, value, node)

@@ -85,6 +85,7 @@ class Scope:
     names: dict[str, list[Binding]] = field(default_factory=dict)
     draft: Draft | None = None
     namespace: str | None = None
+    body_start: int = 0
     parameter_list: Node | None = None
     parameters: Iterable[Parameter] = ()
     result: Node | None = None

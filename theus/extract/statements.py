@@ -26,6 +26,7 @@ def read_imports(parsed: Parsed, reader: Lowering) -> None:
 
 def read_statements(parsed: Parsed, reader: Lowering) -> None:
     """Runs once the file's own names are bound."""
+    reader.names.note_constants()
     _settle_definitions(reader)
     _assignments(parsed, reader)
     _fields(parsed, reader)
@@ -39,7 +40,9 @@ def _settle_definitions(reader: Lowering) -> None:
         if draft.scope:
             reader.settled[draft.scope.node.id] = draft
         if draft.owner and draft.kind != "extension":
-            binding, _ = reader.lookup(reader.text(draft.owner), draft.owner.start_byte, ANY_ROLE)
+            binding, _ = reader.names.lookup(
+                reader.text(draft.owner), draft.owner.start_byte, ANY_ROLE
+            )
             if binding and binding.draft:
                 draft.holder = binding.draft
                 binding.draft.flags |= HOLDER
@@ -48,7 +51,7 @@ def _settle_definitions(reader: Lowering) -> None:
 def _assignments(parsed: Parsed, reader: Lowering) -> None:
     """What is assigned to a variable of no stated type says what it may hold."""
     for node, captures, _ in parsed.each("assign"):
-        binding, _ = reader.lookup(reader.text(captures["name"][0]), node.start_byte, VALUE)
+        binding, _ = reader.names.lookup(reader.text(captures["name"][0]), node.start_byte, VALUE)
         if binding is None or binding.transparent:
             continue
         draft = binding.draft
@@ -67,7 +70,7 @@ def _fields(parsed: Parsed, reader: Lowering) -> None:
         if receiver := captured(captures, "receiver"):
             if receiver.type in reader.syntax.names:
                 # Only a receiver is bound by a function: no other local is lowered this early.
-                binding, _ = reader.lookup(reader.text(receiver), receiver.start_byte, VALUE)
+                binding, _ = reader.names.lookup(reader.text(receiver), receiver.start_byte, VALUE)
                 if binding is None or not binding.compute or binding.transparent:
                     continue
             value = expressions[reader.value(receiver)]

@@ -84,10 +84,7 @@ def _load(function_name: str) -> Callable[[bytes], bytes]:
     module, _, name = function_name.partition(":")
     gc.disable()
     function: Callable[[bytes], bytes] = getattr(importlib.import_module(module), name)
-    # Tasks make many short-lived objects and few cycles.
     gc.freeze()
-    gc.set_threshold(100_000, 10, 10)
-    gc.enable()
     return function
 
 
@@ -102,6 +99,8 @@ def _run(
         return frame(ERROR, _one_line(error))
     finally:
         faulthandler.cancel_dump_traceback_later()
+        # Collecting in mid-task would walk the many objects that are about to be freed anyway.
+        gc.collect(0)
 
 
 def _one_line(error: Exception) -> bytes:

@@ -99,6 +99,9 @@ class Syntax:
     types: Mapping[str, TypeReader] = field(default_factory=dict)
     # Node types that are a plain name.
     names: frozenset[str] = frozenset({"identifier"})
+    # The node type of `a.b.c`, if it is always a chain of members unless a special name is in it.
+    dotted: str = ""
+    special_names: frozenset[str] = frozenset()
     parameters: Callable[[Reader, Node], Iterable[Parameter]] | None = None
     # The names in a destructuring pattern.
     patterns: Callable[[Reader, Node], Iterable[tuple[Node, Steps]]] | None = None

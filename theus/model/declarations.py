@@ -67,9 +67,8 @@ class Declarations(Struct, array_like=True):
 class Reference(Struct, array_like=True, gc=False):
     kind: str
     expression: int
-    # The key of the innermost symbol, or "" for the file.
-    source: str
-    lines: list[int]
+    # The lines, by the key of the innermost symbol, or "" for the file.
+    sites: dict[str, list[int]]
 
 
 class Import(Struct, array_like=True, gc=False):

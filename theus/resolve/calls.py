@@ -31,6 +31,9 @@ from theus.resolve.values import (
 if TYPE_CHECKING:
     from theus.resolve.evaluator import Evaluator
 
+# A function type may name itself as its result.
+_MAX_DEPTH = 5
+
 
 class Arguments(NamedTuple):
     """A call's arguments, each worked out only if it matters."""
@@ -121,9 +124,10 @@ class Calls:
         given: Value | None,
         bindings: dict[str, Value | None],
         override: bool = False,
+        depth: int = 0,
     ) -> None:
         """Learn the type variables in `wanted` from a value that is given for it."""
-        if wanted is None or not wanted.generic or not is_known(given):
+        if wanted is None or not wanted.generic or not is_known(given) or depth > _MAX_DEPTH:
             return
         pairs: zip[tuple[Value | None, Value | None]] | None = None
         if isinstance(wanted, TypeVariable):
@@ -133,22 +137,19 @@ class Calls:
         elif isinstance(wanted, Union):
             plain = [choice for choice in wanted.choices if isinstance(choice, TypeVariable)]
             for choice in [c for c in wanted.choices if c not in plain] + plain:
-                self.unify(choice, given, bindings)
+                self.unify(choice, given, bindings, override, depth + 1)
         elif isinstance(wanted, ClassOf) and isinstance(given, ClassOf):
-            self.unify(wanted.instance, given.instance, bindings)
+            self.unify(wanted.instance, given.instance, bindings, override, depth + 1)
         elif isinstance(wanted, Tuple) and isinstance(given, Tuple):
             pairs = zip(wanted.items, given.items, strict=False)
         elif isinstance(wanted, Instance) and (seen := self._seen_as(given, wanted.of)):
             pairs = zip(wanted.arguments, seen, strict=False)
         elif isinstance(given, Signature | Function | ClassOf):
             one, other = self.signature(wanted), self.signature(given)
-            # A function may name itself as its result, so only plain parts are followed.
-            if one and other and (one is wanted or one.size <= wanted.size + 2):
-                result = one.parts[0]
-                if not (isinstance(result, Instance) and isinstance(wanted, Instance)):
-                    pairs = zip(one.parts[:1], other.parts[:1], strict=False)
+            if one and other:
+                pairs = zip(one.parts[:1], other.parts[:1], strict=False)
         for part, value in pairs or ():
-            self.unify(part, value, bindings, override)
+            self.unify(part, value, bindings, override, depth + 1)
 
     def _seen_as(self, given: Value | None, ancestor: Definition) -> Values | None:
         given = given.bound if isinstance(given, TypeVariable) else given

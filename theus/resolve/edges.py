@@ -4,28 +4,37 @@ from collections.abc import Iterable
 
 from theus.model.declarations import EntityUse
 from theus.model.graph import EXACT, GUESS, INFERRED, Edge, Node
-from theus.model.ids import entity_id, file_id, symbol_id
+from theus.model.ids import entity_id, file_id, symbol_id, symbol_prefix
 from theus.resolve.units import Definition
 
 _STRENGTH = {None: 0, GUESS: 1, INFERRED: 2, EXACT: 3}
 
 
 def node_id(definition: Definition) -> str:
-    return symbol_id(definition.unit.path, definition.key)
+    if not definition.id:
+        definition.id = symbol_id(definition.unit.path, definition.key)
+    return definition.id
 
 
 class Edges:
     def __init__(self, path: str) -> None:
         self._path = path
-        self._sources = {"": file_id(path)}
+        self._prefix = symbol_prefix(path)
         self._edges: dict[tuple[str, str, str, str], tuple[str | None, list[int]]] = {}
         self._entities: dict[str, Node] = {}
 
-    def reference(
-        self, source: str, target: Definition, kind: str, confidence: str, lines: Iterable[int]
+    def references(
+        self, sites: dict[str, list[int]], target: Definition, kind: str, confidence: str
     ) -> None:
-        """`source` is the key of one of the file's symbols, or "" for the file."""
-        self.between(self._source(source), node_id(target), kind, confidence, lines)
+        """`sites` has the lines for each key of a symbol, and under "" the file's own."""
+        identity, prefix, edges = node_id(target), self._prefix, self._edges
+        for key, lines in sites.items():
+            source = prefix + key if key and "%" not in key else self._source(key)
+            edge = (source, identity, "references", kind)
+            if edge in edges or source == identity:
+                self.between(source, identity, kind, confidence, lines)
+            else:
+                edges[edge] = (confidence, lines.copy())
 
     def between(
         self, source: str, target: str, kind: str, confidence: str, lines: Iterable[int]
@@ -59,14 +68,12 @@ class Edges:
     def finish(self) -> tuple[list[Edge], list[Node]]:
         edges = [
             Edge(source, target, type_, kind or None, tuple(sorted(set(lines))), confidence)
-            for (source, target, type_, kind), (confidence, lines) in sorted(self._edges.items())
+            for (source, target, type_, kind), (confidence, lines) in self._edges.items()
         ]
         return edges, [self._entities[identity] for identity in sorted(self._entities)]
 
     def _source(self, key: str) -> str:
-        if key not in self._sources:
-            self._sources[key] = symbol_id(self._path, key)
-        return self._sources[key]
+        return symbol_id(self._path, key) if key else file_id(self._path)
 
     def _add(
         self, key: tuple[str, str, str, str], confidence: str | None, lines: Iterable[int]

@@ -73,11 +73,7 @@ class Evaluator:
     def declared_name(self, unit: Unit, index: int) -> Value | None:
         if index < unit.declared:
             return self.memo.recall(self._fresh_name, unit, index)
-        if index not in self.bodies:
-            # An object may hold itself.
-            result, self.bodies[index] = self.evaluate(unit, index, self.bodies), None
-            self.bodies[index] = result
-        return self.bodies[index]
+        return self.evaluate(unit, index, self.bodies)
 
     def value_of(self, definition: Definition) -> Value | None:
         self.units.touch(definition)

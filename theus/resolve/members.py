@@ -14,7 +14,7 @@ from theus.model.declarations import (
     VARIABLE_KINDS,
 )
 from theus.model.expressions import ELEMENT, INDEXED, SELF
-from theus.resolve.units import Definition
+from theus.resolve.units import Definition, Unit
 from theus.resolve.values import (
     FOREIGN,
     OUTSIDE,
@@ -71,7 +71,10 @@ class Members:
         if isinstance(owner, Union):
             return self._of_union(owner, name, role)
         if isinstance(owner, Record):
-            return self._of_record(owner, name, role)
+            # An object may spread itself, by way of a declaration.
+            if owner.expression < owner.unit.declared:
+                return self._recall(self._of_record, owner.unit, owner.expression, name, role)
+            return self._of_record(owner.unit, owner.expression, name, role)
         if isinstance(owner, Tuple) and name in (ELEMENT, INDEXED):
             return union(owner.items)
         if isinstance(owner, Function):
@@ -96,8 +99,10 @@ class Members:
         return bindings
 
     def declared_in(self, holder: Definition, name: str, role: int) -> list[Definition]:
-        found = self._units.members_of(holder, name) + self._hierarchy.attached(holder, name)
-        return [definition for definition in found if definition.roles & role]
+        found = self._units.members_of(holder, name)
+        if holder.unit.syntax.attaches:
+            found += self._hierarchy.attached(holder, name)
+        return found and [definition for definition in found if definition.roles & role]
 
     def _of_class(self, owner: ClassOf | Super, name: str, role: int) -> Value | None:
         inherited, static = isinstance(owner, Super), isinstance(owner, ClassOf)
@@ -164,9 +169,9 @@ class Members:
         first.others = tuple(names[1:])
         return first
 
-    def _of_record(self, record: Record, name: str, role: int) -> Value | None:
-        unit, evaluator = record.unit, self._evaluator
-        fields = [unit.expressions[index] for index in unit.expressions[record.expression][3:]]
+    def _of_record(self, unit: Unit, record: int, name: str, role: int) -> Value | None:
+        evaluator = self._evaluator
+        fields = [unit.expressions[index] for index in unit.expressions[record][3:]]
         for wanted in (name, ""):
             for _, label, _, expression in fields:
                 if label == wanted:

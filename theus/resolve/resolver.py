@@ -121,7 +121,7 @@ class _FileResolver:
                 kind = "use"
             self._reached.add(target)
             confidence = INFERRED if found.inferred else EXACT
-            self._edges.reference(reference.source, target, kind, confidence, reference.lines)
+            self._edges.references(reference.sites, target, kind, confidence)
 
     def _pick(self, kind: str, found: Named, call: Expression) -> Definition:
         role = {"call": CALLED, "use": VALUE}.get(kind, TYPE)
@@ -141,7 +141,7 @@ class _FileResolver:
 
     def _count(self, reference: Reference, expression: Expression) -> None:
         if reference.kind == "call" and expression[1]:
-            self._unresolved[expression[1]] += len(reference.lines)
+            self._unresolved[expression[1]] += sum(map(len, reference.sites.values()))
 
     def _guess(self, reference: Reference, member: Expression) -> None:
         """Only a receiver of which nothing is known is guessed at."""
@@ -154,7 +154,7 @@ class _FileResolver:
                 )
                 or ()
             ):
-                self._edges.reference(reference.source, target, "call", GUESS, reference.lines)
+                self._edges.references(reference.sites, target, "call", GUESS)
 
     def _import(self, imported: Import) -> None:
         evaluator, unit, edges = self._evaluator, self._unit, self._edges
@@ -200,12 +200,12 @@ class _FileResolver:
             return
         for base in overrides.overridden(evaluator, member, owner):
             if base.key and base.unit.path:
-                edges.reference(member.key, base, "override", EXACT, ())
+                edges.references({member.key: []}, base, "override", EXACT)
         if self._unit.syntax.structural:
             for wanted in overrides.implemented(evaluator, member, owner):
                 interface = wanted.unit.definitions[wanted.parent]
                 if wanted.key and interface.key and owner.key:
-                    edges.reference(member.key, wanted, "override", INFERRED, ())
+                    edges.references({member.key: []}, wanted, "override", INFERRED)
                     edges.between(node_id(owner), node_id(interface), "inherit", INFERRED, ())
 
 

@@ -22,6 +22,7 @@ class Definition(Declaration, eq=False):
 
     unit: Any = None
     index: int = 0
+    id: str = ""
 
 
 class _Stored(Struct, array_like=True):
@@ -81,8 +82,8 @@ class Units:
     def members_of(self, holder: Definition, name: str) -> list[Definition]:
         unit: Unit = holder.unit
         self._memo.lookups.add(lookup_key(unit.path, name))
-        index = holder.index
-        return [d for d in unit.by_name.get(name, ()) if d.parent == index]
+        found, index = unit.by_name.get(name), holder.index
+        return [d for d in found if d.parent == index] if found else []
 
     def all_members(self, holder: Definition) -> list[Definition]:
         self._memo.lookups.add(members_key(holder.unit.path, holder.name))

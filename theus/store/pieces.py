@@ -7,7 +7,9 @@ pieces in the order of their groups make a sorted file. Pure, so that workers do
 import zlib
 from binascii import b2a_base64
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
 
 import msgspec
 from msgspec import Struct
@@ -91,14 +93,14 @@ def encode_unit(nodes: Sequence[Node], vectors: bytes) -> Unit:
 
 def encode_edges(edges: Iterable[Edge]) -> list[EdgePiece]:
     pieces = []
-    located: dict[str, tuple[int, bytes]] = {}
-    for group, run in groupby(_distinct(edges), lambda edge: group_of(edge.source)):
-        members = list(run)
+    groups: dict[str, list[Edge]] = {}
+    for source, run in groupby(_distinct(edges), attrgetter("source")):
+        groups.setdefault(group_of(source), []).extend(run)
+    for group, members in groups.items():
         marks: dict[int, list[bytes]] = {}
         for edge in members:
-            if (found := located.get(edge.target)) is None:
-                found = located[edge.target] = group_key(edge.target), mark(edge.target)
-            marks.setdefault(found[0], []).append(found[1])
+            key, target = _located(edge.target)
+            marks.setdefault(key, []).append(target)
         lines = pack(SEPARATOR.join(map(_encode, members)))
         targets = {key: b"".join(found_marks) for key, found_marks in marks.items()}
         pieces.append(EdgePiece(group, len(members), lines, targets))
@@ -124,6 +126,11 @@ def lines_with(lines: bytes, field: str, node_id: str) -> bytes:
         found.append(lines[lines.rfind(b"\n", 0, at) + 1 : end])
         at = lines.find(wanted, end)
     return SEPARATOR.join(found)
+
+
+@lru_cache(maxsize=1 << 15)
+def _located(node_id: str) -> tuple[int, bytes]:
+    return group_key(node_id), mark(node_id)
 
 
 def _distinct(edges: Iterable[Edge]) -> list[Edge]:

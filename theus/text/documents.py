@@ -6,6 +6,7 @@ Each line counts once, for the innermost node that holds it.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
@@ -14,7 +15,7 @@ from xxhash import xxh3_64_intdigest
 from theus.model.graph import KINDS, Node
 from theus.model.ids import symbol_prefix
 from theus.text.roles import role_of
-from theus.text.terms import TERM_BYTES, chunk_lines, name_term, pack, packed_terms
+from theus.text.terms import TERM_BYTES, chunk_lines, name_term, pack, packed_terms, packed_terms_of
 from theus.text.vectors import embed
 
 # Where in a node a term stands, as bits. A file's NAME is without its extension, and its OWNER
@@ -59,19 +60,17 @@ def describe(nodes: list[Node], text: str, *, generated: bool = False) -> Docume
     pieces: list[bytes] = []
     rows = []
     names = [name_of(node) for node in nodes]
+    prefix = len(symbol_prefix(nodes[0].path or ""))
     for node, name, body in zip(nodes, names, bodies, strict=True):
-        owner = _owner_of(node)
-        own, named = packed_terms(body), _terms(name)
-        exact = pack(name_term(name))
+        own, (named, exact) = packed_terms(body), _name_terms(name)
         if name != node.label:
             exact += pack(name_term(node.label))
-        qualified = (
-            pack(name_term(owner.rpartition(".")[2] + name))
-            if node.type == "symbol" and owner
-            else b""
-        )
-        pieces += own, named + exact, _terms(owner) + qualified
-        pieces += _terms(node.signature), _terms(node.doc)
+        owner = _owner_of(node, prefix)
+        owned = _name_terms(owner)[0]
+        if owner and node.type == "symbol":
+            owned += pack(name_term(owner.rpartition(".")[2] + name))
+        doc = packed_terms_of(node.doc) if node.doc else b""
+        pieces += own, named + exact, owned, packed_terms_of(node.signature), doc
         name_length = min(len(named) // TERM_BYTES, 255)
         kind = KIND_CODES[node.type, node.kind]
         rows.append((node_key(node.id), len(own) // TERM_BYTES, name_length, kind))
@@ -113,17 +112,20 @@ def own_spans(nodes: list[Node], line_count: int) -> Iterator[tuple[int, int, in
         enclosing.append((position, nodes[position].end_line or 0))
 
 
-def _owner_of(node: Node) -> str:
+def _owner_of(node: Node, prefix: int) -> str:
     if node.type == "file":
         return (node.path or "").rpartition("/")[0]
     if node.type == "symbol":
-        key = _NAMESAKE_NUMBER.sub("", node.id.removeprefix(symbol_prefix(node.path or "")))
+        key = node.id[node.id.find("::", prefix - 2) + 2 :]
+        key = _NAMESAKE_NUMBER.sub("", key) if "~" in key else key
         return key.removesuffix(node.label).rstrip(".")
     return node.kind
 
 
-def _terms(text: str) -> bytes:
-    return packed_terms(chunk_lines(text)) if text else b""
+@lru_cache(maxsize=1 << 14)
+def _name_terms(name: str) -> tuple[bytes, bytes]:
+    """The terms of a name's words, and of the name as a whole."""
+    return packed_terms_of(name), pack(name_term(name))
 
 
 def _count(pieces: list[bytes]) -> bytes:

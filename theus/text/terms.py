@@ -7,6 +7,7 @@ its letters alone, so it is the same on every machine.
 import re
 import threading
 import unicodedata
+from collections.abc import Callable
 
 import Stemmer
 from xxhash import xxh3_64_intdigest
@@ -24,8 +25,15 @@ _BLANK_PUNCTUATION = bytes(
     byte if byte > 127 or chr(byte).isalnum() or byte in b"_\n" else 32 for byte in range(256)
 )
 _LONGEST_IDENTIFIER = 80
-_CACHE_SIZE = 100_000
-_thread = threading.local()
+_CACHE_SIZE = 300_000
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.stem: Callable[[str], str] = Stemmer.Stemmer("english", 0).stemWord
+
+
+_thread = _PerThread()
 
 
 def tokens(text: str) -> list[str]:
@@ -42,9 +50,12 @@ def is_unspaced(token: str) -> bool:
 def split(token: str) -> list[str]:
     """The lower-case words of one token. An unspaced run gives its pairs of characters."""
     if token.isascii():
-        return [word.lower() for word in _ASCII_WORD.findall(token)]
+        found: list[str] = _ASCII_WORD.findall(token)
+        return found if token.islower() else " ".join(found).lower().split()
     if is_unspaced(token):
         return [token[at : at + 2] for at in range(max(1, len(token) - 1))]
+    if token.isalpha() and (token.islower() or token.istitle()):
+        return [token.casefold()]
     spaced = "".join(
         f" {letter}" if letter.isupper() and before.islower() else letter
         for before, letter in zip(f" {token}", token, strict=False)
@@ -53,6 +64,8 @@ def split(token: str) -> list[str]:
 
 
 def words(text: str) -> list[str]:
+    if text.isascii():
+        return split(text)
     return [word for token in tokens(text) for word in split(token)]
 
 
@@ -64,15 +77,12 @@ def squash(name: str) -> str:
 
 
 def stem(word: str) -> str:
-    if not hasattr(_thread, "stemmer"):
-        _thread.stemmer = Stemmer.Stemmer("english", 0)
-    stemmed: str = _thread.stemmer.stemWord(word)
-    return stemmed
+    return _thread.stem(word)
 
 
 def term(word: str) -> int:
     """The number of a lower-case word, shared by its inflections."""
-    return _number(stem(word))
+    return _number(_thread.stem(word))
 
 
 def name_term(name: str) -> int:
@@ -90,6 +100,11 @@ def packed_terms(lines: list[bytes]) -> bytes:
     return b"".join(map(_chunks.__getitem__, b" ".join(lines).split()))
 
 
+def packed_terms_of(text: str) -> bytes:
+    blanked = text.encode("utf-8", "replace").translate(_BLANK_PUNCTUATION)
+    return b"".join(map(_chunks.__getitem__, blanked.split()))
+
+
 def pack(number: int) -> bytes:
     return number.to_bytes(TERM_BYTES, "little")
 
@@ -102,28 +117,42 @@ class _WordTerms(dict[str, bytes]):
     def __missing__(self, word: str) -> bytes:
         if len(self) > _CACHE_SIZE:
             self.clear()
-        packed = self[word] = pack(term(word))
+        packed = self[word] = term(word).to_bytes(TERM_BYTES, "little")
         return packed
 
 
 class _ChunkTerms(dict[bytes, bytes]):
     def __missing__(self, chunk: bytes) -> bytes:
-        found: list[str] = []
         text = chunk.decode()
-        for token in [text] if text.isascii() else tokens(text):
-            parts = split(token)
-            found += parts
-            if len(token) > 1 and is_unspaced(token):
-                # One character can be a whole word.
-                found += token
-            elif len(parts) > 1 and len(token) <= _LONGEST_IDENTIFIER:
-                found.append("".join(parts))
-        packed = b"".join(map(_words.__getitem__, found))
+        if text.isalpha() and (text.islower() or text.istitle()) and _is_one_word(text):
+            packed = term(text.casefold()).to_bytes(TERM_BYTES, "little")
+        else:
+            packed = b"".join(map(_words.__getitem__, _words_of(text)))
         if len(self) > _CACHE_SIZE:
             self.clear()
         if len(chunk) <= _LONGEST_IDENTIFIER:
             self[chunk] = packed
         return packed
+
+
+def _is_one_word(letters: str) -> bool:
+    """Whether letters that are all of one case after the first need no splitting or cleaning."""
+    if letters.isascii():
+        return True
+    return unicodedata.is_normalized("NFKD", letters) and not _UNSPACED_RUN.search(letters)
+
+
+def _words_of(text: str) -> list[str]:
+    found: list[str] = []
+    for token in [text] if text.isascii() else tokens(text):
+        parts = split(token)
+        found += parts
+        if len(token) > 1 and is_unspaced(token):
+            # One character can be a whole word.
+            found += token
+        elif len(parts) > 1 and len(token) <= _LONGEST_IDENTIFIER:
+            found.append("".join(parts))
+    return found
 
 
 _words = _WordTerms()

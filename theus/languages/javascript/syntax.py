@@ -125,6 +125,8 @@ JAVASCRIPT = Syntax(
     prelude=("typescript", _HERE / "prelude.txt"),
     family="javascript",
     names=frozenset({"identifier", "shorthand_property_identifier"}),
+    dotted="member_expression",
+    special_names=frozenset({"this", "super", "import", "new", "exports", "prototype"}),
     values={
         "member_expression": _member,
         "nested_identifier": readers.member(0, -1),

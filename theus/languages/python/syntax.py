@@ -143,6 +143,8 @@ SYNTAX = Syntax(
     queries=(_HERE / "query.scm",),
     prelude=("python", _HERE / "prelude.txt"),
     family="python",
+    dotted="attribute",
+    special_names=frozenset({"__class__"}),
     values={
         "attribute": _attribute,
         "call": _call,

@@ -1,0 +1,152 @@
+"""What a name means at a place in a file."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tree_sitter import Node
+
+from theus.extract.context import Context
+from theus.extract.scopes import BLOCK, CLASS, FILE, FUNCTION, Binding, Scope, binding_at
+from theus.model.declarations import WILDCARD
+from theus.model.expressions import TYPE, UNKNOWN, VALUE, Op
+
+if TYPE_CHECKING:
+    from theus.extract.lowering import Lowering
+
+MAX_NESTING = 100
+_MAX_NARROWINGS = 500
+
+
+class Names:
+    def __init__(self, reader: Lowering) -> None:
+        self._reader, self._syntax, self._table = reader, reader.syntax, reader.table
+        self._starts, self._scopes = reader.outline.regions.starts, reader.outline.regions.values
+        self._implicit = reader.syntax.class_scope == "methods"
+        self.context = Context(reader)
+        # For each name: where a test of its type holds, the type, and the name in the test.
+        self.narrowings: dict[str, list[tuple[int, int, Node, Node]]] = {}
+        # Names that mean the same all through the file.
+        self._constant: dict[str, int] = {}
+
+    def meaning(self, name: str, position: int, role: int) -> int:
+        if (result := self._constant.get(name)) is not None:
+            return result
+        binding, scope = self.lookup(name, position, role)
+        if binding is None:
+            namespace = self._scopes[bisect_right(self._starts, position) - 1].namespace
+            inside = UNKNOWN if namespace is None else self._table.namespace(namespace)
+            result = self._table.add(Op.GLOBAL, name, role, inside)
+        elif binding.draft:
+            result = self._reader.declared(binding.draft)
+        else:
+            result = binding.expression
+            if result is None:
+                result = self._bound(name, binding, scope)
+            if name in self.narrowings and not binding.transparent:
+                result = self._narrowed(name, position, binding, result)
+        if self._implicit:
+            return self._through_classes(name, role, position, scope, result)
+        return result
+
+    def lookup(self, name: str, position: int, role: int) -> tuple[Binding | None, Scope]:
+        """The binding that a name has at a position, and the scope where the search ended."""
+        scope = self._scopes[bisect_right(self._starts, position) - 1]
+        bindings = scope.names.get(name)
+        if bindings and (last := bindings[-1]).visible <= position and last.roles & role:
+            return last, scope
+        deferred, in_body_only = False, self._syntax.class_scope == "body"
+        while True:
+            kind = scope.kind
+            if bindings:
+                found, wide = None, self._syntax.wide_variables
+                if kind != CLASS:
+                    # A function sees the file as it stands once all of it has run.
+                    at = scope.end if deferred and kind == FILE else position
+                    found = binding_at(bindings, at, role, deferred, wide)
+                elif not deferred or not in_body_only or role & TYPE:
+                    found = binding_at(bindings, position, role, deferred, False)
+                if found:
+                    return found, scope
+            if scope.parent is None:
+                return None, scope
+            if kind == FUNCTION:
+                # Defaults and annotations belong to the code around the function.
+                deferred = deferred or position >= scope.body_start
+            elif kind == CLASS and in_body_only:
+                deferred = deferred or (scope.parent.kind == CLASS and not role & TYPE)
+            scope = scope.parent
+            bindings = scope.names.get(name)
+
+    def note_constants(self) -> None:
+        """An import that nothing hides needs no search. Call once all names are bound."""
+        if self._implicit:
+            return
+        outline = self._reader.outline
+        inner = set[str]().union(*[scope.names for scope in outline.scopes])
+        for name, (binding, *others) in outline.file.names.items():
+            if binding.hoisted and binding.expression and not others and name not in inner:
+                self._constant[name] = binding.expression
+
+    @cached_property
+    def linkable(self) -> set[str] | None:
+        """The names that can mean a definition, or None if any name can."""
+        outline, drafts = self._reader.outline, self._reader.binder.drafts
+        if self._implicit or self._syntax.namespace or any(d.name == WILDCARD for d in drafts):
+            return None
+        return {
+            name
+            for scope in (outline.file, *outline.scopes)
+            for name, bindings in scope.names.items()
+            for binding in bindings
+            if binding.draft or binding.transparent
+        }
+
+    def _bound(self, name: str, binding: Binding, scope: Scope) -> int:
+        reader = self._reader
+        if reader.nesting > MAX_NESTING:
+            return UNKNOWN
+        # A variable that is defined in terms of itself finds this.
+        binding.expression = UNKNOWN
+        reader.nesting += 1
+        if binding.compute:
+            value = binding.compute()
+        else:
+            function = binding.function
+            given = self.context.parameter(name, function, binding.position) if function else 0
+            values = [reader.origin(origin, given) for origin in binding.origins or ()]
+            first = scope.names[name][0]
+            # A variable keeps the type that it was first given, whatever it is assigned.
+            if self._syntax.assignment_declares and first is not binding and first.origins:
+                values += [reader.origin(origin) for origin in first.origins if origin.type]
+            value = values[0] if binding.transparent else self._table.first(values)
+        reader.nesting -= 1
+        binding.expression = value if binding.transparent else self._table.held(value)
+        return binding.expression
+
+    def _narrowed(self, name: str, position: int, binding: Binding, value: int) -> int:
+        """The latest test that holds here, unless the variable was set again since."""
+        for start, end, to, tested in reversed(self.narrowings[name][-_MAX_NARROWINGS:]):
+            if (
+                start <= position < end
+                and self.lookup(name, tested.start_byte, VALUE)[0] is binding
+            ):
+                return self._table.first([self._reader.type(to), value])
+        return value
+
+    def _through_classes(self, name: str, role: int, position: int, end: Scope, outer: int) -> int:
+        """A name may be a member of each class between its use and its binding."""
+        holders, scope = [], self._reader.scope_at(position)
+        while scope is not end and scope.parent:
+            draft = scope.draft
+            if draft and scope.kind != BLOCK and (scope.kind == CLASS or draft.owner):
+                # A class's bases, and a member's owner, are named outside it.
+                header = [*draft.bases, draft.owner] if draft.owner else draft.bases
+                if not any(node.start_byte <= position < node.end_byte for node in header):
+                    holders.append(draft)
+            scope = scope.parent
+        for draft in reversed(holders):
+            outer = self._table.add(Op.IMPLICIT, name, role, self._reader.receiver(draft), outer)
+        return outer
