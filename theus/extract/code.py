@@ -57,6 +57,5 @@ def read_code(path: str, text: str, language: str, syntax: Syntax) -> Code:
         f"parsed in part: syntax error at line {first_error_line(root)}" if root.has_error else ""
     )
     own = Declarations(language, expressions[:declared], declarations)
-    # The reader's parts point back at it. Without this, the tree waits for the cycle collector.
-    vars(reader).clear()
+    reader.release()
     return Code(doc, symbols, problem, own, bodies)

@@ -1,6 +1,8 @@
 """Parse a text, and run its language's query over the tree in one pass."""
 
 from functools import cache
+from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
@@ -41,12 +43,10 @@ class Parsed(NamedTuple):
         ]
 
     def nodes(self, main: str) -> list[Node]:
-        return [
-            node
-            for pattern in self.patterns.get(main, ())
-            for captures in pattern.matches
-            for node in captures[pattern.capture]
-        ]
+        found: list[Node] = []
+        for pattern in self.patterns.get(main, ()):
+            found += chain.from_iterable(map(itemgetter(pattern.capture), pattern.matches))
+        return found
 
 
 def captured(captures: Captures, name: str) -> Node | None:

@@ -58,6 +58,13 @@ class Lowering:
         self._chains: dict[tuple[int, bytes, int], int] = {}
         self.nesting = 0
 
+    def release(self) -> None:
+        """Break the cycles among the parts, so that they go at once and not by the collector."""
+        for scope in (self.outline.file, *self.outline.scopes):
+            scope.names.clear()
+            scope.draft = None
+        vars(self).clear()
+
     def text(self, node: Node) -> str:
         if self._ascii is not None:
             return self._ascii[node.start_byte : node.end_byte]

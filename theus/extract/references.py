@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from itertools import accumulate
 
 from tree_sitter import Node
 
@@ -22,6 +23,8 @@ class References:
         self._parsed, self._reader, self._sources = parsed, reader, sources
         self._sites: defaultdict[tuple[int, str], defaultdict[str, list[int]]]
         self._sites = defaultdict(lambda: defaultdict(list))
+        lengths = [len(line) + 1 for line in reader.source.split(b"\n")]
+        self._line_starts = list(accumulate(lengths, initial=0))
         # A name that is defined, called or inherited is not also a plain use.
         self._taken_ends: set[int] = set()
         self._taken_starts: set[int] = set()
@@ -49,11 +52,11 @@ class References:
         return uses
 
     def _add(self, kind: str, expression: int, node: Node, named: int = 0) -> None:
+        """The line is that of the node's end, where a chain has the name that it refers to."""
         if self._reader.table.expressions[named or expression][0] in _TARGETS:
-            sources = self._sources
-            source = sources.values[bisect_right(sources.starts, node.start_byte) - 1]
-            row = (node.end_point if kind == "call" else node.start_point)[0]
-            self._sites[expression, kind][source].append(row + 1)
+            sources, last = self._sources, node.end_byte - 1
+            source = sources.values[bisect_right(sources.starts, last) - 1]
+            self._sites[expression, kind][source].append(bisect_right(self._line_starts, last))
 
     def _definitions(self) -> None:
         reader = self._reader

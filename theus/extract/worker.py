@@ -12,6 +12,7 @@ import signal
 import struct
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
@@ -45,8 +46,34 @@ def serve(function_name: str, timeout: float) -> None:
         os._exit(1)
     faulthandler.cancel_dump_traceback_later()
     _send(replies, frame(READY, b""))
+    watchdog = _Watchdog(timeout, replies)
     while True:
-        _send(replies, _run(function, tasks.get(), timeout, replies))
+        if tasks.empty():
+            watchdog.stop()
+        task = tasks.get()
+        watchdog.wind()
+        _send(replies, _run(function, task))
+
+
+class _Watchdog:
+    """faulthandler's is a C thread, so it fires whoever holds the GIL.
+
+    Setting it waits for that thread to be scheduled, so one setting serves many quick tasks.
+    """
+
+    def __init__(self, timeout: float, replies: BinaryIO) -> None:
+        self._timeout, self._replies = timeout, replies
+        self._good_until = 0.0
+
+    def wind(self) -> None:
+        if (now := time.monotonic()) >= self._good_until:
+            slack = self._timeout / 20
+            faulthandler.dump_traceback_later(self._timeout + slack, exit=True, file=self._replies)
+            self._good_until = now + slack
+
+    def stop(self) -> None:
+        faulthandler.cancel_dump_traceback_later()
+        self._good_until = 0.0
 
 
 def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
@@ -88,17 +115,12 @@ def _load(function_name: str) -> Callable[[bytes], bytes]:
     return function
 
 
-def _run(
-    function: Callable[[bytes], bytes], task: bytes, timeout: float, replies: BinaryIO
-) -> bytes:
-    # faulthandler's watchdog is a C thread, so it fires whoever holds the GIL.
-    faulthandler.dump_traceback_later(timeout, exit=True, file=replies)
+def _run(function: Callable[[bytes], bytes], task: bytes) -> bytes:
     try:
         return frame(RESULT, function(task))
     except Exception as error:  # noqa: BLE001 - it becomes this task's Failure
         return frame(ERROR, _one_line(error))
     finally:
-        faulthandler.cancel_dump_traceback_later()
         # Collecting in mid-task would walk the many objects that are about to be freed anyway.
         gc.collect(0)
 

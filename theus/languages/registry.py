@@ -60,12 +60,20 @@ def language_of(path: str, text: str) -> Language | None:
 
 def manifest_reader(path: str) -> ManifestReader | None:
     """The reader of the packages that this file asks for, if it is a manifest."""
+    if not _any_manifest().match(path.rpartition("/")[2]):
+        return None
     for language in languages():
         for glob, reader in language.manifests.items():
             tail = path.split("/")[-1 - glob.count("/") :]
             if fnmatchcase("/".join(tail), glob):
                 return reader
     return None
+
+
+@cache
+def _any_manifest() -> re.Pattern[str]:
+    globs = [glob for language in languages() for glob in language.manifests]
+    return re.compile("|".join(translate(glob.rpartition("/")[2]) for glob in globs))
 
 
 def file_kind(path: str, language: Language | None) -> str:

@@ -113,8 +113,8 @@ class Syntax:
     docstring: Callable[[Reader, Node], str] | None = None
     # Rewrites the text before it is parsed, keeping every line in its place.
     prepare: Callable[[str], str] | None = None
-    # Declarations of built-in types, which make no nodes: their language, and their file.
-    prelude: tuple[str, Path] | None = None
+    # Declarations of built-in types, which make no nodes.
+    prelude: Path | None = None
 
     # Parents that belong to a definition: decorators, modifiers, `export`.
     wrappers: frozenset[str] = frozenset()

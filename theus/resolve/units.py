@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from theus.languages.registry import language_named
 from theus.model.declarations import DETACHED, Declaration, lookup_key, signed
 from theus.model.expressions import Expression
 from theus.resolve.memo import Memo
+from theus.resolve.prelude import read_prelude
 from theus.resolve.repository import Repository
 
 
@@ -42,6 +44,7 @@ class Unit:
         language = language_named(stored.language)
         assert language and language.syntax, stored.language
         self.path, self.syntax, self.rules = path, language.syntax(), _rules(stored.language)
+        self.language = stored.language
         self.expressions, self.definitions = stored.expressions, stored.definitions
         self.declared = len(self.expressions)
         self.by_name: dict[str, list[Definition]] = {}
@@ -108,17 +111,14 @@ def members_key(path: str, holder: str) -> int:
 
 
 def prelude_of(unit: Unit) -> Unit | None:
-    return _prelude(*unit.syntax.prelude) if unit.syntax.prelude else None
+    """Languages that share a prelude share its very classes."""
+    file = unit.syntax.prelude
+    if file and file not in _PRELUDES:
+        _PRELUDES[file] = Unit("", encode(read_prelude(file, unit.language, unit.syntax)))
+    return _PRELUDES[file] if file else None
 
 
-@cache
-def _prelude(language_name: str, file: Any) -> Unit:
-    from theus.extract.code import read_code
-
-    language = language_named(language_name)
-    assert language and language.syntax, language_name
-    code = read_code("", file.read_text(encoding="utf-8"), language_name, language.syntax())
-    return Unit("", encode(code.declarations))
+_PRELUDES: dict[Path, Unit] = {}
 
 
 @cache

@@ -32,7 +32,7 @@ POSTING = np.dtype([("entry", "<u8"), ("count", "u1"), ("fields", "u1")])
 POSITION_BITS = 24
 POSITION_MASK = (1 << POSITION_BITS) - 1
 
-_FIELD_COUNT = 5
+_FIELD_COUNT, _FIELD_BITS = 5, 3
 _NAMESAKE_NUMBER = re.compile(r"~\d+")
 
 
@@ -132,13 +132,16 @@ def _count(pieces: list[bytes]) -> bytes:
     """Postings from packed terms, given as one piece for each field of each node."""
     sizes = [len(piece) // TERM_BYTES for piece in pieces]
     positions, field_numbers = np.divmod(np.arange(len(pieces), dtype=np.uint64), _FIELD_COUNT)
-    entries = np.frombuffer(b"".join(pieces), "<u8") << POSITION_BITS | np.repeat(positions, sizes)
-    order = np.argsort(entries)
-    entries = entries[order]
-    fields = np.repeat((1 << field_numbers).astype(np.uint8), sizes)[order]
+    # With the field in its lowest bits, a plain sort does; that is far quicker than argsort.
+    places = np.repeat(positions << _FIELD_BITS | field_numbers, sizes)
+    keys = np.frombuffer(b"".join(pieces), "<u8") << POSITION_BITS | places
+    keys.sort()
+    fields = 1 << (keys.astype(np.uint8) & (1 << _FIELD_BITS) - 1)
+    entries = keys >> _FIELD_BITS
     firsts = np.flatnonzero(np.concatenate([[True], entries[1:] != entries[:-1]]))
     postings = np.empty(len(firsts), POSTING)
-    postings["entry"] = entries[firsts]
+    kept = keys[firsts]
+    postings["entry"] = kept & ~np.uint64(POSITION_MASK) | (kept & POSITION_MASK) >> _FIELD_BITS
     postings["count"] = np.minimum(np.add.reduceat(fields & BODY, firsts, dtype=np.uint32), 255)
     postings["fields"] = np.bitwise_or.reduceat(fields, firsts)
     return postings.tobytes()

@@ -122,7 +122,7 @@ def _queries(*names: str) -> tuple[Path, ...]:
 JAVASCRIPT = Syntax(
     grammar="javascript",
     queries=_queries("script", "javascript", "jsx"),
-    prelude=("typescript", _HERE / "prelude.txt"),
+    prelude=_HERE / "prelude.txt",
     family="javascript",
     names=frozenset({"identifier", "shorthand_property_identifier"}),
     dotted="member_expression",

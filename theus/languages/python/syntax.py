@@ -141,7 +141,7 @@ def _entered(table: Table, value: int) -> int:
 SYNTAX = Syntax(
     grammar="python",
     queries=(_HERE / "query.scm",),
-    prelude=("python", _HERE / "prelude.txt"),
+    prelude=_HERE / "prelude.txt",
     family="python",
     dotted="attribute",
     special_names=frozenset({"__class__"}),
