@@ -42,7 +42,8 @@ def _declaration(draft: Draft, reader: Lowering) -> Declaration:
                 declaration.required += 1
     else:
         declaration.value = table.first([reader.origin(origin) for origin in draft.origins])
-        declaration.bases = tuple([reader.type(base) for base in draft.bases])
+        if draft.bases:
+            declaration.bases = tuple([reader.type(base) for base in draft.bases])
     if scope:
         declaration.type_parameters = scope.type_parameters
     if draft.previous:

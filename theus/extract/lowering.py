@@ -4,7 +4,6 @@ Invariant: only what a declaration or a reference needs is lowered, once, and to
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -29,8 +28,8 @@ from theus.model.expressions import ANY_ROLE, CALLED, SELF, TYPE, UNKNOWN, VALUE
 
 # Other files evaluate a declaration's expressions inside their own, so those stay shallow.
 DECLARED_DEPTH, BODY_DEPTH = 40, 240
-_MAX_CHAIN_BYTES = 100
 _MAX_ARGUMENTS = 12
+_CALL, _DECLARED = Op.CALL.value, Op.DECLARED.value
 
 
 class Lowering:
@@ -55,7 +54,6 @@ class Lowering:
         self.imports: list[tuple[int, int, int]] = []
         self.extra_references: list[tuple[str, Callable[[], int], Node]] = []
         self._results: dict[int, int] = {}
-        self._chains: dict[tuple[int, bytes, int], int] = {}
         self.nesting = 0
 
     def release(self) -> None:
@@ -76,8 +74,12 @@ class Lowering:
         kind = node.type
         if kind in self._plain_names:
             return self.names.meaning(self.text(node), node.start_byte, role)
-        if kind == self._dotted and (result := self._chain(node, role)) is not None:
-            return result
+        if kind == self._dotted:
+            result = self.names.spelled(node.start_byte, node.end_byte, role)
+            if result is not None:
+                return result
+        elif kind in self.syntax.opaque:
+            return self.syntax.opaque[kind]
         if self.nesting > MAX_NESTING:
             return UNKNOWN
         self.nesting += 1
@@ -100,24 +102,6 @@ class Lowering:
         else:
             result = UNKNOWN
         self.nesting -= 1
-        return result
-
-    def _chain(self, node: Node, role: int) -> int | None:
-        """Most members are read from plain `a.b.c`, which is quicker to take as text."""
-        start, end = node.start_byte, node.end_byte
-        if end - start > _MAX_CHAIN_BYTES:
-            return None
-        written = self.source[start:end]
-        parts = _chain_parts(written, self.syntax.special_names)
-        if parts is None:
-            return None
-        outer = VALUE | (role & TYPE)
-        root = result = self.names.meaning(parts[0], start, outer)
-        if (known := self._chains.get((root, written, role))) is not None:
-            return known
-        for name in parts[1:-1]:
-            result = self.table.member(result, name, outer)
-        result = self._chains[root, written, role] = self.table.member(result, parts[-1], role)
         return result
 
     def type(self, node: Node | None) -> int:
@@ -186,7 +170,7 @@ class Lowering:
         self.extra_references.append((kind, target, at))
 
     def declared(self, draft: Draft) -> int:
-        return self.table.add(Op.DECLARED, "", draft.index)
+        return self.table.add(_DECLARED, "", draft.index)
 
     def receiver(self, draft: Draft) -> int:
         """An instance of a class, or of the owner that a member is written for."""
@@ -205,6 +189,10 @@ class Lowering:
         if "type" in call:
             return self.table.name_of(self.type(call["type"][0]))
         callee = call["callee"][0]
+        if self._dotted and "receiver" not in call:
+            result = self.names.spelled(callee.start_byte, callee.end_byte, CALLED)
+            if result is not None:
+                return result
         if "receiver" in call:
             return self.table.member(self.value(call["receiver"][0]), self.text(callee), CALLED)
         return self.value(callee, CALLED)
@@ -214,25 +202,28 @@ class Lowering:
         if not callee:
             return UNKNOWN
         given = call["call"][0].child_by_field_name("type_arguments")
-        types = [self.type(node) for node in children(captured(call, "type_arguments") or given)]
-        if constructed := captured(call, "type"):
-            callee = table.class_of(self.type(constructed))
+        given = call["type_arguments"][0] if "type_arguments" in call else given
+        types = [self.type(node) for node in children(given)] if given else ()
+        if "type" in call:
+            callee = table.class_of(self.type(call["type"][0]))
         functions = self.outline.functions
         arguments = [
             self.value(node) if with_functions or node.id not in functions else UNKNOWN
             for node in self.arguments(call)
         ]
-        return table.call(callee, arguments, types)
+        return table.add(_CALL, "", len(types), callee, *types, *arguments)
 
     def result(self, function: Scope) -> int:
         if function.result:
             return self.type(function.result)
+        if not function.returns:
+            return UNKNOWN
         return self.table.first(
             [self.origin(Origin(None, node, via)) for node, via in function.returns]
         )
 
     def origin(self, origin: Origin, fallback: int = UNKNOWN) -> int:
-        value = self.type(origin.type)
+        value = self.type(origin.type) if origin.type else UNKNOWN
         if value and origin.via and origin.value:
             # The written type is the variable's own, not that of what it is taken from.
             return value
@@ -248,9 +239,3 @@ class Lowering:
 
     def arguments(self, call: Captures) -> list[Node]:
         return [*children(captured(call, "arguments")), *call.get("argument", ())][:_MAX_ARGUMENTS]
-
-
-@lru_cache(maxsize=1 << 15)
-def _chain_parts(written: bytes, special: frozenset[str]) -> list[str] | None:
-    parts = written.decode(errors="replace").split(".")
-    return parts if all(map(str.isidentifier, parts)) and special.isdisjoint(parts) else None

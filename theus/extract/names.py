@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from tree_sitter import Node
@@ -18,6 +18,27 @@ if TYPE_CHECKING:
 
 MAX_NESTING = 100
 _MAX_NARROWINGS = 500
+_MAX_SPELLED_BYTES = 100
+_MAX_SPELLINGS = 1 << 15
+
+
+class _Spellings(dict[bytes, tuple[str, ...]]):
+    """The names in each dotted text; none if it is not one, or has a special name in it."""
+
+    def __init__(self, special: frozenset[str]) -> None:
+        self._special = special
+
+    def __missing__(self, written: bytes) -> tuple[str, ...]:
+        if b"(" in written:
+            return ()
+        if len(self) > _MAX_SPELLINGS:
+            self.clear()
+        parts = tuple(written.decode(errors="replace").split("."))
+        is_plain = all(map(str.isidentifier, parts)) and self._special.isdisjoint(parts)
+        return self.setdefault(written, parts if is_plain else ())
+
+
+_spellings = cache(_Spellings)
 
 
 class Names:
@@ -30,6 +51,8 @@ class Names:
         self.narrowings: dict[str, list[tuple[int, int, Node, Node]]] = {}
         # Names that mean the same all through the file.
         self._constant: dict[str, int] = {}
+        self._source, self._parts = reader.source, _spellings(reader.syntax.special_names)
+        self._chains: dict[tuple[int, tuple[str, ...], int], int] = {}
 
     def meaning(self, name: str, position: int, role: int) -> int:
         if (result := self._constant.get(name)) is not None:
@@ -49,6 +72,34 @@ class Names:
                 result = self._narrowed(name, position, binding, result)
         if self._implicit:
             return self._through_classes(name, role, position, scope, result)
+        return result
+
+    def spelled(self, start: int, end: int, role: int) -> int | None:
+        """The meaning of a plain `a.b.c`, or None if those bytes are anything else.
+
+        Most references are such, and reading them as text is far quicker than as a tree.
+        """
+        if end - start > _MAX_SPELLED_BYTES:
+            return None
+        parts = self._parts[self._source[start:end]]
+        if not parts:
+            return None
+        name, outer = parts[0], role if len(parts) == 1 else VALUE | (role & TYPE)
+        root = self._constant.get(name)
+        if root is None:
+            bindings = self._scopes[bisect_right(self._starts, start) - 1].names.get(name)
+            if bindings and (last := bindings[-1]).visible <= start and last.roles & outer:
+                root = None if name in self.narrowings else last.expression
+            if root is None:
+                root = self.meaning(name, start, outer)
+        if len(parts) == 1:
+            return root
+        result = self._chains.get((root, parts, role))
+        if result is None:
+            result = root
+            for member in parts[1:-1]:
+                result = self._table.member(result, member, outer)
+            result = self._chains[root, parts, role] = self._table.member(result, parts[-1], role)
         return result
 
     def lookup(self, name: str, position: int, role: int) -> tuple[Binding | None, Scope]:
@@ -81,14 +132,18 @@ class Names:
             bindings = scope.names.get(name)
 
     def note_constants(self) -> None:
-        """An import that nothing hides needs no search. Call once all names are bound."""
+        """An import, class or function that nothing hides needs no search. Call once all names are bound."""
         if self._implicit:
             return
         outline = self._reader.outline
         inner = set[str]().union(*[scope.names for scope in outline.scopes])
         for name, (binding, *others) in outline.file.names.items():
-            if binding.hoisted and binding.expression and not others and name not in inner:
+            if others or name in inner:
+                continue
+            if binding.hoisted and binding.expression:
                 self._constant[name] = binding.expression
+            elif binding.draft and binding.draft.scope and binding.roles & VALUE and self.linkable:
+                self._constant[name] = self._reader.declared(binding.draft)
 
     @cached_property
     def linkable(self) -> set[str] | None:

@@ -3,7 +3,9 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import accumulate
+from operator import attrgetter
 
 from tree_sitter import Node
 
@@ -12,17 +14,20 @@ from theus.extract.lowering import Lowering
 from theus.extract.scopes import Regions
 from theus.languages.readers import unquoted
 from theus.model.declarations import EntityUse, Reference
-from theus.model.expressions import NAMING, OUTSIDE, TYPE, VALUE, Op
+from theus.model.expressions import CALLED, NAMING, TYPE, UNKNOWN, VALUE, Op
 
 _VARIABLE_NAME = re.compile(r"[A-Za-z_][\w.-]{0,199}")
 _TARGETS = NAMING | {Op.IMPORT, Op.SUPER}
+_GLOBAL = Op.GLOBAL.value
 
 
 class References:
     def __init__(self, parsed: Parsed, reader: Lowering, sources: Regions[str]) -> None:
         self._parsed, self._reader, self._sources = parsed, reader, sources
-        self._sites: defaultdict[tuple[int, str], defaultdict[str, list[int]]]
-        self._sites = defaultdict(lambda: defaultdict(list))
+        self._ends: defaultdict[str, defaultdict[int, list[int]]]
+        self._ends = defaultdict(lambda: defaultdict(list))
+        # Calls that are kept whole, since their arguments choose among overloads.
+        self._invocations: set[int] = set()
         lengths = [len(line) + 1 for line in reader.source.split(b"\n")]
         self._line_starts = list(accumulate(lengths, initial=0))
         # A name that is defined, called or inherited is not also a plain use.
@@ -36,11 +41,9 @@ class References:
         self._types()
         self._uses()
         for kind, target, node in self._reader.extra_references:
-            self._add(kind, self._reader.table.name_of(target()), node)
-        return [
-            Reference(kind, expression, self._sites[expression, kind])
-            for expression, kind in sorted(self._sites)
-        ]
+            self._add(kind, self._reader.table.name_of(target()), node.end_byte)
+        references = [reference for kind in self._ends for reference in self._placed(kind)]
+        return sorted(references, key=attrgetter("expression"))
 
     def environment(self) -> list[EntityUse]:
         uses = []
@@ -51,12 +54,26 @@ class References:
                 uses.append(EntityUse("references", "env", name, source, node.start_point[0] + 1))
         return uses
 
-    def _add(self, kind: str, expression: int, node: Node, named: int = 0) -> None:
-        """The line is that of the node's end, where a chain has the name that it refers to."""
-        if self._reader.table.expressions[named or expression][0] in _TARGETS:
-            sources, last = self._sources, node.end_byte - 1
-            source = sources.values[bisect_right(sources.starts, last) - 1]
-            self._sites[expression, kind][source].append(bisect_right(self._line_starts, last))
+    def _add(self, kind: str, expression: int, end: int) -> None:
+        """A reference is placed by its end, where a chain has the name that it refers to."""
+        self._ends[kind][expression].append(end - 1)
+
+    def _placed(self, kind: str) -> Iterator[Reference]:
+        expressions, linkable = self._reader.table.expressions, self._reader.names.linkable
+        starts, keys, lines = self._sources.starts, self._sources.values, self._line_starts
+        for expression, ends in self._ends[kind].items():
+            op = expressions[expression][0]
+            if expression in self._invocations and kind == "call":
+                op = expressions[expressions[expression][3]][0]
+            if op in _TARGETS and (op != _GLOBAL or linkable is None):
+                sites: dict[str, list[int]] = {}
+                for end in ends:
+                    key = keys[bisect_right(starts, end) - 1]
+                    if key in sites:
+                        sites[key].append(bisect_right(lines, end))
+                    else:
+                        sites[key] = [bisect_right(lines, end)]
+                yield Reference(kind, expression, sites)
 
     def _definitions(self) -> None:
         reader = self._reader
@@ -68,30 +85,37 @@ class References:
                 self._taken_ends.add(base.end_byte)
                 if draft.kind != "extension":
                     kind = "inherit" if draft.key and "borrows" not in draft.settings else "type"
-                    self._add(kind, reader.table.name_of(reader.type(base)), base)
+                    self._add(kind, reader.table.name_of(reader.type(base)), base.start_byte + 1)
             if draft.scope and "provided" in draft.settings:
                 for parameter in draft.scope.parameters:
                     if parameter.pattern and not parameter.default and not parameter.variadic:
                         provider = reader.names.context.provider(
                             reader.text(parameter.pattern), draft.scope
                         )
-                        self._add("use", provider, parameter.pattern)
+                        self._add("use", provider, parameter.pattern.end_byte)
 
     def _calls(self) -> None:
-        reader, overloads = self._reader, self._reader.syntax.overloads
+        reader, ends, take = self._reader, self._ends["call"], self._taken_ends.add
+        spelled = reader.names.spelled if reader.syntax.dotted else None
         # Inner calls first, so that a long chain is never lowered all at once.
         for identity, call in reversed(reader.calls.items()):
-            node = (call.get("callee") or call["type"])[0]
-            self._taken_ends.add(node.end_byte)
             if "type" in call:
-                self._taken_starts.add(node.start_byte)
-            elif identity in reader.settled:
+                start = call["type"][0].start_byte
+                self._taken_starts.add(start)
+                take(call["type"][0].end_byte)
+                ends[reader.callee(call)].append(start)
                 continue
-            callee = reader.callee(call)
-            if overloads and "callee" in call and (made := reader.call(call)):
-                self._add("call", made, node, callee)
-            elif callee > OUTSIDE:
-                self._add("call", callee, node)
+            node = call["callee"][0]
+            take(end := node.end_byte)
+            if identity in reader.settled:
+                continue
+            callee = None
+            if reader.syntax.overloads:
+                self._invocations.add(callee := reader.call(call))
+                self._invocations.discard(UNKNOWN)
+            elif spelled and "receiver" not in call:
+                callee = spelled(node.start_byte, end, CALLED)
+            ends[callee or reader.callee(call)].append(end - 1)
 
     def _types(self) -> None:
         reader = self._reader
@@ -100,7 +124,7 @@ class References:
         ):
             if node.end_byte not in self._taken_ends and node.start_byte not in self._taken_starts:
                 self._taken_ends.add(node.end_byte)
-                self._add("type", reader.table.name_of(reader.type(node)), node)
+                self._add("type", reader.table.name_of(reader.type(node)), node.end_byte)
 
     def _uses(self) -> None:
         reader, taken, plain = self._reader, self._taken_ends, self._reader.syntax.names
@@ -109,21 +133,30 @@ class References:
             annotations.enter(node.start_byte, node.end_byte, True)
         annotations.close()
         annotated = len(annotations.starts) > 1
-        source, names, linkable = reader.source, reader.names, reader.names.linkable
-        spelled = None if linkable is None else {name.encode() for name in linkable}
-        for node in self._parsed.nodes("use"):
-            if (end := node.end_byte) in taken:
-                continue
-            start, is_plain = node.start_byte, node.type in plain
-            if is_plain and spelled is not None and source[start:end] not in spelled:
-                continue
-            kind, role = "use", VALUE
+        names, uses, types = reader.names, self._ends["use"], self._ends["type"]
+        spelled = names.spelled if reader.syntax.dotted else None
+        for node in self._possible_uses(self._parsed.nodes("use"), taken):
+            start, end, role, ends = node.start_byte, node.end_byte, VALUE, uses
             if annotated and annotations.at(start):
-                kind, role = "type", TYPE | VALUE
-            if is_plain:
+                role, ends = TYPE | VALUE, types
+            if node.type in plain:
                 name = reader.text(node)
-                binding = None if spelled else names.lookup(name, start, role)[0]
+                binding = None if names.linkable else names.lookup(name, start, role)[0]
                 if not binding or binding.draft or binding.transparent:
-                    self._add(kind, names.meaning(name, start, role), node)
-            elif start not in self._taken_starts and (value := reader.value(node, role)) > OUTSIDE:
-                self._add(kind, value, node)
+                    ends[names.meaning(name, start, role)].append(end - 1)
+            elif start not in self._taken_starts:
+                value = spelled(start, end, role) if spelled else None
+                ends[reader.value(node, role) if value is None else value].append(end - 1)
+
+    def _possible_uses(self, nodes: list[Node], taken: set[int]) -> list[Node]:
+        """Most captured names are locals, and are sifted out by their spelling alone."""
+        reader, plain = self._reader, self._reader.syntax.names
+        if reader.names.linkable is None:
+            return [node for node in nodes if node.end_byte not in taken]
+        source, linkable = reader.source, {name.encode() for name in reader.names.linkable}
+        return [
+            node
+            for node in nodes
+            if (end := node.end_byte) not in taken
+            and (node.type not in plain or source[node.start_byte : end] in linkable)
+        ]

@@ -32,10 +32,6 @@ def unquoted(text: str) -> str:
     return text.strip("\"'`")
 
 
-def literal(reader: Reader, node: Node, role: int) -> int:
-    return OUTSIDE
-
-
 def this(reader: Reader, node: Node, role: int) -> int:
     return reader.this(node)
 

@@ -97,6 +97,8 @@ class Syntax:
     # By node type. Calls, definitions and anonymous functions need no entry.
     values: Mapping[str, ValueReader] = field(default_factory=dict)
     types: Mapping[str, TypeReader] = field(default_factory=dict)
+    # Node types that are always `OUTSIDE`, as literals are, or always `UNKNOWN`.
+    opaque: Mapping[str, int] = field(default_factory=dict)
     # Node types that are a plain name.
     names: frozenset[str] = frozenset({"identifier"})
     # The node type of `a.b.c`, if it is always a chain of members unless a special name is in it.

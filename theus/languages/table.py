@@ -46,7 +46,9 @@ class Table:
         # A call on an unknown receiver is kept, to be guessed at or counted.
         if owner == OUTSIDE or (owner == UNKNOWN and role != CALLED):
             return owner
-        return self.add(_MEMBER, name, role, owner)
+        return self._indexes.get((_MEMBER, name, role, owner)) or self.add(
+            _MEMBER, name, role, owner
+        )
 
     def call(self, callee: int, arguments: Sequence[int] = (), types: Sequence[int] = ()) -> int:
         if callee == UNKNOWN:
@@ -113,6 +115,8 @@ class Table:
         return expression
 
     def _choice(self, op: Op, choices: Iterable[int]) -> int:
+        if isinstance(choices, list) and len(choices) == 1:
+            return self.held(choices[0])
         distinct = dict.fromkeys(choices)
         known = [choice for choice in distinct if choice > OUTSIDE][:_MAX_CHOICES]
         if len(known) > 1:

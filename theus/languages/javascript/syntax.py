@@ -12,7 +12,7 @@ from theus.languages.javascript import statements
 from theus.languages.javascript.types import TYPES, awaited, parameter_nodes
 from theus.languages.readers import children, part, unquoted
 from theus.languages.syntax import Parameter, Reader, Steps, Syntax
-from theus.model.expressions import ANY_ROLE, ELEMENT, INDEXED, TYPE, UNKNOWN, Op
+from theus.model.expressions import ANY_ROLE, ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -152,10 +152,10 @@ JAVASCRIPT = Syntax(
             ),
             readers.inner(),
         ),
-        **dict.fromkeys(
-            ("string", "template_string", "number", "regex", "true", "false"), readers.literal
-        ),
     },
+    opaque=dict.fromkeys(
+        ("string", "template_string", "number", "regex", "true", "false"), OUTSIDE
+    ),
     types=TYPES,
     parameters=_parameters,
     patterns=_patterns,

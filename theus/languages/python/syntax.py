@@ -144,7 +144,7 @@ SYNTAX = Syntax(
     prelude=_HERE / "prelude.txt",
     family="python",
     dotted="attribute",
-    special_names=frozenset({"__class__"}),
+    special_names=frozenset({"__class__", "None", "True", "False"}),
     values={
         "attribute": _attribute,
         "call": _call,
@@ -165,10 +165,11 @@ SYNTAX = Syntax(
         "dictionary_comprehension": _dictionary,
         "tuple": _tuple,
         "expression_list": _tuple,
-        **dict.fromkeys(
-            ("string", "concatenated_string", "integer", "float", "true", "false"), readers.literal
-        ),
     },
+    opaque=dict.fromkeys(
+        ("string", "concatenated_string", "integer", "float", "true", "false"), OUTSIDE
+    )
+    | dict.fromkeys(("keyword_argument", "none"), UNKNOWN),
     types=dict.fromkeys(
         ("type", "identifier", "attribute", "subscript", "string", "binary_operator", "tuple"),
         annotation,
