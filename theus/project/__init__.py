@@ -1,0 +1,16 @@
+"""The public Python API: a repository, its index, its notes, and questions about them.
+
+To add a job, write a file here with a subclass of `Base`, and name it among `Project`'s bases.
+Every command imports all of these files, so import what is heavy inside the method that uses it.
+"""
+
+from theus.project.indexing import Indexing
+from theus.project.searching import Searching
+
+
+class Project(Indexing, Searching):
+    """The repository at `root`, or the one around the current folder. Use one for each thread.
+
+    A question first builds or refreshes the index, unless `refresh` is false.
+    `progress(stage, done, total)` is called as indexing goes on.
+    """

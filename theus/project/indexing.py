@@ -1,0 +1,19 @@
+"""Build the index, and say how fresh it is."""
+
+from theus.errors import TheusError
+from theus.indexing.refresh import Refresh
+from theus.indexing.status import status_of
+from theus.model.results import IndexReport, Status
+from theus.project.base import Base
+
+
+class Indexing(Base):
+    def index(self, *, full: bool = False, jobs: int | None = None) -> IndexReport:
+        """Build or update the index, and write `graph.json` and `embeddings.json`."""
+        if jobs is not None and jobs < 1:
+            raise TheusError(f"jobs is {jobs}. Make it 1 or more.")
+        return Refresh(self.root, self._progress, jobs).index(full=full)
+
+    def status(self, *, ignored: bool = False) -> Status:
+        """Only looks. With `ignored`, `skipped` also lists what ignore rules leave out."""
+        return status_of(self.root, with_ignored=ignored)
