@@ -42,8 +42,24 @@ class IndexSettings(Struct, frozen=True):
     ] = 30.0
 
 
+class MemorySettings(Struct, frozen=True):
+    recall_limit: Annotated[
+        int, Meta(ge=1), Rule("a whole number above 0", user_only=False, repository_cap=100)
+    ] = 20
+    recall_tokens: Annotated[
+        int, Meta(ge=1), Rule("a whole number above 0", user_only=False, repository_cap=8000)
+    ] = 1500
+    folders: Annotated[
+        tuple[Annotated[str, Meta(pattern=r"\A[^\x00]+\Z")], ...],
+        Rule('a list of folders, such as ["~/vault"]'),
+    ] = ()
+    snapshots: Annotated[int, Meta(ge=1), Rule("a whole number above 0")] = 20
+    log_days: Annotated[int, Meta(ge=1, le=36500), Rule("a whole number from 1 to 36500")] = 90
+
+
 class Settings(Struct, frozen=True):
     index: IndexSettings = IndexSettings()
+    memory: MemorySettings = MemorySettings()
     notices: list[str] = []
 
 

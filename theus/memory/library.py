@@ -1,0 +1,237 @@
+"""All the notes that a project can see, and every way to change them.
+
+Invariant: the files are the only truth. Nothing is cached, and looking creates nothing.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import msgspec
+
+from theus.config.settings import Settings, load_settings
+from theus.errors import TheusError
+from theus.memory.change import Change
+from theus.memory.comments import VERSION, anchor_values
+from theus.memory.disk import read_file, writing
+from theus.memory.draft import clean_text
+from theus.memory.jsonl import Imported, Record, read_records, write_records
+from theus.memory.notes import Anchor, Kind, Note, NoteFile, Scope
+from theus.memory.parsing import ID_LENGTH, Entry, group_by_id, notes_of, parse_entries
+from theus.memory.places import FACTS, LOG, Places
+from theus.memory.provenance import provenance, shareable
+from theus.memory.snapshots import Snapshot, Snapshots
+from theus.text.decoding import decode
+
+_TEMPLATE = (
+    "# {title}\n\n<!-- Each bullet or paragraph is a note. Headings and comments are not. -->\n"
+)
+
+
+class Library:
+    def __init__(self, root: str | os.PathLike[str], settings: Settings | None = None) -> None:
+        self.root = os.path.realpath(root)
+        self.settings = (settings or load_settings(self.root)).memory
+        self._places = Places(self.root)
+        self._snapshots = Snapshots(self._places, self.settings.snapshots)
+        self._damaged: dict[str, None] = {}
+        # Where this project's private notes and sessions go. It may not exist yet.
+        self.folder = self._places.project_folder
+
+    @property
+    def notices(self) -> list[str]:
+        """What the calls so far had to leave out, and why."""
+        problems = self._places.problems.items()
+        return [
+            *(f"Notes in {path} are left out: {why}." for path, why in problems),
+            *self._damaged,
+        ]
+
+    def files(self) -> list[NoteFile]:
+        return self._places.existing(self.settings.folders)
+
+    def standard_files(self) -> list[NoteFile]:
+        """The files to offer for editing, whether or not they exist."""
+        return self._places.standard()
+
+    def read(self, file: NoteFile) -> list[Note]:
+        """One file's notes. Only `notes` makes ids unique across files."""
+        return notes_of(group_by_id(self._entries(file)))
+
+    def notes(self) -> list[Note]:
+        return notes_of(
+            group_by_id(entry for file in self.files() for entry in self._entries(file))
+        )
+
+    def old_log_entries(self) -> list[Note]:
+        """The unpinned entries of the project's log that are older than `log_days`."""
+        limit = datetime.now(UTC) - timedelta(days=self.settings.log_days)
+        logged = (note for note in self.notes() if note.kind == "summary" and not note.pinned)
+        return [note for note in logged if _is_before(note.time, limit)]
+
+    def ensure(self, file: NoteFile) -> bool:
+        """Create `file` if it is missing, and say whether it was."""
+        with writing():
+            self._places.check_writable(file)
+            if os.path.exists(file.path):
+                return False
+            title = os.path.basename(file.place).removesuffix(".md").capitalize()
+            template = _TEMPLATE.format(title=title).encode()
+            Change(self._places, self._snapshots, {}).replace({file: template}, ())
+            return True
+
+    def add(
+        self,
+        text: str,
+        *,
+        scope: Scope = "project",
+        pinned: bool = False,
+        anchors: Sequence[Anchor] = (),
+        program: str,
+        replaces: str | None = None,
+        kind: Kind = "note",
+    ) -> Note:
+        """Append a note. A project's note of kind `summary` goes to its log."""
+        text, note_id = clean_text(text), _random_id()
+        file = self._file_for(scope, note_id, kind)
+        values = {"id": note_id, **provenance(self.root, program, private=file.private)}
+        values |= {"pinned": pinned or None, "anchors": anchor_values(anchors)}
+        with self._changing(lambda _: replaces is not None) as change:
+            change.draft(file).append(text, values if file.private else shareable(values))
+            change.remove([] if replaces is None else [replaces])
+            change.save()
+            return self._reread(file, note_id)
+
+    def update(
+        self, note_id: str, *, anchors: Sequence[Anchor] | None = None, pinned: bool | None = None
+    ) -> Note:
+        with self._changing() as change:
+            copies = change.copies(note_id)
+            for file, block, _ in copies:
+                values: dict[str, Any] = {"id": note_id}
+                if pinned is not None:
+                    values["pinned"] = pinned or None
+                if anchors is not None:
+                    values["anchors"] = anchor_values(anchors, block.values.get("anchors"))
+                change.draft(file).annotate(block, values)
+            change.save()
+            return self._reread(copies[0].file, note_id)
+
+    def forget(self, ids: Iterable[str], *, purge: bool = False) -> list[Note]:
+        """Remove these notes, all or none. `purge` also takes an id that only snapshots hold."""
+        wanted = [ids] if isinstance(ids, str) else list(dict.fromkeys(ids))
+        with self._changing() as change:
+            gone = self._snapshots.ids() - change.notes.keys() if purge else set()
+            present = {key: change.copies(key) for key in wanted if key not in gone}
+            change.remove(present)
+            change.save()
+            notes = notes_of(present)
+            if purge:
+                self._snapshots.purge(set(wanted), {note.text for note in notes})
+            return notes
+
+    def import_jsonl(self, data: bytes, scope: Scope = "project") -> Imported:
+        """Records supersede and drop the notes of `scope` alone."""
+        target = self._file_for(scope, _random_id(), "note")
+        records, counts = read_records(data, scope), Imported()
+        with self._changing(lambda file: file.scope == scope and file.writable) as change:
+            dropped = {key for key, record in records.items() if not record and key in change.notes}
+            for note_id, record in records.items():
+                if record and not target.private:
+                    record = Record(record.text, shareable(record.values))
+                if record and note_id not in change.notes:
+                    change.draft(target).append(*record)
+                    counts.added += 1
+                elif record and _differs(change.notes[note_id][0], record):
+                    for file, block, _ in change.notes[note_id]:
+                        change.draft(file).replace(block, *record)
+                    counts.updated += 1
+                elif record:
+                    counts.unchanged += 1
+            change.remove(dropped)
+            change.save()
+        return msgspec.structs.replace(counts, forgotten=len(dropped))
+
+    def export_jsonl(self, scope: Scope | None = None, *, private: bool = True) -> bytes:
+        """The notes of `scope`, else of every file that Theus writes."""
+        notes = (note for note in self.notes() if private or not note.private)
+        return write_records(
+            note
+            for note in notes
+            if (note.writable or scope == "vault") and scope in (None, note.scope)
+        )
+
+    def snapshots(self) -> list[Snapshot]:
+        """The newest first."""
+        return self._snapshots.all()
+
+    def restore(self, snapshot_id: str | None = None) -> Snapshot:
+        """Put a file back as a snapshot (else the newest) has it. What it held is snapshotted."""
+        with self._changing(lambda _: False) as change:
+            found = next((s for s in self.snapshots() if snapshot_id in (None, s.id)), None)
+            if found is None and snapshot_id is None:
+                raise TheusError("There is no snapshot yet. One is taken before each rewrite.")
+            if found is None:
+                known = ", ".join(snapshot.id for snapshot in self.snapshots()[:3]) or "none"
+                raise TheusError(f"There is no snapshot {snapshot_id!r}. The newest: {known}.")
+            change.replace({found.file: read_file(found.path) or b""}, [found.file])
+            return found
+
+    @contextmanager
+    def _changing(self, needs: Callable[[NoteFile], bool] = lambda _: True) -> Iterator[Change]:
+        with writing():
+            contents = {file: self._bytes(file) for file in self.files() if needs(file)}
+            readable = {file: data for file, data in contents.items() if data is not None}
+            yield Change(self._places, self._snapshots, readable)
+
+    def _file_for(self, scope: Scope, name: str, kind: Kind) -> NoteFile:
+        if scope == "project":
+            return self._places.project_file(LOG if kind == "summary" else FACTS)
+        if scope == "global":
+            return self._places.global_file(FACTS)
+        if scope == "team":
+            # Two branches that append to one file conflict; two that add a file each do not.
+            return self._places.team_file(f"{name}.md")
+        raise TheusError(f"Theus writes no {scope} notes. Use project, team or global.")
+
+    def _reread(self, file: NoteFile, note_id: str) -> Note:
+        return next(note for note in self.read(file) if note.id == note_id)
+
+    def _bytes(self, file: NoteFile) -> bytes | None:
+        try:
+            return read_file(file.path)
+        except OSError as error:
+            self._places.problems[file.path] = str(error.strerror)
+            return None
+
+    def _entries(self, file: NoteFile) -> list[Entry]:
+        entries = parse_entries(decode(self._bytes(file) or b""), file)
+        for _, block, _ in entries:
+            if block.comment and block.comment.values is None:
+                why = "is from a newer Theus" if block.comment.version > VERSION else "is damaged"
+                self._damaged[
+                    f"{file.path}:{block.comment_line + 1}: the note's comment {why}, "
+                    "so its id, pin and anchors are not read."
+                ] = None
+        return entries
+
+
+def _random_id() -> str:
+    return os.urandom(ID_LENGTH // 2).hex()
+
+
+def _differs(entry: Entry, record: Record) -> bool:
+    known = {"id": entry.note.id} | entry.block.values
+    return entry.note.text != record.text or any(
+        known.get(key) != value for key, value in record.values.items()
+    )
+
+
+def _is_before(time: str, limit: datetime) -> bool:
+    try:
+        moment = datetime.fromisoformat(time)
+    except ValueError:
+        return False
+    return moment.replace(tzinfo=moment.tzinfo or UTC) < limit

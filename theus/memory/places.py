@@ -1,0 +1,205 @@
+"""Which note files a project has, and where.
+
+Invariant: a repository decides nothing about files outside it. It cannot link to them, and it
+cannot pass itself off as a worktree of another project. No process is started here.
+"""
+
+import os
+import stat
+from collections.abc import Iterator, Sequence
+
+from theus.config.folders import REPOSITORY_FOLDER, config_dir, find_root, project_hash
+from theus.errors import TheusError
+from theus.memory.notes import Kind, NoteFile
+from theus.model.paths import from_disk, shown
+from theus.source.git import checkout_top, common_folder
+
+FACTS, LOG = "facts.md", "log.md"
+TEAM_PLACE = f"{REPOSITORY_FOLDER}/memory"
+# For files that are not Theus's own: a repository's and a vault's.
+MAX_FILE_BYTES = 1024 * 1024
+
+_IDENTITY = ("persona.md", "user.md", "tools.md", "rules.md")
+_INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md")
+_MAX_TEAM_BYTES = 16 * MAX_FILE_BYTES
+_MAX_POINTER_BYTES = 4096
+
+
+def memory_folder() -> str:
+    return os.path.join(config_dir(), "memory")
+
+
+def notes_folder(main_root: str) -> str:
+    return os.path.join(memory_folder(), "projects", project_hash(main_root))
+
+
+def main_root(root: str) -> str:
+    """`root`, or for a linked worktree the same folder in the main one."""
+    top = checkout_top(root)
+    if top is None or not os.path.isfile(os.path.join(top, ".git")):
+        return root
+    common = common_folder(top)
+    if not _lists_worktree(common, top):
+        return root
+    # A bare repository has no main worktree, and stands in for it.
+    main = os.path.dirname(common) if os.path.basename(common) == ".git" else common
+    return os.path.normpath(os.path.join(find_root(main), os.path.relpath(root, top)))
+
+
+def is_markdown(name: str) -> bool:
+    return name.lower().endswith((".md", ".markdown")) and not name.startswith(".")
+
+
+class Places:
+    def __init__(self, root: str) -> None:
+        self.root, self.main_root = root, main_root(root)
+        self.global_folder, self.project_folder = memory_folder(), notes_folder(self.main_root)
+        self.team_folder = os.path.join(root, REPOSITORY_FOLDER, "memory")
+        # What was left out, and why, by path.
+        self.problems: dict[str, str] = {}
+
+    def global_file(self, name: str) -> NoteFile:
+        kind: Kind = "instruction" if name in _IDENTITY else "note"
+        return NoteFile(
+            os.path.join(self.global_folder, name), _place("memory", name), "global", kind
+        )
+
+    def project_file(self, name: str) -> NoteFile:
+        path = os.path.join(self.project_folder, name)
+        kind: Kind = "summary" if name == LOG else "note"
+        return NoteFile(path, _place("memory/project", name), "project", kind)
+
+    def team_file(self, name: str) -> NoteFile:
+        path = os.path.join(self.team_folder, name)
+        return NoteFile(path, _place(TEAM_PLACE, name), "team", "note")
+
+    def standard(self) -> list[NoteFile]:
+        files = [*map(self.project_file, (FACTS, LOG)), *map(self.global_file, (FACTS, *_IDENTITY))]
+        return files if self._team_problem() else [*files, self.team_file(FACTS)]
+
+    def existing(self, vaults: Sequence[str]) -> list[NoteFile]:
+        """Private files come first, since the first note to claim an id keeps it."""
+        own = [
+            *map(self.global_file, self._markdown_in(self.global_folder)),
+            *map(self.project_file, self._markdown_in(self.project_folder)),
+        ]
+        files = [file for file in own if os.path.isfile(file.path)]
+        return [*files, *self._vault_pages(vaults), *self._team_files(), *self._instructions()]
+
+    def check_writable(self, file: NoteFile) -> None:
+        problem = None if file.writable else "Theus only reads it"
+        if file.scope == "team" and file.writable:
+            problem = self._team_problem()
+            if not problem and os.path.lexists(file.path):
+                problem = _file_problem(file.path)
+        if problem:
+            raise TheusError(f"Cannot write {file.path}: {problem}. Use another scope or file.")
+
+    def _team_problem(self) -> str | None:
+        if os.path.realpath(self.team_folder) != self.team_folder:
+            return "its folder is reached through a link"
+        if _is_inside(self.team_folder, self.global_folder):
+            return "its folder holds your private notes"
+        return None
+
+    def _team_files(self) -> Iterator[NoteFile]:
+        if not os.path.lexists(self.team_folder):
+            return
+        if problem := self._team_problem():
+            self.problems[self.team_folder] = problem
+            return
+        total = 0
+        for file in map(self.team_file, self._markdown_in(self.team_folder)):
+            if self._admits(file.path):
+                total += os.lstat(file.path).st_size
+                if total > _MAX_TEAM_BYTES:
+                    self.problems[file.path] = f"team notes exceed {_MAX_TEAM_BYTES} bytes here"
+                else:
+                    yield file
+
+    def _instructions(self) -> Iterator[NoteFile]:
+        seen = set()
+        for name in _INSTRUCTIONS:
+            if not os.path.lexists(path := os.path.join(self.root, name)):
+                continue
+            real = os.path.realpath(path)
+            private = _is_inside(real, self.global_folder)
+            if private or not (_is_inside(real, self.root) and is_markdown(os.path.basename(real))):
+                self.problems[path] = "it links to no Markdown file of the repository"
+            elif real not in seen and self._admits(real):
+                seen.add(real)
+                yield NoteFile(real, name, "team", "instruction", writable=False)
+
+    def _vault_pages(self, vaults: Sequence[str]) -> Iterator[NoteFile]:
+        names = {"memory", REPOSITORY_FOLDER}
+        seen = set()
+        for vault in vaults:
+            top = os.path.normpath(os.path.join(config_dir(), os.path.expanduser(vault)))
+            name = stem = os.path.basename(top) or "vault"
+            count = 1
+            while name in names:
+                name = f"{stem}~{(count := count + 1)}"
+            names.add(name)
+            top = os.path.realpath(top)
+            for folder, inner, pages in os.walk(top, onerror=self._unreadable):
+                # A vault that holds Theus's own folder must not leak other projects' notes.
+                if folder in seen or _is_inside(folder, self.global_folder):
+                    inner.clear()
+                    continue
+                seen.add(folder)
+                inner[:] = sorted(child for child in inner if not child.startswith("."))
+                for page in sorted(filter(is_markdown, pages)):
+                    path = os.path.join(folder, page)
+                    if self._admits(path, follow=True):
+                        within = os.path.relpath(path, top).replace(os.sep, "/")
+                        yield NoteFile(path, _place(name, within), "vault", "note", writable=False)
+
+    def _markdown_in(self, folder: str) -> list[str]:
+        try:
+            return sorted(filter(is_markdown, os.listdir(folder)))
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            self._unreadable(error)
+            return []
+
+    def _admits(self, path: str, *, follow: bool = False) -> bool:
+        if problem := _file_problem(path, follow=follow):
+            self.problems[path] = problem
+        return not problem
+
+    def _unreadable(self, error: OSError) -> None:
+        self.problems[error.filename] = str(error.strerror)
+
+
+def _file_problem(path: str, *, follow: bool = False) -> str | None:
+    try:
+        found = os.stat(path, follow_symlinks=follow)
+    except OSError as error:
+        return str(error.strerror)
+    if not stat.S_ISREG(found.st_mode):
+        return "it is a link" if stat.S_ISLNK(found.st_mode) else "it is not a regular file"
+    return f"it is larger than {MAX_FILE_BYTES} bytes" if found.st_size > MAX_FILE_BYTES else None
+
+
+def _place(folder: str, name: str) -> str:
+    return shown(from_disk(f"{folder}/{name}"))
+
+
+def _is_inside(real_path: str, folder: str) -> bool:
+    return os.path.join(real_path, "").startswith(os.path.join(os.path.realpath(folder), ""))
+
+
+def _lists_worktree(common: str, top: str) -> bool:
+    worktrees = os.path.join(common, "worktrees")
+    try:
+        for name in os.listdir(worktrees):
+            if os.path.isfile(pointer := os.path.join(worktrees, name, "gitdir")):
+                with open(pointer, "rb") as file:
+                    target = os.fsdecode(file.readline(_MAX_POINTER_BYTES).strip())
+                listed = os.path.dirname(os.path.join(worktrees, name, target))
+                if os.path.isdir(listed) and os.path.samefile(listed, top):
+                    return True
+    except (OSError, ValueError):
+        return False
+    return False
