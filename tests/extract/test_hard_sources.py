@@ -1,0 +1,88 @@
+"""Source that is deep, long, broken or saved in an odd way."""
+
+import random
+
+import pytest
+
+from tests.expectations import read_fixture
+from tests.support import FIXTURES
+from theus import Project
+from theus.extract.facts import extract
+from theus.languages.registry import language_of
+from theus.resolve.resolver import Resolver
+
+DEPTH = 1500
+CHAIN = "".join(f"v{n + 1} = v{n}.me()\n" for n in range(DEPTH))
+DEEP = {
+    "sum.py": "def f(): ...\ntotal = " + " + ".join(["f()"] * DEPTH) + "\ndef last(): f()\n",
+    "nest.js": "function f() {}\nf(" + "f(" * DEPTH + ")" * DEPTH + ")\nfunction last() { f() }\n",
+    "lambdas.js": "function f() {}\nx = " + "() => " * DEPTH + "1\nfunction last() { f() }\n",
+    "fluent.ts": "class A { me() { return this } }\nfunction f() {}\nconst a = new A()"
+    + "\n.me()" * DEPTH
+    + "\nfunction last() { f() }\n",
+    "aliases.py": f"def f(): ...\nclass A:\n def me(s): return s\nv0 = A()\n{CHAIN}def last(): f()\n",
+    "heirs.py": "def f(): ...\nclass C0: ...\n"
+    + "".join(f"class C{n + 1}(C{n}):\n def go(self): self.go()\n" for n in range(DEPTH))
+    + "def last(): f()\n",
+    "doubling.py": "def f(): ...\nt0 = (f, f)\n"
+    + "".join(f"t{n + 1} = (t{n}, t{n})\n" for n in range(50))
+    + "t50[0].x()\ndef last(): f()\n",
+}
+
+
+def test_depth_costs_nothing_but_the_deep_part(repo):
+    graph = repo.write(DEEP).graph()
+    assert Project(repo.root).status().skipped == []
+    calls = {(e["source"], e["target"]) for e in graph["edges"] if e.get("kind") == "call"}
+    for path in DEEP:
+        assert (f"symbol:{path}::last", f"symbol:{path}::f") in calls
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_the_way_a_file_was_saved_changes_nothing(repo, encoding):
+    text = '# Größe\ndef größe():\n    """Café."""\n\n\nclass A:\n    def b(self): größe()\n'
+    clean = repo.write({"a.py": text}).graph()
+    assert repo.write({"a.py": text.replace("\n", "\r\n").encode(encoding)}).graph() == clean
+
+
+class Files:
+    def __init__(self, texts):
+        self.texts = texts
+        self.facts = {p: extract(p, text, language_of(p, text)) for p, text in texts.items()}
+
+    def paths(self):
+        return self.texts.keys()
+
+    def declarations(self, path):
+        return self.facts[path].declarations
+
+    def declaring(self, key):
+        return sorted(path for path, facts in self.facts.items() if key in facts.declared)
+
+    def text(self, path):
+        return self.texts.get(path)
+
+
+def mangled(text, rng):
+    for _ in range(rng.randint(1, 4)):
+        at, other = rng.randrange(len(text) + 1), rng.randrange(len(text) + 1)
+        text = (
+            text[:at] + text[other : other + rng.randint(0, 12)] + text[at + rng.randint(0, 12) :]
+        )
+    return text
+
+
+@pytest.mark.parametrize("folder", sorted(p.name for p in (FIXTURES / "languages").iterdir()))
+def test_half_typed_source_gives_a_sound_graph(folder):
+    rng = random.Random(folder)
+    for fixture in sorted((FIXTURES / "languages" / folder).glob("*.txt")) * 8:
+        texts = read_fixture(fixture.read_text(encoding="utf-8"))[0]
+        files = Files({path: mangled(text, rng) for path, text in texts.items()})
+        keys = {(path, s.key) for path, facts in files.facts.items() for s in facts.symbols}
+        assert len(keys) == sum(len(facts.symbols) for facts in files.facts.values())
+        known = {f"symbol:{path}::{key.replace('%', '%25')}" for path, key in keys}
+        resolver = Resolver(files)
+        for path, facts in files.facts.items():
+            for edge in resolver.resolve(path, facts.bodies).edges if facts.bodies else ():
+                ends = {end for end in (edge.source, edge.target) if end.startswith("symbol:")}
+                assert ends <= known, (fixture.name, files.texts[path])
