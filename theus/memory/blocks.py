@@ -14,6 +14,7 @@ BULLET = re.compile(r"([ \t]*)(?:[-*+•◦▪‣·–—]|[0-9]{1,9}[.)])(?:[ \
 RULE = re.compile(r"[ \t]*([-*_])(?:[ \t]*\1){2,}[ \t]*$")
 FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
 
+_TAB = 4
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _HEADING = re.compile(r" {0,3}#{1,6}(?:[ \t]|$)")
 _UNDERLINE = re.compile(r" {0,3}(?:={2,}|-{2,})[ \t]*$")
@@ -88,10 +89,11 @@ class _Scanner:
 
     def _block(self, start: int) -> Block:
         bullet = BULLET.match(self._lines[start])
+        inner = _width(bullet[1]) + 2 if bullet else None
         marked = start if self._comments[start] else None
         end = self._after_fence(start, bullet.end() if bullet else 0)
         while (at := self._next_filled(end)) < len(self._lines):
-            if not self._continues(at, bullet, adjacent=at == end, marked=marked is not None):
+            if not self._continues(at, inner, adjacent=at == end, marked=marked is not None):
                 break
             if self._comments[at]:
                 if marked is not None:
@@ -113,11 +115,10 @@ class _Scanner:
         text = "\n".join([first, *(_dedent(part, margin) for part in parts[1:])]).strip()
         return Block(start, end, unescape_text(text), margin, comment, marked or start)
 
-    def _continues(
-        self, at: int, bullet: re.Match[str] | None, *, adjacent: bool, marked: bool
-    ) -> bool:
+    def _continues(self, at: int, inner: int | None, *, adjacent: bool, marked: bool) -> bool:
+        """`inner` is the least indent that puts a line under the block's bullet."""
         line, comment = self._lines[at], self._comments[at]
-        if bullet and _indent(line) >= _width(bullet[1]) + 2:
+        if inner and _indent(line) >= inner:
             return True
         if marked:
             return False
@@ -154,7 +155,7 @@ class _Scanner:
 
 
 def _width(text: str) -> int:
-    return len(text.expandtabs(4))
+    return len(text.expandtabs(_TAB))
 
 
 def _indent(line: str) -> int:
@@ -162,7 +163,8 @@ def _indent(line: str) -> int:
 
 
 def _dedent(line: str, margin: int) -> str:
-    cut = 0
-    while cut < len(line) and line[cut] in " \t" and _width(line[:cut]) < margin:
+    cut = column = 0
+    while cut < len(line) and line[cut] in " \t" and column < margin:
+        column += 1 if line[cut] == " " else _TAB - column % _TAB
         cut += 1
     return line[cut:]

@@ -76,7 +76,7 @@ class Change:
                 raise TheusError(
                     f"A team file holds at most {MAX_FILE_BYTES} bytes. Add less at a time."
                 )
-        old = {file: data for file in rewritten if (data := read_file(file.path)) is not None}
+        old = {file: held for file in rewritten if (held := read_file(file.path)) is not None}
         if any(file.scope == "project" or (file.scope == "team" and file in old) for file in new):
             record_root(self._places.project_folder, self._places.main_root)
         for file, data in old.items():

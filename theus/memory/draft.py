@@ -6,6 +6,7 @@ newlines, and every other note reads as before. An edit that cannot keep to that
 
 import codecs
 from collections.abc import Mapping
+from itertools import product
 from typing import Any
 
 from theus.errors import TheusError
@@ -13,8 +14,10 @@ from theus.memory.blocks import FENCE, RULE, Block, find_blocks, split_lines
 from theus.memory.comments import VERSION, escape_text, find_comment, write_comment
 from theus.text.decoding import decode, detect_encoding
 
+# Ends a fence or a comment that was left open, which would take in the notes after it.
+_BARRIER = f"\n{write_comment({})}\n\n"
 # What may take a removed note's place, so that its neighbours do not run together.
-_FILLERS = ("", "\n", "\n<!-- -->\n", f"\n{write_comment({})}\n\n")
+_FILLERS = ("", "\n", "\n<!-- -->\n", _BARRIER)
 
 
 def clean_text(text: str) -> str:
@@ -87,17 +90,17 @@ class Draft:
     def data(self) -> bytes:
         expected = [text for text in self._texts.values() if text is not None]
         expected += [text for text, _ in self._added]
-        for filler in _FILLERS:
+        for lead, filler in product(("", _BARRIER), _FILLERS):
             lines = self._lines.copy()
             for at in self._gaps:
                 lines[at] = filler.replace("\n", self._newline)
-            data = self._encode(self._bom + self._with_added("".join(lines)))
+            data = self._encode(self._bom + self._with_added("".join(lines), lead))
             if [block.text for block in find_blocks(split_lines(decode(data)))] == expected:
                 return data
         advice = "Edit it by hand" if self._encoding.startswith("utf") else "Save it as UTF-8"
         raise self._refusal(f"other notes in it would read differently. {advice}")
 
-    def _with_added(self, text: str) -> str:
+    def _with_added(self, text: str, lead: str) -> str:
         if not self._added:
             return text
         added = "".join(bullet for _, bullet in self._added)
@@ -106,8 +109,8 @@ class Draft:
         last = self._blocks[-1] if self._blocks else None
         in_list = last and last.margin and last.end == len(self._lines)
         if text and not in_list and split_lines(text)[-1].strip():
-            added = "\n" + added
-        return text + added.replace("\n", self._newline)
+            lead = lead or "\n"
+        return text + (lead + added).replace("\n", self._newline)
 
     def _put(self, block: Block, source: str, text: str | None) -> None:
         self._lines[block.start : block.end] = [source] + [""] * (block.end - block.start - 1)

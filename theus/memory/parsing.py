@@ -3,6 +3,7 @@
 Invariant: only the text and the file's record decide the result.
 """
 
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ def group_by_id(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     groups: dict[str, list[Entry]] = {}
     for (scope, _, note_id, text), group in copies.items():
         while note_id in groups:
-            note_id = hashed_id(scope, f"{note_id}\n{text}")
+            note_id = hashed_id(scope, f"{note_id} {text.encode(errors='replace').hex()}")
         groups[note_id] = group
     return groups
 
@@ -55,7 +56,7 @@ def notes_of(groups: dict[str, list[Entry]]) -> list[Note]:
 
 def hashed_id(scope: str, text: str) -> str:
     # Wrapping a paragraph anew keeps its id.
-    words = " ".join(text.split())
+    words = " ".join(unicodedata.normalize("NFC", text).split())
     return xxhash.xxh3_64_hexdigest(f"{scope}\n{words}".encode(errors="replace"))[:ID_LENGTH]
 
 
