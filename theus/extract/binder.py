@@ -28,6 +28,7 @@ _FLAGS = {
     "property": declared.PROPERTY,
     "prototype": declared.PROTOTYPE,
     "provider": declared.PROVIDER,
+    "provided": declared.PROVIDED,
     "automatic": declared.AUTOMATIC,
 }
 _ROLES = dict.fromkeys([*FUNCTION_KINDS, *VARIABLE_KINDS, "local"], CALLED | VALUE)
@@ -89,7 +90,7 @@ class Binder:
     def field(self, home: Scope, name: str, node: Node, origin: Origin) -> None:
         """A field that comes to be by being assigned."""
         draft = self._latest.get((home, "", name))
-        if draft is None:
+        if draft is None or not draft.roles & VALUE:
             draft = self._latest[home, "", name] = self.draft(name, "field", node, home)
         if draft.kind in VARIABLE_KINDS:
             add_origin(draft.origins, origin)
@@ -123,13 +124,17 @@ class Binder:
         origin = Origin(captured(captures, "type"), value, settings.get("via") or "", steps)
         within = captured(captures, "within")
         home = self.scope_at((within or name or entry.node).start_byte)
-        text = self.reader.text(name) if name else ""
+        text = settings.get("name") or (self.reader.text(name) if name else "")
         if settings.get("scope") == "function":
             home = home.enclosing(FUNCTION, CLASS)
         if text in home.unbound:
             return
+        function = self.outline.functions.get(value.id) if value and not steps else None
+        if function:
+            function.declared_as = origin.type
         if entry.kind in VARIABLE_KINDS:
-            function = self.outline.functions.get(value.id) if value and not steps else None
+            # Where methods are not values, a variable that holds a function is still a variable.
+            function = function if self.roles["method"] & VALUE else None
             if settings.get("scope") == "class":
                 home = home.enclosing(CLASS)
             if function or home.kind <= CLASS or "exported" in settings:
@@ -155,6 +160,8 @@ class Binder:
         settings, syntax = entry.settings, self.syntax
         label = settings.get("name") or (unquoted(self.reader.text(name_node)) if name_node else "")
         name = settings.get("member") or label
+        if renamed := captured(entry.captures, "member"):
+            name = self.reader.text(renamed)
         if entry.scope and entry.scope.parent:
             home = entry.scope.parent
         elif scope and scope.parent:

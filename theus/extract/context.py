@@ -23,7 +23,8 @@ class Context:
     def parameter(self, name: str, function: Scope, position: int) -> int:
         table = self._reader.table
         if function.draft and "provided" in function.draft.settings:
-            return table.call(self.provider(name, function))
+            given = table.call(self.provider(name, function))
+            return self._reader.syntax.protocols["provided"](table, given)
         expected = self._expected(function)
         return expected and table.add(Op.PARAMETER, "", position, expected)
 
@@ -39,8 +40,8 @@ class Context:
         reader, node = self._reader, function.node
         if node.id not in reader.outline.functions or function.parent is None:
             return UNKNOWN
-        if function.draft:
-            return reader.type(function.draft.origins[0].type)
+        if function.declared_as:
+            return reader.type(function.declared_as)
         around = function.parent.enclosing(FUNCTION)
         if any(returned == node for returned, _ in around.returns):
             return reader.type(around.result)

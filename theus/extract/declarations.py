@@ -44,6 +44,8 @@ def _declaration(draft: Draft, reader: Lowering) -> Declaration:
         declaration.value = table.first([reader.origin(origin) for origin in draft.origins])
         if draft.bases:
             declaration.bases = tuple([reader.type(base) for base in draft.bases])
+        if base := reader.syntax.implicit_bases.get(draft.kind):
+            declaration.bases += (table.builtin(base),)
     if scope:
         declaration.type_parameters = scope.type_parameters
     if draft.previous:

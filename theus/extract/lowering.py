@@ -121,6 +121,8 @@ class Lowering:
         static = False
         while scope:
             draft = scope.draft
+            if own := scope.names.get(SELF):
+                return self.name(SELF, at) if own[0].visible <= at.start_byte else UNKNOWN
             if draft and (scope.kind == CLASS or draft.owner or draft.flags & HOLDER):
                 static = static or (scope.kind != CLASS and bool(draft.flags & STATIC))
                 receiver = self.receiver(draft)
@@ -157,6 +159,11 @@ class Lowering:
     def bind(self, name: str, value: Callable[[], int], at: Node) -> None:
         binding = Binding(at.start_byte, at.end_byte, self.binder.roles["local"], compute=value)
         self.scope_at(at.start_byte).bind(name, binding)
+
+    def field(self, name: str, type: Node, at: Node) -> None:
+        self.binder.field(
+            self.scope_at(at.start_byte).enclosing(CLASS), name, at, Origin(type, None)
+        )
 
     def unbind(self, name: str, at: Node) -> None:
         scope = self.scope_at(at.start_byte)

@@ -31,7 +31,7 @@ class References:
         lengths = [len(line) + 1 for line in reader.source.split(b"\n")]
         self._line_starts = list(accumulate(lengths, initial=0))
         # A name that is defined, called or inherited is not also a plain use.
-        self._taken_ends: set[int] = set()
+        self._taken_ends = {node.end_byte for node in parsed.nodes("ignore")}
         self._taken_starts: set[int] = set()
 
     def gather(self) -> list[Reference]:

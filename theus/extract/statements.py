@@ -5,7 +5,7 @@ from functools import partial
 from theus.extract.binder import add_origin
 from theus.extract.grammar import Parsed, captured
 from theus.extract.lowering import Lowering
-from theus.extract.scopes import CLASS, FUNCTION, Origin
+from theus.extract.scopes import CLASS, Origin
 from theus.languages.readers import unquoted
 from theus.model.declarations import HOLDER, VARIABLE_KINDS
 from theus.model.expressions import ANY_ROLE, SELF, VALUE, Op
@@ -65,7 +65,7 @@ def _fields(parsed: Parsed, reader: Lowering) -> None:
     for node, captures, _ in parsed.each("field"):
         scope = reader.scope_at(node.start_byte)
         home = scope.enclosing(CLASS)
-        if home.kind != CLASS or scope.enclosing(FUNCTION, CLASS) is home:
+        if home.kind != CLASS:
             continue
         if receiver := captured(captures, "receiver"):
             if receiver.type in reader.syntax.names:

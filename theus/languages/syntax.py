@@ -72,6 +72,9 @@ class Reader(Protocol):
     def bind(self, name: str, value: Callable[[], int], at: Node) -> None:
         """Bind a local variable in the scope around `at`, from the end of `at`."""
 
+    def field(self, name: str, type: Node, at: Node) -> None:
+        """Give the class around `at` a field that has no node."""
+
     def unbind(self, name: str, at: Node) -> None:
         """Say that assigning to the name here sets a variable of an outer scope."""
 
@@ -126,8 +129,8 @@ class Syntax:
     export_wrappers: frozenset[str] = frozenset()
     # Whether other files see the names that this one imports.
     exports_imports: bool = False
-    # A wildcard import leaves out names that start with this.
-    private_prefix: str | None = None
+    # Which names a wildcard import leaves out.
+    is_private: Callable[[str], bool] = lambda name: False
     # The namespace of a file's top level, from its path and its `@namespace` (or ""). If set,
     # top-level names are shared by all the files of that namespace.
     namespace: Callable[[str, str], str] | None = None
@@ -145,6 +148,8 @@ class Syntax:
     assignment_declares: bool = False
     # The roles that each kind answers to, where they differ from the usual. Also "local".
     roles: Mapping[str, int] = field(default_factory=dict)
+    # The class of the prelude that each kind of type extends without saying so.
+    implicit_bases: Mapping[str, str] = field(default_factory=dict)
     # Whether functions of one name are told apart by their parameters.
     overloads: bool = False
     # Whether members may be written outside their type, in any file.

@@ -34,6 +34,8 @@ HOLDER = 16
 PROVIDER = 32
 # A provider that is run without being asked for.
 AUTOMATIC = 64
+# Its parameters come from providers.
+PROVIDED = 128
 
 
 class Declaration(Struct, array_like=True, omit_defaults=True, eq=False):

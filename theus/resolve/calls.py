@@ -167,6 +167,10 @@ class Calls:
             value = evaluator.held(evaluator.names.whole(value))
         plain = value.bound if isinstance(value, TypeVariable) else value
         if isinstance(plain, Instance):
+            if plain.of.kind == "type" and plain.of.bases:
+                base = evaluator.declared(plain.of.unit, plain.of.bases[0])
+                if isinstance(base, Signature):
+                    return substitute(base, self._hierarchy.bindings(plain))
             return evaluator.held(
                 evaluator.members.find(value, plain.of.unit.syntax.call_member, CALLED)
             )

@@ -10,6 +10,7 @@ from msgspec.msgpack import decode
 
 from theus.languages.registry import language_named
 from theus.model.declarations import (
+    AUTOMATIC,
     Declaration,
     Declarations,
     lookup_key,
@@ -17,7 +18,7 @@ from theus.model.declarations import (
     shared_keys,
 )
 from theus.model.expressions import Op
-from theus.resolve.units import members_key
+from theus.resolve.units import automatic_key, members_key
 from theus.resolve.workspace import listing_keys, text_key
 
 __all__ = ["changed_keys", "listing_keys"]
@@ -62,6 +63,8 @@ def _answers(path: str, encoded: bytes | None, shapes: dict[Any, int]) -> dict[i
         keys = [lookup_key(path, declaration.name), *shared_keys(family, declaration)]
         if declaration.parent >= 0:
             keys.append(members_key(path, stored.declarations[declaration.parent].name))
+        if declaration.flags & AUTOMATIC:
+            keys.append(automatic_key(path))
         for key in keys:
             answers.setdefault(key, []).append(answer)
     return answers

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from theus.resolve.evaluator import Evaluator
 
 _MAX_WILDCARD_MODULES = 2000
+_MAX_VARIANTS = 8
 
 
 class Names:
@@ -104,6 +105,11 @@ class Names:
                 return Named(found.found, inferred=True)
         return None
 
+    def automatic(self, unit: Unit) -> list[Definition]:
+        """The providers that are run for each of the file's functions that takes any."""
+        paths = (unit.path, *unit.rules.surroundings(self._workspace, unit.path))
+        return [provider for path in paths for provider in self._units.automatic(path)]
+
     def _exported(self, path: str, name: str, role: int) -> Value | None:
         if found := self._own_export(path, name, role):
             return found
@@ -169,7 +175,7 @@ class Names:
             if not self._is_public(module.file, name):
                 return None
             return self._recall(self._exported, module.file, name, role)
-        if module.namespace is None:
+        if module.namespace is None or unit.syntax.is_private(name):
             return None
         return self._in_namespace(unit, module.namespace, name, role)
 
@@ -177,8 +183,7 @@ class Names:
         unit, listed = self._units.get(path), self._recall(self._public_names, path)
         if listed is not None:
             return name in listed
-        prefix = unit.syntax.private_prefix if unit else None
-        return not (prefix and name.startswith(prefix))
+        return not (unit and unit.syntax.is_private(name))
 
     def _public_names(self, path: str) -> set[str] | None:
         lists = self._units.members(path, TOP, PUBLIC)
@@ -195,9 +200,9 @@ class Names:
             return None
         if role & CALLED and any(d.kind in CLASS_KINDS for d in fitting) and role != CALLED:
             fitting = [d for d in fitting if d.kind in CLASS_KINDS]
-        if any(definition.unit is not fitting[0].unit for definition in fitting):
-            fitting = _nearest(unit, fitting)
-        return named(in_order(fitting))
+        if all(definition.unit is fitting[0].unit for definition in fitting):
+            return named(in_order(fitting))
+        return _nearest(unit, fitting)
 
     def namespace_members(self, family: str, namespace: str, name: str) -> list[Definition]:
         return self._recall(self._find_namespace_members, family, namespace, name) or []
@@ -207,8 +212,11 @@ class Names:
         return [definition for definition in found if definition.namespace == namespace]
 
 
-def _nearest(unit: Unit, rivals: list[Definition]) -> list[Definition]:
-    """Programs in one repository may each define a name. The asker means the closest one."""
+def _nearest(unit: Unit, rivals: list[Definition]) -> Named:
+    """Programs in one repository may each define a name. The asker means the closest one.
+
+    A few that are as close as each other are one thing, written once for each platform.
+    """
     parts = unit.path.split("/")
 
     def distance(definition: Definition) -> tuple[bool, int]:
@@ -217,5 +225,12 @@ def _nearest(unit: Unit, rivals: list[Definition]) -> list[Definition]:
 
     rivals = sorted(rivals, key=distance)
     if unit.syntax.overloads:
-        return rivals
-    return [definition for definition in rivals if definition.unit is rivals[0].unit]
+        return named(rivals)
+    by_unit: dict[Unit, list[Definition]] = {}
+    for rival in rivals:
+        if distance(rival) == distance(rivals[0]):
+            by_unit.setdefault(rival.unit, []).append(rival)
+    nearest, *others = [named(in_order(own)) for own in by_unit.values()]
+    if len(others) < _MAX_VARIANTS and rivals[0].kind not in CLASS_KINDS:
+        nearest.others = tuple(others)
+    return nearest

@@ -31,6 +31,7 @@ def read_prelude(file: Path, language: str, syntax: Syntax) -> Declarations:
 class _Reader:
     def __init__(self, syntax: Syntax) -> None:
         self.table, self.declarations = Table(_MAX_DEPTH), list[Declaration]()
+        self._roles = syntax.roles
         self._special = {"__init__": syntax.constructor, "__call__": syntax.call_member}
 
     def block(self, statements: list[ast.stmt], parent: int) -> None:
@@ -53,12 +54,14 @@ class _Reader:
                     flags = STATIC if statement.decorator_list else 0
                     flags |= VARIADIC if taken.vararg else 0
                     kind = "function" if parent == TOP else "method"
-                    declared = self._declare(name, kind, parent, CALLED | VALUE, flags)
+                    declared = self._declare(
+                        name, kind, parent, self._roles.get(kind, CALLED | VALUE), flags
+                    )
                     declared.value = self._type(result)
                     declared.parameters = tuple([self._type(a.annotation) for a in taken.args])
                     declared.required = len(taken.args)
                 case ast.AnnAssign(target=ast.Name(id=name), annotation=annotation):
-                    declared = self._declare(name, "field", parent, CALLED | VALUE, 0)
+                    declared = self._declare(name, "field", parent, ANY_ROLE, 0)
                     declared.value = self._type(annotation)
 
     def _declare(self, name: str, kind: str, parent: int, roles: int, flags: int) -> Declaration:

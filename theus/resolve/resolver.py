@@ -9,9 +9,12 @@ from msgspec.msgpack import Decoder
 
 from theus.languages.syntax import Syntax
 from theus.model.declarations import (
+    AUTOMATIC,
     CLASS_KINDS,
     FUNCTION_KINDS,
     PROTOTYPE,
+    PROVIDED,
+    PROVIDER,
     Bodies,
     Import,
     Reference,
@@ -33,6 +36,7 @@ _DECODER = Decoder(Bodies)
 _MAX_GUESSES = 3
 # Expressions and chains of definitions are bounded in depth; this is what the bounds need.
 _FRAMES = 20000
+_ROLE = PROVIDED | PROVIDER
 
 
 class Resolver:
@@ -84,6 +88,20 @@ class _FileResolver:
             if definition.key and (definition.kind == "method" or definition.owner):
                 with suppress(TooDeepError):
                     self._member(definition)
+        if takers := [d for d in self._unit.definitions if d.flags & _ROLE == PROVIDED and d.key]:
+            self._automatic(takers)
+
+    def _automatic(self, takers: list[Definition]) -> None:
+        unit = self._unit
+        for provider in self._evaluator.names.automatic(unit):
+            if provider.key:
+                self._edges.references(
+                    {taker.key: [] for taker in takers}, provider, "use", INFERRED
+                )
+        for provider in unit.definitions:
+            if provider.flags & AUTOMATIC and provider.parent >= 0 and provider.key:
+                keys = [taker.key for taker in takers if taker.parent == provider.parent]
+                self._edges.references({key: [] for key in keys}, provider, "use", INFERRED)
 
     def _reference(self, reference: Reference) -> None:
         evaluator, unit, index = self._evaluator, self._unit, reference.expression
@@ -163,6 +181,8 @@ class _FileResolver:
         if isinstance(member, Imported) and member.module.file and isinstance(source, Imported):
             inside = member.module.file.startswith(tuple(f"{f}/" for f in source.module.folders))
             source = member if inside or source.module.file is None else source
+        if isinstance(member, Imported) and member.module.namespace is not None:
+            source = member
         if isinstance(member, Named) and not (isinstance(source, Imported) and source.module.file):
             source = member
         if isinstance(source, Named):
@@ -173,7 +193,7 @@ class _FileResolver:
                 edges.imports(module.file, imported.line)
             elif module.package:
                 edges.imports_package(module.package, imported.line)
-            elif module.namespace is not None and not imported.member:
+            elif module.namespace is not None and (source is member or not imported.member):
                 for target in self._reached:
                     if self._namespace_of(target) == module.namespace:
                         edges.imports(target.unit.path, imported.line)

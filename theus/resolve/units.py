@@ -12,7 +12,7 @@ from msgspec.msgpack import Decoder, encode
 
 from theus.languages.modules import ModuleRules
 from theus.languages.registry import language_named
-from theus.model.declarations import DETACHED, Declaration, lookup_key, signed
+from theus.model.declarations import AUTOMATIC, DETACHED, TOP, Declaration, lookup_key, signed
 from theus.model.expressions import Expression
 from theus.resolve.memo import Memo
 from theus.resolve.prelude import read_prelude
@@ -93,6 +93,11 @@ class Units:
         members: list[Definition] = holder.unit.children(holder.index)
         return members
 
+    def automatic(self, path: str) -> list[Definition]:
+        self._memo.lookups.add(automatic_key(path))
+        unit = self.get(path)
+        return [d for d in unit.children(TOP) if d.flags & AUTOMATIC] if unit else []
+
     def declaring(self, name: str, *question: str) -> list[Definition]:
         """The definitions of a name in each file that answers one of the shared questions."""
         found: list[Definition] = []
@@ -108,6 +113,10 @@ class Units:
 
 def members_key(path: str, holder: str) -> int:
     return lookup_key(path, holder, "members")
+
+
+def automatic_key(path: str) -> int:
+    return lookup_key(path, "", "automatic")
 
 
 def prelude_of(unit: Unit) -> Unit | None:

@@ -153,7 +153,7 @@ class Named(Function):
         self.generic, self.size = False, 1
         self.found, self.instance, self.receiver = found, instance, receiver
         self.inferred = inferred
-        # The same member of a union's other choices.
+        # What else it may mean: in a union's other choices, or on other platforms.
         self.others: tuple[Named, ...] = ()
 
 

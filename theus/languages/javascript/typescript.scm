@@ -52,6 +52,7 @@
 (optional_parameter
   [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_)? @type) @field
 (variable_declarator name: (_) @name type: (_) @type) @definition.variable
+((required_parameter pattern: (this) @name type: (_) @type) @local (#set! name "<self>"))
 (type_parameter name: (_) @name constraint: (_)? @type) @type_parameter
 (infer_type . (type_identifier) @type_parameter)
 (mapped_type_clause name: (_) @type_parameter)

@@ -52,6 +52,10 @@ class PythonModules(ModuleRules):
     def submodule(self, workspace: Workspace, parent: Module, name: str) -> Module | None:
         return _descend(workspace, parent, [name])
 
+    def surroundings(self, workspace: Workspace, path: str) -> list[str]:
+        around = (child(folder, "conftest.py") for folder in upward(parent(path)))
+        return [file for file in around if file != path and workspace.is_file(file)]
+
 
 def _relative(workspace: Workspace, folder: str, module: str) -> Module | None:
     dotted = module.lstrip(".")

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import children, unquoted
 from theus.languages.syntax import Reader
-from theus.model.declarations import PUBLIC
+from theus.model.declarations import PUBLIC, WILDCARD
 from theus.model.expressions import ANY_ROLE, UNKNOWN, Op
 
 if TYPE_CHECKING:
@@ -48,6 +49,22 @@ def read_public_names(reader: Reader, node: Node) -> None:
     if listed and listed.type in ("list", "tuple") and all(i.type == "string" for i in items):
         names = reader.table.add(Op.FIELD, " ".join(unquoted(reader.text(i)) for i in items), 0, 0)
     reader.export(PUBLIC, names)
+
+
+def read_fixture_names(reader: Reader, node: Node) -> None:
+    for name in children(node):
+        if name.type == "string":
+            provider = partial(reader.table.add, Op.PROVIDED, unquoted(reader.text(name)), 0, 0)
+            reader.refer("use", provider, name)
+
+
+def read_plugins(reader: Reader, node: Node) -> None:
+    """A plugin's fixtures are offered as if they were this file's."""
+    for name in [node] if node.type == "string" else children(node):
+        if name.type == "string":
+            module = reader.table.module(unquoted(reader.text(name)))
+            reader.depend(module, name)
+            reader.export(WILDCARD, module)
 
 
 def read_instance_test(reader: Reader, node: Node) -> None:

@@ -1,0 +1,185 @@
+"""How Go is read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.go.modules import namespace_of
+from theus.languages.readers import children, part, unquoted
+from theus.languages.syntax import Parameter, Reader, Steps, Syntax
+from theus.model.expressions import ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_HERE = Path(__file__).parent
+_VERSION = re.compile(r"[/.]v\d+$")
+_DECORATION = re.compile(r"^go[-.]|[-.]go$")
+# Each of these may give a second result, which says whether there was a first.
+_COMMA_OK = frozenset({"index_expression", "type_assertion_expression", "unary_expression"})
+
+
+def _read_import(reader: Reader, node: Node) -> None:
+    written, given = part(node, "path"), part(node, "name")
+    path = unquoted(reader.text(written)) if written else ""
+    module = reader.table.module(path)
+    reader.depend(module, node)
+    if given and given.type == "dot":
+        reader.wildcard(module, node)
+    elif given:
+        reader.alias(reader.text(given), module, node)
+    else:
+        # A package names itself, by convention after its folder.
+        last = _DECORATION.sub("", _VERSION.sub("", path).rpartition("/")[2])
+        words = re.split(r"[-.]", last)
+        for name in {"".join(words), "_".join(words), words[-1], path.rpartition("/")[2]}:
+            reader.alias(name, module, node)
+
+
+def _read_embedded(reader: Reader, node: Node) -> None:
+    reader.field(reader.text(node).partition("[")[0].rpartition(".")[2], node, node)
+
+
+def _read_type_switch(reader: Reader, node: Node) -> None:
+    alias, value = part(node, "alias"), part(node, "value")
+    if alias is None or value is None:
+        return
+    reader.bind(reader.text(alias), partial(reader.value, value), value)
+    for case in children(node):
+        types = case.children_by_field_name("type") if case.type == "type_case" else []
+        if len(types) == 1:
+            reader.bind(reader.text(alias), partial(reader.type, types[0]), types[0])
+
+
+def _call(reader: Reader, node: Node, role: int) -> int:
+    callee, arguments = part(node, "function"), part(node, "arguments")
+    name = reader.text(callee) if callee and callee.type == "identifier" else ""
+    first = part(arguments, 0) if arguments and name in ("new", "make", "append") else None
+    return reader.table.held(reader.value(first)) if name == "append" else reader.type(first)
+
+
+def _expressions(reader: Reader, node: Node, role: int) -> int:
+    items = children(node)
+    if len(items) == 1:
+        left = part(node.parent, "left") if node.parent and items[0].type in _COMMA_OK else None
+        if left is None or left.named_child_count == 1:
+            return reader.value(items[0])
+    return reader.table.tuple([reader.value(item) for item in items])
+
+
+def _unary(reader: Reader, node: Node, role: int) -> int:
+    operator, value = part(node, "operator"), reader.value(part(node, "operand"))
+    received = operator is not None and operator.type == "<-"
+    return reader.table.held(reader.table.member(value, ELEMENT) if received else value)
+
+
+def _index(reader: Reader, node: Node, role: int) -> int:
+    table, owner = reader.table, reader.value(part(node, "operand"), role)
+    # A function that is indexed is given its type argument.
+    return owner if role != VALUE else table.held(table.member(owner, INDEXED))
+
+
+def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+    for child in children(node):
+        variadic = child.type == "variadic_parameter_declaration"
+        names: list[Node | None] = [*child.children_by_field_name("name")]
+        for name in names or [None]:
+            via = "variadic" if variadic else ""
+            yield Parameter(name, part(child, "type"), variadic=variadic, via=via)
+
+
+def _results(reader: Reader, node: Node) -> int:
+    types = [reader.type(parameter.type) for parameter in _parameters(reader, node)]
+    return types[0] if len(types) == 1 else reader.table.tuple(types)
+
+
+def _function_type(reader: Reader, node: Node) -> int:
+    taken = part(node, "parameters")
+    types = [reader.type(one.type) for one in _parameters(reader, taken)] if taken else []
+    return reader.table.function(reader.type(part(node, "result")), types)
+
+
+def _patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
+    names = children(node)
+    for position, name in enumerate(names):
+        yield name, (position,) if len(names) > 1 else ()
+
+
+def _qualified(reader: Reader, node: Node) -> int:
+    package, name = part(node, "package"), part(node, "name")
+    if package is None or name is None:
+        return UNKNOWN
+    module = reader.name(reader.text(package), package, TYPE)
+    return reader.table.instance(reader.table.member(module, reader.text(name), TYPE))
+
+
+def _named(reader: Reader, node: Node) -> int:
+    return UNKNOWN if reader.text(node) == "any" else readers.named_type(reader, node)
+
+
+SYNTAX = Syntax(
+    grammar="go",
+    queries=(_HERE / "query.scm",),
+    prelude=_HERE / "prelude.txt",
+    family="go",
+    dotted="selector_expression",
+    values={
+        "selector_expression": readers.member("operand", "field"),
+        "call_expression": _call,
+        "expression_list": _expressions,
+        "unary_expression": _unary,
+        "index_expression": _index,
+        "parenthesized_expression": readers.inner(),
+        "slice_expression": readers.one_of("operand"),
+        "type_instantiation_expression": lambda reader, node, role: reader.table.name_of(
+            reader.type(part(node, "type"))
+        ),
+        **dict.fromkeys(
+            ("composite_literal", "type_assertion_expression", "type_conversion_expression"),
+            readers.typed("type"),
+        ),
+    },
+    opaque=dict.fromkeys(
+        ("interpreted_string_literal", "raw_string_literal", "int_literal", "true", "false"),
+        OUTSIDE,
+    ),
+    types={
+        "type_identifier": _named,
+        "identifier": _named,
+        "qualified_type": _qualified,
+        "selector_expression": readers.value_as_type,
+        "interface_type": readers.value_as_type,
+        "struct_type": lambda reader, node: reader.table.instance(reader.value(part(node, 0))),
+        "generic_type": readers.generic_type("type", "type_arguments"),
+        "map_type": readers.builtin_type("Map", "key", "value"),
+        "channel_type": readers.builtin_type("Channel", "value"),
+        "function_type": _function_type,
+        "parameter_list": _results,
+        **dict.fromkeys(
+            ("slice_type", "array_type", "implicit_length_array_type"),
+            readers.builtin_type("Slice", "element"),
+        ),
+        **dict.fromkeys(
+            ("pointer_type", "parenthesized_type", "type_elem", "type_constraint"),
+            readers.inner_type(),
+        ),
+    },
+    parameters=_parameters,
+    patterns=_patterns,
+    protocols={
+        "key": lambda table, value: table.member(value, "__key__"),
+        "element": lambda table, value: table.member(value, ELEMENT),
+        "variadic": lambda table, value: table.builtin("Slice", value),
+    },
+    hooks={"import": _read_import, "embedded": _read_embedded, "type_switch": _read_type_switch},
+    wrappers=frozenset({"type_declaration", "var_declaration", "const_declaration"}),
+    namespace=namespace_of,
+    is_private=lambda name: not name[:1].isupper(),
+    attaches=True,
+    structural=True,
+)

@@ -1,0 +1,34 @@
+"""Java."""
+
+from typing import TYPE_CHECKING
+
+from theus.languages.java.manifests import READERS
+from theus.languages.spec import Language
+
+if TYPE_CHECKING:
+    from theus.languages.modules import ModuleRules
+    from theus.languages.syntax import Syntax
+
+
+def _syntax() -> "Syntax":
+    from theus.languages.java.syntax import SYNTAX
+
+    return SYNTAX
+
+
+def _modules() -> "ModuleRules":
+    from theus.languages.java.modules import JavaModules
+
+    return JavaModules()
+
+
+LANGUAGES = (
+    Language(
+        name="java",
+        suffixes=(".java",),
+        test_names=("*Test.java", "*Tests.java", "*IT.java"),
+        syntax=_syntax,
+        modules=_modules,
+        manifests=READERS,
+    ),
+)

@@ -1,0 +1,41 @@
+"""Whether an imported package is the repository's, and if not, which dependency holds it."""
+
+import re
+from contextlib import suppress
+
+from theus.languages.java.manifests import READERS
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
+from theus.languages.spec import ManifestError
+
+
+class JavaModules(ModuleRules):
+    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+        if workspace.has_namespace(module):
+            return Module(namespace=module)
+        return workspace.cached(_dependency, module)
+
+
+def _dependency(workspace: Workspace, package: str) -> Module:
+    """Nothing ties a package to an artifact but their names: the one most alike is taken."""
+    words = package.split(".")
+    if words[0] in ("java", "jdk", "sun", "kotlin", "scala"):
+        return OUTSIDE
+    best, best_score = None, (0, 0)
+    for name in workspace.cached(_declared):
+        group, _, artifact = name.removeprefix("maven/").partition(":")
+        groups, named = group.split("."), set(re.split(r"[-.]", artifact))
+        shared = next((n for n in range(len(groups), 1, -1) if groups[:n] == words[:n]), 0)
+        alike = len(named.intersection(words[1:]))
+        fits = shared == len(groups) or shared > 2 or (alike and (shared or len(groups) == 1))
+        if fits and (score := (shared + alike, -len(named))) > best_score:
+            best, best_score = name, score
+    return Module(package=best)
+
+
+def _declared(workspace: Workspace) -> list[str]:
+    names = set()
+    for filename, read in READERS.items():
+        for path in workspace.named(filename):
+            with suppress(ManifestError):
+                names |= {dependency.package for dependency in read(workspace.text(path) or "")}
+    return sorted(names)
