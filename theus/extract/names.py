@@ -132,7 +132,7 @@ class Names:
             bindings = scope.names.get(name)
 
     def note_constants(self) -> None:
-        """An import, class or function that nothing hides needs no search. Call once all names are bound."""
+        """Note the names that nothing hides. Call once all names are bound."""
         if self._implicit:
             return
         outline = self._reader.outline
