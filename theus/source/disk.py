@@ -32,8 +32,15 @@ def read_bytes(folder: str, path: str, limit: int) -> bytes | None:
         raise OSError(errno.EINVAL, "not a regular file")
     if status.st_size > limit:
         return None
-    with open(os.open(location, _FLAGS), "rb", buffering=0) as file:
-        data = file.readall()
+    descriptor = os.open(location, _FLAGS)
+    try:
+        data = os.read(descriptor, status.st_size + 1)
+        # Any other length means a short read, or a file that is being written.
+        if len(data) != status.st_size:
+            while more := os.read(descriptor, limit + 1 - len(data)):
+                data += more
+    finally:
+        os.close(descriptor)
     return data if len(data) <= limit else None
 
 

@@ -13,7 +13,6 @@ from theus.model.paths import to_disk
 from theus.source.disk import read_bytes, unreadable
 from theus.source.generated import bundle_reason, is_generated
 from theus.text.decoding import decode, is_binary
-from theus.text.secrets import mask_secrets
 
 _LINE_END = re.compile(r"\r\r?\n")
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
@@ -57,6 +56,9 @@ def source_from_bytes(path: str, data: bytes, max_bytes: int) -> Source:
     text = _with_plain_newlines(decode(data)).replace("\0", " ")
     if reason := bundle_reason(path, text):
         return Source(None, digest, reason)
+    # Slow to load, and a check for changes needs only digests.
+    from theus.text.secrets import mask_secrets
+
     return Source(mask_secrets(text, path), digest, generated=is_generated(text))
 
 

@@ -6,6 +6,7 @@ evidence is a BOM, the zero bytes of UTF-16 and UTF-32, valid UTF-8, a declarati
 
 import codecs
 import re
+from contextlib import suppress
 
 _BOMS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -34,6 +35,10 @@ _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 def decode(data: bytes) -> str:
     """The text, without a BOM and with its newlines as they are."""
+    if b"\0" not in data:
+        # Nearly every file ends here, decoded once. No other encoding's BOM is valid UTF-8.
+        with suppress(UnicodeDecodeError):
+            return data.decode().lstrip("\ufeff")
     encoding = detect_encoding(data)
     try:
         text = data.decode(encoding)

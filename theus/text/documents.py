@@ -5,6 +5,7 @@ Each line counts once, for the innermost node that holds it.
 """
 
 import re
+import struct
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -15,7 +16,13 @@ from xxhash import xxh3_64_intdigest
 from theus.model.graph import KINDS, Node
 from theus.model.ids import symbol_prefix
 from theus.text.roles import role_of
-from theus.text.terms import TERM_BYTES, chunk_lines, name_term, pack, packed_terms, packed_terms_of
+from theus.text.terms import (
+    TERM_BYTES,
+    chunk_lines,
+    packed_name_terms,
+    packed_terms,
+    packed_terms_of,
+)
 from theus.text.vectors import embed
 
 # Where in a node a term stands, as bits. A file's NAME is without its extension, and its OWNER
@@ -32,7 +39,13 @@ POSTING = np.dtype([("entry", "<u8"), ("count", "u1"), ("fields", "u1")])
 POSITION_BITS = 24
 POSITION_MASK = (1 << POSITION_BITS) - 1
 
-_FIELD_COUNT, _FIELD_BITS = 5, 3
+_PACKED_ROW = struct.Struct("<QIBB")
+# A sort key is a term, a node's position and the number of a field's bit, from high to low.
+_FIELD_BITS = 3
+_TERM_MASK = ~np.uint64(POSITION_MASK)
+_NAME_NUMBER, _OWNER_NUMBER = NAME.bit_length() - 1, OWNER.bit_length() - 1
+_FIELD_NUMBERS = np.arange(5, dtype=np.uint64)[:, None]
+_FIELD_OF_LOW_BYTE = (1 << np.arange(256) % (1 << _FIELD_BITS)).astype(np.uint8)
 _NAMESAKE_NUMBER = re.compile(r"~\d+")
 
 
@@ -53,35 +66,31 @@ class Documents(Struct, array_like=True, gc=False):
 
 def describe(nodes: list[Node], text: str, *, generated: bool = False) -> Documents:
     """`nodes` are the unit's own node, then its symbols in source order."""
-    lines = chunk_lines(text)
-    bodies: list[list[bytes]] = [[] for _ in nodes]
-    for position, start, end in own_spans(nodes, len(lines)):
-        bodies[position] += lines[start:end]
-    pieces: list[bytes] = []
-    rows = []
-    names = [name_of(node) for node in nodes]
+    names = list(map(name_of, nodes))
+    labels = [node.label for node in nodes]
     prefix = len(symbol_prefix(nodes[0].path or ""))
-    for node, name, body in zip(nodes, names, bodies, strict=True):
-        own, (named, exact) = packed_terms(body), _name_terms(name)
-        if name != node.label:
-            exact += pack(name_term(node.label))
-        owner = _owner_of(node, prefix)
-        owned = _name_terms(owner)[0]
-        if owner and node.type == "symbol":
-            owned += pack(name_term(owner.rpartition(".")[2] + name))
-        doc = packed_terms_of(node.doc) if node.doc else b""
-        pieces += own, named + exact, owned, packed_terms_of(node.signature), doc
-        name_length = min(len(named) // TERM_BYTES, 255)
-        kind = KIND_CODES[node.type, node.kind]
-        rows.append((node_key(node.id), len(own) // TERM_BYTES, name_length, kind))
+    owners = [_owner_of(node, prefix) for node in nodes]
+    bodies, named, owned = _bodies(nodes, text), packed_terms_of(names), packed_terms_of(owners)
+    rows = [
+        _PACKED_ROW.pack(
+            node_key(node.id),
+            len(body) // TERM_BYTES,
+            min(len(name) // TERM_BYTES, 255),
+            KIND_CODES[node.type, node.kind],
+        )
+        for node, body, name in zip(nodes, bodies, named, strict=True)
+    ]
+    signatures = packed_terms_of([node.signature for node in nodes])
+    docs = packed_terms_of([node.doc for node in nodes])
+    pieces = [*bodies, *named, *owned, *signatures, *docs]
     return Documents(
         path=nodes[0].path,
         language=nodes[0].language,
         role=role_of(nodes[0], generated=generated),
-        labels=[node.label for node in nodes],
-        rows=np.array(rows, NODE_ROW).tobytes(),
-        postings=_count(pieces),
-        vectors=embed(names).tobytes(),
+        labels=labels,
+        rows=b"".join(rows),
+        postings=_count(pieces, *_whole_names(nodes, names, owners)),
+        vectors=_vectors(tuple(names)),
     )
 
 
@@ -122,26 +131,55 @@ def _owner_of(node: Node, prefix: int) -> str:
     return node.kind
 
 
-@lru_cache(maxsize=1 << 14)
-def _name_terms(name: str) -> tuple[bytes, bytes]:
-    """The terms of a name's words, and of the name as a whole."""
-    return packed_terms_of(name), pack(name_term(name))
+def _bodies(nodes: list[Node], text: str) -> list[bytes]:
+    """The packed terms of each node's own lines."""
+    if len(nodes) == 1:
+        return packed_terms_of([text])
+    lines = chunk_lines(text)
+    bodies: list[list[bytes]] = [[] for _ in nodes]
+    for position, start, end in own_spans(nodes, len(lines)):
+        bodies[position] += lines[start:end]
+    return list(map(packed_terms, bodies))
 
 
-def _count(pieces: list[bytes]) -> bytes:
-    """Postings from packed terms, given as one piece for each field of each node."""
-    sizes = [len(piece) // TERM_BYTES for piece in pieces]
-    positions, field_numbers = np.divmod(np.arange(len(pieces), dtype=np.uint64), _FIELD_COUNT)
+def _whole_names(nodes: list[Node], names: list[str], owners: list[str]) -> tuple[bytes, list[int]]:
+    """The packed terms of all that the nodes are called, and the position and field of each."""
+    called = names.copy()
+    places = list(range(_NAME_NUMBER, len(nodes) << _FIELD_BITS, 1 << _FIELD_BITS))
+    for position, (node, name, owner) in enumerate(zip(nodes, names, owners, strict=True)):
+        if name != node.label:
+            called.append(node.label)
+            places.append(position << _FIELD_BITS | _NAME_NUMBER)
+        if owner and node.type == "symbol":
+            called.append(owner.rpartition(".")[2] + name)
+            places.append(position << _FIELD_BITS | _OWNER_NUMBER)
+    return packed_name_terms(called), places
+
+
+# Many files have no symbols, and the name of one that came shortly before.
+@lru_cache(maxsize=16)
+def _vectors(names: tuple[str, ...]) -> bytes:
+    return embed(names).tobytes()
+
+
+def _count(pieces: list[bytes], whole_names: bytes, name_places: list[int]) -> bytes:
+    """Postings from packed terms, given as a piece for each node, one field after another."""
+    end = len(pieces) // len(_FIELD_NUMBERS) << _FIELD_BITS
+    places = np.arange(0, end, 1 << _FIELD_BITS, dtype=np.uint64) | _FIELD_NUMBERS
+    places = places.repeat([len(piece) // TERM_BYTES for piece in pieces])
     # With the field in its lowest bits, a plain sort does; that is far quicker than argsort.
-    places = np.repeat(positions << _FIELD_BITS | field_numbers, sizes)
-    keys = np.frombuffer(b"".join(pieces), "<u8") << POSITION_BITS | places
+    keys = np.frombuffer(b"".join([*pieces, whole_names]), "<u8") << POSITION_BITS
+    keys |= np.concatenate([places, np.array(name_places, np.uint64)])
     keys.sort()
-    fields = 1 << (keys.astype(np.uint8) & (1 << _FIELD_BITS) - 1)
+    fields = _FIELD_OF_LOW_BYTE.take(keys.astype(np.uint8))
     entries = keys >> _FIELD_BITS
-    firsts = np.flatnonzero(np.concatenate([[True], entries[1:] != entries[:-1]]))
+    is_first = np.empty(len(keys), bool)
+    is_first[0] = True
+    np.not_equal(entries[1:], entries[:-1], out=is_first[1:])
+    (firsts,) = is_first.nonzero()
     postings = np.empty(len(firsts), POSTING)
     kept = keys[firsts]
-    postings["entry"] = kept & ~np.uint64(POSITION_MASK) | (kept & POSITION_MASK) >> _FIELD_BITS
+    postings["entry"] = kept & _TERM_MASK | (kept & POSITION_MASK) >> _FIELD_BITS
     postings["count"] = np.minimum(np.add.reduceat(fields & BODY, firsts, dtype=np.uint32), 255)
     postings["fields"] = np.bitwise_or.reduceat(fields, firsts)
     return postings.tobytes()

@@ -5,6 +5,7 @@ Invariant: a role only lowers a rank, and depends on the file's own node alone.
 
 import re
 from enum import IntFlag
+from functools import cache
 
 from theus.model.graph import Node
 
@@ -20,25 +21,31 @@ class Role(IntFlag):
     HISTORY = 128
 
 
+# Searched for in the lower-case path, after a slash: a literal start makes a search quick.
 _BY_PATH = {
-    Role.TEST: r"(^|/)(tests?|__tests__|testdata|fixtures?|__mocks__|e2e)/",
-    Role.EXAMPLE: r"(^|/)(_?examples?|samples?|demos?|bench|benches|benchmarks?|playground)/",
-    Role.VENDORED: r"(^|/)(_?vendor|vendored|third[-_]?party|3rdparty|deps)/",
-    Role.TRANSLATION: r"\.(pot?|xlf|xliff|arb)$|(^|/)(locales?|translations|i18n|l10n)/"
+    Role.TEST: r"/(tests?|__tests__|testdata|fixtures?|__mocks__|e2e)/",
+    Role.EXAMPLE: r"/(_?examples?|samples?|demos?|bench|benches|benchmarks?|playground)/",
+    Role.VENDORED: r"/(_?vendor|vendored|third[-_]?party|3rdparty|deps)/",
+    Role.TRANSLATION: r"\.(pot?|xlf|xliff|arb)$|/(locales?|translations|i18n|l10n)/"
     r"(.*/)?[a-z]{2}([-_][a-z]{2,4})?[./]",
-    Role.DOC: r"^(docs?|documentation|website)/",
-    Role.HISTORY: r"(^|/)(change(s|log)|history|news|release[-_]?notes)([-_.]?[\d.]*)"
-    r"(\.(md|rst|txt|adoc|rdoc|markdown))?$|(^|/)(releases|changelog)/.*\.(md|rst|txt)$",
+    Role.DOC: r"^/(docs?|documentation|website)/",
+    Role.HISTORY: r"/(change(s|log)|history|news|release[-_]?notes)([-_.]?[\d.]*)"
+    r"(\.(md|rst|txt|adoc|rdoc|markdown))?$|/(releases|changelog)/.*\.(md|rst|txt)$",
 }
-_PATTERNS = [(role, re.compile(pattern, re.IGNORECASE)) for role, pattern in _BY_PATH.items()]
 _BY_KIND = {"test": Role.TEST, "doc": Role.DOC, "config": Role.CONFIG}
 
 
 def role_of(node: Node, *, generated: bool) -> int:
     """The roles of a unit, given its first node, as bits."""
-    roles = [role for role, pattern in _PATTERNS if pattern.search(node.path or "")]
+    path = f"/{node.path or ''}".lower()
+    roles = [role for role, pattern in _patterns() if pattern.search(path)]
     if node.kind in _BY_KIND:
         roles.append(_BY_KIND[node.kind])
     if generated:
         roles.append(Role.GENERATED)
     return sum(set(roles))
+
+
+@cache
+def _patterns() -> list[tuple[Role, re.Pattern[str]]]:
+    return [(role, re.compile(pattern)) for role, pattern in _BY_PATH.items()]

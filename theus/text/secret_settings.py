@@ -5,7 +5,7 @@ such as `${PASSWORD}`, is no secret and stays.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from theus.text.secret_names import HINTS, Strength, strength_of
 
@@ -24,7 +24,7 @@ _QUOTED_FORMATS = (".json", ".jsonc", ".json5", ".toml", ".tfvars", ".tfstate", 
 _NAME_TAIL = (
     r"[\w.-]{0,40}+(?:[\"'\]]{0,2}+[ \t]{0,40}+[:=>|?]|[\"'](?:,| value)|\n *+value:| [^ ])"
 )
-_NAME_ENDS = [re.compile((hint + _NAME_TAIL).encode()) for hint in HINTS]
+_NAME_ENDS = {hint: re.compile((hint + _NAME_TAIL).encode()) for hint in HINTS}
 _NAME_REST = re.compile(r"[\w.-]{0,60}")
 _STRING = (
     r"(?:[bru@L]{0,2})(?P<quote>(?P<long>\"\"\"|\'\'\')|[\"'`])"
@@ -81,7 +81,8 @@ def is_placeholder(value: str) -> bool:
     return _PLACEHOLDER.search(value[:200]) is not None
 
 
-def setting_spans(text: str, path: str) -> Iterator[Span]:
+def setting_spans(text: str, path: str, names: Iterable[Span]) -> Iterator[Span]:
+    """`names` are the text's `hinted_names`."""
     path = path.lower()
     if pattern := _PASSWORD_FILES.get(path.rpartition("/")[2]):
         yield from (found.span(1) for found in re.finditer(pattern, text))
@@ -91,7 +92,7 @@ def setting_spans(text: str, path: str) -> Iterator[Span]:
     if by_line and "kind: Secret" in text:
         yield from _secret_resource_spans(text)
     done = 0
-    for start, end in _names(text):
+    for start, end in names:
         name = text[start:end]
         is_default = text.startswith(":-", end) and text.endswith("${", 0, start)
         if (end < done and not is_default) or not (strength := strength_of(name, in_config)):
@@ -118,10 +119,10 @@ def setting_spans(text: str, path: str) -> Iterator[Span]:
             yield found.span("value")
 
 
-def _names(text: str) -> Iterator[Span]:
-    """The names that hold a hint and may be given a value, in order."""
-    folded = text.encode("ascii", "replace").lower()
-    hits = sorted(found.start() for pattern in _NAME_ENDS for found in pattern.finditer(folded))
+def hinted_names(text: str, folded: bytes, likely: list[str]) -> Iterator[Span]:
+    """The names that hold one of the `likely` hints and may be given a value, in order."""
+    patterns = [_NAME_ENDS[hint] for hint in likely if hint in _NAME_ENDS]
+    hits = sorted(found.start() for pattern in patterns for found in pattern.finditer(folded))
     for hit in hits:
         head = _NAME_REST.match(text[max(0, hit - 60) : hit][::-1])
         tail = _NAME_REST.match(text, hit)

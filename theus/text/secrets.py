@@ -7,8 +7,10 @@ numbers hold. Every pattern starts at a literal and is bounded or possessive, so
 import re
 from collections.abc import Iterator
 
-from theus.text.secret_settings import Span, setting_spans
-from theus.text.secret_shapes import shape_spans
+from theus.text.secret_names import HINTS
+from theus.text.secret_settings import Span, hinted_names, setting_spans
+from theus.text.secret_shapes import GATES, shape_spans
+from theus.text.sieve import Sieve, fold
 
 MASK = "REDACTED"
 
@@ -30,12 +32,18 @@ _ENV_LINE = re.compile(
     re.MULTILINE | re.VERBOSE | re.DOTALL,
 )
 _LINE_CONTENT = re.compile(r"\S[^\n]*")
+_SIEVE = Sieve([*GATES, *HINTS])
 
 
 def mask_secrets(text: str, path: str = "") -> str:
     """`text` with each secret replaced by `MASK`. `path` tells config from code."""
-    spans = list(shape_spans(text))
-    spans += _env_spans(text) if is_env_file(path) else setting_spans(text, path)
+    folded = fold(text)
+    likely = _SIEVE.passed(folded)
+    spans = list(shape_spans(text, likely))
+    if is_env_file(path):
+        spans += _env_spans(text)
+    else:
+        spans += setting_spans(text, path, hinted_names(text, folded, likely))
     pieces = []
     done = 0
     for start, end in sorted(spans):

@@ -7,25 +7,31 @@ its letters alone, so it is the same on every machine.
 import re
 import threading
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 import Stemmer
-from xxhash import xxh3_64_intdigest
+from xxhash import xxh3_64_digest, xxh3_64_intdigest
 
 TERM_BITS = 40
 TERM_BYTES = 8
 
 # Scripts written without spaces: Thai, kana, Han and Hangul.
 _UNSPACED = "\u0e01-\u0e4e\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
-_TOKEN = re.compile(rf"[{_UNSPACED}]+|[^\W{_UNSPACED}]+")
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]")
-_ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_ASCII_TOKEN = re.compile(r"\w+", re.ASCII)
+_WORD_PATTERN = r"[a-z]+|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z][a-z]+|[0-9]+"
+_ASCII_WORD = re.compile(_WORD_PATTERN)
+_ASCII_WORD_OR_BREAK = re.compile(_WORD_PATTERN + r"|\n")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _BLANK_PUNCTUATION = bytes(
     byte if byte > 127 or chr(byte).isalnum() or byte in b"_\n" else 32 for byte in range(256)
 )
+_SEPARATORS = bytes(byte for byte in range(128) if not chr(byte).isalnum() and byte != ord("\n"))
+_PADDING = bytes(TERM_BYTES - TERM_BITS // 8)
+# The bytes of a digest that make a term, lowest first.
+_TERM_PART = slice(TERM_BITS // 8 - 1, None, -1)
 _LONGEST_IDENTIFIER = 80
-_CACHE_SIZE = 300_000
+_CACHE_SIZE = 400_000
 
 
 class _PerThread(threading.local):
@@ -38,13 +44,14 @@ _thread = _PerThread()
 
 def tokens(text: str) -> list[str]:
     """The identifiers, plain words and unspaced runs of `text`, without accents."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-    return _TOKEN.findall(text)
+    if text.isascii():
+        return _ASCII_TOKEN.findall(text)
+    text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    return _token().findall(text)
 
 
 def is_unspaced(token: str) -> bool:
-    return not token.isascii() and _UNSPACED_RUN.match(token) is not None
+    return not token.isascii() and _unspaced().match(token) is not None
 
 
 def split(token: str) -> list[str]:
@@ -69,6 +76,14 @@ def words(text: str) -> list[str]:
     return [word for token in tokens(text) for word in split(token)]
 
 
+def spellings(names: Sequence[str]) -> list[str]:
+    """The `words` of each name, with a space before each word and after the last."""
+    if (lines := _ascii_lines(names)) is None:
+        return [f" {' '.join(words(name))} " for name in names]
+    spelled = f" {' '.join(_ASCII_WORD_OR_BREAK.findall(lines))} ".lower().split("\n")
+    return [name if name != " " else "  " for name in spelled]
+
+
 def squash(name: str) -> str:
     """A name without case or separators, so that `MaxAge` and `max_age` are one."""
     if name.isascii() and name.isidentifier():
@@ -90,6 +105,18 @@ def name_term(name: str) -> int:
     return _number(f"={squash(name)}")
 
 
+def packed_name_terms(names: Sequence[str]) -> bytes:
+    """The `name_term` of each name, packed."""
+    if (lines := _ascii_lines(names)) is None:
+        return b"".join([pack(name_term(name)) for name in names])
+    squashed = lines.encode().translate(None, _SEPARATORS).lower().split(b"\n")
+    parts = [
+        xxh3_64_digest(b"=" + (letters or name.encode()))[_TERM_PART]
+        for letters, name in zip(squashed, names, strict=True)
+    ]
+    return _PADDING.join(parts) + _PADDING
+
+
 def chunk_lines(text: str) -> list[bytes]:
     """Each line with its ASCII punctuation blanked, ready for `packed_terms`."""
     return text.encode("utf-8", "replace").translate(_BLANK_PUNCTUATION).split(b"\n")
@@ -100,24 +127,51 @@ def packed_terms(lines: list[bytes]) -> bytes:
     return b"".join(map(_chunks.__getitem__, b" ".join(lines).split()))
 
 
-def packed_terms_of(text: str) -> bytes:
-    blanked = text.encode("utf-8", "replace").translate(_BLANK_PUNCTUATION)
-    return b"".join(map(_chunks.__getitem__, blanked.split()))
+def packed_terms_of(texts: Iterable[str]) -> list[bytes]:
+    """The packed terms of each text."""
+    terms_of, join = _chunks.__getitem__, b"".join
+    return [
+        join(map(terms_of, text.encode("utf-8", "replace").translate(_BLANK_PUNCTUATION).split()))
+        if text
+        else b""
+        for text in texts
+    ]
 
 
 def pack(number: int) -> bytes:
     return number.to_bytes(TERM_BYTES, "little")
 
 
+# These two take milliseconds to compile, and most questions need neither.
+@cache
+def _token() -> re.Pattern[str]:
+    return re.compile(rf"[{_UNSPACED}]+|[^\W{_UNSPACED}]+")
+
+
+@cache
+def _unspaced() -> re.Pattern[str]:
+    return re.compile(f"[{_UNSPACED}]")
+
+
 def _number(text: str) -> int:
     return xxh3_64_intdigest(text.encode("utf-8", "replace")) >> (64 - TERM_BITS)
 
 
+def _ascii_lines(names: Sequence[str]) -> str | None:
+    """The names as one text, a line each, if they can be handled all at once in that form."""
+    lines = "\n".join(names)
+    return lines if lines.isascii() and lines.count("\n") == len(names) - 1 else None
+
+
+def _packed_term(word: str) -> bytes:
+    # The stemmer changes only endings of ASCII letters.
+    stemmed = _thread.stem(word) if "a" <= word[-1] <= "z" else word
+    return xxh3_64_digest(stemmed.encode())[_TERM_PART] + _PADDING
+
+
 class _WordTerms(dict[str, bytes]):
     def __missing__(self, word: str) -> bytes:
-        if len(self) > _CACHE_SIZE:
-            self.clear()
-        packed = self[word] = term(word).to_bytes(TERM_BYTES, "little")
+        packed = self[word] = _packed_term(word)
         return packed
 
 
@@ -125,11 +179,14 @@ class _ChunkTerms(dict[bytes, bytes]):
     def __missing__(self, chunk: bytes) -> bytes:
         text = chunk.decode()
         if text.isalpha() and (text.islower() or text.istitle()) and _is_one_word(text):
-            packed = term(text.casefold()).to_bytes(TERM_BYTES, "little")
+            packed = _packed_term(text.casefold())
+        elif text.isascii():
+            packed = _token_terms(text)
         else:
-            packed = b"".join(map(_words.__getitem__, _words_of(text)))
-        if len(self) > _CACHE_SIZE:
+            packed = b"".join(map(_token_terms, tokens(text)))
+        if len(self) + len(_words) > _CACHE_SIZE:
             self.clear()
+            _words.clear()
         if len(chunk) <= _LONGEST_IDENTIFIER:
             self[chunk] = packed
         return packed
@@ -139,20 +196,18 @@ def _is_one_word(letters: str) -> bool:
     """Whether letters that are all of one case after the first need no splitting or cleaning."""
     if letters.isascii():
         return True
-    return unicodedata.is_normalized("NFKD", letters) and not _UNSPACED_RUN.search(letters)
+    return unicodedata.is_normalized("NFKD", letters) and not _unspaced().search(letters)
 
 
-def _words_of(text: str) -> list[str]:
-    found: list[str] = []
-    for token in [text] if text.isascii() else tokens(text):
-        parts = split(token)
-        found += parts
-        if len(token) > 1 and is_unspaced(token):
-            # One character can be a whole word.
-            found += token
-        elif len(parts) > 1 and len(token) <= _LONGEST_IDENTIFIER:
-            found.append("".join(parts))
-    return found
+def _token_terms(token: str) -> bytes:
+    parts = split(token)
+    packed = b"".join(map(_words.__getitem__, parts))
+    if not token.isascii() and len(token) > 1 and is_unspaced(token):
+        # One character can be a whole word.
+        return packed + b"".join(map(_words.__getitem__, token))
+    if len(parts) > 1 and len(token) <= _LONGEST_IDENTIFIER:
+        return packed + _packed_term("".join(parts))
+    return packed
 
 
 _words = _WordTerms()

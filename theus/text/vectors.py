@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from theus.text.terms import words
+from theus.text.terms import spellings
 
 MODEL = "theus-char-ngrams-1"
 DIM = 256
@@ -19,29 +19,34 @@ SCALE = 127
 _LONGEST_NAME = 200
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _CODE_POINT_BITS = np.uint64(21)
+_HALF, _SLOT_SHIFT = np.uint64(32), np.uint64(55)
+# A hash picks one of these slots: a dimension and a sign.
+_DIMENSIONS = np.arange(2 * DIM) >> 1
+_SIGNS = 1.0 - 2 * (np.arange(2 * DIM) & 1)
 _BATCH = 4096
 
 
 def embed(names: Sequence[str]) -> NDArray[np.int8]:
     """One row for each name."""
-    vectors = np.empty((len(names), DIM), np.int8)
+    vectors = np.zeros((len(names), DIM), np.int8)
     for start in range(0, len(names), _BATCH):
-        vectors[start : start + _BATCH] = _embed_batch(names[start : start + _BATCH])
+        _fill(vectors[start : start + _BATCH].ravel(), names[start : start + _BATCH])
     return vectors
 
 
-def _embed_batch(names: Sequence[str]) -> NDArray[np.int8]:
-    spelled = [f" {' '.join(words(name[:_LONGEST_NAME]))} " for name in names]
+def _fill(vectors: NDArray[np.int8], names: Sequence[str]) -> None:
+    """Most coordinates stay zero, so the work is done for each gram and not for each of them."""
+    spelled = spellings([name[:_LONGEST_NAME] for name in names])
     letters = np.frombuffer("".join(spelled).encode("utf-32-le"), "<u4").astype(np.uint64)
-    rows = np.repeat(np.arange(len(names)), [len(name) for name in spelled])
     pairs = letters[:-1] << _CODE_POINT_BITS | letters[1:]
-    triples = pairs[:-1] << _CODE_POINT_BITS | letters[2:]
-    grams = np.concatenate([pairs, triples]) * _MIXER
-    grams = ((grams ^ grams >> np.uint64(32)) * _MIXER >> np.uint64(55)).astype(np.intp)
-    first_rows = np.concatenate([rows[:-1], rows[:-2]])
-    within_name = first_rows == np.concatenate([rows[1:], rows[2:]])
-    signs = (1 - 2 * (grams & 1)) * within_name
-    sums = np.bincount(first_rows * DIM + (grams >> 1), signs, len(names) * DIM).reshape(-1, DIM)
-    lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", sums, sums), 1))
-    scaled: NDArray[np.int8] = np.rint(sums * (SCALE / lengths)[:, None]).astype(np.int8)
-    return scaled
+    grams = np.concatenate([pairs, pairs[:-1] << _CODE_POINT_BITS | letters[2:]]) * _MIXER
+    slots = ((grams ^ grams >> _HALF) * _MIXER >> _SLOT_SHIFT).view(np.int64)
+    letter_rows = np.arange(len(names)).repeat(list(map(len, spelled)))
+    rows = np.concatenate([letter_rows[:-1], letter_rows[:-2]])
+    within_name = rows == np.concatenate([letter_rows[1:], letter_rows[2:]])
+    signs = _SIGNS[slots] * within_name
+    cells = rows * DIM + _DIMENSIONS[slots]
+    sums = np.bincount(cells, signs)[cells]
+    # The signs of a cell's grams add up to its sum, so this adds up the cells' squares.
+    lengths = np.sqrt(np.maximum(np.bincount(rows, sums * signs), 1))
+    vectors[cells] = np.rint(sums * (SCALE / lengths)[rows])

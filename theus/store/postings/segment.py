@@ -183,14 +183,15 @@ def _dimensions(units: dict[int, Documents]) -> Iterator[tuple[int, bytes]]:
 
 def _buckets(units: dict[int, Documents], size: int) -> Iterator[tuple[int, bytes]]:
     postings = np.frombuffer(b"".join(each.postings for each in units.values()), POSTING)
+    entries = postings["entry"].copy()
     firsts = np.cumsum([0, *(len(each.labels) for each in units.values())], dtype=np.uint64)
     sizes = [len(each.postings) // POSTING.itemsize for each in units.values()]
-    entries = postings["entry"] + np.repeat(firsts[:-1], sizes)
-    order = np.argsort(entries)
-    entries = entries[order]
-    matches = np.empty(size, MATCH)
-    matches["document"] = entries & POSITION_MASK
-    matches["count"], matches["fields"] = postings["count"][order], postings["fields"][order]
+    unsorted = np.empty(size, MATCH)
+    unsorted["document"] = (entries & POSITION_MASK) + np.repeat(firsts[:-1], sizes)
+    unsorted["count"], unsorted["fields"] = postings["count"], postings["fields"]
+    # Each term's documents already come in order.
+    entries &= ~np.uint64(POSITION_MASK)
+    matches = unsorted.take(_sort_terms(entries))
     entries >>= POSITION_BITS
     starts = np.flatnonzero(np.concatenate([[True], entries[1:] != entries[:-1], [True]]))
     directory = np.empty(len(starts) - 1, _DIRECTORY)
@@ -200,6 +201,18 @@ def _buckets(units: dict[int, Documents], size: int) -> Iterator[tuple[int, byte
     for number, (first, last) in enumerate(pairwise(cuts)):
         head = (last - first).to_bytes(4, "little") + directory[first:last].tobytes()
         yield _FIRST_BUCKET + number, head + matches[starts[first] : starts[last]].tobytes()
+
+
+def _sort_terms(entries: Array) -> Array:
+    """Sort entries whose positions are zero, in place and stably. Returns where each came from."""
+    if len(entries) > POSITION_MASK:
+        order = np.argsort(entries, kind="stable")
+        entries[:] = entries[order]
+        return order
+    # With its index in place of its position, a plain sort does; that is far quicker than argsort.
+    entries |= np.arange(len(entries), dtype=np.uint64)
+    entries.sort()
+    return (entries & POSITION_MASK).view(np.int64)
 
 
 def _bucket_shift(size: int) -> int:
