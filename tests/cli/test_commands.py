@@ -9,28 +9,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from theus.cli import main
 from theus.text.tokens import estimate_tokens
 
 THEUS = [sys.executable, "-P", "-m", "theus"]
-SHOP = {
-    "shop/tax.py": 'def vat_rate():\n    """The tax on a café order."""\n    return 0.2\n',
-    "shop/cart.py": "from shop.tax import vat_rate\n\ndef total(n):\n    return vat_rate() * n\n",
-}
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs signals or a pseudo-terminal")
-
-
-@pytest.fixture
-def shop(repo):
-    return repo.write(SHOP)
-
-
-@pytest.fixture
-def theus(shop, monkeypatch, capsys):
-    """The command in this process, which is quicker: (exit code, output, errors)."""
-    monkeypatch.chdir(shop.root)
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
-    return lambda *arguments: (main(arguments), *capsys.readouterr())
 
 
 def test_a_query_builds_the_index_and_answers_in_each_format(theus):

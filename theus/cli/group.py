@@ -18,6 +18,11 @@ COMMANDS = (
     "index",
     "query",
     "status",
+    "remember",
+    "recall",
+    "forget",
+    "memory",
+    "projects",
 )
 
 _ERROR = 2

@@ -1,6 +1,6 @@
 """The options that commands share, so that each is spelled and explained once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
@@ -21,6 +21,36 @@ refresh = click.option(
     default=True,
     help="Answer from the index as it is, without looking for changes.",
 )
+
+private = click.option(
+    "--no-private",
+    "private",
+    flag_value=False,
+    default=True,
+    help="Leave out private notes, so that the output is safe to share.",
+)
+
+SCOPES = ("project", "team", "global")
+
+
+def scope(
+    meaning: str, *, default: str | None = None, choices: Sequence[str] = SCOPES
+) -> _Decorator:
+    return click.option(
+        "--scope", type=click.Choice(choices), default=default, show_default=True, help=meaning
+    )
+
+
+scope_filter = scope("Only the notes of this scope.", choices=(*SCOPES, "vault"))
+
+
+def hand_down(context: click.Context) -> None:
+    """Let a group's options count for its subcommand, so that they may stand on either side."""
+    context.default_map = {context.invoked_subcommand or "": context.params}
+
+
+def about(meaning: str) -> _Decorator:
+    return click.option("--about", metavar="NAME", multiple=True, help=f"{meaning} Repeatable.")
 
 
 def output_format(*, for_llm: bool = False) -> _Decorator:

@@ -18,7 +18,7 @@ _TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
 
 
 @click.command("query")
-@click.argument("words", metavar="TEXT", nargs=-1)
+@click.argument("words", metavar="[TEXT]", nargs=-1)
 @options.root
 @options.number("--limit", default=10, least=1, meaning="The most results to give.")
 @options.depth(1)
@@ -43,6 +43,7 @@ _TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
     is_flag=True,
     help="Read one JSON string a line from standard input, and write one JSON object a line.",
 )
+@options.private
 @options.refresh
 @options.output_format(for_llm=True)
 def command(
@@ -56,29 +57,40 @@ def command(
     languages: tuple[str, ...],
     explain: bool,
     batch: bool,
+    private: bool,
     refresh: bool,
     format_name: str,
 ) -> None:
     """Find the code that answers a question.
 
     TEXT is plain words or a name; - reads it from standard input. Prints ranked nodes and the
-    subgraph around them, after building or refreshing the index. Exits 1 if nothing matches.
+    subgraph around them, after building or refreshing the index. Notes stand beside the code
+    that they are about. With a filter and no TEXT, lists what passes the filter. Exits 1 if
+    nothing matches.
 
     \b
     Examples:
       theus query "how is the session cookie signed"
       theus query retry --type function --path "src/**" --format markdown
+      theus query --type class --path src/shop
     """
+    is_filtered = bool(types or paths or languages)
     if batch:
         _check_batch(words, format_name)
-    elif not words or not (text := streams.read_text(words)):
+    elif not (text := streams.read_text(words)) and not is_filtered:
         raise click.UsageError('There is no question. Try: theus query "where are users saved"')
     from theus.project import Project
 
     with shown_progress() as progress:
         project = Project(root, refresh=refresh, progress=None if batch else progress)
         ask = partial(
-            project.query, limit=limit, depth=depth, types=types, paths=paths, languages=languages
+            project.query,
+            limit=limit,
+            depth=depth,
+            types=types,
+            paths=paths,
+            languages=languages,
+            private=private,
         )
         if batch:
             with project.snapshot():
@@ -91,8 +103,8 @@ def command(
     else:
         streams.write(render_answer(answer, format_name, budget, explain=explain))
     if not answer.results:
-        way_out = " or fewer filters" if types or paths or languages else ""
-        streams.tell(f"Nothing matches. Try other words{way_out}.")
+        ways_out = ("other words" if text else "", "fewer filters" if is_filtered else "")
+        streams.tell(f"Nothing matches. Try {' or '.join(filter(None, ways_out))}.")
         raise click.exceptions.Exit(1)
 
 

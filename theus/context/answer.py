@@ -7,14 +7,16 @@ from typing import Any
 import msgspec
 
 from theus.context.budget import Block, fit
-from theus.context.cards import Card, Links, clipped, name_of, verb_of
+from theus.context.cards import Card, Links, NoteCard, clipped, name_of, subject_name, verb_of
 from theus.context.formats import FORMATS
+from theus.context.notes import NOTE_WIDTHS, note_block
 from theus.model.graph import GUESS, Edge, Node
 from theus.model.results import Answer, Hit, Line
 
 _LINE_WIDTH = 200
 _FIRST_LINES = 2
 _NODES_PER_VERB = 3
+_FIRST_NOTES, _MOST_NOTES = 2, 8
 
 
 def render_answer(answer: Answer, format_name: str, budget: int, *, explain: bool = False) -> str:
@@ -25,9 +27,15 @@ def render_answer(answer: Answer, format_name: str, budget: int, *, explain: boo
     edges = [edge for edge in answer.subgraph.edges if _is_useful(edge, nodes)]
     links = _links_by_node(edges, nodes, ranks)
     results = []
+    shown_above: set[str] = set()
     for hit in answer.results:
-        cards = _cards(hit, links[hit.node.id], _why(hit, nodes) if explain else "")
-        results.append(Block("result", list(dict.fromkeys(map(style.card, cards)))))
+        why = _why(hit, nodes) if explain else ""
+        if hit.node.type != "memory":
+            cards = _cards(hit, links[hit.node.id], why)
+            results.append(Block("result", list(dict.fromkeys(map(style.card, cards)))))
+            shown_above |= {note.id for note in hit.notes[:_FIRST_NOTES]}
+        elif explain or hit.node.id not in shown_above:
+            results.append(note_block(hit.node, style, _subjects(hit.node, answer), why))
     further = dict.fromkeys(
         style.link(nodes[edge.source], verb_of(edge), nodes[edge.target])
         for edge in edges
@@ -40,6 +48,8 @@ def answer_data(answer: Answer, *, explain: bool = False) -> dict[str, Any]:
     results = []
     for hit in answer.results:
         result = msgspec.to_builtins(hit.node) | {"score": hit.score, "lines": hit.lines}
+        if hit.notes:
+            result["notes"] = hit.notes
         results.append(result | {"parts": hit.parts, "via": hit.via} if explain else result)
     return msgspec.structs.asdict(answer) | {"results": results}
 
@@ -47,8 +57,15 @@ def answer_data(answer: Answer, *, explain: bool = False) -> dict[str, Any]:
 def _is_useful(edge: Edge, nodes: dict[str, Node]) -> bool:
     if edge.confidence == GUESS or edge.source == edge.target:
         return False
+    # A note stands beside its subject, and names its own subjects.
+    if "memory" in (nodes[edge.source].type, nodes[edge.target].type):
+        return False
     # A symbol's place and qualified name already say what holds it.
     return edge.type not in ("defines", "contains") or nodes[edge.target].type != "symbol"
+
+
+def _subjects(note: Node, answer: Answer) -> list[str]:
+    return [subject_name(edge.target) for edge in answer.subgraph.edges if edge.source == note.id]
 
 
 def _links_by_node(
@@ -80,9 +97,18 @@ def _cards(hit: Hit, links: list[Links], why: str) -> Iterator[Card]:
         signature = ""
     doc = "" if lines else _one_line(node.doc.partition("\n\n")[0])
     yield Card(node, why=why)
-    yield Card(node, signature, doc, lines[:_FIRST_LINES], why=why)
-    yield Card(node, signature, doc, lines, why=why)
-    yield Card(node, signature, doc, lines, links, why)
+    short, medium, long = NOTE_WIDTHS
+    yield Card(
+        node, signature, doc, lines[:_FIRST_LINES], (), why, *_notes(hit, _FIRST_NOTES, short)
+    )
+    yield Card(node, signature, doc, lines, (), why, *_notes(hit, _FIRST_NOTES, medium))
+    yield Card(node, signature, doc, lines, links, why, *_notes(hit, _MOST_NOTES, long))
+
+
+def _notes(hit: Hit, most: int, width: int) -> tuple[list[NoteCard], int]:
+    """The notes to show beside the hit, and how many more it has."""
+    cards = [NoteCard(note, clipped(note.text or "", width)) for note in hit.notes[:most]]
+    return cards, len(hit.notes) - len(cards)
 
 
 def _one_line(text: str) -> str:

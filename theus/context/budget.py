@@ -25,19 +25,19 @@ class Block(Struct, frozen=True):
     forms: Sequence[str]
 
 
-def fit(groups: Sequence[Sequence[Block]], budget: int, style: Format) -> str:
+def fit(groups: Sequence[Sequence[Block]], budget: int, style: Format, heading: str = "") -> str:
     """Print the blocks in order, best first. A group gets only what earlier groups leave."""
     blocks = [block for group in groups for block in group]
-    whole = style.document(block.forms[-1] for block in blocks)
+    whole = heading + style.document(block.forms[-1] for block in blocks)
     if estimate_tokens(whole) <= budget:
         return whole
-    room = budget - estimate_tokens(style.document([]))
+    room = budget - estimate_tokens(heading + style.document([]))
     reserved = 0
     # The last line's length depends on what is cut, and that on the room left for the line.
     while True:
         forms = _choose(groups, room - reserved)
         last_line = style.remark(_describe_cut(blocks, forms))
-        output = style.document(filter(None, forms)) + last_line
+        output = heading + style.document(filter(None, forms)) + last_line
         if (needed := estimate_tokens(output)) <= budget:
             return output
         if not any(forms):

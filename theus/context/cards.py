@@ -1,6 +1,7 @@
 """What is said about a node, before a format is chosen. Text in here is still untrusted."""
 
 from collections.abc import Sequence
+from urllib.parse import unquote
 
 from msgspec import Struct
 
@@ -21,6 +22,12 @@ _VERBS = {
     "contains": ("contains", "in"),
     "derived-from": ("about", "noted in"),
 }
+_ORIGINS = {"team": "from the repository", "global": "global", "vault": "from your folders"}
+_STATES = {
+    "moved": "moved with its code",
+    "changed": "stale: its code has changed",
+    "orphaned": "stale: orphaned, its code is gone",
+}
 
 
 class Links(Struct, frozen=True):
@@ -31,6 +38,15 @@ class Links(Struct, frozen=True):
     more: int = 0
 
 
+class NoteCard(Struct, frozen=True):
+    """`text` is as much of the note as is shown, and `about` names its subjects."""
+
+    node: Node
+    text: str
+    about: Sequence[str] = ()
+    why: str = ""
+
+
 class Card(Struct, frozen=True):
     node: Node
     signature: str = ""
@@ -39,6 +55,24 @@ class Card(Struct, frozen=True):
     links: Sequence[Links] = ()
     # Why it is shown, such as the parts of its score.
     why: str = ""
+    notes: Sequence[NoteCard] = ()
+    more_notes: int = 0
+
+
+def note_id_of(node: Node) -> str:
+    """What `forget` and `memory show` take."""
+    return unquote(node.id.removeprefix("memory:"))
+
+
+def marks_of(node: Node) -> list[str]:
+    """What a reader must know to weigh a note: who could have written it, and if it holds."""
+    marks = (
+        _ORIGINS.get(node.scope or ""),
+        "pinned" if node.pinned else None,
+        _STATES.get(node.state or ""),
+        (node.time or "")[:10],
+    )
+    return [mark for mark in marks if mark]
 
 
 def name_of(node: Node) -> str:
@@ -53,6 +87,11 @@ def place_of(node: Node) -> str:
     if node.path is None:
         return ""
     return f"{node.path}:{node.start_line}" if node.start_line else node.path
+
+
+def subject_name(node_id: str) -> str:
+    """The NAME of a note's subject, which may be gone from the index."""
+    return node_id.removeprefix("symbol:").removeprefix("file:").replace("%25", "%")
 
 
 def verb_of(edge: Edge, *, backward: bool = False) -> str:

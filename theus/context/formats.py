@@ -8,10 +8,10 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 
-from theus.context.cards import Card, Links, name_of, place_of
+from theus.context.cards import Card, Links, NoteCard, marks_of, name_of, note_id_of, place_of
 from theus.model.graph import Node
 from theus.model.results import Line
-from theus.text.terminal import printable_line
+from theus.text.terminal import counted, printable_line
 
 
 class Format(ABC):
@@ -19,6 +19,10 @@ class Format(ABC):
 
     @abstractmethod
     def card(self, card: Card) -> str: ...
+
+    @abstractmethod
+    def note(self, note: NoteCard) -> str:
+        """A note that stands alone."""
 
     @abstractmethod
     def link(self, source: Node, verb: str, target: Node) -> str:
@@ -36,16 +40,25 @@ class Text(Format):
     def card(self, card: Card) -> str:
         node = card.node
         body = [card.signature, card.doc, *(f"  {line}" for line in _numbered(card.lines))]
+        body += (line for note in card.notes for line in self._note(note))
+        body.append(_more_notes(card))
         body += (_relation(links, str, node) for links in card.links)
         body = [f"  {line}" for line in (*body, card.why) if line]
         title = f"{place_of(node)}  {_title(node, str)}".lstrip()
         return _lines([title, *body, ""] if body else [title])
+
+    def note(self, note: NoteCard) -> str:
+        return _lines([*self._note(note), ""])
 
     def link(self, source: Node, verb: str, target: Node) -> str:
         return _lines([f"{_mention(source, str)} {verb} {_mention(target, str)}"])
 
     def remark(self, words: str) -> str:
         return _lines([words])
+
+    def _note(self, note: NoteCard) -> list[str]:
+        body = [*(f"| {line}".rstrip() for line in note.text.split("\n")), *_details(note, str)]
+        return [_note_title(note.node, str), *(f"  {line}" for line in body)]
 
 
 class Markdown(Format):
@@ -59,7 +72,14 @@ class Markdown(Format):
         lines += (f"- {_relation(links, _span, node)}" for links in card.links)
         if card.why:
             lines.append(f"- {_span(card.why)}")
+        lines += (line for note in card.notes for line in self._note(note))
+        if card.more_notes:
+            lines.append(f"- {_more_notes(card)}")
         return _lines([*lines, ""])
+
+    def note(self, note: NoteCard) -> str:
+        # Its own marker keeps it out of the list of the card above.
+        return _lines([*self._note(note, marker="+"), ""])
 
     def link(self, source: Node, verb: str, target: Node) -> str:
         # Its own marker keeps it out of the list of the card above.
@@ -67,6 +87,11 @@ class Markdown(Format):
 
     def remark(self, words: str) -> str:
         return _lines([f"> {words}"])
+
+    def _note(self, note: NoteCard, marker: str = "-") -> list[str]:
+        fence = _backticks(note.text, at_least=3)
+        body = [fence, *note.text.split("\n"), fence, *_details(note, _span)]
+        return [f"{marker} {_note_title(note.node, _span)}", *(f"  {line}" for line in body)]
 
 
 class Xml(Format):
@@ -78,9 +103,14 @@ class Xml(Format):
         body = [_element("signature", card.signature), _element("doc", card.doc)]
         if card.lines:
             body += ["<code>", *map(_escape, _numbered(card.lines)), "</code>"]
+        body += (line for note in card.notes for line in self._note(note))
+        body.append(_element("more", _more_notes(card)))
         body += (_element("links", _relation(links, str, node)) for links in card.links)
         body = list(filter(None, [*body, _element("why", card.why)]))
         return _lines([f"{opening}>", *body, "</result>"] if body else [f"{opening}/>"])
+
+    def note(self, note: NoteCard) -> str:
+        return _lines(self._note(note))
 
     def link(self, source: Node, verb: str, target: Node) -> str:
         words = f"{_mention(source, str)} {verb} {_mention(target, str)}"
@@ -91,6 +121,23 @@ class Xml(Format):
 
     def document(self, blocks: Iterable[str]) -> str:
         return f"<results>\n{''.join(blocks)}</results>\n"
+
+    def _note(self, note: NoteCard) -> list[str]:
+        node = note.node
+        attributes = _attributes(
+            id=note_id_of(node),
+            kind=node.kind,
+            scope=node.scope,
+            source="repository" if node.scope == "team" else None,
+            path=None if node.time else place_of(node) or None,
+            state=node.state,
+            pinned="true" if node.pinned else None,
+            date=(node.time or "")[:10] or None,
+            about=", ".join(note.about) or None,
+            why=note.why or None,
+        )
+        body = (f"  {line}" for line in _escape(note.text).split("\n"))
+        return [f"<note{attributes}>", *body, "</note>"]
 
 
 FORMATS: dict[str, Format] = {"text": Text(), "markdown": Markdown(), "xml": Xml()}
@@ -115,6 +162,25 @@ def _numbered(lines: Sequence[Line]) -> list[str]:
 
 def _title(node: Node, quote: _Quote) -> str:
     return f"{node.kind} file" if node.type == "file" else f"{node.kind} {quote(name_of(node))}"
+
+
+def _note_title(node: Node, quote: _Quote) -> str:
+    # The time and place are a file's own words, and so are quoted.
+    marks = marks_of(node)
+    if node.time and not re.fullmatch(r"[\d-]+", marks[-1]):
+        marks[-1] = quote(marks[-1])
+    if not node.time and node.path:
+        marks.append(quote(place_of(node)))
+    return f"{node.kind} {quote(note_id_of(node))}" + (f" ({', '.join(marks)})" if marks else "")
+
+
+def _details(note: NoteCard, quote: _Quote) -> list[str]:
+    about = [f"about {', '.join(map(quote, note.about))}"] if note.about else []
+    return [*about, quote(note.why)] if note.why else about
+
+
+def _more_notes(card: Card) -> str:
+    return f"and {counted(card.more_notes, 'more note')}" if card.more_notes else ""
 
 
 def _mention(node: Node, quote: _Quote, beside: Node | None = None) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from theus.config.folders import find_root
 from theus.indexing.refresh import Progress, Refresh
 from theus.indexing.snapshot import Snapshot
+from theus.memory.library import Library
 from theus.store.reader import Reader
 
 if TYPE_CHECKING:
@@ -34,6 +35,9 @@ class Base:
         """Check freshness once. Each question inside the block sees the index as it is now."""
         with self._reading():
             yield
+
+    def _library(self) -> Library:
+        return Library(self.root)
 
     def _ask(self, question: Callable[[Snapshot], _Result]) -> tuple[_Result, list[str]]:
         """The answer from a fresh index, and what the user should be told about that index."""

@@ -18,11 +18,22 @@ class Searching(Base):
         types: Sequence[str] = (),
         paths: Sequence[str] = (),
         languages: Sequence[str] = (),
+        private: bool = True,
     ) -> Answer:
-        """The nodes that best answer `text`, and the graph within `depth` edges of them."""
+        """The nodes that best answer `text`, and the graph within `depth` edges of them.
+
+        Empty `text` with a filter lists what passes it. Without `private`, the answer holds no
+        private note and is safe to share.
+        """
         answer, notices = self._ask(
             lambda held: self._searcher_of(held).search(
-                text, limit=limit, depth=depth, types=types, paths=paths, languages=languages
+                text,
+                limit=limit,
+                depth=depth,
+                types=types,
+                paths=paths,
+                languages=languages,
+                private=private,
             )
         )
         return replace(answer, notices=notices + answer.notices)

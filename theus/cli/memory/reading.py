@@ -1,0 +1,81 @@
+"""`theus memory list`, `show` and `check`."""
+
+import click
+
+from theus.cli import options, streams
+from theus.cli.memory.listing import in_full, write_list
+from theus.cli.opening import opened
+from theus.context.notes import Memories
+from theus.text.terminal import counted
+
+
+@click.command("list")
+@options.root
+@options.scope_filter
+@options.private
+@options.refresh
+@options.output_format()
+def list_notes(
+    root: str | None, scope: str | None, private: bool, refresh: bool, format_name: str
+) -> None:
+    """List every note, one a line.
+
+    \b
+    Example:
+      theus memory list --scope team
+    """
+    with opened(root, refresh=refresh) as project:
+        memories = project.notes(scope=scope, private=private)
+    write_list(memories, format_name)
+    if not memories.results:
+        streams.tell("No notes. Add one with 'theus remember'.")
+
+
+@click.command("show")
+@click.argument("note_id", metavar="ID")
+@options.root
+@options.refresh
+@options.output_format()
+def show(note_id: str, root: str | None, refresh: bool, format_name: str) -> None:
+    """Print a note with its subjects and provenance.
+
+    \b
+    Example:
+      theus memory show 3f9a1c07be42
+    """
+    with opened(root, refresh=refresh) as project:
+        memory = project.note(note_id)
+    if format_name == "json":
+        write_list(Memories([memory], []), format_name)
+    else:
+        streams.write_lines(in_full(memory))
+
+
+@click.command("check")
+@options.root
+@options.scope_filter
+@options.private
+@options.refresh
+@options.output_format()
+def check(
+    root: str | None, scope: str | None, private: bool, refresh: bool, format_name: str
+) -> None:
+    """Exit 1 if a note's code has changed or is gone.
+
+    Lists those notes. One that was followed to a new name or place passes.
+
+    \b
+    Example:
+      theus memory check --scope team
+    """
+    with opened(root, refresh=refresh) as project:
+        stale = project.stale_notes(scope=scope, private=private)
+    write_list(stale, format_name, subjects=True)
+    if not stale.results:
+        streams.tell("No note is stale.")
+        return
+    streams.tell(
+        f"{counted(len(stale.results), 'stale note')}. If one still holds: theus memory confirm ID"
+        "\nIf not: theus remember TEXT --replaces ID, or theus forget ID"
+    )
+    raise click.exceptions.Exit(1)

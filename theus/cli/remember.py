@@ -1,0 +1,67 @@
+"""`theus remember`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from theus.cli import options, streams
+from theus.cli.opening import opened
+from theus.context.cards import subject_name
+from theus.model.ids import memory_id
+
+if TYPE_CHECKING:
+    from theus.memory.notes import Scope
+
+
+@click.command("remember")
+@click.argument("words", metavar="TEXT", nargs=-1)
+@options.root
+@options.about("The symbol, file or entity that the note is about.")
+@click.option("--pin/--no-pin", default=None, help="Put the note first in every recall.")
+@options.scope(
+    "project (the default) is private, team is written into the repository, and global is "
+    "private and seen in all your projects."
+)
+@click.option(
+    "--replaces",
+    metavar="ID",
+    help="Remove that note. The new one takes its scope, pin and subjects, unless you give them.",
+)
+@options.output_format()
+def command(
+    words: tuple[str, ...],
+    root: str | None,
+    about: tuple[str, ...],
+    pin: bool | None,
+    scope: "Scope | None",
+    replaces: str | None,
+    format_name: str,
+) -> None:
+    """Write a note, and print its id.
+
+    A note about code comes back with that code, follows it through renames, and is marked when
+    it changes. An unambiguous name in backticks counts as --about. NAME is an id, a path,
+    path:line, or a bare or qualified name. TEXT of - reads standard input.
+
+    \b
+    Examples:
+      theus remember "Rounds half up, as the tax office does" --about vat_rate
+      theus remember 'Call `Cart.total` only after `reprice`' --scope team --pin
+    """
+    if not words:
+        raise click.UsageError('There is no note. Try: theus remember "Prices are in cents"')
+    text = streams.read_text(words)
+    with opened(root, anywhere=scope == "global" and not (about or replaces)) as project:
+        remembered = project.remember(
+            text, about=about, scope=scope, pinned=pin, replaces=replaces, program="theus"
+        )
+    note, subjects = remembered.note, [anchor.subject for anchor in remembered.note.anchors]
+    streams.tell_all(remembered.notices)
+    if format_name == "json":
+        data = {"id": note.id, "node": memory_id(note.id), "scope": note.scope, "file": note.file}
+        streams.write_json(data | {"about": subjects, "notices": remembered.notices})
+        return
+    streams.tell_all(f"About {subject_name(subject)}" for subject in subjects)
+    if not note.private:
+        streams.tell_all([f"Wrote {note.place}. Commit it to share the note."])
+    streams.write_lines([note.id])

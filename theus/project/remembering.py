@@ -1,0 +1,124 @@
+"""Write notes, and tie them to the code that they are about."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from theus.context.cards import subject_name
+from theus.context.notes import Memories
+from theus.indexing.snapshot import Snapshot
+from theus.memory.draft import clean_text
+from theus.memory.notes import Anchor, Note, Scope
+from theus.model.graph import Node
+from theus.model.results import AnchorState
+from theus.project.recalling import Recalling
+
+
+class Remembered(Struct, frozen=True):
+    note: Note
+    notices: list[str]
+
+
+class Remembering(Recalling):
+    def remember(
+        self,
+        text: str,
+        *,
+        about: Sequence[str] = (),
+        scope: Scope | None = None,
+        pinned: bool | None = None,
+        replaces: str | None = None,
+        program: str = "theus-python",
+    ) -> Remembered:
+        """Add a note about each NAME in `about`, and each unambiguous name in backticks.
+
+        Only those need the index. Unless told otherwise, a note that `replaces` another takes
+        its scope, pin and subjects, and any other is an unpinned `project` note.
+        """
+        text, library = clean_text(text), self._library()
+        old = None if replaces is None else self._known_note(replaces)
+        scope = scope or (old.scope if old and old.writable else "project")
+        inherited = self.note(old.id).anchors if old and old.anchors and not about else ()
+        # A global note is read in every project, where the same name means other code.
+        quoting = text if "`" in text and scope != "global" else ""
+        anchors: list[Anchor] = []
+        notices: list[str] = []
+        if about or inherited or quoting:
+            command = "theus remember TEXT --about"
+            (anchors, unsettled), notices = self._ask(
+                lambda held: self._anchors(held, command, about, inherited, quoting)
+            )
+            notices += unsettled
+        note = library.add(
+            text,
+            scope=scope,
+            pinned=bool(old and old.pinned) if pinned is None else pinned,
+            anchors=anchors,
+            program=program,
+            replaces=old.id if old else None,
+        )
+        return Remembered(note, list(dict.fromkeys(notices + library.notices)))
+
+    def confirm(self, *note_ids: str, about: Sequence[str] = ()) -> Memories:
+        """Anchor notes to their code as it now is, or with `about` to other code."""
+        with self.snapshot():
+            memories = [self.note(note_id) for note_id in note_ids]
+            planned, notices = self._ask(
+                lambda held: [
+                    self._anchors(
+                        held, "theus memory confirm ID --about", about, () if about else m.anchors
+                    )
+                    for m in memories
+                ]
+            )
+        library = self._library()
+        for memory, (anchors, unsettled) in zip(memories, planned, strict=True):
+            if anchors or memory.anchors:
+                library.update(memory.note.id, anchors=anchors)
+            notices += unsettled
+        confirmed = {memory.note.id for memory in memories}
+        after = self._memories(lambda note: note.id in confirmed)
+        return Memories(after.results, list(dict.fromkeys(notices + after.notices)))
+
+    def _anchors(
+        self,
+        held: Snapshot,
+        command: str,
+        names: Sequence[str],
+        former: Sequence[AnchorState],
+        quoting: str = "",
+    ) -> tuple[list[Anchor], list[str]]:
+        """One for each subject, and a notice for each that could not be settled."""
+        from theus.analysis.anchoring import anchor_in
+        from theus.analysis.naming import find
+
+        reader, index = held.reader, self._searcher_of(held).index
+        subjects = [find(reader, n, root=self.root, command=command, index=index) for n in names]
+        notices = []
+        for anchor in former:
+            if node := reader.node(anchor.current or ""):
+                subjects.append(node)
+            else:
+                notices.append(
+                    f"{subject_name(anchor.subject)} is gone, so the note is no longer tied to it. "
+                    "To tie it to other code: theus memory confirm ID --about NAME"
+                )
+        for name, found in self._quoted(held, quoting).items():
+            if len(found) == 1:
+                subjects += found
+            elif found and not set(found) & set(subjects):
+                notices.append(
+                    f"`{name}` has {len(found)} meanings, so the note is tied to none. "
+                    "To pick one: theus memory confirm ID --about NAME"
+                )
+        unique = dict.fromkeys(subjects)
+        return [anchor_in(reader, node, held.text_of, index) for node in unique], notices
+
+    def _quoted(self, held: Snapshot, text: str) -> dict[str, list[Node]]:
+        """What each name in backticks may mean."""
+        from theus.indexing.note_units import _FENCED, _IN_BACKTICKS, _MOST_NAMES
+        from theus.store.lookup import named
+
+        names = list(dict.fromkeys(_IN_BACKTICKS.findall(_FENCED.sub("", text))))[:_MOST_NAMES]
+        index = self._searcher_of(held).index
+        return {name: named(held.reader, index, name.strip().removesuffix("()")) for name in names}
