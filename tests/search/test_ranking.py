@@ -7,9 +7,6 @@ import pytest
 from tests.support import write_files
 from theus import Project
 from theus.errors import TheusError
-from theus.search.names import find_named
-from theus.store.cache import open_snapshot
-from theus.store.reader import Reader
 
 SHOP = {
     "shop/__init__.py": "",
@@ -160,19 +157,6 @@ def test_filters(shop):
     ]
     with pytest.raises(TheusError, match="class"):
         shop.query("greet", types=["klass"])
-
-
-def test_find_named_is_exact(repo):
-    _, connection = open_snapshot(Project(repo.write(SHOP).root).index().store)
-    reader = Reader(connection)
-    assert [node.path for node in find_named(reader, "restock")] == [
-        "shop/depot.py",
-        "shop/shelf.py",
-    ]
-    assert [node.kind for node in find_named(reader, "Wall")] == ["class"]
-    assert [node.id for node in find_named(reader, "post.py")] == ["file:shop/post.py"]
-    assert find_named(reader, "Restock") == find_named(reader, "rates") == []
-    connection.close()
 
 
 def test_an_empty_repository_has_no_answer(repo):

@@ -13,7 +13,10 @@ from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from theus.config.settings import IndexSettings
 
-_PACKAGES = ("model", "text", "source", "languages", "extract", "resolve", "store", "indexing")
+_PACKAGES = (
+    *("model", "text", "source", "languages", "extract", "resolve"),
+    *("memory", "store", "indexing"),
+)
 # Module, and how the names of its distributions begin.
 _LIBRARIES = (
     ("tree_sitter", "tree_sitter"),

@@ -7,20 +7,23 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 
 from theus.config.cpus import default_jobs
 from theus.config.folders import make_private_folder, store_folder
 from theus.config.locks import locked
 from theus.config.settings import load_settings
 from theus.indexing.fingerprint import fingerprint
-from theus.indexing.worktree import Changes, Worktree
+from theus.indexing.note_files import NoteChanges, NoteFiles
+from theus.indexing.worktree import Changes, Worktree, indexed_text
 from theus.model.paths import from_disk, shown
 from theus.model.results import IndexReport, Skipped
 from theus.store import cache
 from theus.store.faults import DamagedStoreError, explained
 from theus.store.files import FileTable
-from theus.store.json_files import GRAPH, write_json_files
+from theus.store.json_files import EMBEDDINGS, GRAPH, write_json_files
 from theus.store.manifest import FORMAT, Manifest, read_manifest
+from theus.store.notes import NoteTable
 from theus.store.reader import graph_size
 
 Progress = Callable[[str, int, int], None]
@@ -40,7 +43,9 @@ class Refresh:
         self.fingerprint = fingerprint(self.settings)
         self._progress = progress or (lambda stage, done, total: None)
         self._jobs = jobs
+        self._all_settings = settings
         self._tree: Worktree | None = None
+        self._note_files: NoteFiles | None = None
         self._work = 0, 0, 0
 
     @property
@@ -48,6 +53,15 @@ class Refresh:
         if self._tree is None:
             self._tree = Worktree(self.root, self.settings.max_file_bytes)
         return self._tree
+
+    @property
+    def note_files(self) -> NoteFiles:
+        if self._note_files is None:
+            self._note_files = NoteFiles(self.root, self._all_settings)
+        return self._note_files
+
+    def note_changes(self, connection: sqlite3.Connection) -> NoteChanges:
+        return self.note_files.compare(NoteTable(connection))
 
     def changes(self, connection: sqlite3.Connection) -> Changes:
         return self.tree.compare(FileTable(connection))
@@ -58,11 +72,14 @@ class Refresh:
             manifest.fingerprint == self.fingerprint
             and cache.is_sealed(self.folder, manifest)
             and self.changes(connection) == Changes([], [], {})
+            and not self.note_changes(connection)
+            and not cache.is_scrub_due(connection)
         )
 
     def problems(self, connection: sqlite3.Connection) -> tuple[list[Skipped], list[Skipped]]:
         """All that was left out or read in part, and the failures among it."""
         skipped, failed = FileTable(connection).problems()
+        skipped += NoteTable(connection).problems() + self.note_files.skipped
         listing = self.tree.listing
         return as_shown(skipped + listing.skipped), as_shown(failed + listing.failed)
 
@@ -99,6 +116,8 @@ class Refresh:
         with explained(self.folder):
             make_private_folder(self.folder)
             with locked(os.path.join(self.folder, "lock"), wait):
+                # Another writer may have indexed a note that the first look did not see.
+                self._note_files = None
                 yield
 
     def _current_cache(self) -> str | None:
@@ -132,19 +151,51 @@ class Refresh:
             cache.tidy(self.folder, manifest)
             if not cache.is_sealed(self.folder, manifest):
                 cache.verify(self.folder, manifest, connection)
-            changes = self.changes(connection)
-        if changes.paths or changes.stamps:
+            changes, notes = self.changes(connection), self.note_changes(connection)
+            is_scrub_due = cache.is_scrub_due(connection)
+        if changes.paths or changes.stamps or notes:
             with cache.updating(self.folder, manifest) as connection:
                 FileTable(connection).restamp(changes.stamps)
                 if changes.paths:
                     self._apply(connection, changes, unpublished=False)
+                notes.record(NoteTable(connection))
+                if changes.paths or notes.places:
+                    self._level_notes(connection)
+                is_scrub_due = cache.is_scrub_due(connection)
+        if is_scrub_due:
+            self._scrub(manifest)
         return True
+
+    def _level_notes(self, connection: sqlite3.Connection) -> None:
+        table = NoteTable(connection)
+        if (notes := self.note_files.notes(table)) or table.units():
+            from theus.indexing.note_units import NoteUnits
+
+            limit, files = self.settings.max_file_bytes, FileTable(connection)
+            text_of = partial(indexed_text, self.root, limit, files)
+            NoteUnits(connection, text_of, self._progress).level(notes)
+
+    def _scrub(self, manifest: Manifest) -> None:
+        """Words that the user took back leave the JSON files too, without `theus index`."""
+        self._rewrite_json_files(manifest)
+        cache.scrub(self.folder, manifest)
+
+    def _rewrite_json_files(self, manifest: Manifest) -> None:
+        if any(os.path.exists(os.path.join(self.folder, name)) for name in (GRAPH, EMBEDDINGS)):
+            with closing(
+                cache.open_for_reading(os.path.join(self.folder, manifest.cache))
+            ) as cached:
+                write_json_files(self.folder, manifest, cached)
 
     def _rebuild(self, damage: DamagedStoreError | None = None) -> None:
         root = shown(from_disk(self.root))
         manifest = Manifest(FORMAT, root, cache.new_cache_name(), self.fingerprint)
         with cache.building(self.folder, manifest) as connection:
             self._apply(connection, self.tree.everything(), unpublished=True)
+            self.note_changes(connection).record(NoteTable(connection))
+            self._level_notes(connection)
+        # They may hold a note that was forgotten since, and no old cache is there to tell.
+        self._rewrite_json_files(manifest)
         if damage:
             self.notices.append(f"The index was damaged ({damage.cause}), so it was rebuilt.")
 

@@ -98,6 +98,8 @@ class Snapshot:
             elif paths := self._refresh.changes(opened[1]).paths:
                 more = f" and {len(paths) - _PATHS_NAMED} more" if paths[_PATHS_NAMED:] else ""
                 stale = f"Changed since: {', '.join(map(shown, paths[:_PATHS_NAMED]))}{more}."
+            elif self._refresh.note_changes(opened[1]).places:
+                stale = "Notes have changed since."
             else:
                 return opened
         self._refresh.notices.append(

@@ -39,7 +39,9 @@ def _of_index(refresh: Refresh) -> Status | None:
         outdated = manifest.fingerprint != refresh.fingerprint
         if outdated:
             refresh.notices.append("Theus or its settings changed, so the index will be rebuilt.")
-        changed = refresh.changes(connection).paths
+        changed = sorted(
+            {*refresh.changes(connection).paths, *refresh.note_changes(connection).places}
+        )
         files, nodes, edges = graph_size(connection)
         return Status(
             root=refresh.root,

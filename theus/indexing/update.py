@@ -20,6 +20,7 @@ from theus.resolve.changes import changed_keys, listing_keys
 from theus.store.cache import share_progress
 from theus.store.facts import FactTable
 from theus.store.files import FileRow, FileTable
+from theus.store.notes import NoteTable
 from theus.store.pieces import unpack
 from theus.store.writer import GraphWriter
 
@@ -48,6 +49,7 @@ class Update:
         self._files, self._facts = FileTable(connection), FactTable(connection)
         self._graph = GraphWriter(connection)
         self._old_units = self._files.units()
+        self._note_units = NoteTable(connection).units()
         self._changed_keys: set[int] = set()
         self._to_link: set[str] = set()
         self.parsed = self.removed = self.resolved = 0
@@ -100,6 +102,10 @@ class Update:
             self._changed_keys |= changed_keys(path, before, after)
         if content is None:
             return None
+        # A file of notes may have had this id to itself until now.
+        if (displaced := self._note_units.get(content.unit.head.id)) is not None:
+            self._graph.remove_unit(displaced.unit)
+            NoteTable(self._connection).delete_unit(displaced.head)
         unit = self._graph.add_unit(content.unit, content.documents)
         self._facts.add(unit, path, content.declarations, content.bodies, content.declared)
         if content.bodies is not None:

@@ -33,6 +33,15 @@ class Changes(Struct):
         return sorted(self.edited + self.removed)
 
 
+def trusted(stamp: tuple[int, int, int, int], began: int, ended: int) -> int | None:
+    """The hash of a size, mtime, ctime and inode, unless they were new when they were taken."""
+    for moment in stamp[1:3]:
+        tick = _FINE_TICK if moment % _SECOND else _COARSE_TICK
+        if began - tick <= moment <= ended + tick:
+            return None
+    return hash(stamp)
+
+
 class Worktree:
     """One walk of the root."""
 
@@ -47,12 +56,7 @@ class Worktree:
         return hash(self.listing.files[path])
 
     def trusted_stamp(self, path: str) -> int | None:
-        _, modified, changed, _ = self.listing.files[path]
-        for moment in (modified, changed):
-            tick = _FINE_TICK if moment % _SECOND else _COARSE_TICK
-            if self._began - tick <= moment <= self._ended + tick:
-                return None
-        return self.stamp(path)
+        return trusted(self.listing.files[path], self._began, self._ended)
 
     def everything(self) -> Changes:
         return Changes(sorted(self.listing.files), [], {})

@@ -29,6 +29,17 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     language: str | None
     signature: str
     doc: str
+    # A note's alone.
+    text: str | None = None
+    state: str | None = None
+    scope: str | None = None
+    pinned: bool = False
+    time: str | None = None
+
+    @property
+    def is_code(self) -> bool:
+        """Whether it comes from the repository's files, and not from notes."""
+        return self.type != "memory" and self.kind != "notes"
 
 
 class Edge(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -1,6 +1,10 @@
 """Node ids. They are built here alone, and lose nothing: two things never share one."""
 
+import re
+
 from theus.model.paths import shown
+
+_ORDINAL = re.compile(r"~\d+(?=\.|$)")
 
 
 def file_id(path: str) -> str:
@@ -18,6 +22,16 @@ def symbol_id(path: str, key: str) -> str:
 
 def entity_id(kind: str, name: str) -> str:
     return f"entity:{kind}:{_escape(name)}"
+
+
+def memory_id(note_id: str) -> str:
+    return f"memory:{_escape(note_id)}"
+
+
+def without_ordinals(node_id: str) -> str:
+    """A symbol's id with no `~2` in it. Namesakes share this."""
+    head, mark, key = node_id.rpartition("::")
+    return head + mark + _ORDINAL.sub("", key) if mark and "~" in key else node_id
 
 
 def _escape(text: str) -> str:

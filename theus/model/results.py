@@ -25,6 +25,23 @@ class Hit(Struct, frozen=True):
     lines: list[Line]
     parts: dict[str, float]
     via: Edge | None = None
+    # The notes about the node.
+    notes: list[Node] = []
+
+
+class AnchorState(Struct, frozen=True):
+    """`subject` is the id in the note's file, and `current` the node that it now means."""
+
+    subject: str
+    state: str
+    current: str | None
+
+
+class NoteState(Struct, frozen=True):
+    """`state` is the worst among the anchors, which are in the note's order."""
+
+    state: str
+    anchors: list[AnchorState]
 
 
 class Subgraph(Struct, frozen=True):

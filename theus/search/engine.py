@@ -4,10 +4,12 @@ Invariant: a Searcher sees one snapshot of the store, and one query leaves no tr
 """
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 
+from theus.analysis.notes import notes_about
 from theus.errors import TheusError
 from theus.model.graph import Node
 from theus.model.results import Answer, Hit, Line
@@ -19,6 +21,7 @@ from theus.search.subgraph import around
 from theus.search.vocabulary import Reading, read
 from theus.store.postings.index import SearchIndex
 from theus.store.postings.segment import Array
+from theus.store.public import PublicReader
 from theus.store.reader import Reader
 
 _CACHED_FILES = 64
@@ -29,8 +32,8 @@ class Searcher:
     """`text_of` gives a file's text by its path, or None if it cannot be read."""
 
     def __init__(self, reader: Reader, text_of: Callable[[str], str | None]) -> None:
-        self.index = SearchIndex(reader.connection)
-        self._reader = reader
+        self.index = SearchIndex(reader.connection, reader.hidden_units)
+        self._reader, self._text_of = reader, text_of
         self._ranker = Ranker(reader, self.index)
         self._lines_of = lru_cache(_CACHED_FILES)(lambda path: (text_of(path) or "").split("\n"))
 
@@ -43,8 +46,16 @@ class Searcher:
         types: Sequence[str] = (),
         paths: Sequence[str] = (),
         languages: Sequence[str] = (),
+        private: bool = True,
     ) -> Answer:
-        """`types` holds node types and kinds. Empty text with a filter lists what passes it."""
+        """`types` holds node types and kinds. Empty text with a filter lists what passes it.
+
+        Without `private`, the answer is that of an index that has no private notes.
+        """
+        if not private:
+            return self._public.search(
+                text, limit=limit, depth=depth, types=types, paths=paths, languages=languages
+            )
         if limit < 1 or depth < 0:
             raise TheusError(f"limit is {limit} and depth {depth}. Make them at least 1 and 0.")
         passing = allowed(self.index, types, paths, languages)
@@ -64,10 +75,18 @@ class Searcher:
             hits = [Hit(node, 0.0, [], {}) for node in self._listed(passing, limit)]
             if (count := np.count_nonzero(passing)) > limit:
                 notices = [f"Showing {limit} of {count} nodes. Raise --limit for more."]
-        return Answer(text, hits, around(self._reader, [hit.node for hit in hits], depth), notices)
+        hits = [
+            replace(hit, notes=notes_about(self._reader, hit.node.id, private=True)) for hit in hits
+        ]
+        return Answer(text, hits, around(self._reader, hits, depth), notices)
+
+    @cached_property
+    def _public(self) -> "Searcher":
+        reader = PublicReader(self._reader)
+        return Searcher(reader, self._text_of) if reader.hidden_units else self
 
     def _lines(self, node: Node, words: dict[str, float]) -> list[Line]:
-        if node.path is None or node.start_line is None:
+        if node.path is None or node.start_line is None or not node.is_code:
             return []
         return answering_lines(node, self._lines_of(node.path), words)
 

@@ -8,11 +8,9 @@ import re
 
 import numpy as np
 
-from theus.model.graph import Node
 from theus.search import weights
 from theus.store.postings.index import SearchIndex
 from theus.store.postings.segment import Array
-from theus.store.reader import Reader
 from theus.text.documents import NAME, OWNER
 from theus.text.terms import name_term, squash
 
@@ -20,14 +18,6 @@ _SEPARATOR = re.compile(r"::|->|[.#/\\]")
 _FOLDER_SEPARATOR = re.compile(r"[/\\]")
 # With more namesakes than this, their letter case is not compared.
 _MOST_COMPARED = 500
-
-
-def find_named(reader: Reader, name: str, index: SearchIndex | None = None) -> list[Node]:
-    """Every node whose label is exactly `name`, by id. Pass a `Searcher.index` to reuse it."""
-    index = index or SearchIndex(reader.connection)
-    documents = [each for each in _holders(index, name, NAME).tolist() if index.label(each) == name]
-    nodes = [reader.nodes_of(unit)[position] for unit, position in map(index.address, documents)]
-    return sorted(nodes, key=lambda node: node.id)
 
 
 def score_names(index: SearchIndex, names: dict[str, float], *, alone: bool) -> Array:

@@ -4,15 +4,16 @@ Invariant: every node is a result or is joined to one by the edges given, none o
 Its size is bounded, however many edges a node has.
 """
 
-from theus.model.graph import GUESS, Edge, Node
-from theus.model.results import Subgraph
+from theus.model.graph import GUESS, Edge
+from theus.model.results import Hit, Subgraph
 from theus.store.reader import Reader
 
 NEW_NEIGHBOURS_EACH_WAY = 6
 MOST_ADDED_NODES = 300
 
 
-def around(reader: Reader, results: list[Node], depth: int) -> Subgraph:
+def around(reader: Reader, hits: list[Hit], depth: int) -> Subgraph:
+    results = [hit.node for hit in hits]
     nodes = {node.id: node for node in results}
     edges: set[Edge] = set()
     frontier = list(nodes)
@@ -32,6 +33,13 @@ def around(reader: Reader, results: list[Node], depth: int) -> Subgraph:
         frontier = list(nodes)[known:]
         if not frontier:
             break
+    # What explains a result comes with it, even where there was no room for it.
+    for hit in hits if depth else ():
+        edges.update(Edge(note.id, hit.node.id, "derived-from") for note in hit.notes)
+        nodes |= {note.id: note for note in hit.notes}
+        if hit.via:
+            edges.add(hit.via)
+            nodes |= {n.id: n for n in map(reader.node, (hit.via.source, hit.via.target)) if n}
     for node in results:
         edges.update(edge for edge in _sure(reader.edges_from(node.id)) if edge.target in nodes)
     ordered = sorted(edges, key=lambda edge: (edge.source, edge.target, edge.type, edge.kind or ""))

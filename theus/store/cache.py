@@ -17,6 +17,7 @@ from theus.store.manifest import CACHE_PREFIX, Manifest, read_manifest, stamp_of
 from theus.store.schema import PACKED_COLUMNS, SCHEMA
 
 _BUSY_SECONDS = 60
+_SCRUB_WAIT_MS = 500
 _WRITER_CACHE_KIB = 32 * 1024
 
 
@@ -85,6 +86,21 @@ def building(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
         raise
     _seal(folder, manifest)
     tidy(folder, manifest)
+
+
+def is_scrub_due(connection: sqlite3.Connection) -> bool:
+    return connection.execute("SELECT due FROM scrub_due").fetchone() is not None
+
+
+def scrub(folder: str, manifest: Manifest) -> None:
+    """Rewrite the cache, so that neither its free pages nor its log hold what was deleted."""
+    with closing(_connect(os.path.join(folder, manifest.cache), "mode=rw")) as connection:
+        connection.execute("VACUUM")
+        connection.execute("DELETE FROM scrub_due")
+        # A reader of the old snapshot holds this up. The log then goes when the last one closes.
+        connection.execute(f"PRAGMA busy_timeout = {_SCRUB_WAIT_MS}")
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    _seal(folder, manifest)
 
 
 def share_progress(connection: sqlite3.Connection) -> str:

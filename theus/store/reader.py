@@ -18,6 +18,9 @@ _CACHED_PIECES = 512
 class Reader:
     """`connection` is inside a read transaction for as long as this is used."""
 
+    # Units that this reader acts as if it did not have.
+    hidden_units: frozenset[int] = frozenset()
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
         self._units: dict[int, str] | None = None
@@ -37,6 +40,10 @@ class Reader:
                 return unit
         return None
 
+    def units_in(self, group: str) -> list[int]:
+        """The units that have nodes in a `pieces.group_of`."""
+        return [unit for unit, _ in self._node_lines(group)]
+
     def nodes_of(self, unit: int) -> list[Node]:
         """The head, then its members in source order."""
         return self._nodes_of(unit)
@@ -51,12 +58,15 @@ class Reader:
         """Sorted by target, type and kind."""
         return pieces.decode_edges(self._lines_from(node_id))[:limit]
 
-    def edges_to(self, node_id: str, limit: int | None = None) -> list[Edge]:
-        """Sorted by source, type and kind. With a `limit`, a hub costs no more than others."""
+    def edges_to(self, node_id: str, limit: int | None = None, sources: str = "") -> list[Edge]:
+        """Sorted by source, type and kind. With a `limit`, a hub costs no more than others.
+
+        `sources` is how the ids of the sources begin: a type and its colon.
+        """
         groups = self.connection.execute(
             "SELECT grp FROM targets JOIN edge_pieces ON id = piece"
-            " WHERE key = ? AND instr(marks, ?) AND live ORDER BY grp",
-            (pieces.group_key(node_id), pieces.mark(node_id)),
+            " WHERE key = ? AND instr(marks, ?) AND live AND instr(grp, ?) = 1 ORDER BY grp",
+            (pieces.group_key(node_id), pieces.mark(node_id), sources),
         ).fetchall()
         edges: list[Edge] = []
         for (group,) in groups:

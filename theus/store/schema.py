@@ -56,6 +56,20 @@ CREATE INDEX declared_by_unit ON declared (unit);
 CREATE TABLE lookups (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, keys BLOB NOT NULL);
 CREATE TABLE unresolved (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE resolve_failures (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, reason TEXT NOT NULL);
+
+-- Each note file as it was last read, and the units of notes and their files.
+CREATE TABLE note_files (
+    location BLOB PRIMARY KEY, place TEXT NOT NULL, stamp INTEGER, records BLOB NOT NULL,
+    reason TEXT NOT NULL
+);
+CREATE TABLE note_units (
+    head TEXT PRIMARY KEY, unit INTEGER NOT NULL, private INTEGER NOT NULL, digest BLOB NOT NULL,
+    words BLOB NOT NULL, state BLOB
+) WITHOUT ROWID;
+-- The fingerprints of a file's nodes, once an anchor has needed them.
+CREATE TABLE prints (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
+-- Has a row from when a note's words are deleted until no free page holds them.
+CREATE TABLE scrub_due (due INTEGER PRIMARY KEY);
 """
 
 # The columns whose values went through `pieces.pack`.
@@ -65,4 +79,6 @@ PACKED_COLUMNS = (
     ("edge_lines", "lines"),
     ("declarations", "data"),
     ("bodies", "data"),
+    ("note_files", "records"),
+    ("prints", "data"),
 )

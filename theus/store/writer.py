@@ -46,7 +46,13 @@ class GraphWriter:
         self.set_edges(number, [], [])
         self._execute("DELETE FROM node_pieces WHERE unit = ?", (number,))
         self._execute("DELETE FROM units WHERE id = ?", (number,))
+        self._execute("DELETE FROM prints WHERE unit = ?", (number,))
         self._postings.remove(number)
+
+    def scrub(self) -> None:
+        """Have `finish`, and then `cache.scrub`, leave no trace of the notes that were removed."""
+        self._postings.scrubbing = True
+        self._execute("INSERT OR IGNORE INTO scrub_due VALUES (1)")
 
     def set_edges(self, origin: int, edges: Iterable[EdgePiece], entities: Iterable[Node]) -> None:
         """Replace the edges that the unit `origin` gives rise to, and the entities it names."""

@@ -6,6 +6,7 @@ happen to be stored, so a ranking may use those numbers to look things up but ne
 
 import sqlite3
 from bisect import bisect_right
+from collections.abc import Collection
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -28,13 +29,15 @@ _NO_MATCHES = Matches(np.empty(0, np.intp), np.empty(0, np.uint8), np.empty(0, n
 
 
 class SearchIndex:
-    """A snapshot: make a new one after the store has changed."""
+    """A snapshot: make a new one after the store has changed. `hidden` units count as dead."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, hidden: Collection[int] = ()) -> None:
         self._segments = read_segments(connection)
         self._starts = [0, *accumulate(len(each.rows) for each in self._segments)]
         self._live_units = _joined([each.live_units for each in self._segments], np.dtype(bool))
         units = _joined([each.units for each in self._segments], UNIT_ROW)
+        if hidden:
+            self._live_units = self._live_units & ~np.isin(units["unit"], list(hidden))
         self._live = np.repeat(self._live_units, units["size"])
         self._stored_at = np.flatnonzero(self._live)
         self._renumbered = np.cumsum(self._live) - 1

@@ -9,12 +9,13 @@ from collections import defaultdict
 
 import numpy as np
 
-from theus.store.postings.segment import read_segments, write_segment
-from theus.text.documents import POSTING, Documents
+from theus.store.postings.segment import Segment, read_segments, write_segment
+from theus.text.documents import KIND_CODES, POSTING, Documents
 
 # Postings in a full segment. Writing one takes about 60 bytes of memory for each.
 FULL_SEGMENT = 1_000_000
 
+_NOTE_KINDS = [code for pair, code in KIND_CODES.items() if {"memory", "notes"} & set(pair)]
 _TABLES = (
     "search_segments (number INTEGER PRIMARY KEY, size INTEGER NOT NULL, dead BLOB NOT NULL)",
     "search_blobs (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL)",
@@ -35,6 +36,8 @@ class PostingsWriter:
         self._pending: dict[int, Documents] = {}
         self._pending_size = 0
         self._newly_dead: dict[int, list[int]] = defaultdict(list)
+        # Whether to rewrite each segment that holds a dead note.
+        self.scrubbing = False
 
     def add(self, unit: int, documents: Documents) -> None:
         self._pending[unit] = documents
@@ -73,7 +76,8 @@ class PostingsWriter:
             segment = segments.pop()
             sizes = segment.units["size"]
             mostly_dead = 2 * sizes[segment.dead].sum() > sizes.sum()
-            if mostly_dead or segment.size <= min(2 * self._pending_size, FULL_SEGMENT // 4):
+            is_small = segment.size <= min(2 * self._pending_size, FULL_SEGMENT // 4)
+            if mostly_dead or is_small or (self.scrubbing and _has_dead_notes(segment)):
                 live = list(segment.live_documents()) if segment.live_units.any() else []
                 segment.drop()
                 for unit, documents in live:
@@ -87,6 +91,11 @@ class PostingsWriter:
                 ((unit, number, place) for place, unit in enumerate(self._pending)),
             )
         self._pending, self._pending_size = {}, 0
+
+
+def _has_dead_notes(segment: Segment) -> bool:
+    dead = np.repeat(~segment.live_units, segment.units["size"])
+    return bool(np.isin(segment.rows["kind"][dead], _NOTE_KINDS).any())
 
 
 def _size(documents: Documents) -> int:

@@ -1,0 +1,184 @@
+"""Turn a NAME as people type it into the node that it means.
+
+Invariant: a name that fits several nodes is never settled by picking one.
+"""
+
+import os
+import posixpath
+import re
+from difflib import get_close_matches
+
+from theus.errors import TheusError
+from theus.model.graph import Node
+from theus.model.ids import file_id, memory_id, symbol_prefix
+from theus.model.paths import from_disk, shown
+from theus.store.files import FileTable
+from theus.store.lookup import key_parts, name_parts, named
+from theus.store.postings.index import SearchIndex
+from theus.store.reader import Reader
+from theus.text.vectors import embed
+
+# Editors and compilers add a column, and web pages write `#L12`.
+_PATH_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d+)?:?")
+_MOST_LISTED = 20
+_MOST_SUGGESTED = 3
+_NEIGHBOURS = 200
+
+
+class AmbiguousNameError(TheusError):
+    def __init__(self, name: str, nodes: list[Node], command: str) -> None:
+        self.name, self.candidates = name, nodes
+        names = [spelling_of(node) for node in nodes[:_MOST_LISTED]]
+        width = max(map(len, names))
+        rows = [
+            f"  {each:{width}}  line {node.start_line}" if node.type == "symbol" else f"  {each}"
+            for each, node in zip(names, nodes, strict=False)
+        ]
+        if len(nodes) > len(rows):
+            rows.append(f"  and {len(nodes) - len(rows)} more")
+        what = "symbols" if all(node.type == "symbol" for node in nodes) else "nodes"
+        example = f"{command} {_as_argument(names[0])}".lstrip()
+        head = f'"{name}" matches {len(nodes)} {what}, so theus cannot tell which you mean.'
+        super().__init__("\n".join([head, *rows, f"Pick one, for example: {example}"]))
+
+
+class UnknownNameError(TheusError):
+    def __init__(self, name: str, suggestions: list[str]) -> None:
+        self.name, self.suggestions = name, suggestions
+        way_out = "Search for it with `theus query`."
+        if suggestions:
+            way_out = f"Did you mean {' or '.join(suggestions)}?"
+        super().__init__(f'Nothing in the index is called "{name}". {way_out}')
+
+
+def find(
+    reader: Reader,
+    name: str,
+    *,
+    root: str | None = None,
+    cwd: str | None = None,
+    command: str = "",
+    index: SearchIndex | None = None,
+) -> Node:
+    """The one node that `name` means. `command` begins the example that an error gives."""
+    index = index or SearchIndex(reader.connection, reader.hidden_units)
+    found = candidates(reader, name, root=root, cwd=cwd, index=index)
+    if len(found) > 1:
+        raise AmbiguousNameError(name, found, command)
+    if not found:
+        raise UnknownNameError(name, _close_spellings(reader, index, name))
+    return found[0]
+
+
+def candidates(
+    reader: Reader,
+    name: str,
+    *,
+    root: str | None = None,
+    cwd: str | None = None,
+    index: SearchIndex | None = None,
+) -> list[Node]:
+    """All that `name` may mean, by id.
+
+    Given the `root`, a path may be absolute or start from `cwd`, by default the current folder.
+    """
+    name = from_disk(name.strip())
+    if not name:
+        return []
+    if node := reader.node(name):
+        return [node]
+    index = index or SearchIndex(reader.connection, reader.hidden_units)
+
+    def files(path: str) -> list[Node]:
+        if file := _file_at(reader, path, root, cwd):
+            return [file]
+        return [n for n in named(reader, index, path.replace("\\", "/")) if n.type == "file"]
+
+    if file := _file_at(reader, name, root, cwd):
+        return [file]
+    if "::" in name:
+        path, _, key = name.partition("::")
+        if found := [node for file in files(path) for node in _members(reader, file, key)]:
+            return found
+    if (spot := _PATH_AND_LINE.fullmatch(name)) and (found := files(spot[1])):
+        return [node for file in found for node in _at_line(reader, file, int(spot[2]))]
+    for spelling in dict.fromkeys((name, name.removesuffix("()"), name.replace("\\", "/"))):
+        if found := named(reader, index, spelling):
+            return found
+    return [note] if (note := reader.node(memory_id(name))) else []
+
+
+def spelling_of(node: Node) -> str:
+    """A NAME for this node."""
+    if node.type == "file":
+        return node.path or node.id
+    plain = node.type == "symbol" and "%" not in node.id
+    return node.id.removeprefix("symbol:") if plain else node.id
+
+
+def _file_at(reader: Reader, typed: str, root: str | None, cwd: str | None) -> Node | None:
+    """As a shell would take the path, and failing that from the root."""
+    for spelling in dict.fromkeys((typed, typed.replace("\\", "/"))):
+        paths = [posixpath.normpath(spelling)]
+        if root is not None and "\0" not in spelling:
+            paths.insert(0, _from_root(os.path.join(cwd or os.curdir, spelling), root))
+        for path in paths:
+            row = FileTable(reader.connection).get_shown(path)
+            if node := reader.node(file_id(row.path if row else path)):
+                return node
+    return None
+
+
+def _from_root(path: str, root: str) -> str:
+    try:
+        return from_disk(os.path.relpath(os.path.realpath(path), root)).replace(os.sep, "/")
+    except (OSError, ValueError):
+        # The current folder is gone, or the path is on another drive.
+        return ""
+
+
+def _symbols(reader: Reader, file: Node) -> list[Node]:
+    return reader.nodes_of(reader.unit_of(file.id) or 0)[1:]
+
+
+def _members(reader: Reader, file: Node, key: str) -> list[Node]:
+    symbols, prefix = _symbols(reader, file), symbol_prefix(file.path or "")
+    parts = name_parts(key.removesuffix("()"))
+    found = [node for node in symbols if node.id == prefix + key.replace("%", "%25")]
+    found = found or [node for node in symbols if key_parts(node) == parts]
+    found = found or [node for node in symbols if parts and key_parts(node)[-len(parts) :] == parts]
+    return sorted(found, key=lambda node: node.id)
+
+
+def _at_line(reader: Reader, file: Node, line: int) -> list[Node]:
+    """The innermost symbol around the line, else the file."""
+    around = [
+        node
+        for node in (file, *_symbols(reader, file))
+        if (node.start_line or 1) <= line <= (node.end_line or 0)
+    ]
+    if not around:
+        return []
+    span = around[-1].start_line, around[-1].end_line
+    return [n for n in around[1:] if (n.start_line, n.end_line) == span] or around[-1:]
+
+
+def _close_spellings(reader: Reader, index: SearchIndex, name: str) -> list[str]:
+    name = shown(from_disk(name.strip()))
+    if spot := _PATH_AND_LINE.fullmatch(name):
+        name = spot[1]
+    leaf = re.split(r"::|[/\\]", name)[-1]
+    suggestions: list[str] = []
+    for typed in dict.fromkeys((leaf, *name_parts(leaf)[-1:])) if leaf and index.size else ():
+        nearest = index.best(index.dot(embed([typed])[0]), _NEIGHBOURS)
+        labels = {label.casefold(): label for label in map(index.label, reversed(nearest))}
+        for close in get_close_matches(typed.casefold(), labels, _MOST_SUGGESTED, 0.75):
+            if nodes := named(reader, index, labels[close]):
+                suggestions.append(labels[close] if nodes[1:] else spelling_of(nodes[0]))
+    return list(dict.fromkeys(suggestions))[:_MOST_SUGGESTED]
+
+
+def _as_argument(name: str) -> str:
+    import shlex
+
+    return name if re.fullmatch(r"\w[\w./:~-]*", name) else shlex.quote(name)

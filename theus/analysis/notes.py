@@ -1,0 +1,24 @@
+"""The notes that bear on a node, and how each note's anchors have fared."""
+
+from urllib.parse import unquote
+
+from theus.model.graph import Node
+from theus.model.results import NoteState
+from theus.store.notes import NoteTable
+from theus.store.reader import Reader
+
+
+def notes_about(reader: Reader, node_id: str, *, private: bool) -> list[Node]:
+    """Pinned notes first, then the newest. Without `private`, only those safe to share."""
+    sources = [edge.source for edge in reader.edges_to(node_id, sources="memory:")]
+    if sources and not private:
+        hidden = set(NoteTable(reader.connection).private_units().values())
+        sources = [source for source in sources if source not in hidden]
+    notes = [note for note in map(reader.node, sources) if note]
+    return sorted(notes, key=lambda note: (note.pinned, note.time or ""), reverse=True)
+
+
+def note_states(reader: Reader) -> dict[str, NoteState]:
+    """By the note's own id, without `memory:`. A note with no anchors is fresh."""
+    states = NoteTable(reader.connection).states()
+    return {unquote(head.removeprefix("memory:")): state for head, state in states.items()}

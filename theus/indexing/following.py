@@ -1,0 +1,122 @@
+"""Find what each anchor now means.
+
+Invariant: only the anchor and the files as they are decide, never the history of the cache. The
+rest of the repository is read only once an anchor has lost its subject, and then once.
+"""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from theus.memory import anchors
+from theus.memory.anchors import CHANGED, FRESH, ORPHANED, Candidate, Subject
+from theus.memory.fingerprints import SAME, SKETCH_SIZE, Fingerprint, fingerprint, likeness
+from theus.memory.notes import Anchor
+from theus.model.graph import Node
+from theus.model.ids import without_ordinals
+from theus.model.results import AnchorState
+from theus.store.files import FileTable
+from theus.store.pieces import group_of
+from theus.store.postings.segment import Array
+from theus.store.prints import Prints, PrintTable
+from theus.store.reader import Reader
+
+# A candidate less like the subject than this neither wins nor casts doubt on the winner.
+_WORTH_A_LOOK = 14
+_MOST_LOOKED_AT = 12
+_CACHED_FILES = 64
+
+
+class Follower:
+    """Serves one update, once its files are stored."""
+
+    def __init__(
+        self,
+        reader: Reader,
+        text_of: Callable[[str], str | None],
+        progress: Callable[[str, int, int], None],
+    ) -> None:
+        self._reader, self._text_of, self._progress = reader, text_of, progress
+        self._table = PrintTable(reader.connection)
+        self._lines_of = lru_cache(_CACHED_FILES)(self._read_lines)
+
+    def follow(self, anchor: Anchor) -> AnchorState:
+        if (subject := anchors.subject_of(anchor)) is None:
+            node = self._reader.node(anchor.subject)
+            if node is None or not node.is_code:
+                return AnchorState(anchor.subject, ORPHANED, None)
+            # A fingerprint that cannot be checked vouches for nothing.
+            state = FRESH if anchor.fingerprint in ("", anchors.BY_ID) else CHANGED
+            return AnchorState(anchor.subject, state, anchor.subject)
+        found = anchors.in_place(subject, self._overloads(subject))
+        found = found or anchors.elsewhere(subject, self._lookalikes(subject))
+        current = found.node.id if found else None
+        return AnchorState(subject.id, anchors.state_of(subject, found), current)
+
+    def _overloads(self, subject: Subject) -> list[Candidate]:
+        found = []
+        for unit in self._reader.units_in(group_of(subject.id)):
+            nodes, wanted = self._reader.nodes_of(unit), without_ordinals(subject.id)
+            places = [at for at, node in enumerate(nodes) if without_ordinals(node.id) == wanted]
+            if places and nodes[0].is_code and (prints := self._prints(unit)):
+                for at in places:
+                    theirs = Fingerprint(prints.digests[at], 0, prints.sketches[at])
+                    found.append(Candidate(nodes[at], likeness(subject.print, theirs)))
+        return found
+
+    def _lookalikes(self, subject: Subject) -> list[Candidate]:
+        everything, addresses, sketches = self._everything
+        alike = (sketches == np.frombuffer(subject.print.sketch.encode(), np.uint8)).sum(axis=1)
+        alike[(addresses[:, 1] == 0) != subject.id.startswith("file:")] = 0
+        close = np.flatnonzero(alike >= _WORTH_A_LOOK)
+        order: list[int] = close[np.argsort(-alike[close], kind="stable")].tolist()
+        namesakes = [at for at in order if subject.is_named(everything.labels[at])]
+        chosen = dict.fromkeys(order[:_MOST_LOOKED_AT] + namesakes[:_MOST_LOOKED_AT])
+        nodes = [self._reader.nodes_of(unit)[at] for unit, at in addresses[list(chosen)].tolist()]
+        return [Candidate(node, self._likeness(subject, node)) for node in nodes]
+
+    def _likeness(self, subject: Subject, node: Node) -> int:
+        """A rename may leave the old name in the body, or take one that was already there."""
+        if (lines := self._lines_of(node.path or "")) is None:
+            return 0
+        former = "" if subject.is_named(node.label) else subject.label
+        alike = likeness(subject.print, anchors.print_of(node, lines, former))
+        if alike < SAME and former and node.type == "symbol":
+            text = "\n".join(lines[(node.start_line or 1) - 1 : node.end_line])
+            undone = fingerprint(text.replace(node.label, former, 1), former)
+            alike = max(alike, likeness(subject.print, undone))
+        return alike
+
+    @cached_property
+    def _everything(self) -> tuple[Prints, Array, Array]:
+        """Each node in the order of paths and lines: its prints, unit and place, and sketch."""
+        every, addresses = Prints([], [], []), []
+        units = FileTable(self._reader.connection).units()
+        for done, unit in enumerate(units.values(), 1):
+            if (prints := self._table.get(unit)) is None:
+                prints = self._prints(unit)
+                self._progress("Following notes", done, len(units))
+            if prints:
+                every.labels += prints.labels
+                every.sketches += prints.sketches
+                addresses += [(unit, at) for at in range(len(prints.labels))]
+        sketches = np.frombuffer("".join(every.sketches).encode(), np.uint8)
+        return every, np.array(addresses, int).reshape(-1, 2), sketches.reshape(-1, SKETCH_SIZE)
+
+    def _prints(self, unit: int) -> Prints | None:
+        """None for a file that changed during this update, which the next one will see."""
+        if prints := self._table.get(unit):
+            return prints
+        nodes = self._reader.nodes_of(unit)
+        if (lines := self._lines_of(nodes[0].path or "")) is None:
+            return None
+        found = [anchors.print_of(node, lines) for node in nodes]
+        labels = [node.label for node in nodes]
+        prints = Prints(labels, [each.digest for each in found], [each.sketch for each in found])
+        self._table.put(unit, prints)
+        return prints
+
+    def _read_lines(self, path: str) -> list[str] | None:
+        text = self._text_of(path)
+        return None if text is None else text.split("\n")

@@ -1,0 +1,61 @@
+"""Find nodes by exact name, bare or qualified.
+
+Invariant: a name is looked up by its term alone, and answers are sorted by id.
+"""
+
+import re
+
+from theus.model.graph import Node
+from theus.model.ids import without_ordinals
+from theus.store.postings.index import SearchIndex
+from theus.store.reader import Reader
+from theus.text.documents import NAME
+from theus.text.terms import name_term
+
+_QUALIFIER = re.compile(r"::|->|[.#/\\]")
+
+
+def labelled(reader: Reader, index: SearchIndex, label: str) -> list[Node]:
+    """Every node whose label is exactly `label`."""
+    holders = index.matches(name_term(label), NAME).documents.tolist()
+    addresses = (index.address(each) for each in holders if index.label(each) == label)
+    nodes = [reader.nodes_of(unit)[position] for unit, position in addresses]
+    return sorted(nodes, key=lambda node: node.id)
+
+
+def named(reader: Reader, index: SearchIndex, name: str) -> list[Node]:
+    """The code that `name` may mean: a label, `Owner.member`, `module.name` or a path's end.
+
+    Code hides a heading of the same name, since documents often name a section after it.
+    """
+    found = _code_first(labelled(reader, index, name))
+    parts = name_parts(name)
+    if len(parts) > 1 and all(node.kind == "section" for node in found):
+        members = labelled(reader, index, parts[-1])
+        found += [node for node in members if node.type == "symbol" and _is_within(node, parts)]
+        if "/" in name:
+            files = labelled(reader, index, name.rpartition("/")[2])
+            found += [n for n in files if n.type == "file" and f"/{n.path}".endswith(f"/{name}")]
+    return sorted(set(_code_first(found)), key=lambda node: node.id)
+
+
+def name_parts(name: str) -> list[str]:
+    return [part for part in _QUALIFIER.split(name) if part]
+
+
+def key_parts(node: Node) -> list[str]:
+    """The names around a symbol in its file, and its own."""
+    return name_parts(without_ordinals(node.id).partition("::")[2])
+
+
+def _code_first(nodes: list[Node]) -> list[Node]:
+    nodes = [node for node in nodes if node.is_code]
+    return [node for node in nodes if node.kind != "section"] or nodes
+
+
+def _is_within(node: Node, parts: list[str]) -> bool:
+    """The file's own name may be left out, as a package that re-exports its members does."""
+    *folders, file_name = (node.path or "").split("/")
+    key, stem = key_parts(node), file_name.partition(".")[0]
+    spellings = [*folders, stem, *key], [*folders, *key]
+    return any(spelling[-len(parts) :] == parts for spelling in spellings)

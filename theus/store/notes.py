@@ -1,0 +1,79 @@
+"""What the cache knows of note files and notes, beyond their nodes and edges.
+
+Invariant: every unit that a private note file gives rise to is marked private here.
+"""
+
+import sqlite3
+from typing import NamedTuple
+
+from msgspec import msgpack
+
+from theus.model.results import NoteState, Skipped
+
+
+class NoteFileRow(NamedTuple):
+    # The file's location on this machine, as the file system's bytes.
+    location: bytes
+    place: str
+    # None while the file's times are too recent to prove anything.
+    stamp: int | None
+    # Its notes, encoded.
+    records: bytes
+    # Why it was not read, or was read in part.
+    reason: str
+
+
+class NoteUnitRow(NamedTuple):
+    """The unit of a note, or of a note file."""
+
+    head: str
+    unit: int
+    private: bool
+    # Hashes of all that the unit was made from, and of its words alone.
+    digest: bytes
+    words: bytes
+    # An encoded `NoteState`, for a note.
+    state: bytes | None
+
+
+class NoteTable:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._execute = connection.execute
+
+    def stamps(self) -> dict[bytes, tuple[str, int | None]]:
+        """The place and stamp of each note file."""
+        rows = self._execute("SELECT location, place, stamp FROM note_files")
+        return {location: (place, stamp) for location, place, stamp in rows}
+
+    def file(self, location: bytes) -> NoteFileRow | None:
+        row = self._execute("SELECT * FROM note_files WHERE location = ?", (location,)).fetchone()
+        return NoteFileRow(*row) if row else None
+
+    def put_file(self, row: NoteFileRow) -> None:
+        self._execute("INSERT OR REPLACE INTO note_files VALUES (?, ?, ?, ?, ?)", row)
+
+    def delete_file(self, location: bytes) -> None:
+        self._execute("DELETE FROM note_files WHERE location = ?", (location,))
+
+    def problems(self) -> list[Skipped]:
+        rows = self._execute("SELECT place, reason FROM note_files WHERE reason != ''")
+        return [Skipped(*row) for row in rows]
+
+    def units(self) -> dict[str, NoteUnitRow]:
+        return {row[0]: NoteUnitRow(*row) for row in self._execute("SELECT * FROM note_units")}
+
+    def put_unit(self, row: NoteUnitRow) -> None:
+        self._execute("INSERT OR REPLACE INTO note_units VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def delete_unit(self, head: str) -> None:
+        self._execute("DELETE FROM note_units WHERE head = ?", (head,))
+
+    def private_units(self) -> dict[int, str]:
+        return dict(self._execute("SELECT unit, head FROM note_units WHERE private"))
+
+    def states(self) -> dict[str, NoteState]:
+        """By the id of each note's node."""
+        rows = self._execute(
+            "SELECT head, state FROM note_units WHERE state NOT NULL ORDER BY head"
+        )
+        return {head: msgpack.decode(state, type=NoteState) for head, state in rows}

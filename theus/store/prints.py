@@ -1,0 +1,30 @@
+"""The fingerprints of each file's nodes, kept from when an anchor first needs them.
+
+Invariant: a row goes with its unit, so it is never stale.
+"""
+
+import sqlite3
+
+from msgspec import Struct, msgpack
+
+from theus.store.pieces import pack, unpack
+
+
+class Prints(Struct, array_like=True, gc=False):
+    """Columns, in the order of the unit's nodes."""
+
+    labels: list[str]
+    digests: list[str]
+    sketches: list[str]
+
+
+class PrintTable:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._execute = connection.execute
+
+    def get(self, unit: int) -> Prints | None:
+        row = self._execute("SELECT data FROM prints WHERE unit = ?", (unit,)).fetchone()
+        return msgpack.decode(unpack(row[0]), type=Prints) if row else None
+
+    def put(self, unit: int, prints: Prints) -> None:
+        self._execute("INSERT INTO prints VALUES (?, ?)", (unit, pack(msgpack.encode(prints))))
