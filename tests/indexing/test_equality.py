@@ -8,6 +8,7 @@ from pathlib import Path
 import networkx
 import pytest
 
+from tests.indexing.noted import refreshed, remember
 from tests.indexing.shop import SHOP, json_files
 from tests.support import Repo
 from theus import Project
@@ -44,6 +45,10 @@ def document(chance):
     return "".join(f"# {chance.choice(NAMES)}\n\nSee `{chance.choice(NAMES)}`.\n" for _ in range(3))
 
 
+def notes(chance):
+    return "".join(f"- Mind `{chance.choice([*NAMES, 'Ledger', 'tax.py'])}`.\n" for _ in range(3))
+
+
 def package_manifest(chance):
     wanted = chance.sample(["express", "zod", "react"], 2)
     return json.dumps({"name": "web", "dependencies": dict.fromkeys(wanted, "1")})
@@ -59,10 +64,11 @@ MAKERS = {
     "pkg/__init__.py": python_file,
     "docs/guide.md": document,
     "README.md": document,
+    **dict.fromkeys([".theus/memory/one.md", ".theus/memory/two.md", "AGENTS.md"], notes),
     "package.json": package_manifest,
     "tsconfig.json": tsconfig,
     "requirements.txt": lambda chance: chance.choice(["flask\n", "cart\nflask\n"]),
-    ".gitignore": lambda chance: chance.choice(["tax.*\n", "docs/\n", ""]),
+    ".gitignore": lambda chance: chance.choice(["tax.*\n", "docs/\n", "AGENTS.md\n", ""]),
 }
 
 
@@ -85,7 +91,10 @@ def test_an_update_equals_a_rebuild(tmp_path, seed):
     chance = random.Random(seed)
     repo = Repo(tmp_path / "edited").write({path: make(chance) for path, make in MAKERS.items()})
     project = Project(repo.root)
-    project.index()
+    with refreshed(repo) as held:
+        nodes = [node for unit in held.reader.units() for node in held.reader.nodes_of(unit)]
+    for subject in chance.sample(sorted(node.id for node in nodes if node.is_code), 12):
+        remember(repo, "Part of the ledger.", subject, scope="team")
     for step in range(5):
         for _ in range(chance.randint(1, 4)):
             change_something(chance, repo)

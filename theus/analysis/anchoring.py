@@ -4,12 +4,13 @@ Invariant: only a few files are read, however large the repository is.
 """
 
 import math
+import re
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from theus.errors import TheusError
-from theus.memory.anchors import anchor_for, print_of
+from theus.memory.anchors import anchor_for, print_of, text_in
 from theus.memory.fingerprints import Fingerprint
 from theus.memory.notes import Anchor
 from theus.model.graph import Node
@@ -18,8 +19,9 @@ from theus.store.postings.index import SearchIndex
 from theus.store.reader import Reader
 from theus.text.terms import term, words
 
+_WORD = re.compile(r"\w+")
 _MOST_WORDS = 300
-# A twin has at least this share of the subject's words, weighed by their rarity.
+# A twin has at least this share of the subject's words.
 _SHARED_WORDS = 0.5
 _MOST_FILES = 24
 
@@ -38,11 +40,11 @@ def anchor_in(
     if (text := text_of(node.path or "")) is None:
         raise TheusError(f"{node.path} has changed since it was indexed. Run `theus index` first.")
     index = index or SearchIndex(reader.connection)
-    own = "\n".join(text.split("\n")[(node.start_line or 1) - 1 : node.end_line])
+    own = text_in(node, text.split("\n"))
     suspects = {each.id: each for each in labelled(reader, index, node.label)}
     for unit in (reader.unit_of(node.id) or 0, *_units_with_words(index, node, own)):
         suspects |= {each.id: each for each in reader.nodes_of(unit)}
-    return anchor_for(node, text, _prints(node, list(suspects.values()), text_of))
+    return anchor_for(node, text, _prints(node, own, list(suspects.values()), text_of))
 
 
 def _units_with_words(index: SearchIndex, node: Node, text: str) -> list[int]:
@@ -62,8 +64,9 @@ def _units_with_words(index: SearchIndex, node: Node, text: str) -> list[int]:
 
 
 def _prints(
-    subject: Node, suspects: list[Node], text_of: Callable[[str], str | None]
+    subject: Node, own: str, suspects: list[Node], text_of: Callable[[str], str | None]
 ) -> Iterator[tuple[Node, Fingerprint]]:
+    own_words = set(_WORD.findall(own)) - {subject.label}
     by_path: dict[str, list[Node]] = {}
     for node in suspects:
         if node.type == subject.type and node.path and node.is_code:
@@ -71,4 +74,7 @@ def _prints(
     for path, nodes in by_path.items():
         if (text := text_of(path)) is not None:
             lines = text.split("\n")
-            yield from ((node, print_of(node, lines, subject.label)) for node in nodes)
+            for node in nodes:
+                shared = own_words.intersection(_WORD.findall(text_in(node, lines)))
+                if node.label == subject.label or len(shared) >= _SHARED_WORDS * len(own_words):
+                    yield node, print_of(node, lines, subject.label)

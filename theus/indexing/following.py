@@ -24,7 +24,7 @@ from theus.store.reader import Reader
 
 # A candidate less like the subject than this neither wins nor casts doubt on the winner.
 _WORTH_A_LOOK = 14
-_MOST_LOOKED_AT = 12
+_MOST_LOOKED_AT = 24
 _CACHED_FILES = 64
 
 
@@ -61,7 +61,9 @@ class Follower:
             places = [at for at, node in enumerate(nodes) if without_ordinals(node.id) == wanted]
             if places and nodes[0].is_code and (prints := self._prints(unit)):
                 for at in places:
-                    theirs = Fingerprint(prints.digests[at], 0, prints.sketches[at])
+                    theirs = Fingerprint(
+                        prints.digests[at], prints.sketches[at], prints.headers[at]
+                    )
                     found.append(Candidate(nodes[at], likeness(subject.print, theirs)))
         return found
 
@@ -83,7 +85,7 @@ class Follower:
         former = "" if subject.is_named(node.label) else subject.label
         alike = likeness(subject.print, anchors.print_of(node, lines, former))
         if alike < SAME and former and node.type == "symbol":
-            text = "\n".join(lines[(node.start_line or 1) - 1 : node.end_line])
+            text = anchors.text_in(node, lines)
             undone = fingerprint(text.replace(node.label, former, 1), former)
             alike = max(alike, likeness(subject.print, undone))
         return alike
@@ -91,7 +93,7 @@ class Follower:
     @cached_property
     def _everything(self) -> tuple[Prints, Array, Array]:
         """Each node in the order of paths and lines: its prints, unit and place, and sketch."""
-        every, addresses = Prints([], [], []), []
+        every, addresses = Prints([], [], [], []), []
         units = FileTable(self._reader.connection).units()
         for done, unit in enumerate(units.values(), 1):
             if (prints := self._table.get(unit)) is None:
@@ -113,7 +115,8 @@ class Follower:
             return None
         found = [anchors.print_of(node, lines) for node in nodes]
         labels = [node.label for node in nodes]
-        prints = Prints(labels, [each.digest for each in found], [each.sketch for each in found])
+        digests, sketches, headers, _ = map(list, zip(*found, strict=True))
+        prints = Prints(labels, digests, sketches, headers)
         self._table.put(unit, prints)
         return prints
 

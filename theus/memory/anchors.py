@@ -8,7 +8,15 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from theus.memory.fingerprints import SAME, SCHEME, SKETCH_SIZE, Fingerprint, fingerprint, likeness
+from theus.memory.fingerprints import (
+    SAME,
+    SCHEME,
+    SKETCH_SIZE,
+    Fingerprint,
+    fingerprint,
+    likeness,
+    short_hash,
+)
 from theus.memory.notes import Anchor
 from theus.model.graph import Node
 from theus.model.ids import without_ordinals
@@ -18,13 +26,15 @@ FRESH, MOVED, CHANGED, ORPHANED = STATES = "fresh", "moved", "changed", "orphane
 BY_ID = "id"
 
 # The likeness that edited code needs to be followed: under its own name, and under another.
-LIKE_NAMESAKE, _LIKE_RENAMED = 24, 28
+_LIKE_NAMESAKE, _LIKE_RENAMED = 24, 27
 # By how much it must beat every other candidate, past or present.
 _MARGIN = 7
 # With fewer different words a text is trivial: only its name tells it from others.
 _TELLING_WORDS = 6
+_MOST_TWINS, _TWIN_DIGITS = 12, 4
 _FORM = re.compile(
-    rf"{SCHEME}:([0-9a-f]{{12}}):([\w.]{{{SKETCH_SIZE}}}):" + ",".join([r"(\d{1,9})"] * 4), re.ASCII
+    rf"{SCHEME}:(\w{{12}}):([\w.]{{{SKETCH_SIZE}}}):(\w\w)" + r":(\d{1,9})" * 5 + r":(\w*)",
+    re.ASCII,
 )
 
 
@@ -41,8 +51,12 @@ class Subject(NamedTuple):
     # The likeness of the closest other node, and of the closest one of the same name.
     rival: int
     namesake: int
+    # The likeness of the closest node that is not among the `twins`.
+    rest: int
     # How many nodes had this id but for a `~2`, itself included.
     overloads: int
+    # Hashes of the ids of the nodes that were most like it.
+    twins: frozenset[str]
 
     @property
     def label(self) -> str:
@@ -62,32 +76,42 @@ def anchor_for(node: Node, text: str, others: Iterable[tuple[Node, Fingerprint]]
     if node.type not in ("symbol", "file"):
         return Anchor(node.id, BY_ID)
     own, plain = print_of(node, text.split("\n")), without_ordinals(node.id)
-    rival = namesake = 0
-    overloads = 1
-    for other, theirs in others:
-        if other.id != node.id and other.type == node.type:
-            alike = likeness(own, theirs)
-            rival = max(rival, alike)
-            namesake = max(namesake, alike if other.label == node.label else 0)
-            overloads += without_ordinals(other.id) == plain
-    counts = f"{own.words},{rival},{namesake},{overloads}"
-    return Anchor(node.id, f"{SCHEME}:{own.digest}:{own.sketch}:{counts}")
+    rivals = [
+        Candidate(other, likeness(own, theirs))
+        for other, theirs in others
+        if other.id != node.id and other.type == node.type
+    ]
+    rivals.sort(key=lambda each: (-each.likeness, each.node.id))
+    twins = [each for each in rivals[:_MOST_TWINS] if each.likeness > _LIKE_RENAMED - _MARGIN]
+    counts = (
+        _closest(rivals),
+        _closest(each for each in rivals if each.node.label == node.label),
+        _closest(rivals[len(twins) :]),
+        1 + sum(without_ordinals(each.node.id) == plain for each in rivals),
+    )
+    marks = "".join(sorted(_mark(each.node) for each in twins))
+    return Anchor(node.id, ":".join(map(str, (SCHEME, *own, *counts, marks))))
 
 
 def print_of(node: Node, lines: Sequence[str], former: str = "") -> Fingerprint:
     """`former` is a name that the symbol may have had."""
     if node.type == "file":
-        return fingerprint("\n".join(lines))
-    text = "\n".join(lines[(node.start_line or 1) - 1 : node.end_line])
-    return fingerprint(text, node.label, [former] if former else ())
+        return fingerprint(text_in(node, lines))
+    return fingerprint(text_in(node, lines), node.label, [former] if former else ())
+
+
+def text_in(node: Node, lines: Sequence[str]) -> str:
+    return "\n".join(lines[(node.start_line or 1) - 1 : node.end_line])
 
 
 def subject_of(anchor: Anchor) -> Subject | None:
     """None if the anchor has no fingerprint of this scheme."""
     if not (found := _FORM.fullmatch(anchor.fingerprint)):
         return None
-    words, *counts = map(int, found.groups()[2:])
-    return Subject(anchor.subject, Fingerprint(found[1], words, found[2]), *counts)
+    words, rival, namesake, rest, overloads = map(int, found.groups()[3:8])
+    own = Fingerprint(found[1], found[2], found[3], words)
+    twins = frozenset(re.findall("." * _TWIN_DIGITS, found[9]))
+    return Subject(anchor.subject, own, rival, namesake, rest, overloads, twins)
 
 
 def in_place(subject: Subject, overloads: Sequence[Candidate]) -> Candidate | None:
@@ -99,13 +123,24 @@ def in_place(subject: Subject, overloads: Sequence[Candidate]) -> Candidate | No
     best = max(each.likeness for each in overloads)
     for each in overloads if len(overloads) == subject.overloads else ():
         # The same place among as many namesakes, and none of them fits better.
-        if each.node.id == subject.id and each.likeness == best >= LIKE_NAMESAKE:
+        if each.node.id == subject.id and each.likeness == best >= _LIKE_NAMESAKE:
             return each
-    return elsewhere(subject, overloads)
+    return _clear_winner(subject, overloads)
 
 
 def elsewhere(subject: Subject, candidates: Sequence[Candidate]) -> Candidate | None:
     """The one candidate that is surely the subject, moved or renamed and perhaps edited."""
+    found = _clear_winner(subject, candidates)
+    if found and _mark(found.node) not in subject.twins:
+        return found
+    if not subject.twins or not subject.twins <= {_mark(each.node) for each in candidates}:
+        return None
+    # Each twin is still where it was, so none of them is the subject or could be taken for it.
+    others = [each for each in candidates if _mark(each.node) not in subject.twins]
+    return _clear_winner(subject._replace(rival=subject.rest, namesake=subject.rest), others)
+
+
+def _clear_winner(subject: Subject, candidates: Sequence[Candidate]) -> Candidate | None:
     if subject.print.words < _TELLING_WORDS:
         candidates = [
             each
@@ -116,11 +151,19 @@ def elsewhere(subject: Subject, candidates: Sequence[Candidate]) -> Candidate | 
         return None
     best, *rest = sorted(candidates, key=lambda each: -each.likeness)
     keeps_name = subject.is_named(best.node.label)
-    rival = max(subject.namesake if keeps_name else subject.rival, rest[0].likeness if rest else 0)
+    rival = max(subject.namesake if keeps_name else subject.rival, _closest(rest))
     if best.likeness == SAME:
         return best if rival < SAME else None
-    needed = max(LIKE_NAMESAKE if keeps_name else _LIKE_RENAMED, rival + _MARGIN)
+    needed = max(_LIKE_NAMESAKE if keeps_name else _LIKE_RENAMED, rival + _MARGIN)
     return best if best.likeness >= needed else None
+
+
+def _closest(candidates: Iterable[Candidate]) -> int:
+    return max((each.likeness for each in candidates), default=0)
+
+
+def _mark(node: Node) -> str:
+    return short_hash(node.id, _TWIN_DIGITS)
 
 
 def state_of(subject: Subject, found: Candidate | None) -> str:

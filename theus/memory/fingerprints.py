@@ -34,9 +34,11 @@ _SHINGLES_AT_ONCE = 1 << 14
 
 class Fingerprint(NamedTuple):
     digest: str
-    # How many different words the text has, besides its name.
-    words: int
     sketch: str
+    # A hash of the two tokens around the name, which tells a class from its only method.
+    header: str
+    # How many different words the text has, besides its name.
+    words: int = 0
 
 
 def fingerprint(text: str, name: str = "", former: Collection[str] = ()) -> Fingerprint:
@@ -46,14 +48,21 @@ def fingerprint(text: str, name: str = "", former: Collection[str] = ()) -> Fing
         tokens = _without_name(tokens, _TOKEN.findall(each))
     distinct = set(tokens)
     words = sum(token[0].isalnum() or token[0] == "_" for token in distinct)
-    return Fingerprint(xxh3_64_hexdigest(" ".join(tokens).encode())[:12], words, _sketch(tokens))
+    at = tokens.index(_OWN_NAME) if _OWN_NAME in distinct else None
+    header = [] if at is None else tokens[max(at - 1, 0) : at + 2]
+    digest = short_hash(" ".join(tokens), 12)
+    return Fingerprint(digest, _sketch(tokens), short_hash(" ".join(header), 2), words)
+
+
+def short_hash(text: str, digits: int) -> str:
+    return xxh3_64_hexdigest(text.encode())[:digits]
 
 
 def likeness(one: Fingerprint, other: Fingerprint) -> int:
     """From 0 to `SAME`."""
     if one.digest == other.digest:
         return SAME
-    return sum(map(str.__eq__, one.sketch, other.sketch))
+    return sum(map(str.__eq__, one.sketch, other.sketch)) if one.header == other.header else 0
 
 
 def _tokens(text: str) -> list[str]:

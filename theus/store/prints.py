@@ -16,6 +16,7 @@ class Prints(Struct, array_like=True, gc=False):
     labels: list[str]
     digests: list[str]
     sketches: list[str]
+    headers: list[str]
 
 
 class PrintTable:
