@@ -31,7 +31,8 @@ out, as in `\\x1b`, and a byte of a file name that is not UTF-8 is shown as `%E9
 | `markdown`, `xml` | an LLM | The same, with source text fenced or escaped |
 | `json` | a script | `query`, `results`, `subgraph` and `notices`, on a miss too |
 
-A JSON result is a node with `score` and `lines`; `--explain` adds `parts` and `via`.
+A JSON result is a node with `score`, `lines` and the [`notes`](memory.md) about it; `--explain`
+adds `parts` and `via`.
 `--batch` writes one such answer for each line that is not blank. A line that is not a JSON
 string gets an empty answer with an `error`, and the command exits 2 after the last line.
 

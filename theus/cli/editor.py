@@ -12,16 +12,18 @@ import subprocess
 from theus.errors import TheusError
 
 _DEFAULTS = ("notepad",) if os.name == "nt" else ("editor", "nano", "vim", "vi")
+_IN_TERMINAL = frozenset(("editor", "nano", "pico", "micro", "vi", "vim", "nvim", "hx", "joe"))
 _WAY_OUT = 'Set $VISUAL or $EDITOR to your editor, such as "nano" or "code --wait".'
 
 
-def named_editor() -> str:
-    return os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
+def needs_terminal() -> bool:
+    """False if the user chose an editor that may have a window of its own."""
+    return not _named() or os.path.basename(editor_command()[0]) in _IN_TERMINAL
 
 
 def editor_command() -> list[str]:
     """`$VISUAL`, else `$EDITOR`, else the first common editor that is installed."""
-    if not (named := named_editor()):
+    if not (named := _named()):
         if found := next(filter(None, map(shutil.which, _DEFAULTS)), None):
             return [found]
         raise TheusError(f"No editor was found. {_WAY_OUT}")
@@ -43,6 +45,10 @@ def edit(command: list[str], path: str) -> None:
     if code:
         name = os.path.basename(command[0])
         raise TheusError(f"The editor {name} ended with code {code}. What it saved is in {path}.")
+
+
+def _named() -> str:
+    return os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
 
 
 def _split(named: str) -> list[str]:

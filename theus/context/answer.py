@@ -48,8 +48,7 @@ def answer_data(answer: Answer, *, explain: bool = False) -> dict[str, Any]:
     results = []
     for hit in answer.results:
         result = msgspec.to_builtins(hit.node) | {"score": hit.score, "lines": hit.lines}
-        if hit.notes:
-            result["notes"] = hit.notes
+        result["notes"] = hit.notes
         results.append(result | {"parts": hit.parts, "via": hit.via} if explain else result)
     return msgspec.structs.asdict(answer) | {"results": results}
 

@@ -1,8 +1,10 @@
 """Read notes, each with the state that the code has left it in."""
 
+import os
 from collections.abc import Callable
 
 from theus.analysis.notes import note_states
+from theus.config.folders import config_dir
 from theus.config.settings import MemorySettings, load_settings
 from theus.context.notes import Memories, Memory
 from theus.errors import TheusError
@@ -24,9 +26,7 @@ class Recalling(Base):
 
     def notes(self, *, scope: str | None = None, private: bool = True) -> Memories:
         """Every note, pinned ones first and then the newest."""
-        return self._memories(
-            lambda note: scope in (None, note.scope) and (private or not note.private)
-        )
+        return self._memories(lambda note: scope in (None, note.scope), private=private)
 
     def note(self, note_id: str) -> Memory:
         wanted = self._known_note(note_id).id
@@ -81,11 +81,13 @@ class Recalling(Base):
             raise TheusError(f"No note has the id {note_id!r}. `theus memory list` shows the ids.")
         return by_id[note_id]
 
-    def _memories(self, is_wanted: Callable[[Note], bool]) -> Memories:
+    def _memories(self, is_wanted: Callable[[Note], bool], *, private: bool = True) -> Memories:
         library = self._library()
-        notes = list(filter(is_wanted, library.notes()))
+        notes = [n for n in library.notes() if is_wanted(n) and (private or not n.private)]
+        # A notice can name a private file.
+        problems = [each for each in library.notices if private or self._is_about_repository(each)]
         if not notes:
-            return Memories([], library.notices)
+            return Memories([], problems)
         # Among notes typed by hand, which have no time, the user's own come first.
         notes.sort(key=lambda note: (note.pinned, note.time, note.writable), reverse=True)
 
@@ -97,7 +99,10 @@ class Recalling(Base):
         memories, notices = self._ask(judged)
         if missing := len(notes) - len(memories):
             notices.append(f"Left out, as the index is behind: {counted(missing, 'note')}.")
-        return Memories(memories, list(dict.fromkeys(notices + library.notices)))
+        return Memories(memories, list(dict.fromkeys(notices + problems)))
+
+    def _is_about_repository(self, notice: str) -> bool:
+        return os.path.join(self.root, "") in notice and config_dir() not in notice
 
     def _relevant(self, held: Snapshot, text: str, most: int, private: bool) -> list[str]:
         """The ids of notes that hold the words, then of those about code that does."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from theus.context.cards import subject_name
+from theus.context.cards import name_of, subject_name
 from theus.context.notes import Memories
 from theus.indexing.snapshot import Snapshot
 from theus.memory.draft import clean_text
@@ -108,8 +108,8 @@ class Remembering(Recalling):
                 subjects += found
             elif found and not set(found) & set(subjects):
                 notices.append(
-                    f"`{name}` has {len(found)} meanings, so the note is tied to none. "
-                    "To pick one: theus memory confirm ID --about NAME"
+                    f"`{name}` has {len(found)} meanings, so it ties the note to none. "
+                    f"Qualify such a name, as in `{_qualified(found[0])}`, or give it to --about."
                 )
         unique = dict.fromkeys(subjects)
         return [anchor_in(reader, node, held.text_of, index) for node in unique], notices
@@ -122,3 +122,11 @@ class Remembering(Recalling):
         names = list(dict.fromkeys(_IN_BACKTICKS.findall(_FENCED.sub("", text))))[:_MOST_NAMES]
         index = self._searcher_of(held).index
         return {name: named(held.reader, index, name.strip().removesuffix("()")) for name in names}
+
+
+def _qualified(node: Node) -> str:
+    """A spelling with the file's name in it, which backticks take."""
+    if node.type != "symbol":
+        return node.path or node.label
+    stem = (node.path or "").rpartition("/")[2].partition(".")[0]
+    return f"{stem}.{name_of(node)}"

@@ -52,8 +52,7 @@ def edit(name: str | None, root: str | None, only_path: bool, format_name: str) 
         raise TheusError(
             f"There is no memory file or note {name!r}. Use one of: {', '.join(_PURPOSES)}."
         )
-    # An editor that the user chose may have a window of its own.
-    if not (only_path or prompts.has_terminal() or editor.named_editor()):
+    if not (only_path or prompts.has_terminal()) and editor.needs_terminal():
         raise TheusError(
             "There is no terminal for an editor. "
             f"Run 'theus memory edit {name} --path' and open that file, or use 'theus remember'."
