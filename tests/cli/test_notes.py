@@ -228,3 +228,17 @@ def test_a_global_note_can_be_written_from_the_home_folder(theus, monkeypatch, p
     monkeypatch.chdir(private_home)
     assert theus("remember", "Tabs", "--scope", "global")[0] == 0
     assert theus("remember", "Tabs")[0] == 2
+
+
+def test_confirm_anchors_a_note_typed_by_hand(theus, shop, results):
+    shop.write({".theus/memory/facts.md": "* `vat_rate` is set by law\n"})
+    (typed,) = results("memory", "list")
+    (confirmed,) = results("memory", "confirm", typed["note_id"])
+    assert (typed["anchors"], confirmed["id"]) == ([], typed["id"])
+    assert confirmed["anchors"][0]["subject"] == "symbol:shop/tax.py::vat_rate"
+
+
+def test_a_note_may_start_with_a_dash(theus, results):
+    assert "after ' -- '" in theus("remember", "--force is banned")[2]
+    assert theus("remember", "--", "--force is banned")[0] == 0
+    assert texts(results("recall")) == ["--force is banned"]

@@ -87,6 +87,8 @@ def run(arguments: Sequence[str]) -> int:
 def _explain(error: Exception) -> str:
     if isinstance(error, TheusError):
         return str(error)
+    if isinstance(error, click.NoSuchOption) and " " in error.option_name:
+        return "Text that starts with a dash is read as an option. Put it last, after ' -- '."
     if isinstance(error, click.UsageError):
         command = error.ctx.command_path if error.ctx else "theus"
         return f"{error.format_message()}\nSee '{command} --help'."

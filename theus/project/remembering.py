@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from theus.context.cards import name_of, subject_name
-from theus.context.notes import Memories
+from theus.context.notes import Memories, Memory
 from theus.indexing.snapshot import Snapshot
 from theus.memory.draft import clean_text
 from theus.memory.notes import Anchor, Note, Scope
@@ -64,12 +64,7 @@ class Remembering(Recalling):
         with self.snapshot():
             memories = [self.note(note_id) for note_id in note_ids]
             planned, notices = self._ask(
-                lambda held: [
-                    self._anchors(
-                        held, "theus memory confirm ID --about", about, () if about else m.anchors
-                    )
-                    for m in memories
-                ]
+                lambda held: [self._anchors_anew(held, each, about) for each in memories]
             )
         library = self._library()
         for memory, (anchors, unsettled) in zip(memories, planned, strict=True):
@@ -79,6 +74,16 @@ class Remembering(Recalling):
         confirmed = {memory.note.id for memory in memories}
         after = self._memories(lambda note: note.id in confirmed)
         return Memories(after.results, list(dict.fromkeys(notices + after.notices)))
+
+    def _anchors_anew(
+        self, held: Snapshot, memory: Memory, about: Sequence[str]
+    ) -> tuple[list[Anchor], list[str]]:
+        command, note = "theus memory confirm ID --about", memory.note
+        if about:
+            return self._anchors(held, command, about, ())
+        # A note typed by hand has only its backticks to go by.
+        is_loose = note.writable and note.scope != "global" and not memory.anchors
+        return self._anchors(held, command, (), memory.anchors, note.text if is_loose else "")
 
     def _anchors(
         self,
