@@ -108,12 +108,16 @@ def rewritten(case: Case, text: str, number: int) -> str:
 
 
 def move(root: Path, case: Case, text: str, number: int) -> None:
-    """To a new file, and for a method into a new class."""
+    """To a new file, and for a member into a new class or object."""
     suffix = Path(case.node.path).suffix
     case.path, case.line = f"moved/part{number}{suffix}", 1
     text = textwrap.dedent(text)
-    if case.node.kind == "method":
+    shell = ""
+    if suffix == ".ts" and text.endswith(","):
+        shell = "export const holder = {{\n{}\n}}"
+    elif case.node.kind == "method":
         shell = "class Holder:\n{}" if suffix == ".py" else "class Holder {{\n{}\n}}"
+    if shell:
         text, case.line = shell.format(textwrap.indent(text, "    ")), 2
     (root / "moved").mkdir(exist_ok=True)
     (root / case.path).write_text(text + "\n", "utf-8")

@@ -43,4 +43,5 @@ def test_the_scheme_is_frozen():
         "GRYB.ctr1N.Up4efpZaCWSJ43HErlZStCMYmnoeqR8Ltvy.a",
         "22",
         4,
+        11,
     )

@@ -115,7 +115,7 @@ class Follower:
             return None
         found = [anchors.print_of(node, lines) for node in nodes]
         labels = [node.label for node in nodes]
-        digests, sketches, headers, _ = map(list, zip(*found, strict=True))
+        digests, sketches, headers, *_ = map(list, zip(*found, strict=True))
         prints = Prints(labels, digests, sketches, headers)
         self._table.put(unit, prints)
         return prints

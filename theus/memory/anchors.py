@@ -29,11 +29,12 @@ BY_ID = "id"
 _LIKE_NAMESAKE, _LIKE_RENAMED = 24, 27
 # By how much it must beat every other candidate, past or present.
 _MARGIN = 7
-# With fewer different words a text is trivial: only its name tells it from others.
-_TELLING_WORDS = 6
+# With fewer different words, a text is followed only if it is unchanged. If it also has fewer
+# tokens it is trivial, and must have kept its name too.
+_TELLING_WORDS, _TELLING_TOKENS = 6, 12
 _MOST_TWINS, _TWIN_DIGITS = 12, 4
 _FORM = re.compile(
-    rf"{SCHEME}:(\w{{12}}):([\w.]{{{SKETCH_SIZE}}}):(\w\w)" + r":(\d{1,9})" * 5 + r":(\w*)",
+    rf"{SCHEME}:(\w{{12}}):([\w.]{{{SKETCH_SIZE}}}):(\w\w)" + r":(\d{1,9})" * 6 + r":(\w*)" * 2,
     re.ASCII,
 )
 
@@ -55,8 +56,9 @@ class Subject(NamedTuple):
     rest: int
     # How many nodes had this id but for a `~2`, itself included.
     overloads: int
-    # Hashes of the ids of the nodes that were most like it.
+    # Hashes of the ids of the nodes that were most like it, and of those that were the same.
     twins: frozenset[str]
+    copies: frozenset[str]
 
     @property
     def label(self) -> str:
@@ -89,8 +91,11 @@ def anchor_for(node: Node, text: str, others: Iterable[tuple[Node, Fingerprint]]
         _closest(rivals[len(twins) :]),
         1 + sum(without_ordinals(each.node.id) == plain for each in rivals),
     )
-    marks = "".join(sorted(_mark(each.node) for each in twins))
-    return Anchor(node.id, ":".join(map(str, (SCHEME, *own, *counts, marks))))
+    copies = sum(each.likeness == SAME for each in twins)
+    marks = [
+        "".join(_mark(each.node) for each in part) for part in (twins[:copies], twins[copies:])
+    ]
+    return Anchor(node.id, ":".join(map(str, (SCHEME, *own, *counts, *marks))))
 
 
 def print_of(node: Node, lines: Sequence[str], former: str = "") -> Fingerprint:
@@ -108,10 +113,10 @@ def subject_of(anchor: Anchor) -> Subject | None:
     """None if the anchor has no fingerprint of this scheme."""
     if not (found := _FORM.fullmatch(anchor.fingerprint)):
         return None
-    words, rival, namesake, rest, overloads = map(int, found.groups()[3:8])
-    own = Fingerprint(found[1], found[2], found[3], words)
-    twins = frozenset(re.findall("." * _TWIN_DIGITS, found[9]))
-    return Subject(anchor.subject, own, rival, namesake, rest, overloads, twins)
+    words, tokens, rival, namesake, rest, overloads = map(int, found.groups()[3:9])
+    own = Fingerprint(found[1], found[2], found[3], words, tokens)
+    copies, near = (frozenset(re.findall("." * _TWIN_DIGITS, found[at])) for at in (10, 11))
+    return Subject(anchor.subject, own, rival, namesake, rest, overloads, copies | near, copies)
 
 
 def in_place(subject: Subject, overloads: Sequence[Candidate]) -> Candidate | None:
@@ -133,20 +138,19 @@ def elsewhere(subject: Subject, candidates: Sequence[Candidate]) -> Candidate | 
     found = _clear_winner(subject, candidates)
     if found and _mark(found.node) not in subject.twins:
         return found
-    if not subject.twins or not subject.twins <= {_mark(each.node) for each in candidates}:
-        return None
-    # Each twin is still where it was, so none of them is the subject or could be taken for it.
     others = [each for each in candidates if _mark(each.node) not in subject.twins]
+    # A twin that is no longer where it was may be the one that has turned up.
+    doubtful = subject.copies if _closest(others) == SAME else subject.twins
+    if not subject.twins or not doubtful <= {_mark(each.node) for each in candidates}:
+        return None
     return _clear_winner(subject._replace(rival=subject.rest, namesake=subject.rest), others)
 
 
 def _clear_winner(subject: Subject, candidates: Sequence[Candidate]) -> Candidate | None:
     if subject.print.words < _TELLING_WORDS:
-        candidates = [
-            each
-            for each in candidates
-            if each.likeness == SAME and subject.is_named(each.node.label)
-        ]
+        candidates = [each for each in candidates if each.likeness == SAME]
+        if subject.print.tokens < _TELLING_TOKENS:
+            candidates = [each for each in candidates if subject.is_named(each.node.label)]
     if not candidates:
         return None
     best, *rest = sorted(candidates, key=lambda each: -each.likeness)

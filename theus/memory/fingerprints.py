@@ -37,8 +37,9 @@ class Fingerprint(NamedTuple):
     sketch: str
     # A hash of the two tokens around the name, which tells a class from its only method.
     header: str
-    # How many different words the text has, besides its name.
+    # How many different words the text has, besides its name, and how many tokens in all.
     words: int = 0
+    tokens: int = 0
 
 
 def fingerprint(text: str, name: str = "", former: Collection[str] = ()) -> Fingerprint:
@@ -51,7 +52,7 @@ def fingerprint(text: str, name: str = "", former: Collection[str] = ()) -> Fing
     at = tokens.index(_OWN_NAME) if _OWN_NAME in distinct else None
     header = [] if at is None else tokens[max(at - 1, 0) : at + 2]
     digest = short_hash(" ".join(tokens), 12)
-    return Fingerprint(digest, _sketch(tokens), short_hash(" ".join(header), 2), words)
+    return Fingerprint(digest, _sketch(tokens), short_hash(" ".join(header), 2), words, len(tokens))
 
 
 def short_hash(text: str, digits: int) -> str:
