@@ -2,7 +2,16 @@ import unicodedata
 
 import pytest
 
-from theus.text.terms import chunk_lines, name_term, pack, packed_terms, term, words
+from theus.text.terms import (
+    chunk_lines,
+    name_term,
+    pack,
+    packed_name_terms,
+    packed_terms,
+    spellings,
+    term,
+    words,
+)
 
 
 def terms_in(text):
@@ -53,3 +62,15 @@ def test_a_name_is_the_same_in_any_style_but_is_not_stemmed():
     assert name_term("MaxAge") == name_term("max_age") == name_term("max-age")
     assert name_term("session") not in (name_term("sessions"), term("session"))
     assert name_term("<|>") != name_term("<$>")
+
+
+@pytest.mark.parametrize("odd", ["", "__", "<|>", "a b.C", "two\nlines", "größe"])
+def test_names_give_the_same_together_as_alone(odd):
+    names = [odd, "parseURLs", odd, "sha256_sum", odd]
+    assert packed_name_terms(names) == b"".join(pack(name_term(name)) for name in names)
+    assert spellings(names) == [f" {' '.join(words(name))} " for name in names]
+
+
+@pytest.mark.parametrize("word", ["signing", "данные", "данныеing", "yesя", "256", "y"])
+def test_a_text_and_a_question_agree_on_a_word(word):
+    assert terms_in(word) == {pack(term(word))}

@@ -4,13 +4,14 @@ Invariant: a piece holds the sorted lines of one group of ids, and groups never 
 pieces in the order of their groups make a sorted file. Pure, so that workers do the encoding.
 """
 
-import zlib
+import sqlite3
 from binascii import b2a_base64
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
-from operator import attrgetter
 
+import lz4.frame  # type: ignore[import-untyped]
 import msgspec
 from msgspec import Struct
 from xxhash import xxh3_64_digest
@@ -19,7 +20,8 @@ from theus.model.graph import EXACT, GUESS, INFERRED, Edge, Node
 
 SEPARATOR = b",\n"
 
-_encode = msgspec.json.Encoder().encode
+_ENCODER = msgspec.json.Encoder()
+_encode = _ENCODER.encode
 _NODES = msgspec.json.Decoder(list[Node])
 _EDGES = msgspec.json.Decoder(list[Edge])
 _DOUBT = {None: 0, EXACT: 0, INFERRED: 1, GUESS: 2}
@@ -67,43 +69,46 @@ def group_key(node_id: str) -> int:
 
 def pack(data: bytes) -> bytes:
     """Smaller, and with a checksum by which `unpack` notices damage."""
-    return zlib.compress(data, 1)
+    packed: bytes = lz4.frame.compress(data, content_checksum=True, store_size=False)
+    return packed
 
 
 def unpack(data: bytes) -> bytes:
-    return zlib.decompress(data)
+    try:
+        unpacked: bytes = lz4.frame.decompress(data)
+    except RuntimeError as error:
+        raise sqlite3.DatabaseError("a part of the cache is garbled") from error
+    return unpacked
 
 
 def encode_unit(nodes: Sequence[Node], vectors: bytes) -> Unit:
     """`nodes[0]` is the head, and `vectors` holds a row for each node."""
     width = len(vectors) // len(nodes)
-    places = sorted(range(len(nodes)), key=lambda place: nodes[place].id)
+    ids = [node.id for node in nodes]
+    places = sorted(range(len(ids)), key=ids.__getitem__)
     pieces = []
-    for group, members in groupby(places, lambda place: group_of(nodes[place].id)):
-        lines, rows = [], []
-        for place in members:
-            row = b2a_base64(vectors[place * width : (place + 1) * width], newline=False)
-            lines.append(_encode(nodes[place]))
-            rows.append(b'%b:"%b"' % (_encode(nodes[place].id), row))
-        # Vectors are slow to compress and gain little: they get the checksum alone.
-        stored_rows = zlib.compress(SEPARATOR.join(rows), 0)
-        pieces.append(NodePiece(group, pack(SEPARATOR.join(lines)), stored_rows))
+    for group, run in _runs([ids[place] for place in places]):
+        rows = [
+            b'%b:"%b"'
+            % (_encode(ids[at]), b2a_base64(vectors[at * width : (at + 1) * width], newline=False))
+            for at in places[run]
+        ]
+        lines = _lines([nodes[place] for place in places[run]])
+        pieces.append(NodePiece(group, pack(lines), pack(SEPARATOR.join(rows))))
     return Unit(nodes[0], places, pieces)
 
 
 def encode_edges(edges: Iterable[Edge]) -> list[EdgePiece]:
     pieces = []
-    groups: dict[str, list[Edge]] = {}
-    for source, run in groupby(_distinct(edges), attrgetter("source")):
-        groups.setdefault(group_of(source), []).extend(run)
-    for group, members in groups.items():
-        marks: dict[int, list[bytes]] = {}
+    distinct = _distinct(list(edges))
+    for group, run in _runs([edge.source for edge in distinct]):
+        members = distinct[run]
+        marks: defaultdict[int, list[bytes]] = defaultdict(list)
         for edge in members:
             key, target = _located(edge.target)
-            marks.setdefault(key, []).append(target)
-        lines = pack(SEPARATOR.join(map(_encode, members)))
+            marks[key].append(target)
         targets = {key: b"".join(found_marks) for key, found_marks in marks.items()}
-        pieces.append(EdgePiece(group, len(members), lines, targets))
+        pieces.append(EdgePiece(group, len(members), pack(_lines(members)), targets))
     return pieces
 
 
@@ -133,13 +138,32 @@ def _located(node_id: str) -> tuple[int, bytes]:
     return group_key(node_id), mark(node_id)
 
 
-def _distinct(edges: Iterable[Edge]) -> list[Edge]:
+def _lines(records: list[Node] | list[Edge]) -> bytes:
+    return _ENCODER.encode_lines(records)[:-1].replace(b"\n", SEPARATOR)
+
+
+def _runs(ids: list[str]) -> Iterator[tuple[str, slice]]:
+    """Each group of the sorted `ids`, and where it lies."""
+    start = 0
+    while start < len(ids):
+        group = group_of(ids[start])
+        end = bisect_right(ids, group, start + 1, key=group_of)
+        yield group, slice(start, end)
+        start = end
+
+
+def _distinct(edges: list[Edge]) -> list[Edge]:
     """Sorted. Repeats of an edge become one, with all their lines and the best confidence."""
-    by_key: dict[tuple[str, str, str, str], Edge] = {}
-    for edge in edges:
-        key = edge.source, edge.target, edge.type, edge.kind or ""
-        if (other := by_key.get(key)) is not None:
+    # Strings sort far quicker than tuples of them.
+    keys = [f"{edge.source}\0{edge.target}\0{edge.type}\0{edge.kind or ''}" for edge in edges]
+    distinct: list[Edge] = []
+    last_key = ""
+    for place in sorted(range(len(keys)), key=keys.__getitem__):
+        edge = edges[place]
+        if keys[place] == last_key:
+            other = distinct.pop()
             surest = min(edge, other, key=lambda one: _DOUBT[one.confidence])
             edge = msgspec.structs.replace(surest, lines=tuple(sorted({*edge.lines, *other.lines})))
-        by_key[key] = edge
-    return [by_key[key] for key in sorted(by_key)]
+        distinct.append(edge)
+        last_key = keys[place]
+    return distinct
