@@ -104,3 +104,13 @@ def test_other_files_are_read_only_for_a_lost_subject_and_only_once(repo, monkey
         read.clear()
         fates(repo.write(files))
         assert read == expected
+
+
+def test_a_trivial_twin_is_followed_through_a_rename_in_place_but_not_a_deletion(repo):
+    first, second, third = (OTHER.replace("ping", name) for name in ("first", "second", "third"))
+    note = remember(repo.write({"a.py": first + second + third}), "The middle one.", "second")
+    assert fates(repo.write({"a.py": first + OTHER + third}))[note] == (
+        "moved",
+        "symbol:a.py::ping",
+    )
+    assert fates(repo.write({"a.py": first + third}))[note] == ("orphaned", None)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from theus.errors import TheusError
-from theus.memory.anchors import anchor_for, print_of, text_in
+from theus.memory.anchors import anchor_for, print_of, slot_of, text_in
 from theus.memory.fingerprints import Fingerprint
 from theus.memory.notes import Anchor
 from theus.model.graph import Node
@@ -44,7 +44,9 @@ def anchor_in(
     suspects = {each.id: each for each in labelled(reader, index, node.label)}
     for unit in (reader.unit_of(node.id) or 0, *_units_with_words(index, node, own)):
         suspects |= {each.id: each for each in reader.nodes_of(unit)}
-    return anchor_for(node, text, _prints(node, own, list(suspects.values()), text_of))
+    beside = reader.nodes_of(reader.unit_of(node.id) or 0)
+    others = _prints(node, own, list(suspects.values()), text_of)
+    return anchor_for(node, text, others, slot_of(beside, beside.index(node)))
 
 
 def _units_with_words(index: SearchIndex, node: Node, text: str) -> list[int]:

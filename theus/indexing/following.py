@@ -50,7 +50,9 @@ class Follower:
             state = FRESH if anchor.fingerprint in ("", anchors.BY_ID) else CHANGED
             return AnchorState(anchor.subject, state, anchor.subject)
         found = anchors.in_place(subject, self._overloads(subject))
-        found = found or anchors.elsewhere(subject, self._lookalikes(subject))
+        found = (
+            found or self._renamed(subject) or anchors.elsewhere(subject, self._lookalikes(subject))
+        )
         current = found.node.id if found else None
         return AnchorState(subject.id, anchors.state_of(subject, found), current)
 
@@ -66,6 +68,14 @@ class Follower:
                     )
                     found.append(Candidate(nodes[at], likeness(subject.print, theirs)))
         return found
+
+    def _renamed(self, subject: Subject) -> Candidate | None:
+        for unit in self._reader.units_in(group_of(subject.id)) if subject.slot else ():
+            nodes = self._reader.nodes_of(unit)
+            for at, node in enumerate(nodes):
+                if anchors.slot_of(nodes, at) == subject.slot:
+                    return anchors.renamed(subject, Candidate(node, self._likeness(subject, node)))
+        return None
 
     def _lookalikes(self, subject: Subject) -> list[Candidate]:
         everything, addresses, sketches = self._everything

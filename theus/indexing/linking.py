@@ -5,7 +5,6 @@ Invariant: the result is the same in the updating process and in a worker.
 
 import os
 import sqlite3
-import zlib
 from collections.abc import Collection, Sequence
 from functools import cache
 
@@ -34,7 +33,7 @@ class Linker:
         bodies = self._bodies(path)
         try:
             found = self._resolver.resolve(path, bodies.references)
-        except (sqlite3.Error, zlib.error):
+        except sqlite3.Error:
             raise
         except Exception as error:  # noqa: BLE001 - it costs this file alone, and is listed
             # The old one may hold half an answer.

@@ -36,6 +36,11 @@ _MOST_NAMES = 32
 _LONGEST_LABEL = 60
 
 
+def quoted_names(text: str) -> list[str]:
+    """What stands in backticks, outside code fences."""
+    return list(dict.fromkeys(_IN_BACKTICKS.findall(_FENCED.sub("", text))))[:_MOST_NAMES]
+
+
 class _Wanted(NamedTuple):
     node: Node
     private: bool
@@ -104,9 +109,8 @@ class NoteUnits:
         anchors = [self._follower.follow(anchor) for anchor in note.anchors]
         state = NoteState(worst(anchor.state for anchor in anchors), anchors)
         node = _note_node(note, state.state)
-        names = dict.fromkeys(_IN_BACKTICKS.findall(_FENCED.sub("", note.text)))
         subjects = {anchor.current for anchor in anchors}
-        subjects.update(map(self._meaning, list(names)[:_MOST_NAMES]))
+        subjects.update(map(self._meaning, quoted_names(note.text)))
         edges = [Edge(node.id, each, "derived-from") for each in sorted(filter(None, subjects))]
         return _Wanted(node, note.private, [*edges, Edge(holder, node.id, "contains")], state)
 

@@ -32,9 +32,9 @@ _MARGIN = 7
 # With fewer different words, a text is followed only if it is unchanged. If it also has fewer
 # tokens it is trivial, and must have kept its name too.
 _TELLING_WORDS, _TELLING_TOKENS = 6, 12
-_MOST_TWINS, _TWIN_DIGITS = 12, 4
+_MOST_TWINS, _TWIN_DIGITS, _SLOT_DIGITS = 12, 4, 8
 _FORM = re.compile(
-    rf"{SCHEME}:(\w{{12}}):([\w.]{{{SKETCH_SIZE}}}):(\w\w)" + r":(\d{1,9})" * 6 + r":(\w*)" * 2,
+    rf"{SCHEME}:(\w{{12}}):([\w.]{{{SKETCH_SIZE}}}):(\w\w)" + r":(\d{1,9})" * 6 + r":(\w*)" * 3,
     re.ASCII,
 )
 
@@ -59,6 +59,8 @@ class Subject(NamedTuple):
     # Hashes of the ids of the nodes that were most like it, and of those that were the same.
     twins: frozenset[str]
     copies: frozenset[str]
+    # A hash of where it stood in its file, or "".
+    slot: str
 
     @property
     def label(self) -> str:
@@ -69,7 +71,9 @@ class Subject(NamedTuple):
         return without_ordinals(self.id).endswith((f":{label}", f".{label}", f"/{label}"))
 
 
-def anchor_for(node: Node, text: str, others: Iterable[tuple[Node, Fingerprint]] = ()) -> Anchor:
+def anchor_for(
+    node: Node, text: str, others: Iterable[tuple[Node, Fingerprint]] = (), slot: str = ""
+) -> Anchor:
     """`text` is the whole of the node's file, and `others` are the nodes that may resemble it.
 
     With an index at hand, call `theus.analysis.anchoring.anchor_in`, which finds the `others`.
@@ -95,7 +99,26 @@ def anchor_for(node: Node, text: str, others: Iterable[tuple[Node, Fingerprint]]
     marks = [
         "".join(_mark(each.node) for each in part) for part in (twins[:copies], twins[copies:])
     ]
-    return Anchor(node.id, ":".join(map(str, (SCHEME, *own, *counts, *marks))))
+    return Anchor(node.id, ":".join(map(str, (SCHEME, *own, *counts, *marks, slot))))
+
+
+def slot_of(nodes: Sequence[Node], position: int) -> str:
+    """Where a symbol stands among its file's nodes: a rename keeps that, and a deletion ends it.
+
+    Numbered namesakes take each other's ids when one goes, so they mark no place.
+    """
+    node, end = nodes[position], nodes[position].end_line or 0
+    after = next(
+        (
+            n.id
+            for n in map(nodes.__getitem__, range(position + 1, len(nodes)))
+            if (n.start_line or 0) > end
+        ),
+        "",
+    )
+    around = [node.id.removesuffix(node.label), nodes[position - 1].id, after]
+    is_steady = position and all(without_ordinals(each) == each for each in (node.id, *around))
+    return short_hash("\n".join(around), _SLOT_DIGITS) if is_steady else ""
 
 
 def print_of(node: Node, lines: Sequence[str], former: str = "") -> Fingerprint:
@@ -116,7 +139,8 @@ def subject_of(anchor: Anchor) -> Subject | None:
     words, tokens, rival, namesake, rest, overloads = map(int, found.groups()[3:9])
     own = Fingerprint(found[1], found[2], found[3], words, tokens)
     copies, near = (frozenset(re.findall("." * _TWIN_DIGITS, found[at])) for at in (10, 11))
-    return Subject(anchor.subject, own, rival, namesake, rest, overloads, copies | near, copies)
+    twins = copies | near
+    return Subject(anchor.subject, own, rival, namesake, rest, overloads, twins, copies, found[12])
 
 
 def in_place(subject: Subject, overloads: Sequence[Candidate]) -> Candidate | None:
@@ -131,6 +155,12 @@ def in_place(subject: Subject, overloads: Sequence[Candidate]) -> Candidate | No
         if each.node.id == subject.id and each.likeness == best >= _LIKE_NAMESAKE:
             return each
     return _clear_winner(subject, overloads)
+
+
+def renamed(subject: Subject, in_slot: Candidate) -> Candidate | None:
+    """The same text in the same place is the subject, however trivial or often copied."""
+    is_new = _mark(in_slot.node) not in subject.twins
+    return in_slot if is_new and in_slot.likeness == SAME else None
 
 
 def elsewhere(subject: Subject, candidates: Sequence[Candidate]) -> Candidate | None:

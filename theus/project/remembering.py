@@ -121,10 +121,10 @@ class Remembering(Recalling):
 
     def _quoted(self, held: Snapshot, text: str) -> dict[str, list[Node]]:
         """What each name in backticks may mean."""
-        from theus.indexing.note_units import _FENCED, _IN_BACKTICKS, _MOST_NAMES
+        from theus.indexing.note_units import quoted_names
         from theus.store.lookup import named
 
-        names = list(dict.fromkeys(_IN_BACKTICKS.findall(_FENCED.sub("", text))))[:_MOST_NAMES]
+        names = quoted_names(text)
         index = self._searcher_of(held).index
         return {name: named(held.reader, index, name.strip().removesuffix("()")) for name in names}
 

@@ -5,7 +5,6 @@ Invariant: a busy, full or read-only store is never taken for a damaged one.
 
 import errno
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -47,7 +46,7 @@ def explained(folder: str) -> Iterator[None]:
         yield
     except sqlite3.ProgrammingError:
         raise
-    except (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError) as error:
+    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         # The extended code's low byte. Python sets none for text that is not UTF-8.
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
         cause = f"{error!s:.80}"
