@@ -34,6 +34,9 @@ class ManifestError(Exception):
 
 ManifestReader = Callable[[str], list[Dependency]]
 
+# As `Language.constructor`: a constructor bears the name of its class.
+CLASS_NAME = "<class>"
+
 
 @dataclass(frozen=True)
 class Language:
@@ -48,6 +51,8 @@ class Language:
     kind: str = "source"
     # Globs on the file's name that mark a test, wherever the file is.
     test_names: tuple[str, ...] = ()
+    # The label of a class's constructor, or `CLASS_NAME`. Walks read it without loading a grammar.
+    constructor: str = ""
     syntax: "Callable[[], Syntax] | None" = None
     modules: "Callable[[], ModuleRules] | None" = None
     sections: Callable[[str], list[Section]] | None = None

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from theus.languages.java.manifests import READERS
-from theus.languages.spec import Language
+from theus.languages.spec import CLASS_NAME, Language
 
 if TYPE_CHECKING:
     from theus.languages.modules import ModuleRules
@@ -27,6 +27,7 @@ LANGUAGES = (
         name="java",
         suffixes=(".java",),
         test_names=("*Test.java", "*Tests.java", "*IT.java"),
+        constructor=CLASS_NAME,
         syntax=_syntax,
         modules=_modules,
         manifests=READERS,

@@ -29,6 +29,7 @@ LANGUAGES = (
         filenames=("SConstruct", "SConscript"),
         interpreters=("python", "pythonw", "pypy", "uv"),
         test_names=("test_*.py", "*_test.py", "*_tests.py", "tests.py", "conftest.py"),
+        constructor="__init__",
         syntax=_syntax,
         modules=_modules,
         manifests={

@@ -1,0 +1,63 @@
+"""Tell which uses of a method are made on `super` or on the caller's own object.
+
+An edge does not say, and it decides which overrides the use can reach. The answer comes from the
+stored expressions, so no source is read and no language is named.
+"""
+
+from collections import defaultdict
+from functools import cache
+
+from msgspec.msgpack import Decoder
+
+from theus.indexing import records
+from theus.model.declarations import Bodies, Declarations
+from theus.model.expressions import SELF, Expression, Op
+from theus.model.graph import Edge, Node
+from theus.model.ids import symbol_id
+from theus.store.facts import FactTable
+from theus.store.reader import Reader
+
+SUPER, OWN, OTHER = "super", "own", "other"
+
+_STORED, _BODIES, _DECLARATIONS = Decoder(records.Bodies), Decoder(Bodies), Decoder(Declarations)
+# For a source's id, a kind of reference and a member's name: the receivers on each line.
+_Sites = dict[tuple[str, str, str], dict[int, set[str]]]
+
+
+class Receivers:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._sites = cache(self._load)
+
+    def by_line(self, source: Node, edge: Edge, label: str) -> dict[int, set[str]]:
+        """What the member `label` is taken from, on each line of the edge."""
+        sites: dict[int, set[str]] = {}
+        if source.type == "symbol" and (unit := self._reader.unit_of(source.id)):
+            key = source.id, edge.kind or "", label
+            sites = self._sites(unit, source.path or "").get(key, {})
+        return {line: sites.get(line, {OTHER}) for line in edge.lines}
+
+    def _load(self, unit: int, path: str) -> _Sites:
+        facts = FactTable(self._reader.connection)
+        bodies = _BODIES.decode(_STORED.decode(facts.bodies(unit)).references)
+        table = _DECLARATIONS.decode(facts.declarations(unit)).expressions + bodies.expressions
+        sites: _Sites = defaultdict(lambda: defaultdict(set))
+        for reference in bodies.references:
+            member = table[reference.expression]
+            if member[0] == Op.CALL:
+                member = table[member[3]]
+            if member[0] in (Op.MEMBER, Op.IMPLICIT):
+                receiver = OWN if member[0] == Op.IMPLICIT else _receiver(table, member[3])
+                for key, lines in reference.sites.items():
+                    for line in lines:
+                        sites[symbol_id(path, key), reference.kind, member[1]][line].add(receiver)
+        return sites
+
+
+def _receiver(table: list[Expression], index: int) -> str:
+    while table[index][0] == Op.HELD:
+        index = table[index][3]
+    operation, text = table[index][:2]
+    if operation == Op.SUPER:
+        return SUPER
+    return OWN if operation == Op.TYPE_VARIABLE and text == SELF else OTHER
