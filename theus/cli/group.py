@@ -17,6 +17,7 @@ from theus.version import __version__
 COMMANDS = (
     "index",
     "query",
+    "impact",
     "status",
     "remember",
     "recall",

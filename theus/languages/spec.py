@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from theus.languages.modules import ModuleRules
     from theus.languages.syntax import Syntax
+    from theus.languages.testing import TestRules
 
 
 class Section(NamedTuple):
@@ -55,6 +56,7 @@ class Language:
     constructor: str = ""
     syntax: "Callable[[], Syntax] | None" = None
     modules: "Callable[[], ModuleRules] | None" = None
+    tests: "Callable[[], TestRules] | None" = None
     sections: Callable[[str], list[Section]] | None = None
     # Readers of the ecosystem's manifests, by a glob on the end of the path.
     manifests: Mapping[str, ManifestReader] = field(default_factory=dict)

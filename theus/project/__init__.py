@@ -5,13 +5,14 @@ Every command imports all of these files, so import what is heavy inside the met
 """
 
 from theus.project.forgetting import Forgetting
+from theus.project.impact import Impacts
 from theus.project.indexing import Indexing
 from theus.project.note_files import NoteFiles
 from theus.project.remembering import Remembering
 from theus.project.searching import Searching
 
 
-class Project(Indexing, Searching, Remembering, Forgetting, NoteFiles):
+class Project(Indexing, Searching, Impacts, Remembering, Forgetting, NoteFiles):
     """The repository at `root`, or the one around the current folder. Use one for each thread.
 
     A question first builds or refreshes the index, unless `refresh` is false.

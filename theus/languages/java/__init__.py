@@ -8,12 +8,19 @@ from theus.languages.spec import CLASS_NAME, Language
 if TYPE_CHECKING:
     from theus.languages.modules import ModuleRules
     from theus.languages.syntax import Syntax
+    from theus.languages.testing import TestRules
 
 
 def _syntax() -> "Syntax":
     from theus.languages.java.syntax import SYNTAX
 
     return SYNTAX
+
+
+def _tests() -> "TestRules":
+    from theus.languages.java.tests import JavaTests
+
+    return JavaTests()
 
 
 def _modules() -> "ModuleRules":
@@ -30,6 +37,7 @@ LANGUAGES = (
         constructor=CLASS_NAME,
         syntax=_syntax,
         modules=_modules,
+        tests=_tests,
         manifests=READERS,
     ),
 )

@@ -8,6 +8,7 @@ from theus.languages.spec import Language
 if TYPE_CHECKING:
     from theus.languages.modules import ModuleRules
     from theus.languages.syntax import Syntax
+    from theus.languages.testing import TestRules
 
 _TEST_NAMES = ("*.test.*", "*.spec.*", "*.test-d.*", "*.cy.*", "*[-_]test.*", "*[-_]spec.*")
 
@@ -30,6 +31,12 @@ def _tsx() -> "Syntax":
     return TSX
 
 
+def _tests() -> "TestRules":
+    from theus.languages.javascript.tests import JavaScriptTests
+
+    return JavaScriptTests()
+
+
 def _modules() -> "ModuleRules":
     from theus.languages.javascript.modules import JavaScriptModules
 
@@ -50,6 +57,7 @@ LANGUAGES = (
         constructor="constructor",
         syntax=_javascript,
         modules=_modules,
+        tests=_tests,
         manifests={"package.json": read_package_json},
     ),
     Language(
@@ -61,6 +69,7 @@ LANGUAGES = (
         constructor="constructor",
         syntax=_typescript,
         modules=_modules,
+        tests=_tests,
     ),
     Language(
         name="tsx",
@@ -70,5 +79,6 @@ LANGUAGES = (
         constructor="constructor",
         syntax=_tsx,
         modules=_modules,
+        tests=_tests,
     ),
 )

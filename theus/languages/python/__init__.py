@@ -8,12 +8,19 @@ from theus.languages.spec import Language
 if TYPE_CHECKING:
     from theus.languages.modules import ModuleRules
     from theus.languages.syntax import Syntax
+    from theus.languages.testing import TestRules
 
 
 def _syntax() -> "Syntax":
     from theus.languages.python.syntax import SYNTAX
 
     return SYNTAX
+
+
+def _tests() -> "TestRules":
+    from theus.languages.python.tests import PythonTests
+
+    return PythonTests()
 
 
 def _modules() -> "ModuleRules":
@@ -32,6 +39,7 @@ LANGUAGES = (
         constructor="__init__",
         syntax=_syntax,
         modules=_modules,
+        tests=_tests,
         manifests={
             "pyproject.toml": manifests.read_pyproject,
             "Pipfile": manifests.read_pipfile,

@@ -1,0 +1,104 @@
+"""Turn what a change reaches into the names that a test runner takes.
+
+Invariant: each name comes once, in the order of what first reached it, and names a test that
+exists now.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+
+from theus.analysis.reach import Reach, rules_for
+from theus.languages.registry import language_named
+from theus.languages.testing import Case
+from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
+from theus.model.graph import Node
+from theus.model.ids import file_id
+from theus.model.impact import DELETED, IMPORTS, Reached, SelectedTest
+
+
+class Suite:
+    def __init__(self, reach: Reach) -> None:
+        self._reach, self._kin = reach, reach.kin
+        self._names_for = cache(lambda node: list(filter(None, self._find(node))))
+
+    def select(self, reached: Iterable[Reached]) -> list[SelectedTest]:
+        chosen: dict[str, SelectedTest] = {}
+        for each in reached:
+            if each.node.path and each.reason not in (DELETED, IMPORTS):
+                for name in self._names_for(each.node):
+                    chosen.setdefault(name, SelectedTest(name, each))
+        return list(chosen.values())
+
+    @cached_property
+    def files(self) -> list[Node]:
+        """The files of kind `test`, by path."""
+        heads = sorted(h for h in self._kin.reader.units().values() if h.startswith("file:"))
+        return [file for file in map(self._kin.node, heads) if file and file.kind == "test"]
+
+    def _find(self, node: Node) -> Iterator[str | None]:
+        kin = self._kin
+        if node.type == "file":
+            rules = rules_for(node.language)
+            for file in self.files:
+                if file == node or rules.governs(node.path or "", file.path or ""):
+                    yield self._name(file, [])
+                    for member in kin.members(file):
+                        yield from self._all_in(file, [member])
+            return
+        chain = self._chain(node)
+        if node.kind in CLASS_KINDS:
+            yield from self._all_in(node, chain)
+        elif chain[1:] and chain[-2].kind in CLASS_KINDS:
+            # A method runs in each subclass that inherits it.
+            for heir in sorted(kin.descendants(chain[-2]), key=lambda n: (n != chain[-2], n.id)):
+                if self._reach.is_in_tests(heir) and (
+                    heir == chain[-2] or node in self._members(heir)
+                ):
+                    yield self._name(heir, [*self._chain(heir), node])
+        else:
+            yield self._name(node, chain)
+
+    def _all_in(self, place: Node, chain: list[Node]) -> Iterator[str | None]:
+        if not self._reach.is_in_tests(place):
+            return
+        yield self._name(place, chain)
+        if chain[-1].kind in CLASS_KINDS:
+            for member in self._members(chain[-1]):
+                if member not in chain:
+                    yield from self._all_in(place, [*chain, member])
+
+    def _name(self, place: Node, chain: list[Node]) -> str | None:
+        file = self._kin.node(file_id(place.path or ""))
+        if file is None or file.kind != "test" or not _is_code(file):
+            return None
+        classes = [node for node in chain if node.kind in CLASS_KINDS]
+        lineage = self._lineage(classes[-1]) if classes else []
+        return rules_for(file.language).name(
+            Case(file.path or "", chain, lineage, self._reach.lines)
+        )
+
+    def _chain(self, node: Node) -> list[Node]:
+        chain = [node]
+        while (owner := self._kin.owner(chain[0])) and owner not in chain:
+            chain.insert(0, owner)
+        return chain
+
+    def _lineage(self, node: Node) -> list[Node]:
+        lineage = [node]
+        for each in lineage:
+            lineage += [base for base in self._kin.targets(each, "inherit") if base not in lineage]
+        return lineage
+
+    def _members(self, node: Node) -> list[Node]:
+        """Its own, and those that it inherits and does not replace."""
+        found: list[Node] = []
+        for each in self._lineage(node):
+            taken = {member.label for member in found}
+            found += [member for member in self._kin.members(each) if member.label not in taken]
+        return [member for member in found if member.kind in FUNCTION_KINDS | CLASS_KINDS]
+
+
+def _is_code(file: Node) -> bool:
+    """Data files share the tests' folders."""
+    language = language_named(file.language or "")
+    return language is not None and language.kind == "source"

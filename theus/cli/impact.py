@@ -1,0 +1,68 @@
+"""`theus impact`."""
+
+import click
+
+from theus.cli import options, streams
+from theus.cli.progress import shown_progress
+from theus.context.impact import impact_data, render_impact, selection_data
+
+
+@click.command("impact")
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@options.root
+@click.option(
+    "--diff",
+    "revision",
+    metavar="REV",
+    help="Start from all that differs from this git revision. REV... is its merge base with HEAD.",
+)
+@click.option("--tests", is_flag=True, help="List the tests to run, one a line, never cut.")
+@options.number("--depth", default=None, least=0, meaning="The most steps to take. All by default.")
+@click.option("--guesses", is_flag=True, help="Follow guessed calls too, as --tests always does.")
+@options.budget(2000)
+@options.private
+@options.refresh
+@options.output_format(for_llm=True)
+def command(
+    names: tuple[str, ...],
+    root: str | None,
+    revision: str | None,
+    tests: bool,
+    depth: int | None,
+    guesses: bool,
+    budget: int,
+    private: bool,
+    refresh: bool,
+    format_name: str,
+) -> None:
+    """Show what a change reaches, or which tests to run for it.
+
+    The change is each NAME, and with --diff all that is edited, added, deleted or renamed since
+    REV, uncommitted work included. Results come nearest first, each with its reason. A change that
+    the graph cannot follow, such as one to a config file, is named on standard error.
+
+    \b
+    Examples:
+      theus impact Cart.total
+      theus impact --diff HEAD
+      theus impact --diff main... --tests
+    """
+    if tests and format_name not in ("text", "json"):
+        raise click.UsageError("--tests writes text or JSON only. Leave --format out.")
+    from theus.project import Project
+
+    with shown_progress() as progress:
+        project = Project(root, refresh=refresh, progress=progress)
+        if tests:
+            selection = project.tests_for(names, diff=revision, depth=depth)
+        else:
+            impact = project.impact(
+                names, diff=revision, depth=depth, guesses=guesses, private=private
+            )
+    streams.tell_all(selection.notices if tests else impact.notices)
+    if format_name == "json":
+        streams.write_json(selection_data(selection) if tests else impact_data(impact))
+    elif tests:
+        streams.write_lines(test.name for test in selection.tests)
+    else:
+        streams.write(render_impact(impact, format_name, budget))

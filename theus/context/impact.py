@@ -1,0 +1,76 @@
+"""Present what a change reaches: as cards within a budget, or whole as JSON data."""
+
+from typing import Any
+
+import msgspec
+
+from theus.context.budget import Block, fit
+from theus.context.cards import Card, NoteCard, clipped, name_of, place_of
+from theus.context.formats import FORMATS, Format
+from theus.context.notes import NOTE_WIDTHS
+from theus.model.impact import Impact, Reached, Selection
+
+_MOST_LINES, _MOST_NOTES = 5, 8
+# The changes yield to what they reach when there are more than this.
+_LEADING_CHANGES = 20
+
+
+def render_impact(impact: Impact, format_name: str, budget: int) -> str:
+    style = FORMATS[format_name]
+    changes = [_block("change", each, style) for each in impact.changed]
+    results = [_block("result", each, style) for each in impact.results]
+    return fit([changes[:_LEADING_CHANGES] + results + changes[_LEADING_CHANGES:]], budget, style)
+
+
+def impact_data(impact: Impact) -> dict[str, Any]:
+    return msgspec.structs.asdict(impact) | {
+        "changed": list(map(_data, impact.changed)),
+        "results": list(map(_data, impact.results)),
+    }
+
+
+def selection_data(selection: Selection) -> dict[str, Any]:
+    return {
+        "tests": [test.name for test in selection.tests],
+        "results": [_data(test.reached) | {"test": test.name} for test in selection.tests],
+        "unfollowed": selection.unfollowed,
+        "notices": selection.notices,
+    }
+
+
+def _data(reached: Reached) -> dict[str, Any]:
+    node: dict[str, Any] = msgspec.to_builtins(reached.node)
+    return node | {
+        "depth": reached.depth,
+        "reason": reached.reason,
+        "through": reached.through and reached.through.id,
+        "edge": reached.edge,
+        "lines": reached.lines,
+        "notes": reached.notes,
+    }
+
+
+def _block(noun: str, reached: Reached, style: Format) -> Block:
+    why, forms = _why(reached), []
+    for most, width in zip((1, 2, _MOST_NOTES), NOTE_WIDTHS, strict=True):
+        notes = [NoteCard(note, clipped(note.text or "", width)) for note in reached.notes[:most]]
+        more = len(reached.notes) - len(notes)
+        forms.append(style.card(Card(reached.node, why=why, notes=notes, more_notes=more)))
+    return Block(noun, list(dict.fromkeys(forms)))
+
+
+def _why(reached: Reached) -> str:
+    other, lines = reached.through, reached.lines
+    if not reached.depth:
+        if other:
+            return f"{reached.reason} from {name_of(other)} ({place_of(other)})"
+        return reached.reason + (_at(lines) if "edited" in reached.reason else "")
+    subject = "" if other is None else other.path if other.type == "file" else name_of(other)
+    return f"depth {reached.depth}: {reached.reason} {subject}{_at(lines)}"
+
+
+def _at(lines: tuple[int, ...]) -> str:
+    if not lines:
+        return ""
+    more = f" and {len(lines) - _MOST_LINES} more" if lines[_MOST_LINES:] else ""
+    return f", line{'s' if lines[1:] else ''} {', '.join(map(str, lines[:_MOST_LINES]))}{more}"

@@ -1,0 +1,31 @@
+"""Tests as Maven and Gradle take them: by the qualified name of the top-level class.
+
+Any member selects its class and the subclasses, so `@BeforeEach` and its like need no rule.
+"""
+
+import re
+
+from theus.languages.testing import Case, TestRules
+
+_PACKAGE = re.compile(r"\s*package\s+([\w.]+)\s*;")
+_DECLARES_TEST = re.compile(
+    r"@([\w.]+\.)?(\w*Test|TestFactory|TestTemplate|Theory|Property|RunWith|Suite)\b"
+    r"|\bextends\s+\w*TestCase\b"
+)
+
+
+class JavaTests(TestRules):
+    def name(self, case: Case) -> str | None:
+        if not case.chain:
+            return None
+        top = case.chain[0]
+        if top.kind != "class" or re.search(r"\babstract\b", top.signature):
+            return None
+        bodies = (
+            case.lines(node.path or "")[(node.start_line or 1) - 1 : node.end_line]
+            for node in (top, *case.lineage)
+        )
+        if not any(_DECLARES_TEST.search(line) for body in bodies for line in body):
+            return None
+        package = next(filter(None, map(_PACKAGE.match, case.lines(case.path))), None)
+        return f"{package[1]}.{top.label}" if package else top.label

@@ -1,0 +1,15 @@
+"""Tests as Jest, Vitest, Mocha and `node --test` take them: by file."""
+
+import re
+
+from theus.languages.testing import Case, TestRules
+
+_NAME = re.compile(r"[-_.](test|spec|cy|test-d)\.\w+$|(^|/)test\.\w+$")
+_DECLARES_TEST = re.compile(r"(?<![\w.])(describe|it|test|suite|Deno\.test)(\.\w+)*\s*[(`]")
+
+
+class JavaScriptTests(TestRules):
+    def name(self, case: Case) -> str | None:
+        # Helpers and fixtures share the tests' folders.
+        is_test = _NAME.search(case.path) or any(map(_DECLARES_TEST.search, case.lines(case.path)))
+        return case.path if is_test else None

@@ -1,0 +1,64 @@
+"""Tests as pytest collects them by default, unittest's classes included."""
+
+import re
+
+from theus.languages.testing import Case, TestRules
+from theus.model.graph import Node
+
+_FILE = re.compile(r"(^|/)(test_[^/]*|[^/]*_tests?|tests)\.py$")
+_HOOK = re.compile(
+    r"(async)?(set_?up|tear_?down)_?(class|module|method|function|testdata)?|pytest_\w+",
+    re.IGNORECASE,
+)
+_FIXTURE = re.compile(r"\s*@(\w+\.)?fixture\b")
+_UNITTEST_BASE = re.compile(r"\(.*Test(Case)?\b")
+_SWITCH = re.compile(r"\s+__test__\s*=\s*(True|False)")
+
+
+class PythonTests(TestRules):
+    def name(self, case: Case) -> str | None:
+        if not case.chain or not _FILE.search(case.path):
+            return None
+        *classes, test = case.chain
+        if test.kind not in ("function", "method") or not test.label.startswith("test"):
+            return None
+        if any(map(_FIXTURE.match, _source(case, test))) or (classes and not _is_collected(case)):
+            return None
+        return "::".join([case.path, *(node.label for node in case.chain)])
+
+    def is_hook(self, node: Node) -> bool:
+        return node.kind in ("function", "method") and bool(_HOOK.fullmatch(node.label))
+
+    def governs(self, path: str, test_path: str) -> bool:
+        folder, slash, name = path.rpartition("/")
+        return name in ("conftest.py", "__init__.py") and test_path.startswith(folder + slash)
+
+
+def _is_collected(case: Case) -> bool:
+    *outer, owner, _ = case.chain
+    if owner.kind != "class" or not all(n.kind == "class" and _is_named(n) for n in outer):
+        return False
+    body = [line for node in case.lineage for line in _own_members(case, node)]
+    if switch := next(filter(None, map(_SWITCH.match, body)), None):
+        return switch[1] == "True"
+    bases = {node.label for node in case.lineage}
+    for node in case.lineage:
+        outside = [word for word in re.findall(r"\w+", node.signature)[2:] if word not in bases]
+        if _UNITTEST_BASE.search(f"({' '.join(outside)}"):
+            return True
+    return _is_named(owner) and not any(line.lstrip().startswith("def __init__(") for line in body)
+
+
+def _is_named(node: Node) -> bool:
+    return node.label.startswith("Test")
+
+
+def _source(case: Case, node: Node) -> list[str]:
+    return case.lines(node.path or "")[(node.start_line or 1) - 1 : node.end_line]
+
+
+def _own_members(case: Case, node: Node) -> list[str]:
+    """The lines of a class's body that are indented no further than its first."""
+    lines = [(len(line) - len(line.lstrip()), line) for line in _source(case, node) if line.strip()]
+    inner = next((indent for indent, _ in lines if indent > lines[0][0]), 0)
+    return [line for indent, line in lines if indent == inner]

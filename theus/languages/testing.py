@@ -1,0 +1,35 @@
+"""What a language says about its tests: which symbols they are, and how the runner names them.
+
+Invariant: the rules see files of kind `test` alone. The defaults select each such file whole.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from theus.model.graph import Node
+
+
+class Case(NamedTuple):
+    """Something that may be a test."""
+
+    path: str
+    # The symbols from the file's top level inward. An inherited method follows the subclass.
+    chain: Sequence[Node]
+    # The innermost class of the chain, then its ancestors in the repository.
+    lineage: Sequence[Node]
+    # The lines of the file that a node is in, or of this file.
+    lines: Callable[[str], list[str]]
+
+
+class TestRules:
+    def name(self, case: Case) -> str | None:
+        """What the runner takes to run the case, or None if it is no test."""
+        return case.path
+
+    def is_hook(self, node: Node) -> bool:
+        """Whether the runner calls this unasked, for all the tests of its class or file."""
+        return False
+
+    def governs(self, path: str, test_path: str) -> bool:
+        """Whether the runner loads the file at `path` for that test file, with no import."""
+        return False

@@ -1,0 +1,64 @@
+"""What a change is, and what it reaches."""
+
+from msgspec import Struct
+
+from theus.model.graph import Edge, Node
+
+NAMED, EDITED, ADDED, DELETED, RENAMED = "named", "edited", "added", "deleted", "renamed"
+# A file whose only change outside its symbols is in its imports.
+IMPORTS = "imports edited"
+
+
+class Change(Struct, frozen=True):
+    """A file's node stands for its code outside any symbol. A deleted node is as it last was."""
+
+    node: Node
+    how: str
+    # The node before it was renamed or moved.
+    former: Node | None = None
+    # The lines that are new or differ.
+    lines: tuple[int, ...] = ()
+    # The words that came or went in edited imports.
+    names: tuple[str, ...] = ()
+
+
+class Diff(Struct, frozen=True):
+    changes: list[Change]
+    # Changed files whose effect no edge shows: settings, data and other languages.
+    unfollowed: list[str]
+    # Changed files in which only comments, blank lines or prose differ.
+    cosmetic: list[str]
+
+
+class Reached(Struct, frozen=True):
+    """`node` depends on `through`, as `reason` says. `edge` is None if a rule links the two."""
+
+    node: Node
+    depth: int
+    reason: str
+    through: Node | None = None
+    edge: Edge | None = None
+    lines: tuple[int, ...] = ()
+    notes: list[Node] = []
+
+
+class Impact(Struct, frozen=True):
+    """`changed` is at depth 0, and `results` is nearest first."""
+
+    changed: list[Reached]
+    results: list[Reached]
+    unfollowed: list[str]
+    notices: list[str]
+
+
+class SelectedTest(Struct, frozen=True):
+    """`name` is what the runner takes, and `reached` is what selected it."""
+
+    name: str
+    reached: Reached
+
+
+class Selection(Struct, frozen=True):
+    tests: list[SelectedTest]
+    unfollowed: list[str]
+    notices: list[str]

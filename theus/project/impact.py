@@ -1,0 +1,99 @@
+"""What a change reaches, and which tests to run for it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from theus.config.settings import load_settings
+from theus.errors import TheusError
+from theus.indexing.snapshot import Snapshot
+from theus.model.impact import NAMED, Change, Diff, Impact, Selection
+from theus.project.base import Base
+from theus.text.terminal import counted
+
+_PATHS_NAMED = 10
+
+
+class Impacts(Base):
+    def impact(
+        self,
+        names: Sequence[str] = (),
+        *,
+        diff: str | None = None,
+        depth: int | None = None,
+        guesses: bool = False,
+        private: bool = True,
+    ) -> Impact:
+        """What depends on `names`, and on all that differs from the git revision `diff`."""
+        from theus.analysis.notes import notes_about
+        from theus.analysis.reach import Reach
+
+        def question(held: Snapshot) -> Impact:
+            change = self._change(held, names, diff)
+            reach = Reach(held.reader, held.text_of, guesses)
+            found = [
+                replace(each, notes=notes_about(held.reader, each.node.id, private=private))
+                for each in reach.spread(change.changes, depth)
+            ]
+            known = {each.node.id for each in found}
+            notices = _notices(change, diff)
+            if left := [edge for edge in reach.guesses_left if edge.source not in known]:
+                notices.append(f"Left out: {counted(len(left), 'guessed call')}. Add --guesses.")
+            changed = [each for each in found if not each.depth]
+            results = sorted(found[len(changed) :], key=lambda each: each.depth)
+            return Impact(changed, results, change.unfollowed, notices)
+
+        answer, notices = self._ask(question)
+        return replace(answer, notices=notices + answer.notices)
+
+    def tests_for(
+        self, names: Sequence[str] = (), *, diff: str | None = None, depth: int | None = None
+    ) -> Selection:
+        """The tests that may run the changed code, best first, as their runners name them."""
+        from theus.analysis.reach import Reach
+        from theus.analysis.selection import Suite
+
+        def question(held: Snapshot) -> Selection:
+            change = self._change(held, names, diff)
+            reach = Reach(held.reader, held.text_of, guesses=True)
+            tests = Suite(reach).select(reach.spread(change.changes, depth))
+            notices = _notices(change, diff)
+            if change.unfollowed:
+                notices.append(
+                    "Any test may depend on such a file: run the whole suite to be sure."
+                )
+            if change.changes and not tests:
+                notices.append("The graph leads to no test. One may still run this code unseen.")
+            return Selection(tests, change.unfollowed, notices)
+
+        answer, notices = self._ask(question)
+        return replace(answer, notices=notices + answer.notices)
+
+    def _change(self, held: Snapshot, names: Sequence[str], revision: str | None) -> Diff:
+        from theus.analysis.diffing import changes_since, is_followed
+        from theus.analysis.naming import find
+
+        if not names and revision is None:
+            raise TheusError("There is no change to follow. Give a NAME, or --diff HEAD.")
+        names = [names] if isinstance(names, str) else names
+        nodes = [find(held.reader, name, root=self.root, command="theus impact") for name in names]
+        diff = Diff([], [], [])
+        if revision is not None:
+            diff = changes_since(held.reader, self.root, revision, load_settings(self.root).index)
+        unfollowed = {node.path for node in nodes if node.path and not is_followed(node)}
+        changes = [Change(node, NAMED) for node in nodes] + diff.changes
+        return Diff(changes, sorted(unfollowed.union(diff.unfollowed)), diff.cosmetic)
+
+
+def _notices(change: Diff, revision: str | None) -> list[str]:
+    notices = []
+    if change.unfollowed:
+        notices.append(f"The graph cannot follow a change to {_listed(change.unfollowed)}.")
+    if change.cosmetic:
+        notices.append(f"Only comments, blank lines or prose differ in {_listed(change.cosmetic)}.")
+    return notices or ([] if change.changes else [f"Nothing differs from {revision}."])
+
+
+def _listed(paths: list[str]) -> str:
+    more = f" and {len(paths) - _PATHS_NAMED} more" if paths[_PATHS_NAMED:] else ""
+    return ", ".join(paths[:_PATHS_NAMED]) + more
