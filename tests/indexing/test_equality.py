@@ -16,6 +16,8 @@ from theus.indexing import update
 
 NAMES = ["alpha", "beta", "gamma", "delta"]
 STEMS = ["cart", "tax", "order"]
+TYPES = ["Ledger", "Book", "Base"]
+GO_FOLDERS = ["core", "api"]
 QUESTIONS = ["alpha", "gamma total", "betta", "cart order ledger", "express", "DELTA"]
 
 
@@ -26,7 +28,7 @@ def python_file(chance):
         lines.append(f"from {chance.choice(['pkg.', '.', '']) + stem} import {name}")
     for name in chance.sample(NAMES, 2):
         lines.append(f"def {name}():\n    {chance.choice(NAMES)}(os.environ['{name.upper()}'])")
-    name, base = chance.sample(["Ledger", "Book", "Base"], 2)
+    name, base = chance.sample(TYPES, 2)
     lines.append(f"class {name}({base}):\n    def total(self):\n        self.total()")
     return "\n" * chance.randint(0, 2) + "\n".join(lines) + chance.choice(["\n", "\ndef (:\n"])
 
@@ -38,6 +40,30 @@ def typescript_file(chance):
         f"import {{ {used} }} from '{source}'\nimport express from 'express'\n"
         f"export * from './{chance.choice(STEMS)}'\n"
         f"export function {own}() {{ return {used}(express, process.env.{own.upper()}) }}\n"
+    )
+
+
+def go_file(chance):
+    (used, own), (name, base) = chance.sample(NAMES, 2), chance.sample(TYPES, 2)
+    shape = chance.choice([f"struct {{ {base} }}", f"interface {{ {own.title()}() {base} }}"])
+    return (
+        f"package {chance.choice(['core', 'core', 'main'])}\n"
+        f'import {chance.choice(["other", "."])} "example.com/shop/{chance.choice(GO_FOLDERS)}"\n'
+        f"type {name} {shape}\n"
+        f"func (it *{chance.choice(TYPES)}) {own.title()}() {base} {{ it.{used.title()}() }}\n"
+        f"func {own}(it other.{base}) {{ {used}(); it.{own.title()}().{used.title()}() }}\n"
+    )
+
+
+def java_file(chance):
+    (used, own), (name, base) = chance.sample(NAMES, 2), chance.sample(TYPES, 2)
+    package, other = chance.sample(["shop", "bank"], 2)
+    taken = chance.choice(["Object", "int", *TYPES])
+    return (
+        f"package {package};\nimport {other}.{chance.choice(['*', base])};\n"
+        f"public class {name} extends {base} {{\n"
+        f"  {base} {own}({taken} it) {{ return {used}(this).{own}(new {base}()); }}\n"
+        f"  {name} {used}(Object it) {{ return super.{used}(it); }}\n}}\n"
     )
 
 
@@ -61,6 +87,9 @@ def tsconfig(chance):
 MAKERS = {
     **{f"{folder}{stem}.py": python_file for stem in STEMS for folder in ("pkg/", "")},
     **{f"web/{stem}.ts": typescript_file for stem in [*STEMS, "index"]},
+    **{f"{folder}/{stem}.go": go_file for stem in STEMS[:2] for folder in GO_FOLDERS},
+    **{f"java/{name}.java": java_file for name in [*TYPES, "Extra"]},
+    "go.mod": lambda chance: f"module example.com/{chance.choice(['shop', 'shop', 'bank'])}\n",
     "pkg/__init__.py": python_file,
     "docs/guide.md": document,
     "README.md": document,
@@ -96,7 +125,7 @@ def test_an_update_equals_a_rebuild(tmp_path, seed):
     for subject in chance.sample(sorted(node.id for node in nodes if node.is_code), 12):
         remember(repo, "Part of the ledger.", subject, scope="team")
     for step in range(5):
-        for _ in range(chance.randint(1, 4)):
+        for _ in range(chance.randint(2, 6)):
             change_something(chance, repo)
         rebuilt = Project(shutil.copytree(repo.root, tmp_path / f"copy{step}"))
         with project.snapshot(), rebuilt.snapshot():

@@ -1,5 +1,6 @@
 """Bind each name of a file in its scope, and draft a declaration for each definition."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
@@ -33,6 +34,7 @@ _FLAGS = {
 }
 _ROLES = dict.fromkeys([*FUNCTION_KINDS, *VARIABLE_KINDS, "local"], CALLED | VALUE)
 _MAX_ORIGINS = 6
+_WORD = re.compile(r"\w+")
 
 
 class Binder:
@@ -232,7 +234,10 @@ class Binder:
         if self.syntax.explicit_self and draft and parameters and _takes_receiver(draft):
             receiver = parameters[0].pattern
             if receiver and not parameters[0].variadic:
-                del parameters[0]
+                written = parameters.pop(0).type
+                if written and scope.result:
+                    result = unquoted(reader.text(scope.result))
+                    scope.returns_self = result in _WORD.findall(reader.text(written))[-1:]
                 binding = Binding(start, end, roles, compute=lambda: reader.this(receiver))
                 scope.bind(reader.text(receiver), binding)
         scope.parameters = parameters

@@ -10,23 +10,26 @@ from tree_sitter import Node
 
 from theus.extract.grammar import Captures
 from theus.extract.scopes import CLASS, FUNCTION, Scope
+from theus.languages.table import RESULT
 from theus.model.expressions import UNKNOWN, Op
 
 if TYPE_CHECKING:
     from theus.extract.lowering import Lowering
 
+_MAX_WRAPPERS = 12
+
 
 class Context:
     def __init__(self, reader: Lowering) -> None:
         self._reader = reader
+        self._depth = 0
 
     def parameter(self, name: str, function: Scope, position: int) -> int:
         table = self._reader.table
         if function.draft and "provided" in function.draft.settings:
             given = table.call(self.provider(name, function))
             return self._reader.syntax.protocols["provided"](table, given)
-        expected = self._expected(function)
-        return expected and table.add(Op.PARAMETER, "", position, expected)
+        return table.parameter(self.used_as(function), position)
 
     def provider(self, name: str, function: Scope) -> int:
         holder = function.enclosing(CLASS).draft
@@ -35,32 +38,50 @@ class Context:
         replaces = function.draft is not None and function.draft.name == name
         return self._reader.table.add(Op.PROVIDED, name, int(replaces), receiver)
 
-    def _expected(self, function: Scope) -> int:
-        """The function type that an anonymous function is used as."""
+    def used_as(self, function: Scope) -> int:
+        """The function type that a function without a name of its own is used as."""
         reader, node = self._reader, function.node
-        if node.id not in reader.outline.functions or function.parent is None:
+        if node.id not in reader.outline.functions and "literal_member" not in function.settings:
             return UNKNOWN
-        if function.declared_as:
-            return reader.type(function.declared_as)
-        around = function.parent.enclosing(FUNCTION)
-        if any(returned == node for returned, _ in around.returns):
-            return reader.type(around.result)
-        call = self._call_taking(node)
-        made = reader.call(call, with_functions=False) if call else UNKNOWN
-        if not call or not made:
-            return UNKNOWN
-        starts = [argument.start_byte for argument in reader.arguments(call)]
-        position = max(bisect_right(starts, node.start_byte) - 1, 0)
-        return reader.table.add(Op.EXPECTED, "", position, made)
+        return reader.type(function.declared_as) if function.declared_as else self.expected(node)
 
-    def _call_taking(self, argument: Node) -> Captures | None:
-        """Only nodes that do nothing but wrap it may stand between an argument and its call."""
-        node: Node | None = argument
-        while node and node.id not in self._calls:
-            node = node.parent
-            if node and node.id not in self._calls and node.child_count > 1:
-                return None
-        return self._calls[node.id] if node else None
+    def expected(self, node: Node) -> int:
+        """The type that a value's place asks of it."""
+        if self._depth >= _MAX_WRAPPERS:
+            return UNKNOWN
+        self._depth += 1
+        result = self._expected(node)
+        self._depth -= 1
+        return result
+
+    def _expected(self, node: Node) -> int:
+        reader = self._reader
+        scope = reader.scope_at(node.start_byte)
+        while scope.parent and (scope.kind != FUNCTION or scope.node == node):
+            scope = scope.parent
+        if any(returned == node and not via for returned, via in scope.returns):
+            if scope.result:
+                return reader.type(scope.result)
+            return reader.table.parameter(self.used_as(scope), RESULT)
+        if call := self._calls.get(node.id):
+            return self._argument(call, node)
+        parent = node.parent
+        if parent is None:
+            return UNKNOWN
+        if call := self._calls.get(parent.id):
+            return self._argument(call, node)
+        if expects := reader.syntax.expects.get(parent.type):
+            return expects(reader, parent, node)
+        # A node that only wraps another asks nothing of its own.
+        return self.expected(parent) if parent.child_count == 1 else UNKNOWN
+
+    def _argument(self, call: Captures, node: Node) -> int:
+        reader = self._reader
+        arguments = reader.arguments(call)
+        starts = [argument.start_byte for argument in arguments]
+        position = max(bisect_right(starts, node.start_byte) - 1, 0)
+        made = reader.call(call, without=arguments[position]) if arguments else UNKNOWN
+        return made and reader.table.add(Op.EXPECTED, "", position, made)
 
     @cached_property
     def _calls(self) -> dict[int, Captures]:

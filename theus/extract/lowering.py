@@ -22,7 +22,7 @@ from theus.extract.scopes import (
 )
 from theus.languages.readers import children
 from theus.languages.syntax import Syntax
-from theus.languages.table import Table
+from theus.languages.table import RECEIVER, Table
 from theus.model.declarations import ALIAS, HOLDER, STATIC, WILDCARD
 from theus.model.expressions import ANY_ROLE, CALLED, SELF, TYPE, UNKNOWN, VALUE, Op
 
@@ -131,8 +131,9 @@ class Lowering:
                 if draft and draft.home.kind == CLASS:
                     static = bool(draft.flags & STATIC)
                 elif "own_this" in scope.settings:
-                    parent = scope.node.parent
-                    return self.value(parent) if "literal_member" in scope.settings else UNKNOWN
+                    if "literal_member" in scope.settings:
+                        return self.value(scope.node.parent)
+                    return self.table.parameter(self.names.context.used_as(scope), RECEIVER)
             scope = scope.parent
         return UNKNOWN
 
@@ -170,8 +171,11 @@ class Lowering:
         if scope.kind != FILE:
             scope.unbound += (name,)
 
-    def narrow(self, name: Node, to: Node, start: int, end: int) -> None:
-        self.names.narrowings.setdefault(self.text(name), []).append((start, end, to, name))
+    def expected(self, node: Node) -> int:
+        return self.names.context.expected(node)
+
+    def narrow(self, name: Node, refine: Callable[[int], int], start: int, end: int) -> None:
+        self.names.narrowings.setdefault(self.text(name), []).append((start, end, refine, name))
 
     def refer(self, kind: str, target: Callable[[], int], at: Node) -> None:
         self.extra_references.append((kind, target, at))
@@ -204,7 +208,8 @@ class Lowering:
             return self.table.member(self.value(call["receiver"][0]), self.text(callee), CALLED)
         return self.value(callee, CALLED)
 
-    def call(self, call: Captures, *, with_functions: bool = True) -> int:
+    def call(self, call: Captures, *, without: Node | None = None) -> int:
+        """`without` is an argument whose type is being asked: it and all functions are left out."""
         table, callee = self.table, self.callee(call)
         if not callee:
             return UNKNOWN
@@ -215,14 +220,15 @@ class Lowering:
             callee = table.class_of(self.type(call["type"][0]))
         functions = self.outline.functions
         arguments = [
-            self.value(node) if with_functions or node.id not in functions else UNKNOWN
+            UNKNOWN if without and (node == without or node.id in functions) else self.value(node)
             for node in self.arguments(call)
         ]
         return table.add(_CALL, "", len(types), callee, *types, *arguments)
 
     def result(self, function: Scope) -> int:
         if function.result:
-            return self.type(function.result)
+            written = self.type(function.result)
+            return self.table.type_variable(SELF, written) if function.returns_self else written
         if not function.returns:
             return UNKNOWN
         return self.table.first(

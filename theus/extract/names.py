@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Callable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from theus.extract.lowering import Lowering
 
 MAX_NESTING = 100
-_MAX_NARROWINGS = 500
+_MAX_NARROWINGS, _MAX_TESTS = 500, 6
 _MAX_SPELLED_BYTES = 100
 _MAX_SPELLINGS = 1 << 15
 
@@ -47,8 +48,8 @@ class Names:
         self._starts, self._scopes = reader.outline.regions.starts, reader.outline.regions.values
         self._implicit = reader.syntax.class_scope == "methods"
         self.context = Context(reader)
-        # For each name: where a test of its type holds, the type, and the name in the test.
-        self.narrowings: dict[str, list[tuple[int, int, Node, Node]]] = {}
+        # For each name: where a test of its type is settled, what follows, and the tested name.
+        self.narrowings: dict[str, list[tuple[int, int, Callable[[int], int], Node]]] = {}
         # Names that mean the same all through the file.
         self._constant: dict[str, int] = {}
         self._source, self._parts = reader.source, _spellings(reader.syntax.special_names)
@@ -69,7 +70,7 @@ class Names:
             if result is None:
                 result = self._bound(name, binding, scope)
             if name in self.narrowings and not binding.transparent:
-                result = self._narrowed(name, position, binding, result)
+                result = self._narrowed(name, position, result)
         if self._implicit:
             return self._through_classes(name, role, position, scope, result)
         return result
@@ -94,6 +95,13 @@ class Names:
                 root = self.meaning(name, start, outer)
         if len(parts) == 1:
             return root
+        if (
+            len(parts) > 2
+            and self.narrowings
+            and (field := f"{name}.{parts[1]}") in self.narrowings
+        ):
+            root = self._narrowed(field, start, self._table.member(root, parts[1], outer))
+            parts = parts[1:]
         result = self._chains.get((root, parts, role))
         if result is None:
             result = root
@@ -181,14 +189,20 @@ class Names:
         binding.expression = value if binding.transparent else self._table.held(value)
         return binding.expression
 
-    def _narrowed(self, name: str, position: int, binding: Binding, value: int) -> int:
-        """The latest test that holds here, unless the variable was set again since."""
-        for start, end, to, tested in reversed(self.narrowings[name][-_MAX_NARROWINGS:]):
-            if (
-                start <= position < end
-                and self.lookup(name, tested.start_byte, VALUE)[0] is binding
-            ):
-                return self._table.first([self._reader.type(to), value])
+    def _narrowed(self, name: str, position: int, value: int) -> int:
+        """Apply the latest tests that are settled here, unless the variable was set again since."""
+        settled = [
+            (refine, tested)
+            for start, end, refine, tested in self.narrowings[name][-_MAX_NARROWINGS:]
+            if start <= position < end
+        ]
+        variable = name.partition(".")[0]
+        for refine, tested in settled[-_MAX_TESTS:]:
+            before, now = (
+                self.lookup(variable, at, VALUE)[0] for at in (tested.start_byte, position)
+            )
+            if before is now:
+                value = refine(value)
         return value
 
     def _through_classes(self, name: str, role: int, position: int, end: Scope, outer: int) -> int:

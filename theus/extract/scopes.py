@@ -89,6 +89,8 @@ class Scope:
     parameter_list: Node | None = None
     parameters: Iterable[Parameter] = ()
     result: Node | None = None
+    # Whether its result is written with the type variable that its receiver is.
+    returns_self: bool = False
     # The type of the variable that an anonymous function is the value of.
     declared_as: Node | None = None
     returns: list[tuple[Node, str]] = field(default_factory=list)

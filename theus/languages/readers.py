@@ -5,6 +5,8 @@ A part of a node is named by its field, or by its position among the named child
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from theus.languages.syntax import Reader, TypeReader, ValueReader
@@ -14,6 +16,10 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 Part = str | int
+# Bytes that run only if a condition came out one way: their start, their end, and that way.
+Branch = tuple[int, int, bool]
+_CONJUNCTIONS = {"and": True, "&&": True, "or": False, "||": False}
+_MAX_OPERATORS = 30
 
 
 def children(node: Node | None) -> list[Node]:
@@ -125,3 +131,46 @@ def union_type(reader: Reader, node: Node) -> int:
 
 def tuple_type(reader: Reader, node: Node) -> int:
     return reader.table.tuple([reader.type(child) for child in children(node)])
+
+
+def passes_expectation(reader: Reader, node: Node, child: Node) -> int:
+    return reader.expected(node)
+
+
+def expects_type(which: Part) -> Callable[[Reader, Node, Node], int]:
+    return lambda reader, node, child: reader.type(part(node, which))
+
+
+def outcomes(test: Node, branches: Callable[[Node, Node], Iterator[Branch]]) -> Iterator[Branch]:
+    """Where a test's outcome is known, through `and`, `or`, `not` and parentheses.
+
+    `branches` is given the node around the whole condition, and the condition.
+    """
+    # What each outcome of the condition so far says of the test.
+    implied = {True: True, False: False}
+    for _ in range(_MAX_OPERATORS):
+        parent = test.parent
+        if parent is None or not implied:
+            return
+        word = (part(parent, "operator") or parent.child(0) or parent).type
+        if word in ("!", "not"):
+            implied = {not outcome: passed for outcome, passed in implied.items()}
+        elif word in _CONJUNCTIONS:
+            goes_on, right = _CONJUNCTIONS[word], part(parent, "right")
+            implied = {goes_on: implied[goes_on]} if goes_on in implied else {}
+            if implied and right and right != test:
+                yield right.start_byte, right.end_byte, implied[goes_on]
+        elif parent.type != "parenthesized_expression":
+            for start, end, outcome in branches(parent, test):
+                if outcome in implied:
+                    yield start, end, implied[outcome]
+            return
+        test = parent
+
+
+def narrow_to_class(reader: Reader, name: Node, to: Node, known: Iterator[Branch]) -> None:
+    def refine(passed: bool, value: int) -> int:
+        return reader.table.tested(value, reader.type(to), passed)
+
+    for start, end, passed in known:
+        reader.narrow(name, partial(refine, passed), start, end)

@@ -78,8 +78,11 @@ class Reader(Protocol):
     def unbind(self, name: str, at: Node) -> None:
         """Say that assigning to the name here sets a variable of an outer scope."""
 
-    def narrow(self, name: Node, to: Node, start: int, end: int) -> None:
-        """Say that a local variable has the type `to` between two bytes."""
+    def expected(self, node: Node) -> int:
+        """The type that a value's place asks of it."""
+
+    def narrow(self, name: Node, refine: Callable[[int], int], start: int, end: int) -> None:
+        """Say what `refine` makes of a variable, or of a plain `a.b`, between two bytes."""
 
     def refer(self, kind: str, target: Callable[[], int], at: Node) -> None:
         """Record a reference that no capture can express."""
@@ -112,6 +115,8 @@ class Syntax:
     patterns: Callable[[Reader, Node], Iterable[tuple[Node, Steps]]] | None = None
     # What `(#set! via NAME)` does to a value, such as taking a loop's element.
     protocols: Mapping[str, Callable[[Table, int], int]] = field(default_factory=dict)
+    # By node type: the type that a node expects of a child. Arguments and results need no entry.
+    expects: Mapping[str, Callable[[Reader, Node, Node], int]] = field(default_factory=dict)
     # Called for each `@hook.NAME`.
     hooks: Mapping[str, Callable[[Reader, Node], None]] = field(default_factory=dict)
     # The documentation inside a body, or at the top of a file.
@@ -150,6 +155,8 @@ class Syntax:
     roles: Mapping[str, int] = field(default_factory=dict)
     # The class of the prelude that each kind of type extends without saying so.
     implicit_bases: Mapping[str, str] = field(default_factory=dict)
+    # The class of the prelude that every value is an instance of.
+    top_type: str | None = None
     # Whether functions of one name are told apart by their parameters.
     overloads: bool = False
     # Whether members may be written outside their type, in any file.

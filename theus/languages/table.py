@@ -18,6 +18,10 @@ from theus.model.expressions import (
 
 _MAX_CHOICES = 6
 _MEMBER = Op.MEMBER.value
+# The numbers of a `FIRST` whose children are a type and a value that was tested against it.
+PASSED, FAILED = 1, 2
+# The parts of a function type that are not among its parameters.
+RESULT, RECEIVER = -1, -2
 
 
 class Table:
@@ -78,8 +82,21 @@ class Table:
     def namespace(self, dotted: str) -> int:
         return self.add(Op.NAMESPACE, dotted)
 
-    def function(self, result: int, parameters: Iterable[int]) -> int:
+    def function(self, result: int, parameters: Iterable[int], receiver: int = UNKNOWN) -> int:
+        """Its number says whether a receiver follows the parameters."""
+        if receiver:
+            return self.add(Op.FUNCTION, "", 1, result, *parameters, receiver)
         return self.add(Op.FUNCTION, "", 0, result, *parameters)
+
+    def parameter(self, function: int, position: int) -> int:
+        """What a function type takes at a position, or its `RESULT` or `RECEIVER`."""
+        return function and self.add(Op.PARAMETER, "", position, function)
+
+    def tested(self, value: int, against: int, passed: bool) -> int:
+        """A value once it is known to be, or not to be, of a type."""
+        if not against or not (value or passed):
+            return value
+        return self.add(Op.FIRST, "", PASSED if passed else FAILED, against, value) or value
 
     def type_variable(self, name: str, bound: int = UNKNOWN) -> int:
         return self.add(Op.TYPE_VARIABLE, name, 0, bound)

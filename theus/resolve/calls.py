@@ -247,10 +247,15 @@ class Calls:
 
     def _fit(self, definition: Definition, arguments: Arguments, callback: int) -> float:
         score = -0.5 if definition.flags & VARIADIC else 0.0
+        top_type = definition.unit.syntax.top_type
         for position, wanted in enumerate(self._parameters(definition)[: arguments.size]):
             given = arguments.at(position)
             given = given.bound if isinstance(given, TypeVariable) else given
-            if position == callback or isinstance(given, Signature):
+            if isinstance(wanted, Instance) and wanted.of.name == top_type:
+                # Anything fits, though less well than it fits a narrower type.
+                is_same = isinstance(given, Instance) and given.of is wanted.of
+                score += 2 if is_same else 0.25 if given else 0
+            elif position == callback or isinstance(given, Signature):
                 score += 1 if self.signature(wanted) else -1
             elif isinstance(given, Instance) and isinstance(wanted, Instance):
                 if given.of is wanted.of:

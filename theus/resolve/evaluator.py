@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from theus.languages.modules import Module
+from theus.languages.table import PASSED, RECEIVER
 from theus.model.declarations import (
     CLASS_KINDS,
     FUNCTION_KINDS,
@@ -11,7 +12,7 @@ from theus.model.declarations import (
     PROVIDER,
 )
 from theus.model.expressions import ELEMENT, INDEXED, TYPE, VALUE, Expression, Op
-from theus.resolve import values
+from theus.resolve import narrowing, values
 from theus.resolve.calls import Arguments, Calls
 from theus.resolve.hierarchy import Hierarchy
 from theus.resolve.members import Members, in_order
@@ -205,7 +206,8 @@ class Evaluator:
         return values.class_of(self.value(unit, expression[3], seen))
 
     def _function(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
-        return values.Signature(self._values(unit, expression[3:], seen))
+        parts = self._values(unit, expression[3:], seen)
+        return values.Signature(parts[:-1], parts[-1]) if expression[2] else values.Signature(parts)
 
     def _expected(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
         call = unit.expressions[expression[3]]
@@ -217,6 +219,8 @@ class Evaluator:
         signature, position = self.calls.signature(function), expression[2] + 1
         if signature is None:
             return None if is_known(function) else function and FOREIGN
+        if expression[2] == RECEIVER:
+            return signature.receiver
         return signature.parts[position] if position < len(signature.parts) else None
 
     def _type_variable(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
@@ -231,10 +235,14 @@ class Evaluator:
 
     def _first(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
         """The first that says something. An empty container says less than a later choice."""
+        if expression[2]:
+            against, tested = self._values(unit, expression[3:], seen)
+            narrow = narrowing.passing if expression[2] == PASSED else narrowing.failing
+            return narrow(self.hierarchy, tested, against)
         fallback = None
         for child in expression[3:]:
             value = self.value(unit, child, seen)
-            if is_known(value) and not _is_vague(value):
+            if is_known(value) and not values.is_vague(value):
                 return value
             if not is_known(fallback):
                 fallback = value or fallback
@@ -262,9 +270,3 @@ class Evaluator:
 
 
 _RECORD = Op.RECORD.value
-
-
-def _is_vague(value: Value | None) -> bool:
-    if isinstance(value, TypeVariable):
-        return value.bound is None
-    return isinstance(value, Instance) and not value.of.unit.path and value.size == 1

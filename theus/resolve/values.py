@@ -91,12 +91,13 @@ class Tuple(Value):
 
 
 class Signature(Value):
-    """A function's type: its result, then its parameters."""
+    """A function's type: its result, then its parameters, and what it is called on."""
 
-    __slots__ = ("parts",)
+    __slots__ = ("parts", "receiver")
 
-    def __init__(self, parts: Values) -> None:
-        self.parts = self._hold(parts)
+    def __init__(self, parts: Values, receiver: Value | None = None) -> None:
+        held = self._hold((receiver, *parts))
+        self.receiver, self.parts = held[0], held[1:]
 
 
 class Record(Value):
@@ -165,6 +166,17 @@ def is_known(value: Value | None) -> bool:
     return value is not None and value is not OUTSIDE and value is not FOREIGN
 
 
+def is_vague(value: Value | None) -> bool:
+    """Whether it is a type variable without a bound, or a container of nothing known."""
+    if isinstance(value, TypeVariable):
+        return value.bound is None
+    return isinstance(value, Instance) and not value.of.unit.path and value.size == 1
+
+
+def choices_of(value: Value | None) -> Values:
+    return value.choices if isinstance(value, Union) else (value,)
+
+
 def union(values: Iterable[Value | None]) -> Value | None:
     choices: list[Value | None] = []
     fallback = None
@@ -186,7 +198,11 @@ def substitute(value: Value | None, bindings: Bindings) -> Value | None:
     if value is None or not value.generic or not bindings:
         return value
     if isinstance(value, TypeVariable):
-        return bindings.get(value.name) or value
+        given = bindings.get(value.name) or value
+        # One variable that stands for another still keeps to the other's bound.
+        if value.bound and isinstance(given, TypeVariable) and given.bound is None:
+            return TypeVariable(given.name, value.bound)
+        return given
     if isinstance(value, Instance):
         return Instance(value.of, _each(value.arguments, bindings))
     if isinstance(value, ClassOf):
@@ -195,7 +211,9 @@ def substitute(value: Value | None, bindings: Bindings) -> Value | None:
         return union(_each(value.choices, bindings))
     if isinstance(value, Tuple):
         return Tuple(_each(value.items, bindings))
-    return Signature(_each(value.parts, bindings)) if isinstance(value, Signature) else value
+    if isinstance(value, Signature):
+        return Signature(_each(value.parts, bindings), substitute(value.receiver, bindings))
+    return value
 
 
 def _each(values: Values, bindings: Bindings) -> Values:

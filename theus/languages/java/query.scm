@@ -32,8 +32,13 @@
 (lambda_expression parameters: (_) @parameters) @function
 (lambda_expression body: (expression) @return)
 (lambda_expression body: (block (return_statement (_) @return)))
+(return_statement (lambda_expression) @return)
 
 (enum_declaration name: (_) @type body: (enum_body (enum_constant name: (_) @name) @definition.constant))
+(field_declaration declarator: (variable_declarator name: (_) @name dimensions: (_)) @type)
+  @definition.field
+(local_variable_declaration declarator: (variable_declarator name: (_) @name dimensions: (_)) @type)
+  @local
 (field_declaration type: (_) @type declarator: (variable_declarator name: (_) @name value: (_)? @value))
   @definition.field
 (constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @name))

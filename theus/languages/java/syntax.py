@@ -79,7 +79,10 @@ def _named(reader: Reader, node: Node) -> int:
 
 
 def _array(reader: Reader, node: Node) -> int:
-    value, dimensions = reader.type(part(node, "element")), part(node, "dimensions")
+    """The brackets follow the element's type, or else a variable's name."""
+    typed = node.parent if node.type == "variable_declarator" and node.parent else node
+    value = reader.type(part(node, "element") or part(typed, "type"))
+    dimensions = part(node, "dimensions")
     for _ in range(min(reader.text(dimensions).count("["), 8) if dimensions else 1):
         value = reader.table.builtin("Array", value)
     return value
@@ -90,7 +93,9 @@ def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
         if child.type == "identifier":
             yield Parameter(child)
         elif child.type == "formal_parameter":
-            yield Parameter(part(child, "name"), part(child, "type"))
+            yield Parameter(
+                part(child, "name"), child if part(child, "dimensions") else part(child, "type")
+            )
         elif child.type == "spread_parameter" and (declarator := part(child, -1)):
             yield Parameter(
                 part(declarator, "name"), part(child, -2), variadic=True, via="variadic"
@@ -124,7 +129,7 @@ SYNTAX = Syntax(
         "scoped_identifier": readers.qualified_type("scope", "name"),
         "field_access": readers.value_as_type,
         "generic_type": readers.generic_type(0, -1),
-        "array_type": _array,
+        **dict.fromkeys(("array_type", "variable_declarator", "formal_parameter"), _array),
         "catch_type": readers.union_type,
         "type_bound": readers.union_type,
         "wildcard": readers.inner_type(-1),
@@ -136,6 +141,15 @@ SYNTAX = Syntax(
         "element": lambda table, value: table.member(value, ELEMENT),
         "variadic": lambda table, value: table.builtin("Array", value),
     },
+    expects={
+        "cast_expression": readers.expects_type("type"),
+        "assignment_expression": lambda reader, node, child: readers.one_of("left")(
+            reader, node, VALUE
+        ),
+        **dict.fromkeys(
+            ("parenthesized_expression", "ternary_expression"), readers.passes_expectation
+        ),
+    },
     hooks={"import": _read_import, "method_reference": _read_method_reference},
     namespace=lambda path, package: package,
     class_scope="methods",
@@ -143,5 +157,6 @@ SYNTAX = Syntax(
     | dict.fromkeys(("field", "constant", "variable", "local"), VALUE)
     | dict.fromkeys(("class", "interface", "enum"), TYPE | VALUE),
     implicit_bases={"enum": "Enum"},
+    top_type="Object",
     overloads=True,
 )

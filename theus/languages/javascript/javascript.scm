@@ -12,3 +12,4 @@
 ((field_definition "static" property: (_) @name) @definition.field (#set! static))
 (field_definition property: (_) @name value: (_)? @value) @definition.field
 (class_heritage (expression) @base)
+(using_declaration (variable_declarator name: (_) @name value: (_) @value) @definition.constant)

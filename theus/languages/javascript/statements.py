@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from theus.languages.readers import children, part, unquoted
+from theus.languages.readers import Branch, children, narrow_to_class, outcomes, part, unquoted
 from theus.languages.syntax import Reader
 from theus.model.declarations import WHOLE, WILDCARD
 from theus.model.expressions import ANY_ROLE, TYPE, VALUE
@@ -69,31 +70,29 @@ def read_common_export(reader: Reader, node: Node) -> None:
 
 def read_instance_test(reader: Reader, node: Node) -> None:
     name, tested = part(node, "left"), part(node, "right")
-    if name is None or tested is None or name.type != "identifier":
-        return
-    test, parent = node, node.parent
-    while parent and (parent.type == "parenthesized_expression" or _operator(parent) == "&&"):
-        right = part(parent, "right")
-        if right and right != test:
-            reader.narrow(name, tested, right.start_byte, right.end_byte)
-        test, parent = parent, parent.parent
-    if parent and part(parent, "condition") == test and (block := part(parent, "consequence")):
-        reader.narrow(name, tested, block.start_byte, block.end_byte)
-    elif parent and _operator(parent) == "!":
-        statement = parent.parent
-        while statement and (
-            statement.type == "parenthesized_expression" or _operator(statement) == "||"
-        ):
-            statement = statement.parent
-        last = statement and part(statement, "consequence")
-        last = part(last, -1) if last and last.type == "statement_block" else last
-        if statement and statement.parent and last and last.type in _EXITS:
-            reader.narrow(name, tested, last.end_byte, statement.parent.end_byte)
+    if name and tested and name.type in ("identifier", "member_expression"):
+        narrow_to_class(reader, name, tested, outcomes(node, _branches))
 
 
-def _operator(node: Node) -> str:
-    operator = part(node, "operator")
-    return operator.type if operator else ""
+def read_guard(reader: Reader, name: Node) -> None:
+    """A call in a condition may be to a function that says what its first argument is."""
+    call = name.parent and name.parent.parent
+
+    def refine(value: int) -> int:
+        return reader.table.first([reader.table.member(reader.value(call), "__guarded__"), value])
+
+    for start, end, passed in outcomes(call, _branches) if call else ():
+        if passed:
+            reader.narrow(name, refine, start, end)
+
+
+def _branches(node: Node, condition: Node) -> Iterator[Branch]:
+    block = part(node, "consequence")
+    if block and part(node, "condition") == condition:
+        yield block.start_byte, block.end_byte, True
+        last = part(block, -1) if block.type == "statement_block" else block
+        around = node.parent if last and last.type in _EXITS else None
+        yield block.end_byte, (around or node).end_byte, False
 
 
 def _later(reader: Reader, value: Node | None) -> partial[int]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.javascript import statements
+from theus.languages.javascript.rewriting import within_the_grammar
 from theus.languages.javascript.types import TYPES, awaited, parameter_nodes
 from theus.languages.readers import children, part, unquoted
 from theus.languages.syntax import Parameter, Reader, Steps, Syntax
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 _HERE = Path(__file__).parent
 _MAX_FIELDS = 500
+_KEYS = ("identifier", "member_expression")
 _plain_member = readers.member("object", "property")
 
 
@@ -39,7 +41,11 @@ def _subscript(reader: Reader, node: Node, role: int) -> int:
         return table.member(owner, unquoted(reader.text(index)), role)
     if index and index.type == "number" and reader.text(index).isdecimal():
         return table.item(owner, int(reader.text(index)[:3]))
-    return table.held(table.member(owner, INDEXED))
+    indexed = table.held(table.member(owner, INDEXED))
+    if owner and index and index.type in _KEYS and 2 < index.end_byte - index.start_byte < 50:
+        # A member whose key is a symbol is declared as it is used, in brackets.
+        return table.either(table.member(owner, f"[{reader.text(index)}]", role), indexed)
+    return indexed
 
 
 def _object(reader: Reader, node: Node, role: int) -> int:
@@ -115,6 +121,27 @@ def _patterns(reader: Reader, node: Node | None, steps: Steps = ()) -> Iterator[
         yield node, steps
 
 
+def _expected_field(reader: Reader, node: Node, child: Node) -> int:
+    """`node` is an object with a method, or a pair with its value."""
+    is_pair = node.type == "pair"
+    key, owner = (part(node, "key"), node.parent) if is_pair else (part(child, "name"), node)
+    if key is None or owner is None:
+        return UNKNOWN
+    table, wanted = reader.table, reader.expected(owner)
+    names = (unquoted(reader.text(key)), INDEXED)
+    return table.first([table.member(wanted, name) for name in names])
+
+
+def _expected_element(reader: Reader, node: Node, child: Node) -> int:
+    return reader.table.held(reader.table.member(reader.expected(node), ELEMENT))
+
+
+def _expected_by_target(reader: Reader, node: Node, child: Node) -> int:
+    target = part(node, "left")
+    is_member = target is not None and target.type == "member_expression"
+    return reader.table.held(reader.value(target)) if is_member else UNKNOWN
+
+
 def _queries(*names: str) -> tuple[Path, ...]:
     return tuple(_HERE / f"{name}.scm" for name in names)
 
@@ -160,7 +187,22 @@ JAVASCRIPT = Syntax(
     parameters=_parameters,
     patterns=_patterns,
     protocols={"element": lambda table, value: table.member(value, ELEMENT)},
+    expects={
+        "pair": _expected_field,
+        "object": _expected_field,
+        "array": _expected_element,
+        "assignment_expression": _expected_by_target,
+        **dict.fromkeys(("as_expression", "satisfies_expression"), readers.expects_type(1)),
+        **dict.fromkeys(
+            ("variable_declarator", "public_field_definition"), readers.expects_type("type")
+        ),
+        **dict.fromkeys(
+            ("parenthesized_expression", "ternary_expression", "binary_expression"),
+            readers.passes_expectation,
+        ),
+    },
     hooks={
+        "guard": statements.read_guard,
         "import": statements.read_import,
         "export": statements.read_export,
         "common_export": statements.read_common_export,
@@ -175,5 +217,10 @@ JAVASCRIPT = Syntax(
     roles={"interface": TYPE, "type": TYPE},
     constructor="constructor",
 )
-TYPESCRIPT = replace(JAVASCRIPT, grammar="typescript", queries=_queries("script", "typescript"))
-TSX = replace(JAVASCRIPT, grammar="tsx", queries=_queries("script", "typescript", "jsx"))
+TYPESCRIPT = replace(
+    JAVASCRIPT,
+    grammar="typescript",
+    queries=_queries("script", "typescript"),
+    prepare=within_the_grammar,
+)
+TSX = replace(TYPESCRIPT, grammar="tsx", queries=_queries("script", "typescript", "jsx"))

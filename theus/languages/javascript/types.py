@@ -46,14 +46,22 @@ def _expression(reader: Reader, node: Node) -> int:
 def _function(reader: Reader, node: Node) -> int:
     taken = [part(parameter, "type") for parameter in parameter_nodes(part(node, "parameters"))]
     result = part(node, "return_type") or part(node, "type")
-    return reader.table.function(reader.type(result), map(reader.type, taken))
+    first = part(part(node, "parameters") or node, 0)
+    receiver = part(first, "type") if first and _is_receiver(first) else None
+    return reader.table.function(
+        reader.type(result), map(reader.type, taken), reader.type(receiver)
+    )
+
+
+def _is_receiver(parameter: Node) -> bool:
+    pattern = part(parameter, "pattern")
+    return pattern is not None and pattern.type == "this"
 
 
 def parameter_nodes(parameters: Node | None) -> list[Node]:
     """A `this` parameter only gives a type: no caller passes it."""
     found = children(parameters)
-    first = part(found[0], "pattern") if found else None
-    return found[1:] if first and first.type == "this" else found
+    return found[1:] if found and _is_receiver(found[0]) else found
 
 
 def _lookup(reader: Reader, node: Node) -> int:
@@ -64,6 +72,11 @@ def _lookup(reader: Reader, node: Node) -> int:
 
 def _predefined(reader: Reader, node: Node) -> int:
     return OUTSIDE if reader.text(node) in ("string", "number", "boolean") else UNKNOWN
+
+
+def _bound(reader: Reader, node: Node) -> int:
+    """Of a type parameter without a constraint, its default is the best that is known."""
+    return reader.type(part(node, "constraint") or part(node, "value"))
 
 
 def _conditional(reader: Reader, node: Node) -> int:
@@ -83,6 +96,9 @@ TYPES: dict[str, TypeReader] = {
     "constructor_type": _function,
     "lookup_type": _lookup,
     "predefined_type": _predefined,
+    "type_predicate": readers.builtin_type("TypePredicate", "type"),
+    **dict.fromkeys(("type_predicate_annotation", "default_type"), readers.inner_type()),
+    "type_parameter": _bound,
     "object_type": readers.value_as_type,
     "this_type": lambda reader, node: reader.table.type_variable(SELF),
     "type_query": lambda reader, node: reader.table.held(reader.value(part(node, 0))),

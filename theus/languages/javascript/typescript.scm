@@ -53,7 +53,7 @@
   [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_)? @type) @field
 (variable_declarator name: (_) @name type: (_) @type) @definition.variable
 ((required_parameter pattern: (this) @name type: (_) @type) @local (#set! name "<self>"))
-(type_parameter name: (_) @name constraint: (_)? @type) @type_parameter
+(type_parameter name: (_) @name) @type @type_parameter
 (infer_type . (type_identifier) @type_parameter)
 (mapped_type_clause name: (_) @type_parameter)
 
@@ -62,3 +62,8 @@
 (extends_type_clause type: (_) @base)
 [(type_identifier) (nested_type_identifier)] @reference
 (type_query [(identifier) (member_expression)] @use)
+
+([(parenthesized_expression (call_expression arguments: (arguments . (identifier) @hook.guard)))
+  (unary_expression (call_expression arguments: (arguments . (identifier) @hook.guard)))
+  (binary_expression (call_expression arguments: (arguments . (identifier) @hook.guard)))
+  (ternary_expression condition: (call_expression arguments: (arguments . (identifier) @hook.guard)))])

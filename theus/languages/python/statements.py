@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from theus.languages.readers import children, unquoted
+from theus.languages.readers import Branch, children, narrow_to_class, outcomes, unquoted
 from theus.languages.syntax import Reader
 from theus.model.declarations import PUBLIC, WILDCARD
 from theus.model.expressions import ANY_ROLE, UNKNOWN, Op
@@ -68,42 +69,26 @@ def read_plugins(reader: Reader, node: Node) -> None:
 
 
 def read_instance_test(reader: Reader, node: Node) -> None:
-    """Say where `isinstance(name, Class)` is known to hold."""
+    """Say where `isinstance(name, Class)` is known to hold, or not to."""
     arguments = children(node.child_by_field_name("arguments"))
-    if len(arguments) != 2 or arguments[0].type != "identifier":
-        return
-    name, tested = arguments
-    test, parent = node, node.parent
-    while parent and (parent.type == "parenthesized_expression" or _is_operator(parent, "and")):
-        right = parent.child_by_field_name("right")
-        if right and right != test:
-            reader.narrow(name, tested, right.start_byte, right.end_byte)
-        test, parent = parent, parent.parent
-    if parent is None:
-        return
-    if parent.type == "assert_statement" and parent.parent:
-        reader.narrow(name, tested, parent.end_byte, parent.parent.end_byte)
-    elif parent.type == "conditional_expression" and children(parent)[1:2] == [test]:
-        reader.narrow(name, tested, parent.start_byte, test.start_byte)
-    elif parent.type == "not_operator":
-        _read_guard(reader, parent, name, tested)
-    elif parent.child_by_field_name("condition") == test:
-        block = parent.child_by_field_name("consequence") or parent.child_by_field_name("body")
-        if block:
-            reader.narrow(name, tested, block.start_byte, block.end_byte)
+    if len(arguments) == 2 and arguments[0].type in ("identifier", "attribute"):
+        narrow_to_class(reader, arguments[0], arguments[1], outcomes(node, _branches))
 
 
-def _read_guard(reader: Reader, negation: Node, name: Node, tested: Node) -> None:
-    """`if not isinstance(...): return` settles the type for the rest of the block."""
-    statement = negation.parent
-    while statement and _is_operator(statement, "or"):
-        statement = statement.parent
-    if statement and statement.type == "if_statement" and statement.parent:
-        body = children(statement.child_by_field_name("consequence"))
-        if body and body[-1].type in _EXITS:
-            reader.narrow(name, tested, body[-1].end_byte, statement.parent.end_byte)
-
-
-def _is_operator(node: Node, operator: str) -> bool:
-    found = node.child_by_field_name("operator") if node.type == "boolean_operator" else None
-    return found is not None and found.type == operator
+def _branches(node: Node, condition: Node) -> Iterator[Branch]:
+    around = node.parent or node
+    if node.type == "assert_statement":
+        yield node.end_byte, around.end_byte, True
+    elif node.type == "conditional_expression" and children(node)[1:2] == [condition]:
+        yield node.start_byte, condition.start_byte, True
+        yield condition.end_byte, node.end_byte, False
+    elif node.type == "if_clause" and (body := around.child_by_field_name("body")):
+        yield body.start_byte, body.end_byte, True
+    elif node.child_by_field_name("condition") == condition:
+        block = node.child_by_field_name("consequence") or node.child_by_field_name("body")
+        if statements := children(block):
+            end = statements[-1].end_byte
+            yield condition.end_byte, end, True
+            # The rest of an `elif` is its siblings, and a branch that leaves settles what follows.
+            reaches_on = node.type == "elif_clause" or statements[-1].type in _EXITS
+            yield end, (around if reaches_on else node).end_byte, False

@@ -1,0 +1,43 @@
+"""What is left of a value once its type was tested. A test that says nothing changes nothing."""
+
+from theus.resolve.hierarchy import Hierarchy
+from theus.resolve.values import (
+    OUTSIDE,
+    Instance,
+    TypeVariable,
+    Value,
+    choices_of,
+    is_known,
+    is_vague,
+    union,
+)
+
+
+def passing(hierarchy: Hierarchy, value: Value | None, tested: Value | None) -> Value | None:
+    if tested is OUTSIDE:
+        # Only a class with a base from outside can be an instance of an outside class.
+        plain = value.bound if isinstance(value, TypeVariable) else value
+        may_extend = isinstance(plain, Instance) and hierarchy.lineage(plain.of).is_open
+        return value if may_extend else OUTSIDE
+    if not is_known(tested):
+        return value
+    fitting = [choice for choice in choices_of(value) if _is_a(hierarchy, choice, tested)]
+    if fitting and isinstance(tested, Instance):
+        return union(fitting)
+    return value if is_vague(tested) and is_known(value) else tested
+
+
+def failing(hierarchy: Hierarchy, value: Value | None, tested: Value | None) -> Value | None:
+    choices = choices_of(value)
+    left = [choice for choice in choices if not _is_a(hierarchy, choice, tested)]
+    # A union keeps no choice from outside, so with none left the value is one of those.
+    return value if len(left) == len(choices) else union(left) or OUTSIDE
+
+
+def _is_a(hierarchy: Hierarchy, value: Value | None, tested: Value | None) -> bool:
+    return isinstance(value, Instance) and any(
+        isinstance(one, Instance)
+        # A prelude's classes extend each other to share members, and not as the real ones do.
+        and (one.of is value.of or (value.of.unit.path and hierarchy.seen_as(value, one.of)))
+        for one in choices_of(tested)
+    )
