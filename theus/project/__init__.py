@@ -10,9 +10,10 @@ from theus.project.indexing import Indexing
 from theus.project.note_files import NoteFiles
 from theus.project.remembering import Remembering
 from theus.project.searching import Searching
+from theus.project.walking import Walking
 
 
-class Project(Indexing, Searching, Impacts, Remembering, Forgetting, NoteFiles):
+class Project(Indexing, Searching, Walking, Impacts, Remembering, Forgetting, NoteFiles):
     """The repository at `root`, or the one around the current folder. Use one for each thread.
 
     A question first builds or refreshes the index, unless `refresh` is false.

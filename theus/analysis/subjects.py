@@ -1,0 +1,25 @@
+"""Turn a NAME into the nodes that a walk starts from.
+
+Invariant: they are one thing to a reader: a node, the overloads of a name, or a class and its
+constructors. Anything else is ambiguous.
+"""
+
+from theus.analysis.kinship import Kinship, name_key
+from theus.analysis.naming import AmbiguousNameError, candidates, find
+from theus.model.graph import Node
+
+
+def subjects_named(kin: Kinship, name: str, root: str, command: str) -> list[Node]:
+    """In source order. `command` begins the example that an error gives."""
+    found = candidates(kin.reader, name, root=root) or [find(kin.reader, name, root=root)]
+    # An id, a line or a `~2` picks one overload; `path::name` is how an error spells them all.
+    if "::" in name and "~" not in name.partition("::")[2] and found[0].id != name.strip():
+        found = [each for node in found for each in kin.overloads(node)]
+    groups: dict[tuple[str, bool], list[Node]] = {}
+    for node in sorted(set(found), key=lambda n: (n.path or "", n.start_line or 0, n.id)):
+        if kin.constructed(node) not in found:
+            groups.setdefault(name_key(node), []).append(node)
+    first, *others = groups.values()
+    if others:
+        raise AmbiguousNameError(name, [group[0] for group in groups.values()], command)
+    return first

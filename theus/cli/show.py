@@ -1,0 +1,30 @@
+"""`theus show`."""
+
+from typing import Any
+
+import click
+
+from theus.cli.walking import tell_answer, walk_options
+from theus.context.profiles import profile_data, render_profile
+
+
+@click.command("show")
+@click.argument("name")
+@walk_options(depth=1, meaning="How many calls to follow.")
+def command(name: str, depth: int, guesses: bool, private: bool, **shared: Any) -> None:
+    """Print one card: source, callers, callees, tests and notes.
+
+    NAME is an id, a path, path:line, or a bare or qualified name. A class has its members, bases
+    and subclasses too; a file has its outline and importers. Exits 1 if nothing has the name.
+
+    \b
+    Examples:
+      theus show Cart.total
+      theus show shop/cart.py --format markdown
+    """
+    tell_answer(
+        lambda project: project.show(name, depth=depth, guesses=guesses, private=private),
+        profile_data,
+        render_profile,
+        **shared,
+    )

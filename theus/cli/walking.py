@@ -1,0 +1,69 @@
+"""What `show`, `callers`, `callees` and `path` share: their options, and how an answer is told."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from theus.cli import options, streams
+from theus.cli.opening import opened
+from theus.model.walks import Calls, Chain, Profile
+
+if TYPE_CHECKING:
+    from theus.project import Project
+
+_Answer = TypeVar("_Answer", Calls, Chain, Profile)
+_Command = Callable[..., Any]
+
+
+def walk_options(*, depth: int | None, meaning: str) -> Callable[[_Command], _Command]:
+    shared = (
+        options.root,
+        options.number("--depth", default=depth, least=1, meaning=meaning),
+        click.option("--guesses", is_flag=True, help="Also follow calls matched by name alone."),
+        options.budget(2000),
+        options.private,
+        options.refresh,
+        options.output_format(for_llm=True),
+    )
+
+    def decorate(command: _Command) -> _Command:
+        for option in reversed(shared):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def tell_answer(
+    ask: Callable[["Project"], _Answer],
+    as_data: Callable[[_Answer], dict[str, Any]],
+    render: Callable[[_Answer, str, int], str],
+    *,
+    root: str | None,
+    refresh: bool,
+    budget: int,
+    format_name: str,
+) -> None:
+    from theus.analysis.naming import AmbiguousNameError, UnknownNameError
+
+    try:
+        with opened(root, refresh=refresh) as project:
+            answer = ask(project)
+    except AmbiguousNameError as error:
+        if format_name == "json":
+            streams.write_json({"results": [], "candidates": error.candidates, "notices": []})
+        raise
+    except UnknownNameError as error:
+        if format_name == "json":
+            data = {"results": [], "suggestions": error.suggestions, "notices": [str(error)]}
+            streams.write_json(data)
+        streams.tell_all([str(error)])
+        raise click.exceptions.Exit(1) from None
+    streams.tell_all(answer.notices)
+    if format_name == "json":
+        streams.write_json(as_data(answer))
+    else:
+        streams.write(render(answer, format_name, budget))
+    if not isinstance(answer, Profile) and not answer.results:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,151 @@
+"""Write lists of nodes, each with the lines that link it, as text, markdown or xml.
+
+Invariant: as in `formats`, whatever a repository holds stays text.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from theus.context.cards import name_of, place_of
+from theus.context.formats import (
+    _attributes,
+    _backticks,
+    _element,
+    _escape,
+    _lines,
+    _numbered,
+    _span,
+    _title,
+)
+from theus.model.graph import Node
+from theus.model.results import Line
+from theus.text.terminal import counted
+
+
+class Row(Struct, frozen=True):
+    """`marks` say how the node is linked, and `code` is lines of source behind their places."""
+
+    node: Node
+    marks: Sequence[str] = ()
+    code: Sequence[tuple[str, str]] = ()
+
+
+class Listing(ABC):
+    """Each method returns whole lines. `name` is a section's, in Theus's own words."""
+
+    @abstractmethod
+    def row(self, row: Row) -> str: ...
+
+    @abstractmethod
+    def section(self, name: str, total: int, rows: Sequence[str]) -> str:
+        """`rows` are the rendered ones among `total`."""
+
+    @abstractmethod
+    def entry(self, node: Node, depth: int, text: str) -> str:
+        """One row of an outline of the file at hand."""
+
+    @abstractmethod
+    def source(self, language: str, lines: Sequence[Line], folded: int) -> str: ...
+
+    @abstractmethod
+    def sentence(self, words: str) -> str:
+        """One line, which may hold names from the repository."""
+
+
+class TextListing(Listing):
+    def row(self, row: Row) -> str:
+        title = f"  {_named(row.node, str, gap='  ')}"
+        marks = f"  ({'; '.join(row.marks)})" if row.marks else ""
+        return _lines([title + marks, *(f"      {at}  {text}".rstrip() for at, text in row.code)])
+
+    def section(self, name: str, total: int, rows: Sequence[str]) -> str:
+        return f"\n{_heading(name, total, len(rows))}\n{''.join(rows)}"
+
+    def entry(self, node: Node, depth: int, text: str) -> str:
+        return _lines([f"{node.start_line:>6}{'  ' * depth}{text}"])
+
+    def source(self, language: str, lines: Sequence[Line], folded: int) -> str:
+        return _lines(f"  {line}" for line in (*_numbered(lines), *_folded(folded)))
+
+    def sentence(self, words: str) -> str:
+        return _lines([words])
+
+
+class MarkdownListing(Listing):
+    def row(self, row: Row) -> str:
+        marks = f" ({_plain('; '.join(row.marks))})" if row.marks else ""
+        code = (f"  - {_span(f'{at}  {text}'.rstrip())}" for at, text in row.code)
+        return _lines([f"- {_named(row.node, _span, gap=' ')}{marks}", *code])
+
+    def section(self, name: str, total: int, rows: Sequence[str]) -> str:
+        return f"\n### {_heading(name, total, len(rows))}\n{''.join(rows)}"
+
+    def entry(self, node: Node, depth: int, text: str) -> str:
+        return _lines([f"{'  ' * (depth - 1)}- {node.start_line} {_span(text)}"])
+
+    def source(self, language: str, lines: Sequence[Line], folded: int) -> str:
+        code = [*_numbered(lines), *_folded(folded)]
+        fence = _backticks("\n".join(code), at_least=3)
+        return _lines([fence + language, *code, fence])
+
+    def sentence(self, words: str) -> str:
+        return _lines(["", _plain(words), ""])
+
+
+class XmlListing(Listing):
+    def row(self, row: Row) -> str:
+        node = row.node
+        opening = "<result" + _attributes(
+            path=node.path,
+            line=node.start_line,
+            kind=node.kind,
+            name=name_of(node),
+            how="; ".join(row.marks) or None,
+        )
+        code = [f"<site{_attributes(at=at)}>{_escape(text)}</site>" for at, text in row.code]
+        return _lines([f"{opening}>", *code, "</result>"] if code else [f"{opening}/>"])
+
+    def section(self, name: str, total: int, rows: Sequence[str]) -> str:
+        attributes = _attributes(count=total, shown=len(rows) if len(rows) < total else None)
+        return f"<{name}{attributes}>\n{''.join(rows)}</{name}>\n"
+
+    def entry(self, node: Node, depth: int, text: str) -> str:
+        attributes = _attributes(line=node.start_line, depth=depth if depth > 1 else None)
+        return _lines([f"<symbol{attributes}>{_escape(text)}</symbol>"])
+
+    def source(self, language: str, lines: Sequence[Line], folded: int) -> str:
+        opening = f"<code{_attributes(folded=folded or None)}>"
+        return _lines([opening, *map(_escape, _numbered(lines)), "</code>"])
+
+    def sentence(self, words: str) -> str:
+        return _lines([_element("remark", words)])
+
+
+LISTINGS: dict[str, Listing] = {
+    "text": TextListing(),
+    "markdown": MarkdownListing(),
+    "xml": XmlListing(),
+}
+
+
+def _named(node: Node, quote: Callable[[str], str], *, gap: str) -> str:
+    if node.type == "file":
+        return quote(node.path or node.label)
+    return (quote(place_of(node)) + gap if node.path else "") + _title(node, quote)
+
+
+def _heading(name: str, total: int, shown: int) -> str:
+    size = f"{shown:,} of {total:,}" if shown < total else f"{total:,}"
+    return f"{name.replace('_', ' ').capitalize()} ({size})"
+
+
+def _folded(count: int) -> list[str]:
+    return [f"… {counted(count, 'line')} folded"] if count else []
+
+
+def _plain(words: str) -> str:
+    """Words that markdown takes for no markup."""
+    escaped = "".join(f"\\{letter}" if letter in "\\`*[]<&" else letter for letter in words)
+    return escaped.replace("__", "\\_\\_")

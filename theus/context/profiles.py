@@ -1,0 +1,122 @@
+"""Present the card of `show`: within a budget, or whole as JSON data.
+
+Invariant: sections grow in turn as the budget allows, so a long one starves no other.
+"""
+
+from functools import partial
+from typing import Any
+
+from theus.context.budget import Block, fit
+from theus.context.cards import clipped, name_of
+from theus.context.folding import by_worth, folded
+from theus.context.formats import FORMATS
+from theus.context.listings import LISTINGS, Listing, Row
+from theus.context.notes import note_block
+from theus.context.rows import LINE_WIDTH, reached_data, row_of, section_forms, sizes
+from theus.context.walks import guesses_left_out, no_callers, title_block
+from theus.model.declarations import CLASS_KINDS
+from theus.model.results import Line
+from theus.model.walks import Profile, Reached
+
+# A line of source costs less than a row, and is what `show` is mostly asked for.
+_LINES_PER_ROW = 8
+_SOURCE_WIDTH = 400
+_FIRST_NOTES = 3
+_LINES_QUOTED = 2
+
+
+def render_profile(profile: Profile, format_name: str, budget: int) -> str:
+    style, listing = FORMATS[format_name], LISTINGS[format_name]
+    node, sections = profile.subjects[0], profile.sections
+    blocks = [] if node.type == "memory" else [title_block(profile.subjects, style)]
+    # A file's outline stands for its source.
+    if profile.source and not sections.get("outline"):
+        blocks.append(Block("source", _source_forms(profile, listing, budget)))
+    if remark := _remark_on(profile):
+        blocks.append(Block("remark", [listing.sentence(remark)]))
+    for name, items in sections.items():
+        if name in ("outline", "members") and items:
+            blocks.append(Block("outline", _outline_forms(profile, name, listing, budget)))
+        elif items:
+            render = partial(_row, listing, name)
+            blocks.append(Block("list", section_forms(listing, name, items, render, budget)))
+    if profile.notes:
+        blocks.append(Block("note list", _note_forms(profile, format_name, budget)))
+    return fit([blocks], budget, style)
+
+
+def profile_data(profile: Profile) -> dict[str, Any]:
+    return {
+        "results": profile.subjects,
+        "source": profile.source,
+        **{name: list(map(reached_data, items)) for name, items in profile.sections.items()},
+        "notes": profile.notes,
+        "guesses": profile.doubts.guesses,
+        "unresolved": profile.doubts.unresolved,
+        "notices": profile.notices,
+    }
+
+
+def _remark_on(profile: Profile) -> str:
+    sections = profile.sections
+    if "callers" in sections and not sections["callers"] and not sections["tests"]:
+        return no_callers(profile.doubts)
+    return guesses_left_out(profile.doubts)
+
+
+def _row(listing: Listing, section: str, reached: Reached) -> str:
+    most = 1 if section in ("importers", "tests") else _LINES_QUOTED
+    return listing.row(row_of(reached, forward=section == "callees", most_lines=most))
+
+
+def _entry(listing: Listing, reached: Reached, path: str | None) -> str:
+    node = reached.node
+    if node.path != path:
+        return listing.row(Row(node))
+    text = " ".join(node.signature.split())
+    text = text if node.label in text else f"{node.kind} {name_of(node)}"
+    return listing.entry(node, reached.depth, clipped(text, LINE_WIDTH))
+
+
+def _outline_forms(profile: Profile, name: str, listing: Listing, budget: int) -> list[str]:
+    """Outer symbols are kept before inner ones."""
+    items, path = profile.sections[name], profile.subjects[0].path
+    shares = sizes(len(items), budget)
+    ranked = sorted(range(len(items)), key=lambda index: items[index].depth)[: shares[-1]]
+    rows = {index: _entry(listing, items[index], path) for index in ranked}
+    return [
+        listing.section(name, len(items), [rows[i] for i in sorted(ranked[:size])])
+        for size in _sped_up(shares)
+    ]
+
+
+def _source_forms(profile: Profile, listing: Listing, budget: int) -> list[str]:
+    node = profile.subjects[0]
+    lines = [Line(line.number, clipped(line.text, _SOURCE_WIDTH)) for line in profile.source]
+    is_code = node.type == "symbol" and node.kind != "section"
+    ranked = by_worth(lines) if is_code else lines
+    shares = sizes(len(lines), budget)
+    # A class's members say more than its first lines.
+    shares = shares if node.kind in CLASS_KINDS else _sped_up(shares)
+    return [
+        listing.source(node.language or "", folded(lines, ranked[:size]), len(lines) - size)
+        for size in shares
+    ]
+
+
+def _sped_up(shares: list[int]) -> list[int]:
+    return sorted({min(shares[-1], size * _LINES_PER_ROW) for size in shares})
+
+
+def _note_forms(profile: Profile, format_name: str, budget: int) -> list[str]:
+    """A few notes in brief, then those in full, then more."""
+    style, listing, total = FORMATS[format_name], LISTINGS[format_name], len(profile.notes)
+    shares = sizes(total, budget)
+    notes = [note_block(note, style).forms for note in profile.notes[: shares[-1]]]
+    steps = [(size, 0) for size in shares if size <= _FIRST_NOTES]
+    steps += [(size, -1) for size in shares if size >= min(total, _FIRST_NOTES)]
+    forms = (
+        listing.section("notes", total, [note[level].rstrip("\n") + "\n" for note in notes[:size]])
+        for size, level in steps
+    )
+    return list(dict.fromkeys(forms))

@@ -1,0 +1,70 @@
+"""What `show`, `callers`, `callees` and `path` return."""
+
+from msgspec import Struct
+
+from theus.model.graph import Edge, Node
+from theus.model.results import Line
+
+
+class Site(Struct, frozen=True):
+    """One edge, with its lines of source, which are in the file at `path`.
+
+    `through` is the base method or the class that the edge leads to, if that is not what runs.
+    """
+
+    edge: Edge
+    path: str | None
+    lines: list[Line]
+    through: Node | None = None
+
+
+class Reached(Struct, frozen=True):
+    """A node `depth` steps from the subject. `previous` is the node one step nearer."""
+
+    node: Node
+    sites: list[Site] = []
+    depth: int = 1
+    previous: Node | None = None
+
+
+class Doubts(Struct, frozen=True):
+    """What an answer lacks: guessed calls that it left out, and calls that have no target."""
+
+    guesses: int
+    unresolved: int
+
+
+class Calls(Struct, frozen=True):
+    """Callers or callees, nearest first. `subjects` are all that the name stands for."""
+
+    direction: str
+    subjects: list[Node]
+    results: list[Reached]
+    overrides: list[Node]
+    doubts: Doubts
+    # References that are not calls, such as annotations. Counted for callers alone.
+    other_references: int
+    notices: list[str] = []
+
+
+class Chain(Struct, frozen=True):
+    """`results` runs from the start to the goal. Only if there is none is `reverse` looked for."""
+
+    start: Node
+    goal: Node
+    results: list[Reached]
+    reverse: list[Reached]
+    # Whether guesses, which were left out, would join the two.
+    needs_guesses: bool = False
+    notices: list[str] = []
+
+
+class Profile(Struct, frozen=True):
+    """All that `show` says. `sections` are by a name such as `callers`, and may be empty."""
+
+    subjects: list[Node]
+    source: list[Line]
+    sections: dict[str, list[Reached]]
+    notes: list[Node]
+    doubts: Doubts
+    notices: list[str] = []

@@ -1,0 +1,19 @@
+"""Read the counts of calls that the resolver could not settle."""
+
+import sqlite3
+
+from msgspec import msgpack
+
+_COUNTS = msgpack.Decoder(dict[str, int])
+
+
+def unresolved_named(connection: sqlite3.Connection, name: str) -> int:
+    """Over the whole repository."""
+    query = "SELECT data FROM unresolved WHERE instr(data, ?)"
+    rows = connection.execute(query, (msgpack.encode(name),))
+    return sum(_COUNTS.decode(data).get(name, 0) for (data,) in rows)
+
+
+def unresolved_in(connection: sqlite3.Connection, unit: int) -> dict[str, int]:
+    row = connection.execute("SELECT data FROM unresolved WHERE unit = ?", (unit,)).fetchone()
+    return _COUNTS.decode(row[0]) if row else {}
