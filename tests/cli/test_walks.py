@@ -64,6 +64,10 @@ def pong(text):
 
 def blind(thing):
     thing.sync()
+    thing.flush()
+
+def sighted(store: Store):
+    store.flush()
 """
 FILES = {
     "stores.py": STORES,
@@ -154,13 +158,15 @@ def test_guesses_are_counted_until_asked_for(project):
     assert "1 guessed call (--guesses) and 1 unresolved call" in render_calls(calls, "text", 200)
     assert keys(project.callers("sync", guesses=True).results) == ["blind"]
     assert project.path("blind", "sync").needs_guesses
+    text = render_calls(project.callers("flush"), "text", 500)
+    assert "1 guessed call left out: add --guesses. 1 call of that name could not be" in text
 
 
 def test_path_prefers_calls_then_other_edges_then_tells_of_the_reverse(project):
     chain = ["main", "outer", "build", "Store.__init__", "connect"]
     assert keys(project.path("main", "connect").results) == chain
     assert not project.path("main", "connect", depth=3).results
-    assert "By other edges" in render_chain(project.path("keep", "Store"), "text", 500)
+    assert "By other edges" in render_chain(project.path("main", "STORE_URL"), "text", 500)
     backward = project.path("connect", "main")
     assert (backward.results, keys(backward.reverse)) == ([], chain)
     # To name a class is not to run its methods.

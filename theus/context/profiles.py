@@ -13,7 +13,7 @@ from theus.context.formats import FORMATS
 from theus.context.listings import LISTINGS, Listing, Row
 from theus.context.notes import note_block
 from theus.context.rows import LINE_WIDTH, reached_data, row_of, section_forms, sizes
-from theus.context.walks import guesses_left_out, no_callers, title_block
+from theus.context.walks import left_out, no_callers, title_block
 from theus.model.declarations import CLASS_KINDS
 from theus.model.results import Line
 from theus.model.walks import Profile, Reached
@@ -59,9 +59,10 @@ def profile_data(profile: Profile) -> dict[str, Any]:
 
 def _remark_on(profile: Profile) -> str:
     sections = profile.sections
-    if "callers" in sections and not sections["callers"] and not sections["tests"]:
+    is_called = "callers" in sections
+    if is_called and not any(sections[name] for name in ("callers", "tests", "referenced_by")):
         return no_callers(profile.doubts)
-    return guesses_left_out(profile.doubts)
+    return left_out(profile.doubts, of_callers=is_called)
 
 
 def _row(listing: Listing, section: str, reached: Reached) -> str:
@@ -105,7 +106,8 @@ def _source_forms(profile: Profile, listing: Listing, budget: int) -> list[str]:
 
 
 def _sped_up(shares: list[int]) -> list[int]:
-    return sorted({min(shares[-1], size * _LINES_PER_ROW) for size in shares})
+    """The first step stays small, so that every section gets a row before any gets many."""
+    return sorted({*shares[:2], *(min(shares[-1], size * _LINES_PER_ROW) for size in shares)})
 
 
 def _note_forms(profile: Profile, format_name: str, budget: int) -> list[str]:

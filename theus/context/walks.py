@@ -90,19 +90,23 @@ def title_block(subjects: Sequence[Node], style: Format) -> Block:
 
 
 def no_callers(doubts: Doubts) -> str:
-    return f"No callers found. {_counts(doubts)} of that name; more can come by reflection."
+    return f"No callers found. {_counts(doubts)} of that name. A framework may call it unseen."
 
 
-def guesses_left_out(doubts: Doubts) -> str:
-    if not doubts.guesses:
-        return ""
-    return f"{counted(doubts.guesses, 'guessed call')} left out: add --guesses."
+def left_out(doubts: Doubts, *, of_callers: bool) -> str:
+    """What a list that is not empty may lack."""
+    words = []
+    if doubts.guesses:
+        words.append(f"{counted(doubts.guesses, 'guessed call')} left out: add --guesses.")
+    if doubts.unresolved and of_callers:
+        words.append(f"{counted(doubts.unresolved, 'call')} of that name could not be resolved.")
+    return " ".join(words)
 
 
 def _remark_on(calls: Calls) -> str:
     doubts = calls.doubts
     if calls.results:
-        return guesses_left_out(doubts)
+        return left_out(doubts, of_callers=calls.direction == "callers")
     if calls.direction == "callees":
         return f"No callees found in the repository. {_counts(doubts)} in its body."
     others = counted(calls.other_references, "other reference")
