@@ -81,7 +81,10 @@ class Context:
         starts = [argument.start_byte for argument in arguments]
         position = max(bisect_right(starts, node.start_byte) - 1, 0)
         made = reader.call(call, without=arguments[position]) if arguments else UNKNOWN
-        return made and reader.table.add(Op.EXPECTED, "", position, made)
+        whole, wanted = call["call"][0], UNKNOWN
+        if made and whole.parent and whole.parent.type in reader.syntax.expects:
+            wanted = self.expected(whole)
+        return made and reader.table.add(Op.EXPECTED, "", position, made, wanted)
 
     @cached_property
     def _calls(self) -> dict[int, Captures]:

@@ -75,8 +75,10 @@ class Calls:
             return self._construct(callee.instance, arguments)
         return FOREIGN if callee is OUTSIDE or callee is FOREIGN else None
 
-    def expected(self, callee: Value | None, arguments: Arguments, position: int) -> Value | None:
-        """The type of the parameter that takes the argument at `position`."""
+    def expected(
+        self, callee: Value | None, arguments: Arguments, position: int, result: Value | None
+    ) -> Value | None:
+        """The type of the parameter at `position`, in a call that is to give `result`."""
         callee = self._constructor(callee, arguments) or self._callable(callee)
         if isinstance(callee, Signature):
             return callee.parts[position + 1] if position + 1 < len(callee.parts) else None
@@ -88,7 +90,9 @@ class Calls:
             return None
         wanted = taken[min(position, len(taken) - 1)]
         if wanted and wanted.generic:
-            return substitute(wanted, self._bindings(callee, found, arguments))
+            bindings = self._bindings(callee, found, arguments)
+            self.unify(result and self._evaluator.value_of(found[0]), result, bindings)
+            return substitute(wanted, bindings)
         return wanted
 
     def signature(self, value: Value | None) -> Signature | None:

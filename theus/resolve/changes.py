@@ -63,6 +63,8 @@ def _answers(path: str, encoded: bytes | None, shapes: dict[Any, int]) -> dict[i
         keys = [lookup_key(path, declaration.name), *shared_keys(family, declaration)]
         if declaration.parent >= 0:
             keys.append(members_key(path, stored.declarations[declaration.parent].name))
+        if declaration.owner:
+            keys.append(members_key(path, declaration.owner_name))
         if declaration.flags & AUTOMATIC:
             keys.append(automatic_key(path))
         for key in keys:

@@ -212,7 +212,8 @@ class Evaluator:
     def _expected(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
         call = unit.expressions[expression[3]]
         callee = self.value(unit, call[3], seen)
-        return self.calls.expected(callee, self.arguments(unit, call, seen), expression[2])
+        arguments, result = self.arguments(unit, call, seen), self.value(unit, expression[4], seen)
+        return self.calls.expected(callee, arguments, expression[2], result)
 
     def _parameter(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
         function = self.value(unit, expression[3], seen)

@@ -42,6 +42,19 @@ def implemented(
                 yield wanted
 
 
+def implemented_by_bases(evaluator: Evaluator, owner: Definition) -> Iterator[Definition]:
+    """The interfaces that a type has by way of its bases' methods.
+
+    They are found from the methods in each base's own file: one such method is enough.
+    """
+    units = evaluator.units
+    for view in evaluator.hierarchy.lineage(owner).ancestors[1:]:
+        for method in (*units.all_members(view.of), *units.attached_beside(view.of)):
+            if method.kind == "method" and method.unit.path:
+                for wanted in implemented(evaluator, method, owner):
+                    yield wanted.unit.definitions[wanted.parent]
+
+
 def _satisfies(evaluator: Evaluator, owner: Definition, interface: Definition) -> bool:
     if interface.kind != "interface":
         return False

@@ -88,6 +88,9 @@ class _FileResolver:
             if definition.key and (definition.kind == "method" or definition.owner):
                 with suppress(TooDeepError):
                     self._member(definition)
+            elif definition.key and definition.bases and self._unit.syntax.structural:
+                with suppress(TooDeepError):
+                    self._embedding(definition)
         if takers := [d for d in self._unit.definitions if d.flags & _ROLE == PROVIDED and d.key]:
             self._automatic(takers)
 
@@ -208,6 +211,12 @@ class _FileResolver:
             if not definition.owner and definition.parent < 0:
                 break
         return definition.namespace
+
+    def _embedding(self, owner: Definition) -> None:
+        if owner.kind == "struct":
+            for interface in overrides.implemented_by_bases(self._evaluator, owner):
+                if interface.key:
+                    self._edges.between(node_id(owner), node_id(interface), "inherit", INFERRED, ())
 
     def _member(self, member: Definition) -> None:
         evaluator, edges = self._evaluator, self._edges

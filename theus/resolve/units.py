@@ -93,6 +93,12 @@ class Units:
         members: list[Definition] = holder.unit.children(holder.index)
         return members
 
+    def attached_beside(self, holder: Definition) -> list[Definition]:
+        """The members that are written outside a type of this name, in its own file."""
+        self._memo.lookups.add(members_key(holder.unit.path, holder.name))
+        detached = holder.unit.children(DETACHED)
+        return [d for d in detached if d.owner and d.owner_name == holder.name]
+
     def automatic(self, path: str) -> list[Definition]:
         self._memo.lookups.add(automatic_key(path))
         unit = self.get(path)
