@@ -12,6 +12,7 @@ from theus.model.graph import GUESS
 from theus.model.walks import Reached, Site
 
 LINE_WIDTH = 160
+_MOST_NUMBERS = 4
 # No row costs fewer tokens, so more than `budget // _LEAST_COST` of them never fit.
 _LEAST_COST = 4
 
@@ -30,8 +31,9 @@ def row_of(reached: Reached, *, forward: bool, in_chain: bool = False, most_line
         for path, number, text in lines[:most_lines]
     ]
     if rest := lines[most_lines:]:
-        numbers = clipped(", ".join(str(number) for _, number, _ in rest), LINE_WIDTH)
-        code.append(("also", numbers))
+        numbers = ", ".join(str(number) for _, number, _ in rest[:_MOST_NUMBERS])
+        more = f" and {len(rest) - _MOST_NUMBERS:,} more" if rest[_MOST_NUMBERS:] else ""
+        code.append(("also", numbers + more))
     return Row(reached.node, list(dict.fromkeys(marks)), code)
 
 
