@@ -5,26 +5,28 @@ exists now.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
-from theus.analysis.reach import Reach, rules_for
+from theus.analysis.hops import Hops, rules_for
+from theus.analysis.reach import holders_of, spread
 from theus.languages.registry import language_named
 from theus.languages.testing import Case
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import Node
 from theus.model.ids import file_id
-from theus.model.impact import DELETED, IMPORTS, Reached, SelectedTest
+from theus.model.impact import DELETED, IMPORTS, Change, SelectedTest
 
 
 class Suite:
-    def __init__(self, reach: Reach) -> None:
-        self._reach, self._kin = reach, reach.kin
+    def __init__(self, hops: Hops) -> None:
+        self._hops, self._kin = hops, hops.kin
         self._names_for = cache(lambda node: list(filter(None, self._find(node))))
 
-    def select(self, reached: Iterable[Reached]) -> list[SelectedTest]:
+    def select(self, changes: Iterable[Change], depth: int | None) -> list[SelectedTest]:
         chosen: dict[str, SelectedTest] = {}
-        for each in reached:
-            if each.node.path and each.reason not in (DELETED, IMPORTS):
+        for each in spread(self._hops, changes, depth, partial(holders_of, self._hops)):
+            is_gone = each.reason == DELETED and each.node.type == "symbol"
+            if each.node.path and not is_gone and each.reason != IMPORTS:
                 for name in self._names_for(each.node):
                     chosen.setdefault(name, SelectedTest(name, each))
         return list(chosen.values())
@@ -51,7 +53,7 @@ class Suite:
         elif chain[1:] and chain[-2].kind in CLASS_KINDS:
             # A method runs in each subclass that inherits it.
             for heir in sorted(kin.descendants(chain[-2]), key=lambda n: (n != chain[-2], n.id)):
-                if self._reach.is_in_tests(heir) and (
+                if self._hops.is_in_tests(heir) and (
                     heir == chain[-2] or node in self._members(heir)
                 ):
                     yield self._name(heir, [*self._chain(heir), node])
@@ -59,7 +61,7 @@ class Suite:
             yield self._name(node, chain)
 
     def _all_in(self, place: Node, chain: list[Node]) -> Iterator[str | None]:
-        if not self._reach.is_in_tests(place):
+        if not self._hops.is_in_tests(place):
             return
         yield self._name(place, chain)
         if chain[-1].kind in CLASS_KINDS:
@@ -72,9 +74,9 @@ class Suite:
         if file is None or file.kind != "test" or not _is_code(file):
             return None
         classes = [node for node in chain if node.kind in CLASS_KINDS]
-        lineage = self._lineage(classes[-1]) if classes else []
+        lineage = self._hops.lineage(classes[-1]) if classes else []
         return rules_for(file.language).name(
-            Case(file.path or "", chain, lineage, self._reach.lines)
+            Case(file.path or "", chain, lineage, self._hops.lines)
         )
 
     def _chain(self, node: Node) -> list[Node]:
@@ -83,16 +85,10 @@ class Suite:
             chain.insert(0, owner)
         return chain
 
-    def _lineage(self, node: Node) -> list[Node]:
-        lineage = [node]
-        for each in lineage:
-            lineage += [base for base in self._kin.targets(each, "inherit") if base not in lineage]
-        return lineage
-
     def _members(self, node: Node) -> list[Node]:
         """Its own, and those that it inherits and does not replace."""
         found: list[Node] = []
-        for each in self._lineage(node):
+        for each in self._hops.lineage(node):
             taken = {member.label for member in found}
             found += [member for member in self._kin.members(each) if member.label not in taken]
         return [member for member in found if member.kind in FUNCTION_KINDS | CLASS_KINDS]

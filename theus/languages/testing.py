@@ -1,8 +1,9 @@
 """What a language says about its tests: which symbols they are, and how the runner names them.
 
-Invariant: the rules see files of kind `test` alone. The defaults select each such file whole.
+Invariant: only files of kind `test` are asked for names. The defaults select each such file whole.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -22,6 +23,13 @@ class Case(NamedTuple):
 
 
 class TestRules:
+    # Members that the language or its library calls without naming them.
+    implicit_members: re.Pattern[str] | None = None
+    # What stands before a class's name where it is only compared with, and never built.
+    before_type_check: re.Pattern[str] | None = None
+    # Whether code outside any symbol commonly holds functions that run later.
+    has_loose_callbacks = True
+
     def name(self, case: Case) -> str | None:
         """What the runner takes to run the case, or None if it is no test."""
         return case.path

@@ -25,19 +25,20 @@ class Impacts(Base):
         private: bool = True,
     ) -> Impact:
         """What depends on `names`, and on all that differs from the git revision `diff`."""
+        from theus.analysis.hops import Hops
         from theus.analysis.notes import notes_about
-        from theus.analysis.reach import Reach
+        from theus.analysis.reach import spread
 
         def question(held: Snapshot) -> Impact:
             change = self._change(held, names, diff)
-            reach = Reach(held.reader, held.text_of, guesses)
+            hops = Hops(held.reader, held.text_of, guesses)
             found = [
                 replace(each, notes=notes_about(held.reader, each.node.id, private=private))
-                for each in reach.spread(change.changes, depth)
+                for each in spread(hops, change.changes, depth)
             ]
             known = {each.node.id for each in found}
             notices = _notices(change, diff)
-            if left := [edge for edge in reach.guesses_left if edge.source not in known]:
+            if left := [edge for edge in hops.guesses_left if edge.source not in known]:
                 notices.append(f"Left out: {counted(len(left), 'guessed call')}. Add --guesses.")
             changed = [each for each in found if not each.depth]
             results = sorted(found[len(changed) :], key=lambda each: each.depth)
@@ -50,19 +51,19 @@ class Impacts(Base):
         self, names: Sequence[str] = (), *, diff: str | None = None, depth: int | None = None
     ) -> Selection:
         """The tests that may run the changed code, best first, as their runners name them."""
-        from theus.analysis.reach import Reach
+        from theus.analysis.hops import Hops
         from theus.analysis.selection import Suite
 
         def question(held: Snapshot) -> Selection:
             change = self._change(held, names, diff)
-            reach = Reach(held.reader, held.text_of, guesses=True)
-            tests = Suite(reach).select(reach.spread(change.changes, depth))
+            hops = Hops(held.reader, held.text_of, guesses=True)
+            tests = Suite(hops).select(change.changes, depth)
             notices = _notices(change, diff)
             if change.unfollowed:
                 notices.append(
                     "Any test may depend on such a file: run the whole suite to be sure."
                 )
-            if change.changes and not tests:
+            if change.changes and not tests and not change.unfollowed:
                 notices.append("The graph leads to no test. One may still run this code unseen.")
             return Selection(tests, change.unfollowed, notices)
 

@@ -15,6 +15,8 @@ _DECLARES_TEST = re.compile(
 
 
 class JavaTests(TestRules):
+    implicit_members = re.compile(r"toString|equals|hashCode|compareTo|iterator|close|run|call")
+
     def name(self, case: Case) -> str | None:
         if not case.chain:
             return None

@@ -9,6 +9,9 @@ _DECLARES_TEST = re.compile(r"(?<![\w.])(describe|it|test|suite|Deno\.test)(\.\w
 
 
 class JavaScriptTests(TestRules):
+    implicit_members = re.compile(r"toString|toJSON|valueOf|then|render|\[.*")
+    before_type_check = re.compile(r"\binstanceof\s+[\w.]*$")
+
     def name(self, case: Case) -> str | None:
         # Helpers and fixtures share the tests' folders.
         is_test = _NAME.search(case.path) or any(map(_DECLARES_TEST.search, case.lines(case.path)))

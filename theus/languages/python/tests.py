@@ -16,6 +16,10 @@ _SWITCH = re.compile(r"\s+__test__\s*=\s*(True|False)")
 
 
 class PythonTests(TestRules):
+    implicit_members = re.compile(r"__\w+__")
+    before_type_check = re.compile(r"\b(is(instance|subclass)\([^()]*,|except\b)[\w.,|( ]*$")
+    has_loose_callbacks = False
+
     def name(self, case: Case) -> str | None:
         if not case.chain or not _FILE.search(case.path):
             return None
