@@ -52,7 +52,6 @@ def test_what_is_not_source_has_a_reason(path, content, reason):
     ("path", "text"),
     [
         ("empty.py", ""),
-        ("a.ipynb", '{"cells":[' + '{"source":["x=1"]},' * 500 + "{}]}"),
         ("a.md", "word," * 2000),
         ("logo.js", 'export const logo = "' + "QUJD" * 2000 + '";\n'),
         ("table.py", "def table():\n    return [" + "1," * 5000 + "]\n"),

@@ -186,6 +186,9 @@ class Binder:
         draft = self.draft(name, _kind(kind, label, home, owner), entry.node, home)
         draft.label, draft.name_node, draft.settings = label, name_node, settings
         draft.hidden = "hidden" in settings or not label or kind == "extension"
+        # The fields of a type that is written in place are part of what it is written in.
+        if kind == "field" and home.draft and home.draft.kind == "interface" and home.draft.hidden:
+            draft.hidden = True
         draft.owner, draft.owner_name = owner, owner_name
         draft.body, draft.scope = captured(entry.captures, "body"), scope
         draft.bases = list(entry.captures.get("bases", ()))

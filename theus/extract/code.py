@@ -28,6 +28,8 @@ class Code(NamedTuple):
 
 def read_code(path: str, text: str, language: str, syntax: Syntax) -> Code:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
+    if syntax.unwrap:
+        text = syntax.unwrap(path, text)
     if syntax.prepare:
         text = syntax.prepare(text)
     source = text.encode()

@@ -10,6 +10,7 @@ from theus.languages.syntax import Reader
 _MAX_SIGNATURE, _MAX_VALUE_SIGNATURE, _MAX_DOC = 300, 120, 600
 _MARKERS = re.compile(r"^\s*(?:/\*+!?|//[/!]*|#+:?|--+\s?[|^]?|\{-\|?|\*+(?!/))?|(?:\*+/|-\})\s*$")
 _PADDING = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
+_LINE_COMMENT = re.compile(r"""(?<=\s)(?://|#) [^\n"']*(?=\n)""")
 _LEGAL = re.compile(r"copyright|licen[sc]e|spdx|^!|coding[:=]", re.IGNORECASE)
 _LEADING_ANNOTATIONS = re.compile(r"^(?:@(?!interface\b)[\w.]+(?:\([^()]*\))? )+(?=\w)")
 
@@ -24,6 +25,7 @@ def signature(draft: Draft, source: bytes, start: int) -> str:
             text = source[start : min(_header_end(draft.body), start + 8 * limit)].decode(
                 errors="ignore"
             )
+        text = _LINE_COMMENT.sub("", text) if whole else text
         text = _PADDING.sub("", " ".join(text.split())) if whole else text.partition("\n")[0]
     if text.startswith("@"):
         text = _LEADING_ANNOTATIONS.sub("", text)

@@ -6,7 +6,7 @@ those, so a peek at any other file would leave stale facts behind.
 
 from msgspec.msgpack import encode
 
-from theus.extract.prose import section_symbols
+from theus.extract.prose import interleaved, section_symbols
 from theus.languages.registry import manifest_reader
 from theus.languages.spec import Language, ManifestError
 from theus.model.declarations import Bodies, EntityUse, namespace_keys, shared_keys, signed
@@ -28,9 +28,10 @@ def extract(path: str, text: str, language: Language | None) -> FileFacts:
         for declaration in own.declarations:
             keys.update(shared_keys(syntax.family, declaration))
         facts.declarations, facts.declared = encode(own), sorted(map(signed, keys))
-    elif language and language.sections:
-        facts.symbols = section_symbols(language.sections(text), text)
-        facts.doc = facts.symbols[0].doc if facts.symbols else ""
+    if language and language.sections:
+        sections = section_symbols(language.sections(text), text)
+        facts.doc = facts.doc or (sections[0].doc if sections else "")
+        facts.symbols = interleaved(sections, facts.symbols) if facts.symbols else sections
     if read_manifest := manifest_reader(path):
         try:
             bodies.entities += [

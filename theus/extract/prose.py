@@ -38,6 +38,17 @@ def section_symbols(sections: list[Section], text: str) -> list[Symbol]:
     return symbols
 
 
+def interleaved(*outlines: list[Symbol]) -> list[Symbol]:
+    """Several outlines of one file as one list in source order, each symbol with its own parent."""
+    places = [(which, at) for which, outline in enumerate(outlines) for at in range(len(outline))]
+    places.sort(key=lambda place: outlines[place[0]][place[1]].start_line)
+    numbers = {place: number for number, place in enumerate(places)}
+    for which, at in places:
+        symbol = outlines[which][at]
+        symbol.parent = numbers.get((which, symbol.parent), -1)
+    return [outlines[which][at] for which, at in places]
+
+
 def _first_paragraph(lines: list[str], title: str) -> str:
     paragraph: list[str] = []
     for line in lines[:40]:

@@ -12,7 +12,7 @@ from theus.extract.documentation import Comments, signature, summary
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import CLASS, Draft, Regions
 from theus.languages.syntax import Syntax
-from theus.model.declarations import PROTOTYPE
+from theus.model.declarations import PROTOTYPE, VARIABLE_KINDS
 from theus.model.facts import Symbol
 
 # Keys grow with nesting, so a file of nothing but nested functions would be quadratic.
@@ -36,6 +36,7 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
     extents = _folded([extent for extent in extents if not extent.draft.hidden], syntax)
     extents.sort(key=lambda extent: (extent.first.start_byte, -extent.last.end_byte))
     symbols: list[Symbol] = []
+    drafts: list[Draft] = []
     nesting, keys = Regions(-1), Regions("")
     indexes: dict[str, int] = {}
     counts: Counter[str] = Counter()
@@ -45,6 +46,8 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
         # Names that one statement declares are siblings.
         is_sibling = (start, end) == previous[:2]
         parent = previous[2] if is_sibling else nesting.around(start)
+        while parent >= 0 and _is_chained(draft, drafts[parent]):
+            parent = symbols[parent].parent
         previous = (start, end, parent)
         prefix = symbols[parent].key + "." if parent >= 0 else ""
         if owner := _owner_name(draft):
@@ -62,9 +65,16 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
         if not is_sibling:
             nesting.enter(start, end, len(symbols))
             keys.enter(start, end, key)
+        drafts.append(draft)
         symbols.append(_symbol(extent, parent, reader, comments))
     keys.close()
     return symbols, keys
+
+
+def _is_chained(inner: Draft, outer: Draft) -> bool:
+    """In `a = b = 1` the second name is no part of the first."""
+    are_variables = inner.kind in VARIABLE_KINDS and outer.kind in VARIABLE_KINDS
+    return are_variables and inner.home is outer.home and "unbound" not in inner.settings
 
 
 def _owner_name(draft: Draft) -> str:

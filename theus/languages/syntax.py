@@ -121,6 +121,8 @@ class Syntax:
     hooks: Mapping[str, Callable[[Reader, Node], None]] = field(default_factory=dict)
     # The documentation inside a body, or at the top of a file.
     docstring: Callable[[Reader, Node], str] | None = None
+    # From a path and a text that is more than code: the code, with every line in its place.
+    unwrap: Callable[[str, str], str] | None = None
     # Rewrites the text before it is parsed, keeping every line in its place.
     prepare: Callable[[str], str] | None = None
     # Declarations of built-in types, which make no nodes.

@@ -38,17 +38,18 @@ class Op(IntEnum):
     # The type's name, then its arguments.
     INSTANCE = 13
     CLASS_OF = 14
-    # The result, then the parameters.
+    # The result, then the parameters, and if `number` is set the receiver.
     FUNCTION = 15
-    # The type that the child, a call, expects of its argument at `number`.
+    # The type that a call expects of its argument at `number`. The children are the call, and
+    # the type that is wanted of its result.
     EXPECTED = 16
-    # The parameter at `number` of the child, a function type.
+    # The parameter at `number` of the child, a function type; or its result, or its receiver.
     PARAMETER = 17
     # Named `text`. The child is its bound.
     TYPE_VARIABLE = 18
     SUPER = 19
     UNION = 20
-    # The first child whose value is known.
+    # The first child whose value is known. With a `number`, a type and a value tested against it.
     FIRST = 21
     TUPLE = 22
     # The item at `number` of the child.

@@ -18,8 +18,9 @@ class Change(Struct, frozen=True):
     former: Node | None = None
     # The lines that are new or differ.
     lines: tuple[int, ...] = ()
-    # The words that came or went in edited imports.
+    # The words that edited imports now have, and those that they had.
     names: tuple[str, ...] = ()
+    former_names: tuple[str, ...] = ()
 
 
 class Diff(Struct, frozen=True):

@@ -9,7 +9,7 @@ _LOCK_FILES = frozenset(
     ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "packages.lock.json", "go.sum")
 )
 _BUNDLED = (".js", ".mjs", ".cjs", ".css")
-# Elsewhere a long line is a paragraph, a table or a notebook's image.
+# Elsewhere a long line is a paragraph or a table.
 _PACKED_DATA = (".json", ".geojson", ".svg", ".xml", ".html", ".htm")
 _BUNDLER = re.compile(
     r"^(?:/\*{6}/ .*(?:webpackBootstrap|__webpack_require__)|\(self\[?.{1,2}webpackChunk"

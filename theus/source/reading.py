@@ -15,6 +15,8 @@ from theus.source.generated import bundle_reason, is_generated
 from theus.text.decoding import decode, is_binary
 
 _LINE_END = re.compile(r"\r\r?\n")
+# Most of a notebook is its outputs, which are left out.
+_ROOM_FOR_OUTPUTS = 16
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
@@ -29,15 +31,17 @@ class Source(Struct, frozen=True):
 
 
 def read_source(root: str, path: str, max_bytes: int) -> Source:
+    max_bytes = _limit(path, max_bytes)
     try:
         data = read_bytes(root, to_disk(path), max_bytes)
     except OSError as error:
         return Source(None, b"", unreadable(error), failed=True)
-    return _oversized(max_bytes) if data is None else source_from_bytes(path, data, max_bytes)
+    return _oversized(max_bytes) if data is None else _source(path, data, max_bytes)
 
 
 def digest_of(root: str, path: str, max_bytes: int) -> bytes:
     """The digest that `read_source` would give."""
+    max_bytes = _limit(path, max_bytes)
     try:
         data = read_bytes(root, to_disk(path), max_bytes)
     except OSError:
@@ -46,6 +50,18 @@ def digest_of(root: str, path: str, max_bytes: int) -> bytes:
 
 
 def source_from_bytes(path: str, data: bytes, max_bytes: int) -> Source:
+    return _source(path, data, _limit(path, max_bytes))
+
+
+def _limit(path: str, max_bytes: int) -> int:
+    return max_bytes * _ROOM_FOR_OUTPUTS if _is_notebook(path) else max_bytes
+
+
+def _is_notebook(path: str) -> bool:
+    return path[-6:].lower() == ".ipynb"
+
+
+def _source(path: str, data: bytes, max_bytes: int) -> Source:
     if len(data) > max_bytes:
         return _oversized(max_bytes)
     digest = xxhash.xxh3_128_digest(data)
@@ -54,7 +70,16 @@ def source_from_bytes(path: str, data: bytes, max_bytes: int) -> Source:
     if data.startswith(_LFS_POINTER):
         return Source(None, digest, "Git LFS pointer")
     text = _with_plain_newlines(decode(data)).replace("\0", " ")
-    if reason := bundle_reason(path, text):
+    if _is_notebook(path):
+        from theus.source.notebooks import as_script
+
+        try:
+            text = as_script(text)
+        except ValueError as error:
+            return Source(None, digest, f"not a notebook: {error}")
+        if len(text) * _ROOM_FOR_OUTPUTS > max_bytes:
+            return Source(None, digest, _oversized(max_bytes // _ROOM_FOR_OUTPUTS).reason)
+    elif reason := bundle_reason(path, text):
         return Source(None, digest, reason)
     # Slow to load, and a check for changes needs only digests.
     from theus.text.secrets import mask_secrets

@@ -88,8 +88,6 @@ LANGUAGES = (
     _format("source", "scala", ".scala .sbt", tests="*Spec.scala *Suite.scala *Test.scala"),
     _format("source", "solidity", ".sol", tests="*.t.sol"),
     _format("source", "sql", ".sql"),
-    _format("source", "svelte", ".svelte"),
     _format("source", "swift", ".swift", tests="*Tests.swift"),
-    _format("source", "vue", ".vue"),
     _format("source", "zig", ".zig"),
 )
