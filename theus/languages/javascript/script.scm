@@ -66,6 +66,10 @@
    @definition.variable
  (#set! name "default") (#set! unbound))
 
+((arguments (function_expression name: (_) @name) @value @definition.variable) (#set! unbound))
+((return_statement (function_expression name: (_) @name) @value @definition.variable)
+ (#set! unbound))
+
 (lexical_declaration "const" (variable_declarator name: (_) @name value: (_) @value) @definition.constant)
 (lexical_declaration "let" (variable_declarator name: (_) @name value: (_)? @value) @definition.variable)
 ((variable_declaration (variable_declarator name: (_) @name value: (_)? @value) @definition.variable)
