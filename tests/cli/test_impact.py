@@ -101,6 +101,12 @@ def test_an_edited_import_reaches_only_what_uses_it(shop):
     assert selected(shop, diff="HEAD") == TOTAL
 
 
+def test_an_added_import_reaches_no_symbol_that_only_says_import(shop):
+    text = CART + "\n\ndef late():\n    import os\n\n\ndef match():\n    re.match()\n"
+    shop.write({"shop/cart.py": text}).commit().write({"shop/cart.py": "import re\n" + text})
+    assert [each.node.label for each in Project(shop.root).impact(diff="HEAD").results] == ["match"]
+
+
 def test_other_code_outside_symbols_reaches_the_whole_file(shop):
     shop.write({"shop/tax.py": TAX + "print(1)\n"})
     assert changes(shop) == {("tax.py", "edited")}
@@ -131,6 +137,7 @@ def test_pytest_runs_the_ids_of_fixtures_hooks_and_inherited_tests(repo):
         {
             "lib.py": "class Box:\n    def __len__(self):\n        return size()\n\n"
             "def size():\n    return 1\n",
+            "tests.py": "import lib\n\ndef test_odd(value): lib.size()\n",
             "conftest.py": "import pytest, lib\n\n"
             "@pytest.fixture\ndef box():\n    return lib.Box()\n",
             "test_lib.py": "import unittest, pytest, lib\n\n"
@@ -169,6 +176,17 @@ def test_an_override_selects_only_tests_that_have_its_class(repo):
         }
     )
     assert selected(repo, "B.go") == ["test_lib.py::test_b"]
+
+
+def test_a_registered_function_is_reached_through_its_registry_or_its_name(repo):
+    repo.write(
+        {
+            "web.py": "import flask\napp = flask.Flask('x')\n\n@app.route('/')\ndef home(): ...\n",
+            "test_web.py": "from web import app\n\ndef test_client(): app.test_client()\n\n"
+            "def test_named(): reverse('home')\n\ndef test_apart(): home = 1\n",
+        }
+    )
+    assert selected(repo, "home") == ["test_web.py::test_named", "test_web.py::test_client"]
 
 
 def test_each_runner_gets_its_own_form(repo):

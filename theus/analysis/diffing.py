@@ -90,7 +90,9 @@ def _compare(file: ChangedFile, old: Version, new: Version) -> Iterator[Change]:
             gone, come = _difference(before[node.id], lines)
             change = Change(node, EDITED, lines=tuple(line.number for line in come))
             if node.type == "file" and _only_import(gone, old) and _only_import(come, new):
-                change = replace(change, how=IMPORTS, names=_rebound(gone, come))
+                kept = [n for n in lines if n.number in new.import_lines and n not in come]
+                had, has = _rebound(gone, come, kept)
+                change = replace(change, how=IMPORTS, names=has, former_names=had)
             yield change
     remaining = {node.id for node in new.nodes} if file.exists else set()
     yield from (Change(node, DELETED) for node in old.nodes if node.id not in remaining)
@@ -115,10 +117,12 @@ def _only_import(lines: list[Line], version: Version) -> bool:
     return all(line.number in version.import_lines for line in lines)
 
 
-def _rebound(gone: list[Line], come: list[Line]) -> tuple[str, ...]:
-    """If words only came or only went, the others on those lines mean what they did."""
-    old, new = (set(_WORD.findall(" ".join(_texts(lines)))) for lines in (gone, come))
-    return tuple(sorted(old ^ new if old < new or new < old else old | new))
+def _rebound(*parts: list[Line]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Given the imports that went, came and stayed: the words whose meaning may differ."""
+    old, new, kept = (set(_WORD.findall(" ".join(_texts(lines)))) for lines in parts)
+    if old < new or new < old:
+        kept |= old & new
+    return tuple(sorted(old - kept)), tuple(sorted(new - kept))
 
 
 def _with_renames(changes: list[Change], code: dict[Node, list[Line]]) -> list[Change]:

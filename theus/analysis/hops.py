@@ -6,6 +6,7 @@ Invariant: a hop costs more the less sure it is that the code runs. No rule name
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from theus.analysis.mentions import Mentions
@@ -62,7 +63,7 @@ class Hops:
         if change.how == DELETED:
             yield from self.left_behind(node)
         elif change.how == IMPORTS:
-            users = list(self._mentions.of_imported(node, change.names))
+            users = list(self._mentions.of_imported(change))
             yield from (Hop(user, _SURE, "uses an import of", None, at) for user, at in users)
             if not users:
                 # It is imported for what it does.
@@ -112,6 +113,8 @@ class Hops:
         if owner is None:
             if rules.is_hook(node):
                 yield from self._file_of(node, "runs")
+            elif self._guesses and node.kind in FUNCTION_KINDS and not self.is_in_tests(node):
+                yield from self._registered(node, steps)
         elif owner.kind in CLASS_KINDS and rules.is_hook(node) and self.is_in_tests(node):
             yield Hop(owner, _SURE, "runs")
         elif self._guesses and self._runs_unseen(node, owner, steps):
@@ -137,6 +140,21 @@ class Hops:
                 holder = self.kin.node(edge.target)
                 if holder and holder.kind in VARIABLE_KINDS:
                     yield Hop(holder, _POSSIBLE, "may hold")
+
+    def _registered(self, function: Node, steps: list[Step]) -> Iterator[Hop]:
+        """A decorator such as `@app.route` hands a function to a framework, which calls it."""
+        text, start = self.lines(function.path or ""), function.start_line or 1
+        marks = takewhile(lambda line: function.label not in line or "@" in line, text[start - 1 :])
+        above = {start + row for row, line in enumerate(marks) if line.lstrip().startswith("@")}
+        callers = [step.node for step in steps if step.kind == "call" and step.node != function]
+        if not above or not all(map(self.is_in_tests, callers)):
+            return
+        for edge in self.kin.edges_from(function.id):
+            holder = self.kin.node(edge.target) if above.intersection(edge.lines) else None
+            if holder and holder.kind in VARIABLE_KINDS:
+                yield Hop(holder, _POSSIBLE, "may hold")
+        for test, lines in self._mentions.in_tests(function.label):
+            yield Hop(test, _LIKELY, "names", None, lines)
 
     def _runs_unseen(self, member: Node, owner: Node, steps: list[Step]) -> bool:
         """Operators, frameworks and reflection call members that no code names."""

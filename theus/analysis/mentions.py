@@ -1,6 +1,6 @@
 """Find the code that still names something after its edges are gone or have changed.
 
-Invariant: a line counts only in a file that could see the name, and only if no edge explains it.
+Invariant: a name that is gone counts only in a file that could see it, where no edge explains it.
 """
 
 import posixpath
@@ -13,6 +13,7 @@ from theus.analysis.kinship import Kinship
 from theus.model.declarations import FUNCTION_KINDS
 from theus.model.graph import GUESS, Node
 from theus.model.ids import file_id
+from theus.model.impact import Change
 from theus.store.postings.index import SearchIndex
 from theus.text.terms import term, words
 
@@ -42,12 +43,22 @@ class Mentions:
                     if lines and (gone.type == "symbol" or node.type == "file"):
                         yield node, lines
 
-    def of_imported(self, file: Node, names: Collection[str]) -> Iterator[Mention]:
-        """The file's symbols that use these names, and what takes them from the file."""
-        reader = self._kin.reader
+    def of_imported(self, change: Change) -> Iterator[Mention]:
+        """The symbols that use an edited import, and those that took it from that file."""
+        reader, file = self._kin.reader, change.node
         for each in (file, *self._kin.sources(file, "imports")):
             nodes = reader.nodes_of(reader.unit_of(each.id) or 0)
+            names = change.former_names + (change.names if each == file else ())
             yield from (found for found in self._within(nodes, names) if found[0].type == "symbol")
+
+    def in_tests(self, name: str) -> Iterator[Mention]:
+        """The symbols of tests that have the name in a string, such as a template or a URL."""
+        quoted = re.compile(rf"""["'][^"']*\b{re.escape(name)}\b""")
+        for nodes in self._files_with(name):
+            for node, lines in self._within(nodes, [name]) if nodes[0].kind == "test" else ():
+                text = self._lines(node.path or "")
+                if node.type == "symbol" and any(quoted.search(text[n - 1]) for n in lines):
+                    yield node, lines
 
     @cached_property
     def _index(self) -> SearchIndex:

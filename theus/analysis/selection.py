@@ -42,7 +42,8 @@ class Suite:
         if node.type == "file":
             rules = rules_for(node.language)
             for file in self.files:
-                if file == node or rules.governs(node.path or "", file.path or ""):
+                is_alike = file.language == node.language
+                if file == node or (is_alike and rules.governs(node.path or "", file.path or "")):
                     yield self._name(file, [])
                     for member in kin.members(file):
                         yield from self._all_in(file, [member])
@@ -95,6 +96,6 @@ class Suite:
 
 
 def _is_code(file: Node) -> bool:
-    """Data files share the tests' folders."""
+    """Data files and templates share the tests' folders."""
     language = language_named(file.language or "")
-    return language is not None and language.kind == "source"
+    return bool(language and (language.syntax or language.test_names or language.interpreters))

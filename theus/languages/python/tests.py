@@ -26,6 +26,9 @@ class PythonTests(TestRules):
         *classes, test = case.chain
         if test.kind not in ("function", "method") or not test.label.startswith("test"):
             return None
+        # This name is unittest's custom, which runs classes alone.
+        if not classes and case.path.rpartition("/")[2] == "tests.py":
+            return None
         if any(map(_FIXTURE.match, _source(case, test))) or (classes and not _is_collected(case)):
             return None
         return "::".join([case.path, *(node.label for node in case.chain)])
