@@ -95,8 +95,10 @@ class Mentions:
             return
         pattern = re.compile(rf"(?<![\w$])({'|'.join(map(re.escape, names))})(?![\w$])")
         found: dict[Node, list[int]] = defaultdict(list)
-        for number, line in enumerate(self._lines(nodes[0].path or ""), start=1):
-            if pattern.search(line) and not _COMMENT.match(line):
+        text = self._lines(nodes[0].path or "")
+        likely = {n for name in names for n, line in enumerate(text, start=1) if name in line}
+        for number in sorted(likely):
+            if pattern.search(text[number - 1]) and not _COMMENT.match(text[number - 1]):
                 around = [n for n in nodes if (n.start_line or 1) <= number <= (n.end_line or 0)]
                 functions = [n for n in around if n.kind in FUNCTION_KINDS]
                 found[(functions or around or nodes)[-1 if around else 0]].append(number)

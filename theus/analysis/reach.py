@@ -13,6 +13,8 @@ from theus.model.impact import IMPORTS, Change, Reached
 
 # Each costs a further walk of the graph. Past this many, an override is taken to run.
 _MOST_CONDITIONS = 8
+# A class that this many nodes lead to rules out too little to be worth the walk.
+_MOST_HOLDERS = 3000
 
 # Given a class, the ids of what may have an instance of it, or None if that is not known.
 Holders = Callable[[Node], frozenset[str] | None]
@@ -69,6 +71,8 @@ def holders_of(hops: Hops, built: Node) -> frozenset[str] | None:
     """What leads to a use of the class. If no test does, it is built where no edge shows."""
     found, seen = [built], {built.id}
     for node in found:
+        if len(found) > _MOST_HOLDERS:
+            return None
         for hop in hops.onward(node):
             if hop.node.id not in seen:
                 seen.add(hop.node.id)
