@@ -20,6 +20,10 @@ from theus.model.impact import DELETED, IMPORTS, Change, SelectedTest
 class Suite:
     def __init__(self, hops: Hops) -> None:
         self._hops, self._kin = hops, hops.kin
+        self._members, self._lineage = cache(self._find_members), cache(hops.lineage)
+        self._heirs = cache(self._find_heirs)
+        self._in_file = cache(lambda file: list(self._find_in_file(file)))
+        self._verdicts: dict[str, bool] = {}
         self._names_for = cache(lambda node: list(filter(None, self._find(node))))
 
     def select(self, changes: Iterable[Change], depth: int | None) -> list[SelectedTest]:
@@ -44,22 +48,23 @@ class Suite:
             for file in self.files:
                 is_alike = file.language == node.language
                 if file == node or (is_alike and rules.governs(node.path or "", file.path or "")):
-                    yield self._name(file, [])
-                    for member in kin.members(file):
-                        yield from self._all_in(file, [member])
+                    yield from self._in_file(file)
             return
         chain = self._chain(node)
         if node.kind in CLASS_KINDS:
             yield from self._all_in(node, chain)
         elif chain[1:] and chain[-2].kind in CLASS_KINDS:
             # A method runs in each subclass that inherits it.
-            for heir in sorted(kin.descendants(chain[-2]), key=lambda n: (n != chain[-2], n.id)):
-                if self._hops.is_in_tests(heir) and (
-                    heir == chain[-2] or node in self._members(heir)
-                ):
+            for heir in self._heirs(chain[-2]):
+                if heir == chain[-2] or any(node.id == each.id for each in self._members(heir)):
                     yield self._name(heir, [*self._chain(heir), node])
         else:
             yield self._name(node, chain)
+
+    def _find_in_file(self, file: Node) -> Iterator[str | None]:
+        yield self._name(file, [])
+        for member in self._kin.members(file):
+            yield from self._all_in(file, [member])
 
     def _all_in(self, place: Node, chain: list[Node]) -> Iterator[str | None]:
         if not self._hops.is_in_tests(place):
@@ -75,9 +80,9 @@ class Suite:
         if file is None or file.kind != "test" or not _is_code(file):
             return None
         classes = [node for node in chain if node.kind in CLASS_KINDS]
-        lineage = self._hops.lineage(classes[-1]) if classes else []
+        lineage = self._lineage(classes[-1]) if classes else []
         return rules_for(file.language).name(
-            Case(file.path or "", chain, lineage, self._hops.lines)
+            Case(file.path or "", chain, lineage, self._hops.lines, self._verdicts)
         )
 
     def _chain(self, node: Node) -> list[Node]:
@@ -86,10 +91,15 @@ class Suite:
             chain.insert(0, owner)
         return chain
 
-    def _members(self, node: Node) -> list[Node]:
+    def _find_heirs(self, node: Node) -> list[Node]:
+        """The class and its subclasses, as far as they are in tests."""
+        heirs = filter(self._hops.is_in_tests, self._kin.descendants(node))
+        return sorted(heirs, key=lambda each: (each != node, each.id))
+
+    def _find_members(self, node: Node) -> list[Node]:
         """Its own, and those that it inherits and does not replace."""
         found: list[Node] = []
-        for each in self._hops.lineage(node):
+        for each in self._lineage(node):
             taken = {member.label for member in found}
             found += [member for member in self._kin.members(each) if member.label not in taken]
         return [member for member in found if member.kind in FUNCTION_KINDS | CLASS_KINDS]

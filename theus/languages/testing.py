@@ -20,6 +20,8 @@ class Case(NamedTuple):
     lineage: Sequence[Node]
     # The lines of the file that a node is in, or of this file.
     lines: Callable[[str], list[str]]
+    # For the rules to remember, during one selection, whether a class holds tests.
+    verdicts: dict[str, bool]
 
 
 class TestRules:

@@ -29,7 +29,12 @@ class PythonTests(TestRules):
         # This name is unittest's custom, which runs classes alone.
         if not classes and case.path.rpartition("/")[2] == "tests.py":
             return None
-        if any(map(_FIXTURE.match, _source(case, test))) or (classes and not _is_collected(case)):
+        if key := " ".join(node.id for node in classes):
+            if key not in case.verdicts:
+                case.verdicts[key] = _is_collected(case)
+            if not case.verdicts[key]:
+                return None
+        if any(map(_FIXTURE.match, _source(case, test))):
             return None
         return "::".join([case.path, *(node.label for node in case.chain)])
 
