@@ -42,7 +42,6 @@ class Suite:
         return [file for file in map(self._kin.node, heads) if file and file.kind == "test"]
 
     def _find(self, node: Node) -> Iterator[str | None]:
-        kin = self._kin
         if node.type == "file":
             rules = rules_for(node.language)
             for file in self.files:
