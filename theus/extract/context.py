@@ -68,7 +68,8 @@ class Context:
         parent = node.parent
         if parent is None:
             return UNKNOWN
-        if call := self._calls.get(parent.id):
+        outer = parent.parent if reader.syntax.call_node else None
+        if call := self._calls.get(parent.id) or (outer and reader.plain_call(outer, outer.type)):
             return self._argument(call, node)
         if expects := reader.syntax.expects.get(parent.type):
             return expects(reader, parent, node)

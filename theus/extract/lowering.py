@@ -88,7 +88,7 @@ class Lowering:
             result = settled if isinstance(settled, int) else self.declared(settled)
         elif identity in self._results:
             result = self._results[identity]
-        elif call := self.calls.get(identity):
+        elif call := self.calls.get(identity) or self.plain_call(node, kind):
             read = self.syntax.values.get(kind)
             result = (read and read(self, node, role)) or self.call(call)
             self._results[identity] = result
@@ -195,6 +195,17 @@ class Lowering:
             own = [self.name(name, draft.body or draft.node, TYPE) for name in names]
             instance = table.instance(self.declared(draft), own)
         return table.type_variable(SELF, instance)
+
+    def plain_call(self, node: Node, kind: str) -> Captures | None:
+        """What the query would have captured of a call that needs no capture."""
+        if kind == self.syntax.call_node:
+            callee, given = (
+                node.child_by_field_name("function"),
+                node.child_by_field_name("arguments"),
+            )
+            if callee and given:
+                return {"call": [node], "callee": [callee], "arguments": [given]}
+        return None
 
     def callee(self, call: Captures) -> int:
         if "type" in call:

@@ -5,9 +5,9 @@ and where they disagree the earlier pattern wins.
 """
 
 import re
-from dataclasses import dataclass
 from operator import itemgetter
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from theus.extract.grammar import Captures, Parsed, Settings, captured
@@ -18,8 +18,7 @@ from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 _QUALIFIER = re.compile(r"\s*(?:::|\\|\.)\s*")
 
 
-@dataclass(slots=True)
-class Entry:
+class Entry(Struct, eq=False):
     """A definition, a local or an alias, as the query describes it."""
 
     kind: str

@@ -9,6 +9,7 @@ from operator import attrgetter
 
 from tree_sitter import Node
 
+from theus.extract.chains import Ends, read_chains
 from theus.extract.grammar import Parsed
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import Regions
@@ -24,8 +25,7 @@ _GLOBAL = Op.GLOBAL.value
 class References:
     def __init__(self, parsed: Parsed, reader: Lowering, sources: Regions[str]) -> None:
         self._parsed, self._reader, self._sources = parsed, reader, sources
-        self._ends: defaultdict[str, defaultdict[int, list[int]]]
-        self._ends = defaultdict(lambda: defaultdict(list))
+        self._ends: Ends = defaultdict(lambda: defaultdict(list))
         # Calls that are kept whole, since their arguments choose among overloads.
         self._invocations: set[int] = set()
         lengths = [len(line) + 1 for line in reader.source.split(b"\n")]
@@ -83,6 +83,8 @@ class References:
             for base in draft.bases:
                 self._taken_starts.add(base.start_byte)
                 self._taken_ends.add(base.end_byte)
+                if base.child_count and (generic := base.child_by_field_name("value")):
+                    self._taken_ends.add(generic.end_byte)
                 if draft.kind != "extension":
                     kind = "inherit" if draft.key and "borrows" not in draft.settings else "type"
                     self._add(kind, reader.table.name_of(reader.type(base)), base.start_byte + 1)
@@ -133,6 +135,8 @@ class References:
             annotations.enter(node.start_byte, node.end_byte, True)
         annotations.close()
         annotated = len(annotations.starts) > 1
+        if starts := self._parsed.nodes("chain"):
+            read_chains(starts, reader, self._ends, taken, annotations)
         names, uses, types = reader.names, self._ends["use"], self._ends["type"]
         spelled = names.spelled if reader.syntax.dotted else None
         for node in self._possible_uses(self._parsed.nodes("use"), taken):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from theus.extract.grammar import Settings
@@ -17,7 +17,7 @@ FILE, NAMESPACE, CLASS, FUNCTION, BLOCK = range(5)
 T = TypeVar("T")
 
 
-class Origin(NamedTuple):
+class Origin(Struct):
     """Where a variable gets its value: a type or a value, a protocol, then steps into it."""
 
     type: Node | None
@@ -26,8 +26,7 @@ class Origin(NamedTuple):
     steps: Steps = ()
 
 
-@dataclass(slots=True, eq=False)
-class Draft:
+class Draft(Struct, eq=False):
     """A declaration in the making."""
 
     name: str
@@ -40,9 +39,9 @@ class Draft:
     body: Node | None = None
     # The scope of its parameters, members or type parameters.
     scope: Scope | None = None
-    origins: list[Origin] = field(default_factory=list)
+    origins: list[Origin] = []
     target: int | Callable[[], int] = 0
-    bases: list[Node] = field(default_factory=list)
+    bases: list[Node] = []
     owner: Node | None = None
     owner_name: str = ""
     holder: Draft | None = None
@@ -55,8 +54,7 @@ class Draft:
     exported: bool = False
 
 
-@dataclass(slots=True, eq=False)
-class Binding:
+class Binding(Struct, eq=False):
     """A name in a scope. It is written at `start`, and in force from `visible`."""
 
     start: int
@@ -74,15 +72,14 @@ class Binding:
     position: int = 0
 
 
-@dataclass(slots=True, eq=False)
-class Scope:
+class Scope(Struct, eq=False):
     kind: int
     start: int
     end: int
     node: Node
     settings: Settings
     parent: Scope | None = None
-    names: dict[str, list[Binding]] = field(default_factory=dict)
+    names: dict[str, list[Binding]] = {}
     draft: Draft | None = None
     namespace: str | None = None
     body_start: int = 0
@@ -93,7 +90,7 @@ class Scope:
     returns_self: bool = False
     # The type of the variable that an anonymous function is the value of.
     declared_as: Node | None = None
-    returns: list[tuple[Node, str]] = field(default_factory=list)
+    returns: list[tuple[Node, str]] = []
     type_parameters: tuple[str, ...] = ()
     # Names that are assigned here and belong to an outer scope.
     unbound: tuple[str, ...] = ()

@@ -4,8 +4,8 @@ Invariant: a key depends only on the names around a definition and on its earlie
 """
 
 from collections import Counter
-from dataclasses import dataclass
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from theus.extract.documentation import Comments, signature, summary
@@ -19,8 +19,7 @@ from theus.model.facts import Symbol
 _MAX_KEY = 1000
 
 
-@dataclass(slots=True)
-class _Extent:
+class _Extent(Struct, eq=False):
     draft: Draft
     first: Node
     last: Node

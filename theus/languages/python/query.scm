@@ -90,10 +90,12 @@
 ((augmented_assignment left: (identifier) @_name) @hook.public (#eq? @_name "__all__"))
 ((call function: (identifier) @_callee) @hook.instance_test (#eq? @_callee "isinstance"))
 
-(call function: (_) @callee arguments: (_) @arguments) @call
 (decorator [(identifier) (attribute)] @callee) @call
-(primary_expression/identifier) @use
-(attribute) @use
+(primary_expression/identifier) @chain
+(attribute
+  object: [
+    (call) (subscript) (parenthesized_expression) (await) (list) (list_comprehension) (dictionary)
+    (dictionary_comprehension) (set) (tuple)]) @chain
 (class_pattern . (dotted_name) @reference)
 (generic_type . (identifier) @reference)
 (type) @annotation
