@@ -43,7 +43,7 @@ def _code() -> str:
 
 def _sources(folder: str) -> Iterator[str]:
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name.endswith((".py", ".scm")):
+        if entry.name.endswith((".py", ".scm", ".txt")):
             yield entry.path
         elif entry.name != "__pycache__" and entry.is_dir():
             yield from _sources(entry.path)
