@@ -31,8 +31,10 @@ _FLAGS = {
     "provider": declared.PROVIDER,
     "provided": declared.PROVIDED,
     "automatic": declared.AUTOMATIC,
+    "extends": declared.EXTENDS,
 }
 _ROLES = dict.fromkeys([*FUNCTION_KINDS, *VARIABLE_KINDS, "local"], CALLED | VALUE)
+_LIFTED = {"class": (CLASS,), "namespace": (NAMESPACE,), "file": ()}
 _MAX_ORIGINS = 6
 _WORD = re.compile(r"\w+")
 
@@ -137,8 +139,8 @@ class Binder:
         if entry.kind in VARIABLE_KINDS:
             # Where methods are not values, a variable that holds a function is still a variable.
             function = function if self.roles["method"] & VALUE else None
-            if settings.get("scope") == "class":
-                home = home.enclosing(CLASS)
+            if (lifted := settings.get("scope")) in ("class", "namespace"):
+                home = home.enclosing(*_LIFTED[lifted])
             if function or home.kind <= CLASS or "exported" in settings:
                 self._define(entry, name, "function" if function else entry.kind, function, origin)
                 return
@@ -161,9 +163,12 @@ class Binder:
     ) -> None:
         settings, syntax = entry.settings, self.syntax
         label = settings.get("name") or (unquoted(self.reader.text(name_node)) if name_node else "")
+        label = label.removeprefix(settings.get("sigil") or "")
         name = settings.get("member") or label
         if renamed := captured(entry.captures, "member"):
             name = self.reader.text(renamed)
+        if syntax.lookup_name:
+            name = syntax.lookup_name(entry.node, name)
         if entry.scope and entry.scope.parent:
             home = entry.scope.parent
         elif scope and scope.parent:
@@ -171,7 +176,7 @@ class Binder:
         else:
             home = self.scope_at((name_node or entry.node).start_byte)
         if lifted := settings.get("scope"):
-            home = home.enclosing(*{"class": (CLASS,), "file": ()}.get(lifted, (FUNCTION, CLASS)))
+            home = home.enclosing(*_LIFTED.get(lifted, (FUNCTION, CLASS)))
         owner = captured(entry.captures, "owner")
         owner_name = self._last_name(owner) if owner else ""
         previous = None if "unbound" in settings else self._latest.get((home, owner_name, name))
@@ -260,7 +265,8 @@ class Binder:
 
 
 def is_module(scope: Scope) -> bool:
-    return scope.draft is not None and scope.draft.kind == "module"
+    is_mixin = "mixin" in scope.settings
+    return scope.draft is not None and scope.draft.kind == "module" and not is_mixin
 
 
 def add_origin(origins: list[Origin], origin: Origin) -> None:

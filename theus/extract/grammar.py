@@ -3,6 +3,7 @@
 from functools import cache
 from itertools import chain
 from operator import itemgetter
+from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
@@ -55,21 +56,29 @@ def captured(captures: Captures, name: str) -> Node | None:
 
 
 def parse(syntax: Syntax, source: bytes) -> Parsed:
-    language, query = _compiled(syntax)
-    root = Parser(language).parse(source).root_node
+    parsed = Parsed(Parser(_language(syntax)).parse(source).root_node, {})
+    _run(_query(syntax, syntax.queries), parsed)
+    for file, words in syntax.rare.items():
+        if found := [word for word in words if word in source]:
+            stretch = min(map(source.find, found)), max(map(source.rfind, found)) + 1
+            _run(_query(syntax, (file,)), parsed, stretch)
+    return parsed
+
+
+def _run(query: Query, parsed: Parsed, stretch: tuple[int, int] | None = None) -> None:
     cursor = QueryCursor(query)
     cursor.set_max_start_depth(MAX_TREE_DEPTH)
+    if stretch:
+        cursor.set_byte_range(*stretch)
     by_pattern: list[list[Captures]] = [[] for _ in range(query.pattern_count)]
-    for index, captures in cursor.matches(root):
+    for index, captures in cursor.matches(parsed.root):
         if captures:
             by_pattern[index].append(captures)
-    patterns: dict[str, list[Pattern]] = {}
     for index, matches in enumerate(by_pattern):
         if matches:
             capture = next(n for n in matches[0] if n.partition(".")[0] in _MAIN_CAPTURES)
             found = Pattern(capture, query.pattern_settings(index), matches)
-            patterns.setdefault(capture.partition(".")[0], []).append(found)
-    return Parsed(root, patterns)
+            parsed.patterns.setdefault(capture.partition(".")[0], []).append(found)
 
 
 def first_error_line(root: Node) -> int:
@@ -82,12 +91,14 @@ def first_error_line(root: Node) -> int:
 
 
 @cache
-def _compiled(syntax: Syntax) -> tuple[Language, Query]:
-    if isinstance(syntax.grammar, str):
-        from tree_sitter_language_pack import get_language
+def _language(syntax: Syntax) -> Language:
+    if not isinstance(syntax.grammar, str):
+        return cast(Language, syntax.grammar())
+    from tree_sitter_language_pack import get_language
 
-        language = get_language(cast(Any, syntax.grammar))
-    else:
-        language = cast(Language, syntax.grammar())
-    text = "\n".join(path.read_text(encoding="utf-8") for path in syntax.queries)
-    return language, Query(language, text)
+    return get_language(cast(Any, syntax.grammar))
+
+
+@cache
+def _query(syntax: Syntax, files: tuple[Path, ...]) -> Query:
+    return Query(_language(syntax), "\n".join(file.read_text(encoding="utf-8") for file in files))

@@ -136,6 +136,8 @@ class Names:
                 deferred = deferred or position >= scope.body_start
             elif kind == CLASS and in_body_only:
                 deferred = deferred or (scope.parent.kind == CLASS and not role & TYPE)
+            if "closed" in scope.settings:
+                role &= ~VALUE
             scope = scope.parent
             bindings = scope.names.get(name)
 

@@ -74,6 +74,7 @@ class Outline:
             scope.namespace = parent.namespace
             if scope.kind == NAMESPACE and syntax.namespace:
                 outer = written.get(parent.enclosing(NAMESPACE), "")
+                outer = "" if "absolute" in scope.settings else outer
                 written[scope] = ".".join(filter(None, (outer, names[scope])))
                 scope.namespace = syntax.namespace(reader.path, written[scope])
             self.regions.enter(scope.start, scope.end, scope)

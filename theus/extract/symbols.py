@@ -84,6 +84,11 @@ def _owner_name(draft: Draft) -> str:
 def _extent(draft: Draft, syntax: Syntax) -> _Extent:
     node = outer = draft.node
     header, alone = node.start_byte, True
+    # In some grammars attributes are a definition's first children.
+    lead = node.child(0) if syntax.attributes and node.child_count else None
+    while lead and (lead.type in syntax.attributes or lead.is_extra) and lead.next_sibling:
+        lead = lead.next_sibling
+        header = lead.start_byte
     while syntax.wrappers and (parent := outer.parent) and parent.type in syntax.wrappers:
         draft.exported = draft.exported or parent.type in syntax.export_wrappers
         if alone and parent.named_child_count > 1:

@@ -57,6 +57,14 @@ class ModuleRules:
         """The module that `parent.name` means, if there is one."""
         return None
 
+    def opened(self, workspace: Workspace, path: str) -> Sequence[str]:
+        """The namespaces whose names the project's settings bring into `path`."""
+        return ()
+
+    def project(self, workspace: Workspace, path: str) -> str | None:
+        """What the files that share their project-wide imports have in common, if any do."""
+        return None
+
     def surroundings(self, workspace: Workspace, path: str) -> Sequence[str]:
         """The files whose providers `path` can use without importing them, nearest first."""
         return ()

@@ -100,6 +100,8 @@ class Syntax:
     # Languages of one family see each other's namespaces and methods.
     family: str
 
+    # Queries that are run only over the stretch of a file in which one of their words stands.
+    rare: Mapping[Path, tuple[bytes, ...]] = field(default_factory=dict)
     # By node type. Calls, definitions and anonymous functions need no entry.
     values: Mapping[str, ValueReader] = field(default_factory=dict)
     types: Mapping[str, TypeReader] = field(default_factory=dict)
@@ -167,8 +169,17 @@ class Syntax:
     overloads: bool = False
     # Whether members may be written outside their type, in any file.
     attaches: bool = False
+    # Whether a method that its receiver lacks is sought among the functions marked `extends`.
+    extension_methods: bool = False
+    # From a definition and its name: the name that it is looked up by.
+    lookup_name: Callable[[Node, str], str] | None = None
     # Whether types of one name and namespace are parts of one type.
     open_types: bool = False
+    # Whether a type also holds what is declared in the namespace of its name.
+    namespace_types: bool = False
+    # Whether a class and its instances have their members apart, and later bases come first. A base
+    # that is a `class_of` then lends its members to the class, and a `super` comes ahead of it.
+    mixins: bool = False
     # Whether a type implements each interface whose methods it has.
     structural: bool = False
     # The names of the members that construct an instance, and that make one callable.

@@ -20,6 +20,8 @@ CLASS_KINDS = frozenset({"class", "interface", "struct", "enum", "module"})
 # Names that no source can spell: all the names of a module, the value that a whole module
 # stands for, a base added from outside the class, and the names that a wildcard takes.
 WILDCARD, WHOLE, ADDED_BASE, PUBLIC = "<*>", "<whole>", "<base>", "<public>"
+# A variable of the root namespace, whose value is a wildcard import of each file in its project.
+SHARED_WILDCARD = "<**>"
 
 # Flags.
 STATIC = 1
@@ -36,6 +38,8 @@ PROVIDER = 32
 AUTOMATIC = 64
 # Its parameters come from providers.
 PROVIDED = 128
+# It may be called as a method of its first parameter.
+EXTENDS = 1024
 
 
 class Declaration(Struct, array_like=True, omit_defaults=True, eq=False):

@@ -11,8 +11,8 @@ from theus.model.declarations import (
     PROPERTY,
     PROVIDER,
 )
-from theus.model.expressions import ELEMENT, INDEXED, TYPE, VALUE, Expression, Op
-from theus.resolve import narrowing, values
+from theus.model.expressions import CALLED, ELEMENT, INDEXED, TYPE, VALUE, Expression, Op
+from theus.resolve import extensions, narrowing, values
 from theus.resolve.calls import Arguments, Calls
 from theus.resolve.hierarchy import Hierarchy
 from theus.resolve.members import Members, in_order
@@ -108,9 +108,18 @@ class Evaluator:
     def arguments(self, unit: Unit, call: Expression, seen: Seen) -> Arguments:
         first = 4 + call[2]
         types = self._values(unit, call[4:first], seen) if call[2] else ()
-        return Arguments(
-            len(call) - first, lambda at: self.value(unit, call[first + at], seen), types
-        )
+        given = self._receivers(unit, call, seen) + call[first:]
+        return Arguments(len(given), lambda at: self.value(unit, given[at], seen), types)
+
+    def _receivers(self, unit: Unit, call: Expression, seen: Seen) -> tuple[int, ...]:
+        """The receiver, if the call passes it as the first argument."""
+        if unit.syntax.extension_methods:
+            callee = unit.expressions[call[3]]
+            if callee[0] == Op.MEMBER and extensions.takes_receiver(
+                self.evaluate(unit, call[3], seen)
+            ):
+                return (callee[3],)
+        return ()
 
     def _fresh_value(self, unit: Unit, index: int) -> Value | None:
         return self.value(unit, index, {})
@@ -152,9 +161,11 @@ class Evaluator:
         return self.evaluate(unit, outer, seen)
 
     def _member(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
-        return self.members.find(
-            self.value(unit, expression[3], seen), expression[1], expression[2]
-        )
+        owner = self.value(unit, expression[3], seen)
+        found = self.members.find(owner, expression[1], expression[2])
+        if unit.syntax.extension_methods and expression[2] == CALLED and type(found) is not Named:
+            return extensions.find(self, unit, owner, expression[1]) or found
+        return found
 
     def _either(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
         result = None
@@ -213,7 +224,8 @@ class Evaluator:
         call = unit.expressions[expression[3]]
         callee = self.value(unit, call[3], seen)
         arguments, result = self.arguments(unit, call, seen), self.value(unit, expression[4], seen)
-        return self.calls.expected(callee, arguments, expression[2], result)
+        position = expression[2] + len(self._receivers(unit, call, seen))
+        return self.calls.expected(callee, arguments, position, result)
 
     def _parameter(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
         function = self.value(unit, expression[3], seen)

@@ -10,7 +10,9 @@ from theus.resolve.units import Definition
 from theus.resolve.values import (
     NO_BINDINGS,
     Bindings,
+    ClassOf,
     Instance,
+    Super,
     TypeVariable,
     Union,
     Value,
@@ -31,6 +33,8 @@ class Lineage(NamedTuple):
     bases: tuple[Instance, ...]
     # Whether some ancestor is not the repository's, and may have members of its own.
     is_open: bool
+    # The types whose instances' members are members of the class itself.
+    lenders: tuple[Instance, ...] = ()
 
 
 class Hierarchy:
@@ -109,11 +113,16 @@ class Hierarchy:
             value = self._evaluator.value(part.unit, expression, {})
             value = value.bound if isinstance(value, TypeVariable) else value
             values += value.choices if isinstance(value, Union) else (value,)
+        ahead, lenders = _mixed_in(values, Super), _mixed_in(values, ClassOf)
+        if of.unit.syntax.mixins:
+            values = [v for v in reversed(values) if not isinstance(v, Super | ClassOf)]
+            values.sort(key=lambda v: isinstance(v, Instance) and v.of.kind == "class")
         bases = [v for v in values if isinstance(v, Instance) and v.of not in parts]
         is_open = len(bases) < len(values) or not of.unit.path
         names = of.type_parameters or _type_variables(bases)
         own = tuple([TypeVariable(name, None) for name in names])
-        order = [Instance(part, own) for part in parts]
+        order = [view for mixin in ahead for view in self.lineage(mixin.of).ancestors]
+        order += [Instance(part, own) for part in parts]
         for base in bases:
             lineage = self.lineage(base.of)
             bindings = self.bindings(base)
@@ -125,7 +134,13 @@ class Hierarchy:
         # A shared ancestor comes after all of its descendants.
         last = {view.of: view for view in reversed(order)}
         ancestors = tuple(reversed(last.values()))[:_MAX_ANCESTORS]
-        return Lineage(names, ancestors, tuple(bases), is_open)
+        return Lineage(names, ancestors, tuple(bases), is_open, lenders)
+
+
+def _mixed_in(bases: list[Value | None], how: type[Super | ClassOf]) -> tuple[Instance, ...]:
+    given = [base.instance for base in reversed(bases) if isinstance(base, how)]
+    plain = [one.bound if isinstance(one, TypeVariable) else one for one in given]
+    return tuple([one for one in plain if isinstance(one, Instance)])
 
 
 def _type_variables(bases: list[Instance]) -> tuple[str, ...]:

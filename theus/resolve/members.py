@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from theus.model.declarations import (
@@ -47,6 +48,11 @@ def in_order(namesakes: list[Definition]) -> list[Definition]:
     if namesakes[0].flags & (PROPERTY | PROTOTYPE):
         return namesakes
     return sorted(namesakes, key=lambda definition: (not definition.key, -definition.index))
+
+
+def _is_on_side(member: Definition, static: bool) -> bool:
+    """What a type's namespace holds, or is only assigned, is on both sides."""
+    return member.namespace is not None or not member.key or bool(member.flags & STATIC) == static
 
 
 class Members:
@@ -100,6 +106,9 @@ class Members:
 
     def declared_in(self, holder: Definition, name: str, role: int) -> list[Definition]:
         found = self._units.members_of(holder, name)
+        if holder.unit.syntax.namespace_types and holder.namespace is not None:
+            inside, family = f"{holder.namespace}.{holder.name}", holder.unit.syntax.family
+            found += self._evaluator.names.namespace_members(family, inside.lstrip("."), name)
         if holder.unit.syntax.attaches:
             found += self._hierarchy.attached(holder, name)
         return found and [definition for definition in found if definition.roles & role]
@@ -135,10 +144,17 @@ class Members:
         found: list[Found] = []
         assigned: list[Found] = []
         passed_over = [of, *self._hierarchy.parts(of)] if inherited else []
+        mixins = of.unit.syntax.mixins
+        if mixins and inherited:
+            passed_over += takewhile(lambda one: one is not of, (v.of for v in lineage.ancestors))
         for view in lineage.ancestors:
             if view.of in passed_over:
                 continue
             own = self.declared_in(view.of, name, role)
+            if mixins:
+                own = [d for d in own if _is_on_side(d, static)]
+                if static and not own and (lent := self._lent(view.of, name, role)):
+                    return lent
             if len(own) > 1 and not overloads:
                 own = in_order([d for d in own if bool(d.flags & STATIC) == static] or own)
             if not own:
@@ -158,6 +174,13 @@ class Members:
         if of.kind in VARIABLE_KINDS:
             return self._evaluator.members.find(self._evaluator.value_of(of), name, role)
         return FOREIGN if lineage.is_open else None
+
+    def _lent(self, to: Definition, name: str, role: int) -> tuple[Found, ...] | None:
+        for lender in self._hierarchy.lineage(to).lenders:
+            found = self._recall(self._inherited, lender.of, name, role, False, False)
+            if isinstance(found, tuple):
+                return found
+        return None
 
     def _of_union(self, owner: Union, name: str, role: int) -> Value | None:
         found = [self.find(choice, name, role) for choice in owner.choices]

@@ -13,6 +13,7 @@ from theus.model.declarations import (
     PROTOTYPE,
     PROVIDER,
     PUBLIC,
+    SHARED_WILDCARD,
     TOP,
     WHOLE,
     WILDCARD,
@@ -20,7 +21,7 @@ from theus.model.declarations import (
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE, Op
 from theus.resolve.members import in_order
 from theus.resolve.units import Definition, Unit, prelude_of
-from theus.resolve.values import OUTSIDE, Imported, Named, Value, is_known, named
+from theus.resolve.values import OUTSIDE, ClassOf, Imported, Instance, Named, Value, is_known, named
 
 if TYPE_CHECKING:
     from theus.resolve.evaluator import Evaluator
@@ -110,6 +111,16 @@ class Names:
         paths = (unit.path, *unit.rules.surroundings(self._workspace, unit.path))
         return [provider for path in paths for provider in self._units.automatic(path)]
 
+    def sees(self, unit: Unit, holder: Definition) -> bool:
+        """Whether the file is in a class's namespace, or imports that or the class's members."""
+        self._units.touch(holder)
+        around = f"{holder.namespace}." if holder.namespace else ""
+        return any(f"{d.namespace}.".startswith(around) for d in unit.children(TOP)) or any(
+            (isinstance(source, Imported) and source.module.namespace == holder.namespace)
+            or _is_class(source, holder)
+            for source in self._wildcards(unit.path, VALUE)
+        )
+
     def _exported(self, path: str, name: str, role: int) -> Value | None:
         if found := self._own_export(path, name, role):
             return found
@@ -165,7 +176,22 @@ class Names:
     def _find_wildcards(self, path: str, use: int) -> list[Value]:
         aliases = reversed(self._units.members(path, TOP, WILDCARD))
         values = [self._evaluator.value(a.unit, a.value, {}) for a in aliases if a.roles & use]
+        if use == VALUE and (unit := self._units.get(path)):
+            values += self._project_wildcards(unit)
         return [value for value in values if value]
+
+    def _project_wildcards(self, unit: Unit) -> list[Value | None]:
+        rules, workspace = unit.rules, self._workspace
+        project = rules.project(workspace, unit.path)
+        if project is None:
+            return []
+        values = [
+            self._evaluator.value_of(shared)
+            for shared in self.namespace_members(unit.syntax.family, "", SHARED_WILDCARD)
+            if rules.project(workspace, shared.unit.path) == project
+        ]
+        opened = rules.opened(workspace, unit.path)
+        return [*values, *[Imported(Module(namespace=name), unit) for name in opened]]
 
     def _through_wildcard(self, unit: Unit, source: Value, name: str, role: int) -> Value | None:
         if not isinstance(source, Imported):
@@ -210,6 +236,11 @@ class Names:
     def _find_namespace_members(self, family: str, namespace: str, name: str) -> list[Definition]:
         found = self._units.declaring(name, "in", family, namespace)
         return [definition for definition in found if definition.namespace == namespace]
+
+
+def _is_class(value: Value, of: Definition) -> bool:
+    instance = value.instance if isinstance(value, ClassOf) else None
+    return isinstance(instance, Instance) and instance.of is of
 
 
 def _nearest(unit: Unit, rivals: list[Definition]) -> Named:

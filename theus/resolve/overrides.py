@@ -6,7 +6,7 @@ from theus.model.declarations import FUNCTION_KINDS, PROTOTYPE, STATIC
 from theus.model.expressions import CALLED
 from theus.resolve.evaluator import Evaluator
 from theus.resolve.units import Definition
-from theus.resolve.values import Instance, Named
+from theus.resolve.values import ClassOf, Instance, Named
 
 # A name that this many files give to methods says too little to be matched with interfaces.
 _MAX_INTERFACES = 200
@@ -20,7 +20,8 @@ def overridden(evaluator: Evaluator, method: Definition, owner: Definition) -> I
     for base in evaluator.hierarchy.lineage(owner).bases:
         if syntax.structural and base.of.kind != "interface":
             continue
-        found = evaluator.members.find(base, method.name, CALLED)
+        side = ClassOf(base) if syntax.mixins and method.flags & STATIC else base
+        found = evaluator.members.find(side, method.name, CALLED)
         rivals = [d for d, _ in found.found] if isinstance(found, Named) else []
         rivals = [rival for rival in rivals if rival.kind in FUNCTION_KINDS]
         if syntax.overloads:

@@ -141,6 +141,7 @@ def _entered(table: Table, value: int) -> int:
 SYNTAX = Syntax(
     grammar="python",
     queries=(_HERE / "query.scm",),
+    rare={_HERE / "rare.scm": (b"fixture", b"pytest_plugins", b"__all__", b"environ", b"getenv")},
     prelude=_HERE / "prelude.txt",
     family="python",
     dotted="attribute",

@@ -1,0 +1,65 @@
+"""Static functions that are called as methods of their first parameter.
+
+Invariant: one is found only where its namespace or class is in sight, and only for a receiver
+that is not known to be of another type.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from theus.model.declarations import EXTENDS
+from theus.resolve.units import Definition, Unit
+from theus.resolve.values import (
+    FOREIGN,
+    OUTSIDE,
+    ClassOf,
+    Imported,
+    Instance,
+    Named,
+    TypeVariable,
+    Value,
+    is_known,
+)
+
+if TYPE_CHECKING:
+    from theus.resolve.evaluator import Evaluator
+
+
+def find(evaluator: Evaluator, unit: Unit, receiver: Value | None, name: str) -> Named | None:
+    if receiver is None or isinstance(receiver, ClassOf | Imported):
+        return None
+    visible = evaluator.memo.recall(_visible, evaluator, unit, name) or ()
+    fitting = [(d, None) for d in visible if _accepts(evaluator, d, receiver)]
+    return Named(tuple(fitting), inferred=True) if fitting else None
+
+
+def takes_receiver(callee: Value | None) -> bool:
+    """Whether `find` gave this. Named through its class, the function has an instance."""
+    return (
+        isinstance(callee, Named)
+        and callee.instance is None
+        and bool(callee.found[0][0].flags & EXTENDS)
+    )
+
+
+def _visible(evaluator: Evaluator, unit: Unit, name: str) -> list[Definition]:
+    declared = evaluator.units.declaring(name, "method", unit.syntax.family)
+    found = [d for d in declared if d.flags & EXTENDS and d.parent >= 0 and d.parameters]
+    return [d for d in found if evaluator.names.sees(unit, d.unit.definitions[d.parent])]
+
+
+def _accepts(evaluator: Evaluator, function: Definition, given: Value | None) -> bool:
+    evaluator.units.touch(function)
+    wanted = evaluator.declared(function.unit, function.parameters[0])
+    wanted = wanted.bound if isinstance(wanted, TypeVariable) else wanted
+    given = given.bound if isinstance(given, TypeVariable) else given
+    if isinstance(wanted, Instance):
+        if wanted.of.name == function.unit.syntax.top_type:
+            return True
+        if isinstance(given, Instance):
+            return evaluator.hierarchy.seen_as(given, wanted.of) is not None
+        return given is FOREIGN or (given is OUTSIDE and not wanted.of.unit.path)
+    if wanted is not None and isinstance(given, Instance) and not is_known(wanted):
+        return evaluator.hierarchy.lineage(given.of).is_open
+    return True
