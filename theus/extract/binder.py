@@ -167,6 +167,8 @@ class Binder:
         name = settings.get("member") or label
         if renamed := captured(entry.captures, "member"):
             name = self.reader.text(renamed)
+        if naming := settings.get("naming"):
+            label, name = syntax.namings[naming](self.reader, entry.node)
         if syntax.lookup_name:
             name = syntax.lookup_name(entry.node, name)
         if entry.scope and entry.scope.parent:

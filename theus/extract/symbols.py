@@ -138,6 +138,9 @@ def _symbol(extent: _Extent, parent: int, reader: Lowering, comments: Comments) 
     draft, docstring = extent.draft, reader.syntax.docstring
     first_row, (last_row, last_column) = extent.first.start_point[0], extent.last.end_point
     doc = summary(docstring(reader, draft.body)) if docstring and draft.body else ""
+    describe = reader.syntax.describe
+    header, described = describe(reader, extent.first) if describe else ("", "")
+    doc = doc or summary(described)
     doc = doc or comments.above(first_row)
     if not doc and extent.sharers:
         doc = comments.above(draft.node.start_point[0])
@@ -148,6 +151,6 @@ def _symbol(extent: _Extent, parent: int, reader: Lowering, comments: Comments) 
         parent,
         first_row + 1,
         max(last_row + bool(last_column), first_row + 1),
-        signature(draft, reader.source, extent.header),
+        summary(header) or signature(draft, reader.source, extent.header),
         doc,
     )

@@ -127,6 +127,10 @@ class Syntax:
     hooks: Mapping[str, Callable[[Reader, Node], None]] = field(default_factory=dict)
     # The documentation inside a body, or at the top of a file.
     docstring: Callable[[Reader, Node], str] | None = None
+    # For `(#set! naming NAME)`: a definition's label, and the name that it is looked up by.
+    namings: Mapping[str, Callable[[Reader, Node], tuple[str, str]]] = field(default_factory=dict)
+    # A symbol's signature and documentation, from its first clause. "" leaves either as usual.
+    describe: Callable[[Reader, Node], tuple[str, str]] | None = None
     # From a path and a text that is more than code: the code, with every line in its place.
     unwrap: Callable[[str, str], str] | None = None
     # Rewrites the text before it is parsed, keeping every line in its place.
