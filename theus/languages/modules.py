@@ -20,6 +20,9 @@ class Workspace(Protocol):
     def named(self, filename: str) -> Sequence[str]:
         """Every file with this exact name, sorted."""
 
+    def with_suffix(self, suffix: str) -> Sequence[str]:
+        """Every file whose name ends in a dot and this word, sorted."""
+
     def text(self, path: str) -> str | None:
         """A file's text, for manifests and compiler settings. None if it is not indexed."""
 

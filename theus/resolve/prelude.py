@@ -51,7 +51,8 @@ class _Reader:
                     )
                     self.block(body, len(self.declarations) - 1)
                 case ast.FunctionDef(name=name, args=taken, returns=result):
-                    flags = STATIC if statement.decorator_list else 0
+                    marks = [ast.unparse(mark) for mark in statement.decorator_list]
+                    flags = STATIC if "static" in marks else 0
                     flags |= VARIADIC if taken.vararg else 0
                     kind = "function" if parent == TOP else "method"
                     declared = self._declare(
@@ -60,6 +61,9 @@ class _Reader:
                     declared.value = self._type(result)
                     declared.parameters = tuple([self._type(a.annotation) for a in taken.args])
                     declared.required = len(taken.args)
+                    declared.type_parameters = tuple(
+                        name for m in marks if m.startswith("Of[") for name in m[3:-1].split(", ")
+                    )
                 case ast.AnnAssign(target=ast.Name(id=name), annotation=annotation):
                     declared = self._declare(name, "field", parent, ANY_ROLE, 0)
                     declared.value = self._type(annotation)

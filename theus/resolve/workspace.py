@@ -15,6 +15,7 @@ class RecordingWorkspace:
     def __init__(self, repository: Repository, memo: Memo) -> None:
         self._repository, self._memo = repository, memo
         self._paths = repository.paths()
+        self._by_suffix: dict[str, list[str]] = {}
 
     def is_file(self, path: str) -> bool:
         self._memo.lookups.add(lookup_key("", "file", path))
@@ -27,6 +28,12 @@ class RecordingWorkspace:
     def named(self, filename: str) -> Sequence[str]:
         self._memo.lookups.add(lookup_key("", "named", filename))
         return self._by_name.get(filename, ())
+
+    def with_suffix(self, suffix: str) -> Sequence[str]:
+        self._memo.lookups.add(lookup_key("", "suffix", suffix))
+        if suffix not in self._by_suffix:
+            self._by_suffix[suffix] = sorted(p for p in self._paths if p.endswith(f".{suffix}"))
+        return self._by_suffix[suffix]
 
     def text(self, path: str) -> str | None:
         self._memo.lookups.add(text_key(path))
@@ -73,5 +80,6 @@ def listing_keys(old_paths: Collection[str], new_paths: Collection[str]) -> set[
     keys = {lookup_key("", "folder", f) for f in folders_of(old_paths) ^ folders_of(new_paths)}
     for path in changed:
         keys.add(lookup_key("", "file", path))
+        keys.add(lookup_key("", "suffix", path.rpartition(".")[2]))
         keys.add(lookup_key("", "named", path.rpartition("/")[2]))
     return keys
