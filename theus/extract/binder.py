@@ -167,6 +167,8 @@ class Binder:
         name = settings.get("member") or label
         if renamed := captured(entry.captures, "member"):
             name = self.reader.text(renamed)
+        if extends := captured(entry.captures, "extends"):
+            name = declared.EXTENSION_MARK + name
         if naming := settings.get("naming"):
             label, name = syntax.namings[naming](self.reader, entry.node)
         if syntax.lookup_name:
@@ -196,7 +198,7 @@ class Binder:
         # The fields of a type that is written in place are part of what it is written in.
         if kind == "field" and home.draft and home.draft.kind == "interface" and home.draft.hidden:
             draft.hidden = True
-        draft.owner, draft.owner_name = owner, owner_name
+        draft.owner, draft.owner_name, draft.extends = owner, owner_name, extends
         draft.body, draft.scope = captured(entry.captures, "body"), scope
         draft.bases = list(entry.captures.get("bases", ()))
         for setting in settings:

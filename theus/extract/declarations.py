@@ -48,6 +48,8 @@ def _declaration(draft: Draft, reader: Lowering) -> Declaration:
             declaration.bases += (table.builtin(base),)
     if scope:
         declaration.type_parameters = scope.type_parameters
+    if draft.extends:
+        declaration.extends = reader.type(draft.extends)
     if draft.previous:
         declaration.previous = draft.previous.index
 

@@ -15,6 +15,7 @@ from theus.extract.scopes import (
     CLASS,
     FILE,
     FUNCTION,
+    NAMESPACE,
     Binding,
     Draft,
     Origin,
@@ -162,9 +163,8 @@ class Lowering:
         self.scope_at(at.start_byte).bind(name, binding)
 
     def field(self, name: str, type: Node, at: Node) -> None:
-        self.binder.field(
-            self.scope_at(at.start_byte).enclosing(CLASS), name, at, Origin(type, None)
-        )
+        home = self.scope_at(at.start_byte).enclosing(CLASS, NAMESPACE)
+        self.binder.field(home, name, at, Origin(type, None))
 
     def unbind(self, name: str, at: Node) -> None:
         scope = self.scope_at(at.start_byte)

@@ -11,8 +11,8 @@ from tree_sitter import Node
 
 from theus.extract.context import Context
 from theus.extract.scopes import BLOCK, CLASS, FILE, FUNCTION, Binding, Scope, binding_at
-from theus.model.declarations import WILDCARD
-from theus.model.expressions import TYPE, UNKNOWN, VALUE, Op
+from theus.model.declarations import EXTENSION_MARK, WILDCARD
+from theus.model.expressions import SELF, TYPE, UNKNOWN, VALUE, Op
 
 if TYPE_CHECKING:
     from theus.extract.lowering import Lowering
@@ -71,7 +71,7 @@ class Names:
                 result = self._bound(name, binding, scope)
             if name in self.narrowings and not binding.transparent:
                 result = self._narrowed(name, position, result)
-        if self._implicit:
+        if self._implicit and name != SELF:
             return self._through_classes(name, role, position, scope, result)
         return result
 
@@ -208,16 +208,22 @@ class Names:
         return value
 
     def _through_classes(self, name: str, role: int, position: int, end: Scope, outer: int) -> int:
-        """A name may be a member of each class between its use and its binding."""
-        holders, scope = [], self._reader.scope_at(position)
+        """A name may be a member of each class, or bound receiver, on the way to its binding."""
+        receivers, scope = [], self._reader.scope_at(position)
         while scope is not end and scope.parent:
             draft = scope.draft
+            if (own := scope.names.get(SELF)) and own[0].visible <= position and role != TYPE:
+                receivers.append(self.meaning(SELF, own[0].visible, VALUE))
             if draft and scope.kind != BLOCK and (scope.kind == CLASS or draft.owner):
                 # A class's bases, and a member's owner, are named outside it.
                 header = [*draft.bases, draft.owner] if draft.owner else draft.bases
                 if not any(node.start_byte <= position < node.end_byte for node in header):
-                    holders.append(draft)
+                    receivers.append(self._reader.receiver(draft))
             scope = scope.parent
-        for draft in reversed(holders):
-            outer = self._table.add(Op.IMPLICIT, name, role, self._reader.receiver(draft), outer)
+        extensions = []
+        is_plain = role != TYPE and not name.startswith(EXTENSION_MARK)
+        if receivers and self._syntax.scoped_extensions and is_plain:
+            extensions.append(self.meaning(EXTENSION_MARK + name, position, role))
+        for receiver in reversed(receivers):
+            outer = self._table.add(Op.IMPLICIT, name, role, receiver, outer, *extensions) or outer
         return outer

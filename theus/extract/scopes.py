@@ -44,6 +44,7 @@ class Draft(Struct, eq=False):
     bases: list[Node] = []
     owner: Node | None = None
     owner_name: str = ""
+    extends: Node | None = None
     holder: Draft | None = None
     previous: Draft | None = None
     flags: int = 0

@@ -73,7 +73,7 @@ class Reader(Protocol):
         """Bind a local variable in the scope around `at`, from the end of `at`."""
 
     def field(self, name: str, type: Node, at: Node) -> None:
-        """Give the class around `at` a field that has no node."""
+        """Give the class, or else the namespace, around `at` a field that has no node."""
 
     def unbind(self, name: str, at: Node) -> None:
         """Say that assigning to the name here sets a variable of an outer scope."""
@@ -177,6 +177,12 @@ class Syntax:
     extension_methods: bool = False
     # From a definition and its name: the name that it is looked up by.
     lookup_name: Callable[[Node, str], str] | None = None
+    # Whether a definition with `@extends` is a member of that type wherever its name is in scope.
+    scoped_extensions: bool = False
+    # The name of the nested class whose members the class around it also answers to.
+    companion: str = ""
+    # Whether a function that is a call's last argument goes to the last parameter.
+    trailing_functions: bool = False
     # Whether types of one name and namespace are parts of one type.
     open_types: bool = False
     # Whether a type also holds what is declared in the namespace of its name.

@@ -22,6 +22,8 @@ CLASS_KINDS = frozenset({"class", "interface", "struct", "enum", "module"})
 WILDCARD, WHOLE, ADDED_BASE, PUBLIC = "<*>", "<whole>", "<base>", "<public>"
 # A variable of the root namespace, whose value is a wildcard import of each file in its project.
 SHARED_WILDCARD = "<**>"
+# What stands before the name of an extension that is found by scope, so that no plain name is it.
+EXTENSION_MARK = "."
 
 # Flags.
 STATIC = 1
@@ -62,6 +64,8 @@ class Declaration(Struct, array_like=True, omit_defaults=True, eq=False):
     # The type that it is a member of, when it is written outside that type.
     owner: int = 0
     owner_name: str = ""
+    # The type that it is called on, when it is an extension that is found by scope.
+    extends: int = 0
 
 
 class Declarations(Struct, array_like=True):

@@ -19,7 +19,8 @@ class Op(IntEnum):
     DECLARED = 2
     # `text` in the role `number`, bound by no scope of the file. The child is its namespace.
     GLOBAL = 3
-    # `text` as a member of the first child if it has one, else the second child.
+    # `text` as a member of the first child if it has one, else the second child. Here and in
+    # `MEMBER`, one more child is the extensions of that name which are in scope.
     IMPLICIT = 4
     # `text` in the role `number`, as a member of the child.
     MEMBER = 5

@@ -88,7 +88,8 @@ class Calls:
         taken = self._parameters(found[0])
         if position >= len(taken) and not found[0].flags & VARIADIC:
             return None
-        wanted = taken[min(position, len(taken) - 1)]
+        trails = position == arguments.size - 1 and found[0].unit.syntax.trailing_functions
+        wanted = taken[-1 if trails else min(position, len(taken) - 1)]
         if wanted and wanted.generic:
             bindings = self._bindings(callee, found, arguments)
             self.unify(result and self._evaluator.value_of(found[0]), result, bindings)
@@ -233,7 +234,7 @@ class Calls:
         definition = found[0]
         bindings = dict(self._evaluator.members.bindings(function, found))
         own = definition.type_parameters
-        if not definition.owner:
+        if not definition.owner and not definition.extends:
             for name in own:
                 bindings.pop(name, None)
         bindings.update(zip(own, arguments.types, strict=False))

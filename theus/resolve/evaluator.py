@@ -14,6 +14,7 @@ from theus.model.declarations import (
 from theus.model.expressions import CALLED, ELEMENT, INDEXED, TYPE, VALUE, Expression, Op
 from theus.resolve import extensions, narrowing, values
 from theus.resolve.calls import Arguments, Calls
+from theus.resolve.extensions import extended
 from theus.resolve.hierarchy import Hierarchy
 from theus.resolve.members import Members, in_order
 from theus.resolve.memo import Memo
@@ -154,8 +155,11 @@ class Evaluator:
         return self.memo.recall(self.names.unbound, unit, name, role, namespace)
 
     def _implicit(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
-        _, name, role, receiver, outer = expression
-        found = self.members.find(self.value(unit, receiver, seen), name, role)
+        _, name, role, receiver, outer, *in_scope = expression
+        owner = self.value(unit, receiver, seen)
+        found = self.members.find(owner, name, role)
+        if in_scope and owner:
+            found = extended(self, owner, found, self.evaluate(unit, in_scope[0], seen))
         if isinstance(found, Named):
             return Named(found.found, found.instance, found.receiver)
         return self.evaluate(unit, outer, seen)

@@ -14,7 +14,7 @@ from theus.model.declarations import (
     STATIC,
     VARIABLE_KINDS,
 )
-from theus.model.expressions import ELEMENT, INDEXED, SELF
+from theus.model.expressions import ELEMENT, INDEXED, SELF, VALUE
 from theus.resolve.units import Definition, Unit
 from theus.resolve.values import (
     FOREIGN,
@@ -102,6 +102,9 @@ class Members:
                     self._evaluator.calls.unify(written, seen, bindings, override=True)
         if function.receiver:
             bindings[SELF] = function.receiver
+            if definition.extends:
+                written = self._evaluator.declared(definition.unit, definition.extends)
+                self._evaluator.calls.unify(written, function.receiver, bindings)
         return bindings
 
     def declared_in(self, holder: Definition, name: str, role: int) -> list[Definition]:
@@ -130,6 +133,12 @@ class Members:
         self, of: Instance, name: str, role: int, receiver: Value, static: bool, inherited: bool
     ) -> Value | None:
         found = self._recall(self._inherited, of.of, name, role, static, inherited)
+        if (companion := of.of.unit.syntax.companion) and (static or not isinstance(found, tuple)):
+            holders = self._recall(self._inherited, of.of, companion, VALUE, True, False)
+            if isinstance(holders, tuple) and name != of.of.unit.syntax.constructor:
+                shared = self._recall(self._inherited, holders[0][0], name, role, False, False)
+                if isinstance(shared, tuple):
+                    found, of = shared, Instance(holders[0][0])
         if not isinstance(found, tuple):
             return found
         first = found[0][0]
