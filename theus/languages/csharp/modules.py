@@ -1,0 +1,63 @@
+"""Which namespace a `using` means, which project a file is in, and what that project imports."""
+
+from contextlib import suppress
+
+from theus.languages import folders
+from theus.languages.csharp.manifests import SHARED_SETTINGS, elements, read_project
+from theus.languages.modules import Module, ModuleRules, Workspace
+from theus.languages.spec import ManifestError
+
+
+class CSharpModules(ModuleRules):
+    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+        """`module` is the namespace around the `using`, a colon, and the name as written."""
+        around, _, name = module.partition(":")
+        words = around.split(".") if around else []
+        for size in range(len(words), -1, -1):
+            if workspace.has_namespace(full := ".".join([*words[:size], name])):
+                return Module(namespace=full)
+        packages = workspace.cached(_packages, folders.parent(importer))
+        # Nothing ties a namespace to a package but their names: the longest that fits is taken.
+        wanted = f"nuget/{name.lower()}."
+        fitting = [package for package in packages if wanted.startswith(f"{package}.")]
+        return Module(package=max(fitting, key=len, default=None))
+
+    def project(self, workspace: Workspace, path: str) -> str | None:
+        above = folders.upward(folders.parent(path))
+        return next((folder for folder in above if workspace.cached(_projects, folder)), "")
+
+    def opened(self, workspace: Workspace, path: str) -> list[str]:
+        return workspace.cached(_usings, self.project(workspace, path))
+
+
+def _projects(workspace: Workspace, folder: str) -> list[str]:
+    return [path for path in workspace.with_suffix("csproj") if folders.parent(path) == folder]
+
+
+def _settings(workspace: Workspace, start: str) -> list[str]:
+    """The texts of the project files at and above a folder."""
+    paths = []
+    for folder in folders.upward(start):
+        paths += workspace.cached(_projects, folder)
+        paths += [folders.child(folder, name) for name in SHARED_SETTINGS]
+    return [text for path in paths if (text := workspace.text(path))]
+
+
+def _packages(workspace: Workspace, folder: str) -> list[str]:
+    names: set[str] = set()
+    for text in _settings(workspace, folder):
+        with suppress(ManifestError):
+            names |= {dependency.package for dependency in read_project(text)}
+    return sorted(names)
+
+
+def _usings(workspace: Workspace, folder: str) -> list[str]:
+    names: list[str] = []
+    for text in _settings(workspace, folder):
+        with suppress(ManifestError):
+            names += [
+                attributes["Include"]
+                for tag, attributes, _ in elements(text)
+                if tag == "Using" and "Include" in attributes and "Alias" not in attributes
+            ]
+    return names

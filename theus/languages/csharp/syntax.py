@@ -1,0 +1,126 @@
+"""How C# is read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from theus.languages.csharp.prepare import prepare
+from theus.languages.csharp.types import TYPES, lookup_name, simple_name
+from theus.languages.csharp.values import EXPECTS, VALUES, initialized
+from theus.languages.readers import children, part
+from theus.languages.syntax import Parameter, Reader, Steps, Syntax
+from theus.model.expressions import CALLED, ELEMENT, OUTSIDE, TYPE, VALUE, Op
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_HERE = Path(__file__).parent
+_MAX_PATTERN_DEPTH = 8
+
+
+def _used(reader: Reader, node: Node) -> tuple[list[str], str]:
+    """The words of the name in a `using`, and the namespace that they start from."""
+    written = part(node, -1) or node
+    dotted = "".join(reader.text(written).split())
+    words = dotted.removeprefix("global::").partition("<")[0].split(".")
+    if arguments := simple_name(reader, part(written, "name") or written)[1]:
+        words[-1] += f"`{len(arguments)}"
+    return words, "" if dotted.startswith("global::") else reader.namespace(node) or ""
+
+
+def _using_target(reader: Reader, node: Node, role: int) -> int:
+    table, (words, around) = reader.table, _used(reader, node)
+    target = table.namespace(around)
+    if around:
+        # Looked up past the file's own aliases, which may bear the same name.
+        target = table.add(Op.GLOBAL, words.pop(0), TYPE, target)
+    for word in words:
+        target = table.member(target, word, TYPE)
+    return target
+
+
+def _read_using(reader: Reader, node: Node) -> None:
+    if node.has_error:
+        return
+    words, around = _used(reader, node)
+    module, alias = reader.table.module(f"{around}:{'.'.join(words)}"), part(node, "name")
+    if alias is None and all(child.type != "static" for child in node.children):
+        reader.depend(module, node)
+        reader.wildcard(module, node)
+        return
+    target = _using_target(reader, node, TYPE)
+    reader.depend(module, node, target)
+    if alias is None:
+        reader.wildcard(target, node)
+    else:
+        reader.alias(reader.text(alias), target, node, TYPE | VALUE)
+
+
+def _read_setter(reader: Reader, keyword: Node) -> None:
+    accessors = keyword.parent.parent if keyword.parent else None
+    if accessors and (declaration := accessors.parent):
+        reader.bind("value", lambda: reader.type(part(declaration, "type")), keyword)
+
+
+def _read_initialized(reader: Reader, name: Node) -> None:
+    reader.refer("use", lambda: initialized(reader, name), name)
+
+
+def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+    if node.type == "implicit_parameter":
+        yield Parameter(node)
+    for child in children(node):
+        if child.type == "parameter":
+            optional = any(token.type == "=" for token in child.children)
+            yield Parameter(part(child, "name"), part(child, "type"), optional=optional)
+    # The grammar puts a `params` parameter straight into the list.
+    if name := part(node, "name"):
+        yield Parameter(name, part(node, "type"), variadic=True)
+
+
+def _patterns(reader: Reader, node: Node, steps: Steps = ()) -> Iterator[tuple[Node, Steps]]:
+    """The variables that a deconstruction declares."""
+    if node.type == "identifier":
+        yield node, steps
+    elif len(steps) > _MAX_PATTERN_DEPTH:
+        return
+    elif node.type == "declaration_expression" and (names := part(node, -1)):
+        yield from _patterns(reader, names, steps)
+    else:
+        for position, child in enumerate(children(node)):
+            item = part(child, -1) if child.type == "argument" else child
+            # In `(a, var b)`, `a` is only assigned.
+            if item and (item is child or item.type.startswith(("declaration", "tuple"))):
+                yield from _patterns(reader, item, (*steps, position))
+
+
+SYNTAX = Syntax(
+    grammar="csharp",
+    queries=(_HERE / "query.scm",),
+    prelude=_HERE / "prelude.txt",
+    family="dotnet",
+    values=VALUES | {"using_directive": _using_target},
+    types=TYPES,
+    expects=EXPECTS,
+    opaque={"real_literal": OUTSIDE},
+    parameters=_parameters,
+    patterns=_patterns,
+    protocols={"element": lambda table, value: table.member(value, ELEMENT)},
+    hooks={"using": _read_using, "setter": _read_setter, "initialized": _read_initialized},
+    prepare=prepare,
+    attributes=frozenset({"attribute_list"}),
+    namespace=lambda path, name: name,
+    nested_namespaces=True,
+    class_scope="methods",
+    roles=dict.fromkeys(("method", "function", "field", "constant", "local"), CALLED | VALUE)
+    | dict.fromkeys(("class", "struct", "interface", "enum", "type"), TYPE | VALUE),
+    implicit_bases={"enum": "Enum"},
+    top_type="Object",
+    overloads=True,
+    attaches=True,
+    open_types=True,
+    extension_methods=True,
+    lookup_name=lookup_name,
+)

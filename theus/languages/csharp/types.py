@@ -1,0 +1,130 @@
+"""How C# spells types, and the names in them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.readers import children, part
+from theus.languages.syntax import Reader, TypeReader
+from theus.model.expressions import OUTSIDE, TYPE, UNKNOWN, VALUE, Op
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_GENERIC_TYPES = frozenset(
+    f"{kind}_declaration" for kind in ("class", "struct", "record", "interface", "delegate")
+)
+_ALIASES = {"string": "String", "object": "Object", "bool": "Boolean", "char": "Char"} | {
+    "int": "Int32",
+    "long": "Int64",
+    "double": "Double",
+}
+
+
+def of_type(node: Node | None, kind: str) -> list[Node]:
+    return [child for child in children(node) if child.type == kind]
+
+
+def lookup_name(definition: Node, name: str) -> str:
+    """`Box` and `Box<T>` are two types. As in .NET's metadata, the second is ``Box`1``."""
+    lists = of_type(definition, "type_parameter_list") if definition.type in _GENERIC_TYPES else []
+    return f"{name}`{len(children(lists[0]))}" if lists else name
+
+
+def simple_name(reader: Reader, node: Node) -> tuple[str, list[Node]]:
+    """A name and its type arguments."""
+    if node.type != "generic_name":
+        return reader.text(node), []
+    return reader.text(node.children[0]), children(node.children[-1])
+
+
+def _meaning(reader: Reader, node: Node, name: str, suffix: str = "") -> int:
+    """What the last name of a type means, with `suffix` added to it."""
+    table = reader.table
+    if node.type == "qualified_name":
+        owner = table.name_of(reader.type(part(node, "qualifier")))
+        return table.member(owner, name + suffix, TYPE)
+    if node.type == "alias_qualified_name":
+        return table.member(table.namespace(""), name + suffix, TYPE)
+    return reader.name(name + suffix, node, TYPE)
+
+
+def named(reader: Reader, node: Node) -> int:
+    table, last = reader.table, part(node, "name") or node
+    name, arguments = simple_name(reader, last)
+    if last.type != "generic_name":
+        if node.parent and node.parent.type == "type_parameter":
+            return _bound(reader, node.parent, name)
+        return UNKNOWN if name == "dynamic" else table.instance(_meaning(reader, node, name))
+    given = [reader.type(argument) for argument in arguments]
+    if given and name in ("Expression", "Nullable"):
+        return given[0]
+    if given and name == "Func":
+        return table.function(given[-1], given[:-1])
+    if name in ("Action", "Predicate"):
+        return table.function(OUTSIDE, given)
+    arity = len(given) or reader.text(last).count(",") + 1
+    own = _meaning(reader, node, name, f"`{arity}")
+    return table.instance(table.either(own, table.add(Op.BUILTIN, name, TYPE)), given)
+
+
+def _bound(reader: Reader, parameter: Node, name: str) -> int:
+    """A type parameter's bounds stand apart from it, in a `where` clause."""
+    declaration = parameter.parent.parent if parameter.parent else None
+    return reader.table.union(
+        reader.type(part(constraint, "type"))
+        for clause in of_type(declaration, "type_parameter_constraints_clause")
+        if (subject := part(clause, 0)) and reader.text(subject) == name
+        for constraint in children(clause)[1:]
+    )
+
+
+def _attribute(reader: Reader, node: Node) -> int:
+    written = part(node, "name")
+    if written is None:
+        return UNKNOWN
+    name = simple_name(reader, part(written, "name") or written)[0]
+    choices = [_meaning(reader, written, name, suffix) for suffix in ("Attribute", "")]
+    return reader.table.instance(reader.table.either(*choices))
+
+
+def _predefined(reader: Reader, node: Node) -> int:
+    alias = _ALIASES.get(reader.text(node))
+    return reader.table.builtin(alias) if alias else OUTSIDE
+
+
+def _tuple(reader: Reader, node: Node) -> int:
+    return reader.table.tuple([reader.type(part(item, "type")) for item in children(node)])
+
+
+def _delegate(reader: Reader, parameters: Node) -> int:
+    result = reader.type(part(parameters.parent or parameters, "type"))
+    taken = [reader.type(part(one, "type")) for one in of_type(parameters, "parameter")]
+    return reader.table.function(result, taken)
+
+
+def _from_place(reader: Reader, node: Node) -> int:
+    """`new()` and `out var x` have the type that their place asks for."""
+    return reader.type(part(node, "type")) or reader.expected(node)
+
+
+def _pattern(reader: Reader, node: Node) -> int:
+    """Without a type, a pattern names the value that is tested."""
+    tested = part(node.parent, "expression") if node.parent else None
+    return reader.type(part(node, "type")) or reader.value(tested, VALUE)
+
+
+TYPES: dict[str, TypeReader] = {
+    **dict.fromkeys(("identifier", "generic_name", "qualified_name"), named),
+    **dict.fromkeys(("nullable_type", "ref_type", "scoped_type"), readers.inner_type("type")),
+    **dict.fromkeys(("implicit_object_creation_expression", "declaration_expression"), _from_place),
+    **dict.fromkeys(("declaration_pattern", "recursive_pattern"), _pattern),
+    "alias_qualified_name": named,
+    "pointer_type": readers.inner_type("type"),
+    "array_type": readers.builtin_type("Array", "type"),
+    "attribute": _attribute,
+    "predefined_type": _predefined,
+    "tuple_type": _tuple,
+    "parameter_list": _delegate,
+}
