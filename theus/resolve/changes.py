@@ -85,6 +85,7 @@ def _content(declaration: Declaration, numbers: list[int]) -> tuple[object, ...]
         declaration.owner_name,
         numbers[declaration.value],
         numbers[declaration.owner],
+        numbers[declaration.extends],
         [numbers[parameter] for parameter in declaration.parameters],
         [numbers[base] for base in declaration.bases],
     )

@@ -14,7 +14,7 @@ from theus.model.declarations import (
 from theus.model.expressions import CALLED, ELEMENT, INDEXED, TYPE, VALUE, Expression, Op
 from theus.resolve import extensions, narrowing, values
 from theus.resolve.calls import Arguments, Calls
-from theus.resolve.extensions import extended
+from theus.resolve.scoped_extensions import extended
 from theus.resolve.hierarchy import Hierarchy
 from theus.resolve.members import Members, in_order
 from theus.resolve.memo import Memo
@@ -167,6 +167,8 @@ class Evaluator:
     def _member(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
         owner = self.value(unit, expression[3], seen)
         found = self.members.find(owner, expression[1], expression[2])
+        if len(expression) > 4:
+            return extended(self, owner, found, self.evaluate(unit, expression[4], seen))
         if unit.syntax.extension_methods and expression[2] == CALLED and type(found) is not Named:
             return extensions.find(self, unit, owner, expression[1]) or found
         return found

@@ -1,93 +1,65 @@
-"""Choose among the extensions of a name that are in scope, by the type that they extend.
+"""Static functions that are called as methods of their first parameter.
 
-Invariant: a true member comes before an extension, and a receiver that could be any of several
-extended types gets none of them.
+Invariant: one is found only where its namespace or class is in sight, and only for a receiver
+that is not known to be of another type.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from theus.model.declarations import EXTENSION_MARK, FUNCTION_KINDS, lookup_key
-from theus.resolve.units import Definition, prelude_of
+from theus.model.declarations import EXTENDS
+from theus.resolve.units import Definition, Unit
 from theus.resolve.values import (
+    FOREIGN,
+    OUTSIDE,
     ClassOf,
     Imported,
     Instance,
     Named,
     TypeVariable,
     Value,
-    choices_of,
+    is_known,
 )
 
 if TYPE_CHECKING:
     from theus.resolve.evaluator import Evaluator
 
-# Distances beyond that of any ancestor: an extension of every type, and one that only may fit.
-_ANY, _PERHAPS = 1000, 2000
+
+def find(evaluator: Evaluator, unit: Unit, receiver: Value | None, name: str) -> Named | None:
+    if receiver is None or isinstance(receiver, ClassOf | Imported):
+        return None
+    visible = evaluator.memo.recall(_visible, evaluator, unit, name) or ()
+    fitting = [(d, None) for d in visible if _accepts(evaluator, d, receiver)]
+    return Named(tuple(fitting), inferred=True) if fitting else None
 
 
-def extended(
-    evaluator: Evaluator, owner: Value | None, member: Value | None, in_scope: Value | None
-) -> Value | None:
-    """`member`, with the extensions that fit `owner` as further overloads."""
-    if not isinstance(in_scope, Named) or isinstance(owner, Imported):
-        return member
-    own = member if isinstance(member, Named) else None
-    if own and own.found[0][0].kind not in FUNCTION_KINDS:
-        return member
-    ranked = [
-        (distance, found)
-        for found in in_scope.found
-        if (distance := _distance(evaluator, owner, found[0])) is not None
-    ]
-    ranked.sort(key=lambda pair: pair[0])
-    fitting = tuple([found for distance, found in ranked if distance < _PERHAPS])
-    if not fitting and ranked and not own:
-        fitting = tuple([found for _, found in ranked])
-        is_one_type = len({(d.unit, d.extends) for d, _ in fitting}) == 1
-        if not is_one_type or (owner is None and _may_be_member(evaluator, fitting[0][0])):
-            return member
-    if not fitting:
-        return member
-    if own:
-        joined = Named(own.found + fitting, own.instance, own.receiver, True)
-        joined.others = own.others
-        return joined
-    return Named(fitting, in_scope.instance, owner, True)
+def takes_receiver(callee: Value | None) -> bool:
+    """Whether `find` gave this. Named through its class, the function has an instance."""
+    return (
+        isinstance(callee, Named)
+        and callee.instance is None
+        and bool(callee.found[0][0].flags & EXTENDS)
+    )
 
 
-def _distance(evaluator: Evaluator, owner: Value | None, extension: Definition) -> int | None:
-    """How far the extended type is above the receiver's, or None if it cannot be above it."""
-    evaluator.units.touch(extension)
-    written = evaluator.declared(extension.unit, extension.extends)
-    wanted, given = _plain(written), _plain(owner)
-    if wanted is None and isinstance(written, TypeVariable):
-        return _ANY
-    if isinstance(wanted, Instance) and wanted.of.name == extension.unit.syntax.top_type:
-        return _ANY
-    if given is None:
-        return _PERHAPS
-    if not isinstance(given, Instance):
-        is_ours = isinstance(wanted, Instance) and wanted.of.unit.path
-        return None if is_ours else _PERHAPS
-    lineage = evaluator.hierarchy.lineage(given.of)
-    if not isinstance(wanted, Instance):
-        return _PERHAPS if lineage.is_open and given.of.unit.path else None
-    for distance, view in enumerate(lineage.ancestors):
-        # Languages of one family each have a prelude, and mean the same by its names.
-        are_built_in = not view.of.unit.path and not wanted.of.unit.path
-        if view.of is wanted.of or (are_built_in and view.of.name == wanted.of.name):
-            return distance
-    return None
+def _visible(evaluator: Evaluator, unit: Unit, name: str) -> list[Definition]:
+    declared = evaluator.units.declaring(name, "method", unit.syntax.family)
+    found = [d for d in declared if d.flags & EXTENDS and d.parent >= 0 and d.parameters]
+    return [d for d in found if evaluator.names.sees(unit, d.unit.definitions[d.parent])]
 
 
-def _plain(value: Value | None) -> Value | None:
-    value = value.instance if isinstance(value, ClassOf) else choices_of(value)[0]
-    return value.bound if isinstance(value, TypeVariable) else value
-
-
-def _may_be_member(evaluator: Evaluator, extension: Definition) -> bool:
-    name, prelude = extension.name.removeprefix(EXTENSION_MARK), prelude_of(extension.unit)
-    key = lookup_key("method", extension.unit.syntax.family, name)
-    return bool((prelude and name in prelude.by_name) or evaluator.units.paths_declaring(key))
+def _accepts(evaluator: Evaluator, function: Definition, given: Value | None) -> bool:
+    evaluator.units.touch(function)
+    wanted = evaluator.declared(function.unit, function.parameters[0])
+    wanted = wanted.bound if isinstance(wanted, TypeVariable) else wanted
+    given = given.bound if isinstance(given, TypeVariable) else given
+    if isinstance(wanted, Instance):
+        if wanted.of.name == function.unit.syntax.top_type:
+            return True
+        if isinstance(given, Instance):
+            return evaluator.hierarchy.seen_as(given, wanted.of) is not None
+        return given is FOREIGN or (given is OUTSIDE and not wanted.of.unit.path)
+    if wanted is not None and isinstance(given, Instance) and not is_known(wanted):
+        return evaluator.hierarchy.lineage(given.of).is_open
+    return True

@@ -15,6 +15,8 @@ _DECLARES_TEST = re.compile(
 
 
 class JavaTests(TestRules):
+    # The other languages of the family spell these in their own way.
+    package, declares_test = _PACKAGE, _DECLARES_TEST
     implicit_members = re.compile(r"toString|equals|hashCode|compareTo|iterator|close|run|call")
 
     def name(self, case: Case) -> str | None:
@@ -27,7 +29,7 @@ class JavaTests(TestRules):
             case.lines(node.path or "")[(node.start_line or 1) - 1 : node.end_line]
             for node in (top, *case.lineage)
         )
-        if not any(_DECLARES_TEST.search(line) for body in bodies for line in body):
+        if not any(self.declares_test.search(line) for body in bodies for line in body):
             return None
-        package = next(filter(None, map(_PACKAGE.match, case.lines(case.path))), None)
+        package = next(filter(None, map(self.package.match, case.lines(case.path))), None)
         return f"{package[1]}.{top.label}" if package else top.label
