@@ -1,0 +1,141 @@
+"""The names that Swift's conditions, patterns and closures bind.
+
+The grammar lays their parts out side by side, so each is read as a row of tokens.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from theus.languages.readers import children, part
+from theus.languages.syntax import Parameter, Reader, Steps
+from theus.model.expressions import ELEMENT, UNKNOWN
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+NAME = "simple_identifier"
+
+
+def after(row: list[Node], token: str) -> Node | None:
+    """The first named node that follows a token."""
+    start = next((n for n, node in enumerate(row) if node.type == token), len(row))
+    return next((node for node in row[start + 1 :] if node.is_named and not node.is_extra), None)
+
+
+def is_label(name: Node) -> bool:
+    """Whether a name in a pattern is an enum's case or a label."""
+    before, following = name.prev_sibling, name.next_sibling
+    return bool((before and before.type == ".") or (following and following.type in (":", ".")))
+
+
+def _declared(row: list[Node], binds: bool) -> Iterator[Node]:
+    """The new names in a pattern: those to the right of a `let` or a `var`."""
+    rows = [(row, binds)]
+    while rows:
+        row, binds = rows.pop()
+        for node in row:
+            if node.type == "=":
+                break
+            if node.type == "value_binding_pattern":
+                binds = True
+            elif node.type == "pattern":
+                rows.append((node.children, binds))
+            elif node.type == NAME and binds and not is_label(node):
+                yield node
+
+
+def _hide(reader: Reader, name: str, at: Node) -> None:
+    reader.bind(name, lambda: UNKNOWN, at)
+
+
+def read_conditions(reader: Reader, node: Node) -> None:
+    row: list[Node] = []
+    depth = 0
+    for child in node.children:
+        depth += (child.type == "(") - (child.type == ")")
+        if depth or child.type not in (",", "{", "else"):
+            row.append(child)
+            continue
+        _bind_condition(reader, row)
+        if child.type != ",":
+            return
+        row = []
+
+
+def _bind_condition(reader: Reader, row: list[Node]) -> None:
+    value = after(row, "=")
+    # `if let name` unwraps what the name already means.
+    if value is None:
+        return
+    is_match = any(node.type == "case" for node in row)
+    written = next((node for node in row if node.type == "type_annotation"), None)
+    for name in _declared(row, False):
+        if is_match:
+            _hide(reader, reader.text(name), value)
+        else:
+            reader.bind(
+                reader.text(name), lambda: reader.type(written) or reader.value(value), value
+            )
+
+
+def read_pattern(reader: Reader, node: Node) -> None:
+    patterns = [child for child in children(node) if child.type == "pattern"]
+    if node.type == "catch_block" and not patterns:
+        _hide(reader, "error", node.children[0])
+    for pattern in patterns:
+        cast = after(pattern.children, "as")
+        for name in _declared([pattern], False):
+            reader.bind(reader.text(name), partial(reader.type, cast), name)
+
+
+def read_loop(reader: Reader, node: Node) -> None:
+    item, items = part(node, "item"), part(node, "collection")
+    if item is None or items is None:
+        return
+    for name in _declared([item], True):
+        if item.child_count == 1:
+            reader.bind(
+                reader.text(name), lambda: reader.table.member(reader.value(items), ELEMENT), items
+            )
+        else:
+            _hide(reader, reader.text(name), items)
+
+
+def read_accessor(reader: Reader, node: Node) -> None:
+    given = after(node.children, "(")
+    usual = "oldValue" if node.type == "didset_clause" else "newValue"
+    _hide(reader, reader.text(given) if given else usual, node.children[0])
+
+
+def read_capture(reader: Reader, node: Node) -> None:
+    name, value = part(node, "name"), after(node.children, "=")
+    if name and value:
+        reader.bind(reader.text(name), partial(reader.value, value), value)
+
+
+def patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
+    items = children(node)
+    for name in _declared([node], True):
+        yield name, (items.index(name.parent),) if name.parent and name.parent in items else ()
+
+
+def parameters(reader: Reader, opening: Node) -> Iterator[Parameter]:
+    row = children(opening.parent)
+    if opening.type == "{":
+        headers = [part(node, 0) for node in row if node.type == "lambda_function_type"]
+        row = children(headers[0]) if headers else []
+    for node in row:
+        if node.type in ("parameter", "lambda_parameter"):
+            names = [child for child in node.children if child.type == NAME]
+            written = part(node, -1) if after(node.children, ":") else None
+            variadic = node.children[-1].type == "..."
+            yield Parameter(
+                names[-1] if names else None,
+                written,
+                optional=node.next_sibling is not None and node.next_sibling.type == "=",
+                variadic=variadic,
+                via="variadic" if variadic else "",
+            )

@@ -1,0 +1,241 @@
+"""How Swift is read."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.readers import children, part
+from theus.languages.swift import bindings
+from theus.languages.swift.bindings import NAME
+from theus.languages.swift.modules import NAMESPACE
+from theus.languages.syntax import Reader, Syntax
+from theus.model.expressions import ANY_ROLE, CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_HERE = Path(__file__).parent
+# The grammar reads `a + b.c()` as `(a + b).c()`. What follows these belongs to their last operand.
+_OPERATIONS = frozenset(
+    f"{name}_expression"
+    for name in (
+        *("additive", "multiplicative", "comparison", "equality", "conjunction", "disjunction"),
+        *("nil_coalescing", "infix", "range", "open_start_range", "ternary", "try", "await"),
+    )
+) | {"bitwise_operation"}
+# A name directly in one of these is declared or is a label, and so refers to nothing.
+_NAMING = frozenset(
+    {
+        *("navigation_suffix", "value_argument_label", "call_suffix", "constructor_suffix"),
+        *("parameter", "lambda_parameter", "tuple_type_item", "identifier", "pattern"),
+        *("enum_entry", "enum_type_parameters", "macro_declaration", "macro_invocation"),
+        *("function_declaration", "protocol_function_declaration", "key_path_expression"),
+        *("attribute", "availability_condition", "directive", "ERROR"),
+    }
+)
+_LITERALS = ("integer_literal", "real_literal", "boolean_literal", "line_string_literal")
+_DIRECTIVE = re.compile(r"^[ \t]*#(?:if|elseif|else|endif)\b.*", re.MULTILINE)
+# Modifiers that are newer than the grammar.
+_UNKNOWN_WORDS = re.compile(
+    r"\bnonisolated\((?:unsafe|nonsending)\)|(?<=[:>] )sending(?= [A-Z@(\[])"
+    r"|(?<=\bthrows)\([\w. ]+\)|~(?=Copyable|Escapable)"
+)
+
+
+def _prepare(text: str) -> str:
+    """Every branch of an `#if` is read, since the grammar takes one only between statements."""
+    return _UNKNOWN_WORDS.sub(lambda found: " " * len(found[0]), _DIRECTIVE.sub("", text))
+
+
+def _read_import(reader: Reader, node: Node) -> None:
+    written = next((child for child in children(node) if child.type == "identifier"), None)
+    if written:
+        name = reader.text(written).partition(".")[0]
+        module = reader.table.module(name)
+        reader.depend(module, node)
+        # A type that bears the name of its module comes before it.
+        namesake = reader.table.add(Op.GLOBAL, name, ANY_ROLE, reader.table.namespace(NAMESPACE))
+        reader.alias(name, reader.table.either(namesake, module), node)
+
+
+def _read_name(reader: Reader, node: Node) -> None:
+    parent, following = node.parent, node.next_sibling
+    if parent is None or parent.type in _NAMING:
+        return
+    if following and following.type == ":" and parent.type == "tuple_expression":
+        return
+    if following and following.type in ("=", "type_annotation"):
+        return
+    before = node.prev_sibling
+    if before and before.type == ".":
+        if parent.type != "prefix_expression":
+            return
+        node = parent
+    if not _is_called(node):
+        reader.refer("use", lambda: reader.value(node), node)
+
+
+def _is_called(node: Node) -> bool:
+    while (parent := node.parent) and parent.end_byte == node.end_byte:
+        node = parent
+    suffix = node.next_named_sibling
+    return suffix is not None and suffix.type == "call_suffix" and not _is_subscript(suffix)
+
+
+def _is_subscript(suffix: Node) -> bool:
+    arguments = suffix.child(0)
+    bracket = arguments.child(0) if arguments else None
+    return bracket is not None and bracket.type == "["
+
+
+def _operand(node: Node | None) -> Node | None:
+    while node and node.type in _OPERATIONS:
+        node = part(node, -1)
+    return node
+
+
+def _operation(reader: Reader, node: Node, role: int) -> int:
+    if role == CALLED or node.type in ("try_expression", "await_expression"):
+        return reader.value(part(node, -1), role)
+    if node.type in ("nil_coalescing_expression", "ternary_expression"):
+        return reader.table.first([reader.value(choice) for choice in children(node)[-2:]])
+    return UNKNOWN
+
+
+def _name(reader: Reader, node: Node, role: int) -> int:
+    name = reader.text(node)
+    if name == "Self":
+        return reader.table.class_of(reader.this(node))
+    return UNKNOWN if name.startswith("$") else reader.name(name, node, role)
+
+
+def _navigation(reader: Reader, node: Node, role: int) -> int:
+    target, suffix = _operand(part(node, 0)), part(node, "suffix")
+    name = part(suffix, -1) if suffix else None
+    if name is None:
+        return UNKNOWN
+    table, text = reader.table, reader.text(name)
+    owner = reader.value(target) or table.class_of(reader.type(target))
+    if text == "self":
+        return table.held(owner)
+    return table.member(owner, text, role)
+
+
+def _prefixed(reader: Reader, node: Node, role: int) -> int:
+    operand = part(node, -1)
+    if operand is None or node.children[0].type != ".":
+        return reader.value(operand, role)
+    if operand.type != NAME:
+        return UNKNOWN
+    # `.name` is a member of the type that its place asks for.
+    wanted = reader.expected(node.parent if role == CALLED and node.parent else node)
+    return wanted and reader.table.member(reader.table.class_of(wanted), reader.text(operand), role)
+
+
+def _declared_type(reader: Reader, node: Node, child: Node) -> int:
+    before = child.prev_named_sibling
+    return reader.type(before) if before and before.type == "type_annotation" else UNKNOWN
+
+
+def _subscript(reader: Reader, node: Node, role: int) -> int:
+    suffix, table = part(node, -1), reader.table
+    if suffix is None or not _is_subscript(suffix):
+        return UNKNOWN
+    return table.held(table.member(reader.value(_operand(part(node, 0))), INDEXED))
+
+
+def _tuple(reader: Reader, node: Node, role: int) -> int:
+    items = [reader.value(item) for item in node.children_by_field_name("value")]
+    return reader.table.held(items[0]) if len(items) == 1 else reader.table.tuple(items)
+
+
+def _user_type(reader: Reader, node: Node) -> int:
+    table, parts = reader.table, children(node)
+    names = [reader.text(child) for child in parts if child.type == "type_identifier"]
+    if not names or names[0] in ("Any", "AnyObject"):
+        return UNKNOWN
+    if names == ["Self"]:
+        return reader.this(node)
+    named = reader.name(names[0], node, TYPE)
+    for name in names[1:]:
+        if name == "Type":
+            return table.class_of(table.instance(named))
+        named = table.member(named, name, TYPE)
+    return table.instance(named, [reader.type(child) for child in children(parts[-1])])
+
+
+def _function_type(reader: Reader, node: Node) -> int:
+    taken = [reader.type(item) for item in children(part(node, 0))]
+    return reader.table.function(reader.type(part(node, -1)), taken)
+
+
+def _tuple_type(reader: Reader, node: Node) -> int:
+    items = children(node)
+    return reader.type(items[0]) if len(items) == 1 else readers.tuple_type(reader, node)
+
+
+SYNTAX = Syntax(
+    grammar="swift",
+    queries=(_HERE / "query.scm",),
+    prelude=_HERE / "prelude.txt",
+    family="swift",
+    names=frozenset(),
+    values={
+        NAME: _name,
+        "navigation_expression": _navigation,
+        "prefix_expression": _prefixed,
+        "call_expression": _subscript,
+        "tuple_expression": _tuple,
+        "self_expression": readers.this,
+        "super_expression": readers.parent_class,
+        "as_expression": readers.typed(-1),
+        "postfix_expression": readers.inner(),
+        "value_argument": readers.inner(-1),
+        "directly_assignable_expression": readers.inner(),
+        "array_literal": lambda reader, node, role: reader.table.builtin(
+            "Array", reader.table.held(reader.value(part(node, 0)))
+        ),
+        **dict.fromkeys(_OPERATIONS, _operation),
+    },
+    opaque=dict.fromkeys(_LITERALS, OUTSIDE),
+    types={
+        "user_type": _user_type,
+        "array_type": readers.builtin_type("Array", 0),
+        "dictionary_type": readers.builtin_type("Dictionary", 0, 1),
+        "function_type": _function_type,
+        "tuple_type": _tuple_type,
+        "protocol_composition_type": readers.union_type,
+        **dict.fromkeys(
+            ("type_annotation", "tuple_type_item", "opaque_type", "existential_type"),
+            readers.inner_type(-1),
+        ),
+        "optional_type": readers.inner_type(),
+    },
+    parameters=bindings.parameters,
+    patterns=bindings.patterns,
+    protocols={"variadic": lambda table, value: table.builtin("Array", value)},
+    expects={
+        "property_declaration": _declared_type,
+        "value_argument": readers.passes_expectation,
+        "assignment": lambda reader, node, child: reader.table.held(reader.value(part(node, 0))),
+    },
+    hooks={
+        "import": _read_import,
+        "name": _read_name,
+        "conditions": bindings.read_conditions,
+        "pattern": bindings.read_pattern,
+        "accessor": bindings.read_accessor,
+        "loop": bindings.read_loop,
+        "capture": bindings.read_capture,
+    },
+    prepare=_prepare,
+    namespace=lambda path, written: NAMESPACE,
+    class_scope="methods",
+    overloads=True,
+    attaches=True,
+    constructor="init",
+    call_member="callAsFunction",
+)
