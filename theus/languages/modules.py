@@ -68,6 +68,10 @@ class ModuleRules:
         """What the files that share their project-wide imports have in common, if any do."""
         return None
 
+    def sees(self, workspace: Workspace, user: str, path: str) -> bool:
+        """Whether the file `user` can name what the file at `path` puts in a namespace."""
+        return True
+
     def surroundings(self, workspace: Workspace, path: str) -> Sequence[str]:
         """The files whose providers `path` can use without importing them, nearest first."""
         return ()

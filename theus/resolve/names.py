@@ -221,7 +221,8 @@ class Names:
 
     def _in_namespace(self, unit: Unit, namespace: str, name: str, role: int) -> Named | None:
         found = self.namespace_members(unit.syntax.family, namespace, name)
-        fitting = [definition for definition in found if definition.roles & role]
+        sees, workspace = unit.rules.sees, self._workspace
+        fitting = [d for d in found if d.roles & role and sees(workspace, unit.path, d.unit.path)]
         if not fitting:
             return None
         if role & CALLED and any(d.kind in CLASS_KINDS for d in fitting) and role != CALLED:

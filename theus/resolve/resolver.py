@@ -197,8 +197,10 @@ class _FileResolver:
             elif module.package:
                 edges.imports_package(module.package, imported.line)
             elif module.namespace is not None and (source is member or not imported.member):
+                folders = tuple(f"{folder}/".lstrip("/") for folder in module.folders) or ""
                 for target in self._reached:
-                    if self._namespace_of(target) == module.namespace:
+                    is_inside = target.unit.path.startswith(folders)
+                    if is_inside and self._namespace_of(target) == module.namespace:
                         edges.imports(target.unit.path, imported.line)
 
     def _namespace_of(self, definition: Definition) -> str | None:
