@@ -1,0 +1,187 @@
+"""What Kotlin binds without writing it: receivers, `it`, smart casts, and names seen by Java."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.java.syntax import import_name
+from theus.languages.kotlin import values
+from theus.languages.kotlin.values import child
+from theus.languages.readers import Branch, children, part
+from theus.languages.syntax import Reader
+from theus.languages.table import RECEIVER
+from theus.model.declarations import EXTENSION_MARK
+from theus.model.expressions import ANY_ROLE, SELF, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_SUBJECT_IS_IT = frozenset({"let", "also", "takeIf", "takeUnless", "use"})
+_SUBJECT_IS_THIS = frozenset({"apply", "run", "with"})
+_JVM_NAME = re.compile(r'JvmName\("(\w+)"\)')
+_MAX_OPERATORS = 30
+
+
+def _import(reader: Reader, node: Node) -> None:
+    dotted = [reader.text(word).strip("`") for word in children(child(node, "identifier"))]
+    if not dotted:
+        return
+    if child(node, "wildcard_import"):
+        reader.wildcard(import_name(reader, dotted, node), node)
+        return
+    table, renamed = reader.table, child(child(node, "import_alias"), "type_identifier")
+    name = reader.text(renamed) if renamed else dotted[-1]
+    holder = table.namespace("")
+    for word in dotted[:-1]:
+        holder = table.member(holder, word, ANY_ROLE)
+    extension = table.member(holder, EXTENSION_MARK + dotted[-1], ANY_ROLE)
+    reader.alias(name, import_name(reader, dotted, node), node)
+    reader.alias(EXTENSION_MARK + name, extension, node)
+    reader.depend(extension, node)
+
+
+def _facade(reader: Reader, node: Node) -> None:
+    """Java reaches a file's top level through a class that is named after the file."""
+    stem = reader.path.rpartition("/")[2].partition(".")[0]
+    name, before = f"{stem[:1].upper()}{stem[1:]}Kt", node.prev_named_sibling
+    while before:
+        if before.type == "file_annotation" and (given := _JVM_NAME.search(reader.text(before))):
+            name = given[1]
+        before = before.prev_named_sibling
+    reader.field(name, node, node)
+
+
+def _object(reader: Reader, node: Node) -> None:
+    if name := child(node, "type_identifier"):
+        reader.field("INSTANCE", name, name)
+
+
+def _companion(reader: Reader, name: Node) -> None:
+    """A companion is looked up as `Companion`, whatever else it is called."""
+    body = name.parent and name.parent.parent
+    if body and reader.text(name) != "Companion":
+        reader.alias(reader.text(name), partial(reader.value, name.parent), body)
+
+
+def _receiver(reader: Reader, node: Node) -> None:
+    reader.bind(SELF, partial(reader.type, node), node)
+
+
+def _accessor(reader: Reader, node: Node) -> None:
+    owner = node.parent if node.parent and node.parent.type == "property_declaration" else node
+    for _ in range(2):
+        if owner.type in ("getter", "setter"):
+            owner = owner.prev_named_sibling or owner
+    if child(node, "function_body") and (keyword := node.child(0)):
+        reader.bind("field", partial(reader.type, child(owner, "variable_declaration")), keyword)
+        if receiver := part(owner, "receiver"):
+            reader.bind(SELF, partial(reader.type, receiver), keyword)
+
+
+def _lambda(reader: Reader, node: Node) -> None:
+    table, brace, call = reader.table, node.child(0), node.parent
+    if brace is None or call is None:
+        return
+    is_trailing = call.type == "annotated_lambda"
+    call = call.parent.parent if is_trailing and call.parent else None
+    name, subject = values.called(reader, call) if call else ("", None)
+
+    def given(position: int) -> int:
+        if subject and name in (_SUBJECT_IS_THIS if position == RECEIVER else _SUBJECT_IS_IT):
+            return reader.value(subject)
+        return table.parameter(reader.expected(node), position)
+
+    def this() -> int:
+        is_told = subject and name in _SUBJECT_IS_THIS
+        return (
+            given(RECEIVER)
+            if is_told
+            else table.first([given(RECEIVER), reader.this(node.parent or node)])
+        )
+
+    written = child(node, "lambda_parameters")
+    if written is None and name not in _SUBJECT_IS_THIS:
+        reader.bind("it", partial(given, 0), brace)
+    elif written and subject and name in _SUBJECT_IS_IT:
+        only = child(child(written, "variable_declaration"), "simple_identifier")
+        if only and only.next_sibling is None:
+            reader.bind(reader.text(only), partial(given, 0), written.next_sibling or written)
+    if name not in _SUBJECT_IS_IT:
+        reader.bind(SELF, this, brace)
+
+
+def _navigation(reader: Reader, node: Node) -> None:
+    (left, name), parent = values.selected(node), node.parent
+    if name is None or (parent and parent.type == "call_expression") or node.named_child_count > 2:
+        return
+    reader.refer("use", partial(values.navigation, reader, node, VALUE), node)
+    verb = "get" if node.type == "navigation_expression" else "set"
+    # As a choice of one, an accessor that is not found is neither guessed at nor counted.
+    reader.refer(
+        "call",
+        lambda: reader.table.either(values.getter(reader, reader.value(left), name, verb)),
+        node,
+    )
+
+
+def _callable(reader: Reader, node: Node) -> None:
+    if child(node, "simple_identifier"):
+        reader.refer("use", partial(values.callable_reference, reader, node, VALUE), node)
+    elif owner := child(node, "type_identifier"):
+        reader.refer("type", partial(reader.type, owner), node)
+
+
+def _type_test(reader: Reader, node: Node) -> None:
+    to, words = part(node, -1), {token.type for token in node.children}
+    if to is None or not words & {"is", "!is"}:
+        return
+    holds = not words & {"!is", "!"}
+    if node.type == "type_test":
+        entry = node.parent and node.parent.parent
+        subject = child(entry and entry.parent, "when_subject")
+        name = child(child(subject, "variable_declaration") or subject, "simple_identifier")
+        is_alone = entry and entry.named_child_count == 2
+        known = iter([(node.end_byte, entry.end_byte, holds)] if entry and is_alone else [])
+    else:
+        name, known = part(node, 0), _branches(node, holds)
+    if name and name.type == "simple_identifier":
+        readers.narrow_to_class(reader, name, to, known)
+
+
+def _branches(test: Node, holds: bool) -> Iterator[Branch]:
+    """Where a test is known to have passed. `holds` is the outcome that says so."""
+    joins = "conjunction_expression" if holds else "disjunction_expression"
+    outer = test.parent
+    for _ in range(_MAX_OPERATORS):
+        if outer is None or outer.type not in (joins, "parenthesized_expression"):
+            break
+        yield test.end_byte, outer.end_byte, True
+        test, outer = outer, outer.parent
+    if outer and outer.type == "when_condition" and outer.parent and holds:
+        yield test.end_byte, outer.parent.end_byte, True
+    if outer is None or outer.type != "if_expression":
+        return
+    if branch := part(outer, "consequence" if holds else "alternative"):
+        yield branch.start_byte, branch.end_byte, True
+    elif (body := part(outer, "consequence")) and outer.parent:
+        last = part(child(body, "statements") or body, -1)
+        if last and last.type == "jump_expression":
+            yield outer.end_byte, outer.parent.end_byte, True
+
+
+HOOKS: dict[str, Callable[[Reader, Node], None]] = {
+    "import": _import,
+    "facade": _facade,
+    "object": _object,
+    "companion": _companion,
+    "receiver": _receiver,
+    "accessor": _accessor,
+    "lambda": _lambda,
+    "navigation": _navigation,
+    "callable": _callable,
+    "type_test": _type_test,
+}

@@ -1,0 +1,43 @@
+"""Rewrite what the grammar cannot read. Every line stays in its place."""
+
+import re
+
+_MAX_LINE = 1000
+_BRACES = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'|//.*|[{}]""")
+_DECLARES = re.compile(r"\s*(?:@?\w+\s+){0,5}?(?:fun|va[lr]|class|object|init|constructor)\b")
+_REWRITES = (
+    # Context parameters and receivers.
+    (
+        re.compile(
+            r"(?m)^([ \t]*)context\([^()\n]{1,200}\)(?=\s+(?:[a-z]+ ){0,5}(?:fun|va[lr]|class)\b)"
+        ),
+        r"\1",
+    ),
+    # The guard of a branch of `when`.
+    (re.compile(r"(?m)^([ \t]*!?is [\w.<>*?]{1,200}) if ([^\n]{1,200}? ->)"), r"\1, \2"),
+    (re.compile(r"\.\.<"), ".. "),
+    (re.compile(r'(?<=[\s(=])\${2,8}(?=")'), ""),
+)
+
+
+def prepare(text: str) -> str:
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return "\n".join(
+        _end_members(line) if "}" in line and "{" in line and len(line) < _MAX_LINE else line
+        for line in text.split("\n")
+    )
+
+
+def _end_members(line: str) -> str:
+    """In a body that is written on one line, the grammar wants the last member ended."""
+    opened, ends = [], []
+    for found in _BRACES.finditer(line):
+        if found[0] == "{":
+            opened.append(found.end())
+        elif found[0] == "}" and opened and _DECLARES.match(line, opened.pop()):
+            ends.append(found.start())
+    for end in reversed(ends):
+        if not line[:end].rstrip().endswith(";"):
+            line = f"{line[:end].rstrip()}; {line[end:]}"
+    return line

@@ -1,0 +1,43 @@
+"""How Kotlin is read."""
+
+from pathlib import Path
+
+from theus.languages.kotlin import values
+from theus.languages.kotlin.hooks import HOOKS
+from theus.languages.kotlin.prepare import prepare
+from theus.languages.syntax import Syntax
+from theus.model.expressions import CALLED, ELEMENT, TYPE, VALUE
+
+_HERE = Path(__file__).parent
+
+SYNTAX = Syntax(
+    grammar="kotlin",
+    queries=(_HERE / "query.scm",),
+    prelude=_HERE / "prelude.txt",
+    family="jvm",
+    prepare=prepare,
+    # A name may be quoted, or be an infix call, so each is read by `values`.
+    names=frozenset(),
+    values=values.VALUES,
+    opaque=values.OPAQUE,
+    types=values.TYPES,
+    parameters=values.parameters,
+    patterns=values.patterns,
+    protocols={
+        "element": lambda table, value: table.member(value, ELEMENT),
+        "variadic": lambda table, value: table.builtin("Array", value),
+    },
+    hooks=HOOKS,
+    namespace=lambda path, package: package.replace("`", ""),
+    class_scope="methods",
+    roles=dict.fromkeys(("function", "method"), CALLED)
+    | dict.fromkeys(("field", "constant", "variable"), VALUE)
+    | {"interface": TYPE | VALUE},
+    implicit_bases={"enum": "Enum"},
+    top_type="Any",
+    overloads=True,
+    scoped_extensions=True,
+    companion="Companion",
+    trailing_functions=True,
+    call_member="invoke",
+)

@@ -1,0 +1,275 @@
+"""What Kotlin's expressions and types come to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.readers import children, part
+from theus.languages.syntax import Parameter, Reader, Steps, TypeReader, ValueReader
+from theus.model.declarations import EXTENSION_MARK
+from theus.model.expressions import CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE, Op
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# The standard library's scope functions, by what they give back.
+_GIVE_RECEIVER = frozenset({"also", "apply", "takeIf", "takeUnless"})
+_GIVE_RESULT = frozenset({"let", "run", "use", "with"})
+_MAX_CHOICES = 6
+
+
+def child(node: Node | None, kind: str) -> Node | None:
+    return next((found for found in children(node) if found.type == kind), None)
+
+
+def after(node: Node | None, token: str) -> Node | None:
+    """The named child that follows a token."""
+    seen = False
+    for found in node.children if node else ():
+        if seen and found.is_named and not found.is_extra and found.type != "type_modifiers":
+            return found
+        seen = seen or found.type == token
+    return None
+
+
+def member(reader: Reader, owner: int, name: Node, role: int) -> int:
+    """A true member, or else an extension that is in scope."""
+    text = reader.text(name).strip("`")
+    return reader.table.add(
+        Op.MEMBER, text, role, owner, reader.name(EXTENSION_MARK + text, name, role)
+    )
+
+
+def selected(node: Node) -> tuple[Node | None, Node | None]:
+    """The two sides of `a.b`."""
+    suffix = part(node, -1)
+    is_selection = suffix is not None and suffix.type == "navigation_suffix"
+    return (part(node, 0), part(suffix, 0)) if suffix and is_selection else (None, None)
+
+
+def getter(reader: Reader, owner: int, name: Node, verb: str = "get") -> int:
+    """The Java method that a property stands for."""
+    text = reader.text(name)
+    accessor = text if text[:2] == "is" and verb == "get" else verb + text[:1].upper() + text[1:]
+    return reader.table.member(owner, accessor, CALLED) if owner else UNKNOWN
+
+
+def navigation(reader: Reader, node: Node, role: int) -> int:
+    left, name = selected(node)
+    if name is None:
+        return UNKNOWN
+    is_reference = name.prev_sibling is not None and name.prev_sibling.type == "::"
+    return member(reader, reader.value(left), name, CALLED if is_reference else role)
+
+
+def _navigation(reader: Reader, node: Node, role: int) -> int:
+    found, (left, name) = navigation(reader, node, role), selected(node)
+    if name and role == CALLED and reader.text(name)[:1].isupper():
+        return reader.table.either(found, navigation(reader, node, TYPE))
+    if role != VALUE or name is None:
+        return found
+    return reader.table.either(found, reader.table.call(getter(reader, reader.value(left), name)))
+
+
+def callable_reference(reader: Reader, node: Node, role: int) -> int:
+    owner, name = child(node, "type_identifier"), child(node, "simple_identifier")
+    value = reader.name(reader.text(owner), owner) if owner else UNKNOWN
+    if name is None:
+        return reader.table.held(value)
+    if owner is None:
+        return reader.name(reader.text(name), name, CALLED | VALUE)
+    return member(reader, value, name, CALLED | VALUE)
+
+
+def _name(reader: Reader, node: Node, role: int) -> int:
+    parent = node.parent if role == CALLED else None
+    if parent and parent.type == "infix_expression":
+        return member(reader, reader.value(part(parent, 0)), node, role)
+    text = reader.text(node).strip("`")
+    found = reader.name(text, node, role)
+    if role == CALLED and text[:1].isupper():
+        # Failing a function, an interface or a class of Java's is built.
+        return reader.table.either(found, reader.name(text, node, TYPE))
+    return found
+
+
+def called(reader: Reader, call: Node) -> tuple[str, Node | None]:
+    """The name that a call calls, and its subject: the receiver, or the argument of `with`."""
+    callee = part(call, 0)
+    if callee and callee.type == "call_expression":
+        callee = part(call := callee, 0)
+    if callee is None or callee.type != "simple_identifier":
+        left, name = selected(callee) if callee else (None, None)
+        return reader.text(name) if name else "", left
+    arguments = child(part(call, -1), "value_arguments")
+    text = reader.text(callee)
+    return text, part(arguments, 0) if arguments and text == "with" else None
+
+
+def _trailing(call: Node | None) -> Node | None:
+    return child(child(call and part(call, -1), "annotated_lambda"), "lambda_literal")
+
+
+def _call(reader: Reader, node: Node, role: int) -> int:
+    """Nothing, unless it is a scope function or a call that the query does not capture."""
+    block, callee = _trailing(node), part(node, 0)
+    name, subject = called(reader, node) if block else ("", None)
+    if name in _GIVE_RECEIVER:
+        return reader.table.held(reader.value(subject) if subject else reader.this(node))
+    if name in _GIVE_RESULT:
+        return _last(reader, block, VALUE) if block else UNKNOWN
+    return reader.value(callee) if block and callee and callee.type == node.type else UNKNOWN
+
+
+def _last(reader: Reader, node: Node, role: int) -> int:
+    """The value of a block is that of its last statement."""
+    return reader.table.held(reader.value(part(child(node, "statements") or node, -1)))
+
+
+def _delegate(reader: Reader, node: Node, role: int) -> int:
+    call = part(node, 0)
+    block = _trailing(call)
+    return (
+        _last(reader, block, role)
+        if call and block and called(reader, call)[0] == "lazy"
+        else UNKNOWN
+    )
+
+
+def _when(reader: Reader, node: Node, role: int) -> int:
+    entries = [entry for entry in children(node) if entry.type == "when_entry"][:_MAX_CHOICES]
+    return reader.table.union([reader.value(part(entry, -1)) for entry in entries])
+
+
+def _if(reader: Reader, node: Node, role: int) -> int:
+    return reader.table.union([reader.value(part(node, n)) for n in ("consequence", "alternative")])
+
+
+def _this(reader: Reader, node: Node, role: int) -> int:
+    label = part(node, 0)
+    if label is None:
+        return reader.this(node)
+    wanted, outer = reader.text(label), node.parent
+    while outer:
+        if outer.type == "function_declaration":
+            name = child(outer, "simple_identifier")
+            if name and reader.text(name) == wanted:
+                return reader.type(part(outer, "receiver"))
+        outer = outer.parent
+    return readers.named_type(reader, label) if wanted[:1].isupper() else reader.this(node)
+
+
+def _super(reader: Reader, node: Node, role: int) -> int:
+    return reader.type(child(node, "user_type")) or readers.parent_class(reader, node, role)
+
+
+def _index(reader: Reader, node: Node, role: int) -> int:
+    table, owner = reader.table, reader.value(part(node, 0))
+    return table.first([table.member(owner, INDEXED), table.method(owner, "get", UNKNOWN)])
+
+
+def _argument(reader: Reader, node: Node, role: int) -> int:
+    """A named argument's position says nothing of its parameter."""
+    return UNKNOWN if after(node, "=") else reader.value(part(node, -1))
+
+
+def _user_type(reader: Reader, node: Node) -> int:
+    table, named, given = reader.table, UNKNOWN, []
+    for position, found in enumerate(children(node)):
+        if found.type == "type_arguments":
+            given = [reader.type(argument) for argument in children(found)]
+        elif position:
+            named, given = table.member(named, reader.text(found), TYPE), []
+        else:
+            named = reader.name(reader.text(found), found, TYPE)
+    return table.instance(named, given)
+
+
+def _function_type(reader: Reader, node: Node) -> int:
+    taken = [reader.type(one) for one in children(child(node, "function_type_parameters"))]
+    receiver = reader.type(part(node, "receiver"))
+    return reader.table.function(reader.type(part(node, -1)), taken, receiver)
+
+
+def _written_type(reader: Reader, node: Node) -> int:
+    return reader.type(after(node, ":"))
+
+
+def _package(reader: Reader, node: Node) -> int:
+    return reader.table.namespace(reader.namespace(node) or "")
+
+
+def parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+    if node.type == "parameter_with_optional_type":
+        yield Parameter(child(node, "simple_identifier"), after(node, ":"))
+        return
+    for found in children(node):
+        if found.type in ("variable_declaration", "multi_variable_declaration"):
+            yield Parameter(found, after(found, ":"))
+        elif found.type in ("parameter", "class_parameter"):
+            before, following = found.prev_named_sibling, found.next_sibling
+            marks = (
+                before
+                if before and before.type == "parameter_modifiers"
+                else child(found, "modifiers")
+            )
+            variadic = marks is not None and "vararg" in reader.text(marks)
+            yield Parameter(
+                child(found, "simple_identifier"),
+                after(found, ":"),
+                optional=bool(after(found, "=") or (following and following.type == "=")),
+                variadic=variadic,
+                via="variadic" if variadic else "",
+            )
+
+
+def patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
+    is_single = node.type == "variable_declaration"
+    for position, variable in enumerate([node] if is_single else children(node)):
+        if name := child(variable, "simple_identifier"):
+            yield name, () if is_single else (position,)
+
+
+VALUES: dict[str, ValueReader] = {
+    "simple_identifier": _name,
+    "interpolated_identifier": _name,
+    "navigation_expression": _navigation,
+    "callable_reference": callable_reference,
+    "call_expression": _call,
+    "property_delegate": _delegate,
+    "this_expression": _this,
+    "super_expression": _super,
+    "super": readers.parent_class,
+    "indexing_expression": _index,
+    "value_argument": _argument,
+    "when_expression": _when,
+    "if_expression": _if,
+    "control_structure_body": _last,
+    "try_expression": _last,
+    "as_expression": readers.typed(-1),
+    "elvis_expression": readers.one_of(0, -1),
+    "parenthesized_expression": readers.inner(),
+    "postfix_expression": readers.one_of(0),
+    "string_literal": readers.builtin("String"),
+    "integer_literal": readers.builtin("Int"),
+    "hex_literal": readers.builtin("Int"),
+    "long_literal": readers.builtin("Long"),
+    "character_literal": readers.builtin("Char"),
+    "boolean_literal": readers.builtin("Boolean"),
+}
+OPAQUE = dict.fromkeys(("real_literal", "unsigned_literal", "bin_literal"), OUTSIDE)
+TYPES: dict[str, TypeReader] = {
+    "user_type": _user_type,
+    "type_identifier": readers.named_type,
+    "function_type": _function_type,
+    "package_header": _package,
+    "variable_declaration": _written_type,
+    "parameter": _written_type,
+    "not_nullable_type": readers.inner_type(),
+    **dict.fromkeys(
+        ("nullable_type", "parenthesized_type", "receiver_type", "type_projection"),
+        readers.inner_type(-1),
+    ),
+}
