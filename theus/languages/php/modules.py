@@ -1,0 +1,68 @@
+"""Which file an include means, and which of Composer's packages holds an outside name.
+
+A name of the repository's own is found by its namespace, whatever the autoloader would do.
+"""
+
+import re
+from contextlib import suppress
+
+from theus.languages.folders import child, joined, parent, upward
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
+from theus.languages.php.manifests import json_object, read_composer
+from theus.languages.spec import ManifestError
+
+
+class PhpModules(ModuleRules):
+    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+        """`module` is a full name, with its leading backslash, or else a path."""
+        folder = parent(importer)
+        if module.startswith("\\"):
+            for root in upward(folder):
+                if workspace.is_file(child(root, "composer.json")):
+                    if package := workspace.cached(_package, root, module[1:]):
+                        return Module(package=package)
+            return OUTSIDE
+        # The include path and the working folder are not known: each folder above may be one.
+        for start in (folder,) if module.startswith("./") else upward(folder):
+            if (path := joined(start, module)) and workspace.is_file(path):
+                return Module(file=path)
+        return OUTSIDE if "vendor/" in module else None
+
+
+def _package(workspace: Workspace, root: str, name: str) -> str | None:
+    for prefix, package in workspace.cached(_locked, root):
+        if f"{name}\\".startswith(prefix):
+            return package
+    # Without a lock file only the names tie the two: all of a package's words must be there.
+    words = name.lower().split("\\")
+    spelled = {word.rstrip("s") for word in words}
+    best, best_score = None, 0
+    for package in workspace.cached(_declared, root):
+        _, vendor, project = re.sub(r"[-_.]", "", package).split("/")
+        is_vendor, is_project = vendor == words[0], project.rstrip("s") in spelled
+        score = 2 * (is_vendor and is_project) + (project == words[0])
+        score = score or int(is_vendor and project in vendor and len(words) > 1)
+        if score > best_score:
+            best, best_score = package, score
+    return best
+
+
+def _declared(workspace: Workspace, root: str) -> list[str]:
+    with suppress(ManifestError):
+        return [
+            d.package for d in read_composer(workspace.text(child(root, "composer.json")) or "")
+        ]
+    return []
+
+
+def _locked(workspace: Workspace, root: str) -> list[tuple[str, str]]:
+    """Each namespace that a locked package autoloads, the longest first."""
+    found = []
+    # A lock file of another shape says no more than none.
+    with suppress(ManifestError, AttributeError, KeyError, TypeError):
+        lock = json_object(workspace.text(child(root, "composer.lock")) or "")
+        for package in (*lock.get("packages", ()), *lock.get("packages-dev", ())):
+            for standard in ("psr-4", "psr-0"):
+                for prefix in filter(None, package.get("autoload", {}).get(standard, ())):
+                    found.append((str(prefix), f"composer/{package['name'].lower()}"))
+    return sorted(found, key=lambda pair: -len(pair[0]))

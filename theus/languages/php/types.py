@@ -1,0 +1,129 @@
+"""The type of a declaration: what is declared, and what its docblock adds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.php import names
+from theus.languages.php.docblocks import Tag, documented, tags_above
+from theus.languages.readers import children, part
+from theus.languages.syntax import Parameter, Reader, TypeReader
+from theus.model.expressions import OUTSIDE, UNKNOWN
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_PARAMETERS = ("simple_parameter", "variadic_parameter", "property_promotion_parameter")
+_BLOCKS = frozenset(
+    {"compound_statement", "if_statement", "else_clause", "else_if_clause", "try_statement"}
+)
+_MAX_STATEMENTS = 200
+
+
+def parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+    for child in children(node):
+        if child.type in _PARAMETERS:
+            is_typed = part(child, "type") or _parameter_tags(reader, child)
+            is_variadic = child.type == "variadic_parameter"
+            yield Parameter(
+                part(child, "name"),
+                child if is_typed else None,
+                optional=part(child, "default_value") is not None,
+                variadic=is_variadic,
+                via="variadic" if is_variadic else "",
+            )
+
+
+def _best(reader: Reader, declared: Node | None, found: list[Tag], at: Node) -> int:
+    """A docblock is the more exact of the two. Its later tags are for stricter tools."""
+    choices = [documented(reader, tag.type, at) for tag in reversed(found)]
+    if not choices:
+        return reader.type(declared)
+    return reader.table.first([*choices, reader.type(declared)])
+
+
+def _named_tags(reader: Reader, node: Node | None, name: str) -> list[Tag]:
+    return [tag for tag in tags_above(reader, node) if tag.name == name]
+
+
+def _parameter_tags(reader: Reader, node: Node) -> list[Tag]:
+    name = reader.text(part(node, "name") or node).lstrip("&")
+    found = _named_tags(reader, node.parent and node.parent.parent, "param")
+    return [tag for tag in found if tag.subject == name] + _named_tags(reader, node, "var")
+
+
+def _parameter(reader: Reader, node: Node) -> int:
+    return _best(reader, part(node, "type"), _parameter_tags(reader, node), node)
+
+
+def _property(reader: Reader, node: Node) -> int:
+    whole = node.parent or node
+    return _best(reader, part(whole, "type"), _named_tags(reader, whole, "var"), node)
+
+
+def _result(reader: Reader, node: Node) -> int:
+    """`node` is the function's list of parameters."""
+    function = node.parent or node
+    declared, found = part(function, "return_type"), _named_tags(reader, function, "return")
+    body = part(function, "body")
+    if declared or found or body is None:
+        result = _best(reader, declared, found, node)
+        if result > OUTSIDE and reader.text(declared or node) == "self":
+            # What says `self` and returns `$this` gives a subclass, or a trait's user, back.
+            if any(reader.text(value) == "$this" for value in _returned(body)):
+                return names.receiver(reader, node)
+        return result
+    values = [body] if function.type == "arrow_function" else _returned(body)
+    return reader.table.first([reader.value(value) for value in values])
+
+
+def _returned(body: Node | None) -> Iterator[Node]:
+    statements = children(body)
+    for _ in range(_MAX_STATEMENTS):
+        if not statements:
+            return
+        statement = statements.pop()
+        if statement.type == "return_statement":
+            yield from children(statement)
+        elif statement.type in _BLOCKS:
+            statements += children(statement)
+
+
+def _variable(reader: Reader, node: Node) -> int:
+    """What a `@var` above the statement says of a variable that it sets."""
+    statement, name = node, reader.text(node)
+    while statement.parent and not statement.type.endswith(("_statement", "_declaration")):
+        statement = statement.parent
+    unnamed = ("",) if statement.start_byte == node.start_byte else ()
+    found = [t for t in _named_tags(reader, statement, "var") if t.subject in (name, *unnamed)]
+    return _best(reader, None, found, node)
+
+
+def _class(reader: Reader, node: Node) -> int:
+    return names.instance(reader, reader.text(node), node)
+
+
+def _primitive(reader: Reader, node: Node) -> int:
+    word = reader.text(node).lower()
+    if word in ("array", "iterable"):
+        return reader.table.builtin("array")
+    return UNKNOWN if word in ("mixed", "object") else OUTSIDE
+
+
+TYPES: dict[str, TypeReader] = {
+    **dict.fromkeys(("name", "qualified_name", "relative_name", "relative_scope"), _class),
+    **dict.fromkeys(_PARAMETERS, _parameter),
+    **dict.fromkeys(("named_type", "optional_type"), readers.inner_type()),
+    **dict.fromkeys(
+        ("union_type", "intersection_type", "disjunctive_normal_form_type", "type_list"),
+        readers.union_type,
+    ),
+    "primitive_type": _primitive,
+    "bottom_type": readers.outside_type,
+    "property_element": _property,
+    "formal_parameters": _result,
+    "variable_name": _variable,
+    "enum_case": lambda reader, node: names.instance(reader, "self", node),
+}
