@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from theus.model.declarations import (
     ALIAS,
+    CLASS_KINDS,
     FUNCTION_KINDS,
     HOLDER,
     PROPERTY,
@@ -48,6 +49,16 @@ def in_order(namesakes: list[Definition]) -> list[Definition]:
     if namesakes[0].flags & (PROPERTY | PROTOTYPE):
         return namesakes
     return sorted(namesakes, key=lambda definition: (not definition.key, -definition.index))
+
+
+def principal(parts: list[Definition]) -> list[Definition]:
+    """Of a type that several files reopen, the parts in a file that is named after it."""
+
+    def is_at_home(part: Definition) -> bool:
+        stem: str = part.unit.path.rpartition("/")[2].partition(".")[0]
+        return part.kind in CLASS_KINDS and stem.replace("_", "").lower() == part.name.lower()
+
+    return (len(parts) > 1 and list(filter(is_at_home, parts))) or parts
 
 
 def _is_on_side(member: Definition, static: bool) -> bool:
@@ -111,7 +122,8 @@ class Members:
         found = self._units.members_of(holder, name)
         if holder.unit.syntax.namespace_types and holder.namespace is not None:
             inside, family = f"{holder.namespace}.{holder.name}", holder.unit.syntax.family
-            found += self._evaluator.names.namespace_members(family, inside.lstrip("."), name)
+            nested = self._evaluator.names.namespace_members(family, inside.lstrip("."), name)
+            found += principal(nested)
         if holder.unit.syntax.attaches:
             found += self._hierarchy.attached(holder, name)
         return found and [definition for definition in found if definition.roles & role]

@@ -19,7 +19,7 @@ from theus.model.declarations import (
     WILDCARD,
 )
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE, Op
-from theus.resolve.members import in_order
+from theus.resolve.members import in_order, principal
 from theus.resolve.units import Definition, Unit, prelude_of
 from theus.resolve.values import OUTSIDE, ClassOf, Imported, Instance, Named, Value, is_known, named
 
@@ -227,6 +227,8 @@ class Names:
             return None
         if role & CALLED and any(d.kind in CLASS_KINDS for d in fitting) and role != CALLED:
             fitting = [d for d in fitting if d.kind in CLASS_KINDS]
+        if unit.syntax.namespace_types:
+            fitting = principal(fitting)
         if all(definition.unit is fitting[0].unit for definition in fitting):
             return named(in_order(fitting))
         return _nearest(unit, fitting)
