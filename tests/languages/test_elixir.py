@@ -1,0 +1,29 @@
+import pytest
+
+from tests.languages.workspace import target, workspace_of
+from theus.languages.elixir.manifests import read_mix
+
+MIX = """\
+defp deps do
+  [{:phoenix, "~> 1.7"},
+   # {:gone, "1.0"},
+   {:phoenix_live_view, github: "a/b#c"}, {:core, in_umbrella: true}]
+end
+defp check, do: {:error, "no"}
+"""
+
+
+def test_mix_lists_its_dependencies():
+    assert read_mix(MIX) == [("hex/phoenix", 2), ("hex/phoenix_live_view", 4), ("hex/core", 4)]
+
+
+@pytest.mark.parametrize(
+    ("module", "expected"),
+    [
+        ("Phoenix.LiveView.Socket", "hex/phoenix_live_view"),
+        ("Phoenix.Router", "hex/phoenix"),
+        ("GenServer", "outside"),
+    ],
+)
+def test_an_outside_module_is_in_the_dependency_named_like_it(module, expected):
+    assert target(workspace_of("", {"mix.exs": MIX}), "lib/a.ex", module) == expected

@@ -1,0 +1,184 @@
+"""Read each call as what it is: a definition, a directive, or a reference to a function.
+
+A bare name is a variable unless it is piped into or captured, so variables need no scopes.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from theus.languages.elixir.lexicon import Imported, lexicon, local, module, module_name, remote
+from theus.languages.elixir.shapes import arguments, child_of, form, head, operator, option, pairs
+from theus.languages.readers import children, part
+from theus.languages.syntax import Reader
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_DEFINERS = frozenset(
+    {
+        "def",
+        "defp",
+        "defmacro",
+        "defmacrop",
+        "defguard",
+        "defguardp",
+        "defdelegate",
+        "defn",
+        "defnp",
+    }
+)
+_TYPESPECS = frozenset({"spec", "type", "typep", "opaque", "callback", "macrocallback"})
+
+
+def read_call(reader: Reader, node: Node) -> None:
+    known, word = lexicon(reader), form(reader, node)
+    if node.id in known.spoken_for:
+        return
+    given = arguments(node)
+    if word in ("defmodule", "defprotocol", "defimpl") and given:
+        _read_module(reader, node, given[0], word)
+    elif word in ("alias", "import", "require", "use") and given:
+        _read_directive(reader, node, given[0], word)
+    elif word in _DEFINERS and given:
+        _read_definition(reader, node, word)
+    elif target := part(node, "target"):
+        parent = node.parent
+        is_piped = bool(parent and operator(parent) == "|>" and part(parent, "right") == node)
+        arity = len(given) + is_piped + bool(child_of(node, "do_block"))
+        _refer(reader, target, known.captured.get(node.id, arity))
+
+
+def read_piped(reader: Reader, node: Node) -> None:
+    _refer(reader, node, 1)
+
+
+def read_alias(reader: Reader, node: Node) -> None:
+    known, parent = lexicon(reader), node.parent
+    if parent and parent.type == "dot":
+        if part(parent, "right") != node:
+            return
+        node = parent
+        parent = node.parent
+    if node.id in known.spoken_for or (parent and parent.type == "dot"):
+        return
+    if name := module_name(reader, node):
+        kind = "type" if parent and parent.type == "struct" else "use"
+        reader.refer(kind, partial(module, reader, name, node), node)
+
+
+def read_prefixed(reader: Reader, node: Node) -> None:
+    known, operand = lexicon(reader), part(node, "operand")
+    if operand is None:
+        return
+    if operator(node) == "&":
+        _read_capture(reader, operand)
+    elif operand.type == "identifier":
+        reader.refer("use", local(reader, reader.text(node), node, imported=False), node)
+    elif word := form(reader, operand):
+        known.spoken_for.add(operand.id)
+        if word in _TYPESPECS:
+            known.spoken_for.add(head(reader, operand).node.id)
+            known.typespecs.add(node.start_byte, node.end_byte, True)
+        elif word == "behaviour":
+            for base in arguments(operand)[:1]:
+                # It is no base, which would lend the module its functions.
+                reader.refer(
+                    "inherit", partial(module, reader, _note_base(reader, base), base), base
+                )
+
+
+def _read_capture(reader: Reader, operand: Node) -> None:
+    function, arity = part(operand, "left"), part(operand, "right")
+    if operator(operand) != "/" or not function or not arity or not reader.text(arity).isdecimal():
+        return
+    count = int(reader.text(arity)[:4])
+    if function.type == "identifier":
+        _refer(reader, function, count)
+    elif not child_of(function, "arguments"):
+        lexicon(reader).captured[function.id] = count
+
+
+def _refer(reader: Reader, target: Node, arity: int) -> None:
+    is_type = bool(lexicon(reader).typespecs.at(target))
+    kind, prefix = ("type", "type ") if is_type else ("call", "")
+    if target.type == "identifier":
+        name = f"{prefix}{reader.text(target)}/{arity}"
+        reader.refer(kind, local(reader, name, target, imported=not is_type), target)
+    elif target.type == "dot" and (right := part(target, "right")):
+        owner, name = module_name(reader, part(target, "left")), reader.text(right)
+        if owner:
+            reader.refer(kind, remote(reader, owner, f"{prefix}{name}/{arity}", target), target)
+
+
+def _note_base(reader: Reader, node: Node) -> str:
+    known = lexicon(reader)
+    known.spoken_for.add(node.id)
+    return known.names.setdefault(node.id, module_name(reader, node))
+
+
+def _read_module(reader: Reader, node: Node, written: Node, word: str) -> None:
+    known, name = lexicon(reader), reader.text(written)
+    known.spoken_for.add(written.id)
+    outer = next((name for name, _ in known.modules.at(node)), "")
+    if word == "defimpl":
+        subject = module_name(reader, option(reader, node, "for")) or outer
+        name = f"{_note_base(reader, written)}.{subject}".strip(".")
+    elif outer and written.type == "alias" and not name.startswith("Elixir."):
+        first = name.partition(".")[0]
+        known.aliases[first].add(written.end_byte, _block_end(node), f"{outer}.{first}")
+        name = f"{outer}.{name}"
+    else:
+        name = module_name(reader, written) or name
+    known.names[node.id] = name
+    body = child_of(node, "do_block") or option(reader, node, "do") or node
+    known.modules.add(body.start_byte, node.end_byte, (name, node))
+
+
+def _read_directive(reader: Reader, node: Node, written: Node, word: str) -> None:
+    known, names = lexicon(reader), [module_name(reader, written)]
+    known.spoken_for.add(written.id)
+    if written.type == "dot" and (group := child_of(written, "tuple")):
+        outer = module_name(reader, part(written, "left"))
+        names = [outer and f"{outer}.{reader.text(one)}" for one in children(group)]
+        known.spoken_for.update(one.id for one in children(group))
+    start, end, renamed = node.end_byte, _block_end(node), option(reader, node, "as")
+    for name in filter(None, names):
+        reader.depend(reader.table.module(name), node, module(reader, name, node))
+        if renamed and word != "use":
+            known.spoken_for.add(renamed.id)
+            known.aliases[reader.text(renamed)].add(start, end, name)
+        elif word == "alias":
+            known.aliases[name.rpartition(".")[2]].add(start, end, name)
+        elif word == "import":
+            only, excepted = (_listed(reader, node, key) for key in ("only", "except"))
+            known.imports.add(start, end, Imported(name, only, excepted or frozenset()))
+        elif word == "use":
+            reader.refer("call", remote(reader, name, "__using__/1", node), written)
+
+
+def _listed(reader: Reader, call: Node, key: str) -> frozenset[str] | None:
+    given = option(reader, call, key)
+    if given is None or given.type != "list":
+        return None
+    return frozenset(f"{name}/{reader.text(arity)}" for name, arity in pairs(reader, [given]))
+
+
+def _read_definition(reader: Reader, node: Node, word: str) -> None:
+    known, found = lexicon(reader), head(reader, node)
+    known.spoken_for.add(found.node.id)
+    whole = f"{found.name}/{found.arity}"
+    # Each default makes the function callable with one argument fewer.
+    for _, home in known.modules.at(node)[:1] if found.defaults else ():
+        for arity in range(found.arity - found.defaults, found.arity):
+            target = local(reader, whole, node, imported=False)
+            reader.alias(f"{found.name}/{arity}", target, home)
+    if word == "defdelegate" and (owner := module_name(reader, option(reader, node, "to"))):
+        renamed = option(reader, node, "as")
+        name = reader.text(renamed).lstrip(":") if renamed else found.name
+        reader.refer("call", remote(reader, owner, f"{name}/{found.arity}", node), node)
+
+
+def _block_end(node: Node) -> int:
+    return (node.parent or node).end_byte

@@ -1,0 +1,22 @@
+"""Which dependency holds a module. The repository's own modules are found by their names."""
+
+from theus.languages.elixir.manifests import read_mix
+from theus.languages.modules import Module, ModuleRules, Workspace
+
+
+class ElixirModules(ModuleRules):
+    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+        """By convention, `Phoenix.LiveView.Socket` is in `phoenix_live_view`, or else `phoenix`."""
+        declared, words = workspace.cached(_declared), module.lstrip(":").lower().split(".")
+        for count in range(len(words), 0, -1):
+            if package := declared.get("".join(words[:count]).replace("_", "")):
+                return Module(package=package)
+        return Module()
+
+
+def _declared(workspace: Workspace) -> dict[str, str]:
+    return {
+        dependency.package.removeprefix("hex/").replace("_", ""): dependency.package
+        for path in workspace.named("mix.exs")
+        for dependency in read_mix(workspace.text(path) or "")
+    }

@@ -1,0 +1,113 @@
+"""How Elixir is read."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from theus.languages.elixir import forms
+from theus.languages.elixir.lexicon import lexicon, module
+from theus.languages.elixir.shapes import arguments, child_of, form, head, operator
+from theus.languages.readers import children, part
+from theus.languages.syntax import Reader, Syntax
+from theus.model.expressions import ANY_ROLE, OUTSIDE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_MODULES = ("defmodule", "defprotocol", "defimpl")
+_PADDING = re.compile(r"(?<=[(\[{])\s+|\s+(?=[)\]}])")
+_MAX_ATTRIBUTES = 20
+
+
+def _base(reader: Reader, node: Node) -> int:
+    name = lexicon(reader).names.get(node.id)
+    return reader.table.instance(module(reader, name, node)) if name else OUTSIDE
+
+
+def _name_module(reader: Reader, node: Node) -> tuple[str, str]:
+    """A nested module is labelled as it is written, since its key holds the outer one's name."""
+    full = lexicon(reader).names.get(node.id, "")
+    written = reader.text(arguments(node)[0]).removeprefix("__MODULE__.")
+    return full if form(reader, node) == "defimpl" else written, full
+
+
+def _name_function(reader: Reader, node: Node, prefix: str = "") -> tuple[str, str]:
+    found = head(reader, part(node, "operand") or node)
+    return found.name, f"{prefix}{found.name}/{found.arity}"
+
+
+def _name_attribute(reader: Reader, node: Node) -> tuple[str, str]:
+    name = "@" + form(reader, part(node, "operand"))
+    return name, name
+
+
+def _name_test(reader: Reader, node: Node) -> tuple[str, str]:
+    return " ".join([form(reader, node), *reader.text(arguments(node)[0]).strip('"').split()]), ""
+
+
+def _describe(reader: Reader, node: Node) -> tuple[str, str]:
+    word = form(reader, node)
+    if word in _MODULES:
+        body = children(child_of(node, "do_block"))
+        doc = next(filter(None, (_doc(reader, one, "moduledoc") for one in body)), "")
+    else:
+        doc = _doc_above(reader, node)
+    if not word:
+        return "", doc
+    given = arguments(node)[: None if word in ("defimpl", "defdelegate") else 1]
+    return _PADDING.sub("", f"{word} {', '.join(map(reader.text, given))}"), doc
+
+
+def _doc_above(reader: Reader, node: Node) -> str:
+    word = form(reader, part(node, "operand"))
+    if word and word not in ("type", "typep", "opaque", "callback", "macrocallback"):
+        return ""
+    wanted = "typedoc" if word in ("type", "typep", "opaque") else "doc"
+    before = node.prev_named_sibling
+    for _ in range(_MAX_ATTRIBUTES):
+        if not before or not (before.type == "comment" or operator(before) == "@"):
+            break
+        other = form(reader, part(before, "operand"))
+        if other.endswith("callback") or (wanted == "typedoc" and other != wanted and other):
+            break
+        if doc := _doc(reader, before, wanted):
+            return doc
+        before = before.prev_named_sibling
+    return ""
+
+
+def _doc(reader: Reader, node: Node, attribute: str) -> str:
+    call = part(node, "operand") if operator(node) == "@" else None
+    given = arguments(call) if call and form(reader, call) == attribute else []
+    if not given or given[0].type not in ("string", "sigil"):
+        return ""
+    return "".join(reader.text(one) for one in children(given[0]) if one.type != "sigil_name")
+
+
+SYNTAX = Syntax(
+    grammar="elixir",
+    queries=(Path(__file__).parent / "query.scm",),
+    family="elixir",
+    names=frozenset(),
+    types={"alias": _base, "dot": _base},
+    hooks={
+        "call": forms.read_call,
+        "alias": forms.read_alias,
+        "prefixed": forms.read_prefixed,
+        "piped": forms.read_piped,
+    },
+    namings={
+        "module": _name_module,
+        "function": _name_function,
+        "callback": lambda reader, node: _name_function(reader, node, "callback "),
+        "type": lambda reader, node: _name_function(reader, node, "type "),
+        "attribute": _name_attribute,
+        "test": _name_test,
+    },
+    describe=_describe,
+    # Modules have one flat space of names, whatever file they are in.
+    namespace=lambda path, written: "",
+    roles=dict.fromkeys(("function", "method", "macro", "constant"), ANY_ROLE),
+)

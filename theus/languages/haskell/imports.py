@@ -1,0 +1,177 @@
+"""What a module takes from others, and what it offers them.
+
+Invariant: a type goes by `type_name`, so it never meets the constructor that is spelled alike.
+Constructors, fields and methods are members of their type or class.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
+
+from theus.languages.haskell.declared import declared_names, type_name
+from theus.languages.readers import children, part
+from theus.languages.syntax import Reader
+from theus.model.declarations import WILDCARD
+from theus.model.expressions import ANY_ROLE, OUTSIDE, Op
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+class _Import(NamedTuple):
+    module: int
+    # None if it takes all the names that it does not hide.
+    listed: frozenset[str] | None
+    hidden: frozenset[str]
+    # The types that are listed with all their members, as `T(..)` is.
+    opened: tuple[str, ...]
+
+
+@dataclass
+class _Names:
+    module: str = "Main"
+    # By qualifier. Those under "" need none.
+    imports: dict[str, list[_Import]] = field(default_factory=lambda: defaultdict(list))
+    # The module's own names, each with the type or class that it is a member of, or "".
+    own: dict[str, str] = field(default_factory=dict)
+    imported: dict[tuple[str, str], int] = field(default_factory=dict)
+
+
+_FILES: WeakKeyDictionary[Reader, _Names] = WeakKeyDictionary()
+
+
+def read_module(reader: Reader, root: Node) -> None:
+    if root.parent:
+        return
+    names = _FILES[reader] = _Names()
+    exports = None
+    for section in children(root):
+        if section.type == "header":
+            names.module, exports = _text(reader, section, "module"), part(section, "exports")
+        for node in children(section) if section.type in ("imports", "declarations") else [section]:
+            if node.type == "import":
+                _read_import(reader, names, node)
+            else:
+                names.own.update(declared_names(reader, node))
+    if exports is None:
+        _export_module(reader, names, names.module, root)
+    for entry in children(exports):
+        if entry.type == "module_export":
+            _export_module(reader, names, _text(reader, entry, "module"), root)
+            continue
+        for qualifier, name in _entry_names(reader, entry):
+            if name == WILDCARD:
+                qualifier, owner = next(_entry_names(reader, entry))
+                reader.export(name, partial(top_level, reader, qualifier, owner, root))
+            else:
+                reader.export(name, partial(top_level, reader, qualifier, name, root))
+
+
+def meaning(reader: Reader, written: str, at: Node, *, is_type: bool = False) -> int:
+    """What a name, perhaps qualified, means at a place."""
+    qualifier, name = _split(written)
+    name = type_name(name) if is_type else name
+    if not qualifier and (found := _bound(reader, name, at)):
+        return found
+    return top_level(reader, qualifier, name, None) or _own(reader, name, at)
+
+
+def top_level(reader: Reader, qualifier: str, name: str, root: Node | None) -> int:
+    """Without `root`, a name that the module itself defines comes to nothing."""
+    names, table = _FILES.get(reader) or _Names(), reader.table
+    if qualifier in ("", names.module) and name in names.own:
+        return _own(reader, name, root) if root else 0
+    if (qualifier, name) not in names.imported:
+        choices = []
+        for one in names.imports.get(qualifier, ()):
+            if name not in one.hidden and (one.listed is None or name in one.listed):
+                choices.append(table.member(one.module, name, ANY_ROLE))
+            else:
+                owners = [table.member(one.module, owner, ANY_ROLE) for owner in one.opened]
+                choices += [table.member(owner, name, ANY_ROLE) for owner in owners]
+        names.imported[qualifier, name] = table.either(*choices, OUTSIDE) if choices else OUTSIDE
+    return names.imported[qualifier, name]
+
+
+def _bound(reader: Reader, name: str, at: Node) -> int:
+    found = reader.name(name, at, ANY_ROLE)
+    return 0 if reader.table.expressions[found][0] == Op.GLOBAL else found
+
+
+def _own(reader: Reader, name: str, at: Node) -> int:
+    if owner := _FILES[reader].own[name]:
+        return reader.table.member(_bound(reader, owner, at), name, ANY_ROLE) or OUTSIDE
+    return _bound(reader, name, at) or OUTSIDE
+
+
+def _read_import(reader: Reader, names: _Names, node: Node) -> None:
+    written, package = _text(reader, node, "module"), _text(reader, node, "package").strip('"')
+    module = reader.table.module(f"{package}:{written}" if package else written)
+    reader.depend(module, node)
+    words = {child.type for child in node.children}
+    listed, opened = set(), []
+    for entry in children(part(node, "names")):
+        found = [name for _, name in _entry_names(reader, entry)]
+        listed.update(found)
+        if WILDCARD in found:
+            opened.append(found[0])
+    if "hiding" in words:
+        # A bare name also hides the constructor that is spelled so.
+        listed |= {name.removeprefix(type_name("")) for name in listed}
+        one = _Import(module, None, frozenset(listed), ())
+    else:
+        taken = frozenset(listed) if part(node, "names") else None
+        one = _Import(module, taken, frozenset(), tuple(opened))
+    names.imports[_text(reader, node, "alias") or written].append(one)
+    if "qualified" not in words:
+        names.imports[""].append(one)
+
+
+def _entry_names(reader: Reader, entry: Node) -> Iterator[tuple[str, str]]:
+    """The qualifiers and names in one entry of a list. `..` is the wildcard."""
+    head = part(entry, "variable") or part(entry, "type") or part(entry, "operator")
+    if head is None:
+        return
+    qualifier, name = _split(reader.text(head))
+    members, space = part(entry, "children"), _text(reader, entry, "namespace")
+    is_type = space != "pattern" and (space or members or name[:1].isupper() or name[:1] == ":")
+    yield qualifier, type_name(name) if is_type else name
+    for member in children(members):
+        yield qualifier, WILDCARD if member.type == "all_names" else _split(reader.text(member))[1]
+
+
+def _export_module(reader: Reader, names: _Names, module: str, root: Node) -> None:
+    for name in names.own if module == names.module else ():
+        reader.export(name, partial(_own, reader, name, root))
+    for one in names.imports.get(module, ()):
+        # Only what is also in scope without its qualifier is passed on.
+        if one not in names.imports[""]:
+            continue
+        if one.listed is None:
+            reader.export(WILDCARD, one.module)
+        for name in sorted((one.listed or set()) - {WILDCARD}):
+            reader.export(name, reader.table.member(one.module, name, ANY_ROLE))
+        for owner in one.opened:
+            reader.export(WILDCARD, reader.table.member(one.module, owner, ANY_ROLE))
+
+
+def _split(written: str) -> tuple[str, str]:
+    """A qualifier is capitalised, and an operator may itself hold dots."""
+    name, qualifiers = written.strip("()` \n"), []
+    while name[:1].isupper():
+        first, _, rest = name.partition(".")
+        if not rest:
+            break
+        qualifiers.append(first)
+        name = rest
+    return ".".join(qualifiers), name
+
+
+def _text(reader: Reader, node: Node, which: str) -> str:
+    found = part(node, which)
+    return reader.text(found) if found else ""

@@ -1,0 +1,127 @@
+"""How Haskell is read."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from theus.languages.haskell.declared import given_names, type_name
+from theus.languages.haskell.imports import meaning, read_module
+from theus.languages.haskell.preprocessor import without_directives
+from theus.languages.readers import children, part
+from theus.languages.syntax import Reader, Syntax
+from theus.model.expressions import ANY_ROLE, OUTSIDE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_COMMENT = re.compile(r"(?<!\S)--+(?:[ |^].*)?$|\{-(?s:.*?)-\}", re.MULTILINE)
+_MARKERS = re.compile(r"^\s*(?:--+|\{-) ?[|^]?|-\}\s*$", re.MULTILINE)
+_BODIES = frozenset({"match", "where"})
+# What a pattern in these binds is seen only after them.
+_STATEMENTS = frozenset({"bind", "generator", "pattern_guard"})
+_BINDERS = _STATEMENTS | {"function", "lambda", "alternative"}
+_MAX_PATTERN_DEPTH = 50
+_MAX_DOC_NEIGHBOURS = 10
+
+
+def _value(reader: Reader, node: Node, role: int) -> int:
+    return meaning(reader, reader.text(node), node)
+
+
+def _type(reader: Reader, node: Node) -> int:
+    found = meaning(reader, reader.text(node), node, is_type=True)
+    return reader.table.instance(found)
+
+
+def _read_variable(reader: Reader, node: Node) -> None:
+    name, binder = reader.text(node), node
+    for _ in range(_MAX_PATTERN_DEPTH):
+        if binder.type in _BINDERS or not (binder := binder.parent or binder).parent:
+            break
+    group = binder.parent if binder.type in _STATEMENTS else None
+    if group is None or group.type == "declarations":
+        reader.alias(name, OUTSIDE, node)
+        return
+    # A group of bindings belongs to the scope of its `let` or `where`.
+    at = (group.prev_sibling if group.type == "local_binds" else None) or binder
+    while at.is_extra and at.prev_sibling:
+        at = at.prev_sibling
+    if at.type == "where" or group.type == "qualifiers" or _is_qualifier(group.parent):
+        reader.alias(name, OUTSIDE, at)
+    else:
+        reader.bind(name, lambda: OUTSIDE, at)
+
+
+def _is_qualifier(node: Node | None) -> bool:
+    return bool(node and node.parent and node.parent.type == "qualifiers")
+
+
+def _name_type(reader: Reader, node: Node) -> tuple[str, str]:
+    name = "".join(given_names(reader, node)[:1])
+    return name, type_name(name)
+
+
+def _name_instance(reader: Reader, node: Node) -> tuple[str, str]:
+    """Such as `Show Tree`: a qualifier or a type's arguments would only lengthen it."""
+    words = []
+    for head in (part(node, "name"), *children(part(node, "patterns"))):
+        while head and head.type in ("parens", "apply", "qualified", "signature"):
+            head = part(head, "id" if head.type == "qualified" else 0)
+        words += reader.text(head).replace(".", " ").split() if head else []
+    return " ".join(words), ""
+
+
+def _describe(reader: Reader, node: Node) -> tuple[str, str]:
+    text = reader.text(node)
+    if body := next((child for child in node.children if child.type in _BODIES), None):
+        text = text.encode()[: body.start_byte - node.start_byte].decode()
+    return _COMMENT.sub("", text).strip(), _haddock(reader, node)
+
+
+def _haddock(reader: Reader, node: Node) -> str:
+    """Blank lines and pragmas may lie between a `-- |` comment and what it documents."""
+    before = node
+    for _ in range(_MAX_DOC_NEIGHBOURS):
+        while not before.prev_named_sibling and before.parent:
+            before = before.parent
+        before = before.prev_named_sibling or before
+        while before.type in ("imports", "header") or before.named_child_count:
+            last = before.named_children[-1:]
+            if not last or last[0].end_byte < before.end_byte:
+                break
+            before = last[0]
+        if before.type != "pragma":
+            break
+    text = reader.text(before) if before.type == "haddock" else ""
+    return _MARKERS.sub("", text) if "|" in text[:5] else ""
+
+
+def _module_doc(reader: Reader, node: Node) -> str:
+    header = next((child for child in children(node) if child.type == "header"), None)
+    return _haddock(reader, header) if header else ""
+
+
+SYNTAX = Syntax(
+    grammar="haskell",
+    queries=(Path(__file__).parent / "query.scm",),
+    family="haskell",
+    names=frozenset(),
+    values=dict.fromkeys(
+        (
+            *("variable", "constructor", "operator", "constructor_operator"),
+            *("qualified", "prefix_id", "infix_id", "field_name"),
+        ),
+        _value,
+    ),
+    types=dict.fromkeys(("name", "qualified"), _type),
+    hooks={"module": read_module, "variable": _read_variable},
+    namings={"type": _name_type, "instance": _name_instance},
+    describe=_describe,
+    docstring=_module_doc,
+    prepare=without_directives,
+    # Other files see only what `read_module` exports by name.
+    export_wrappers=frozenset({"exports"}),
+    roles=dict.fromkeys(("function", "method", "constant", "field", "local"), ANY_ROLE),
+)
