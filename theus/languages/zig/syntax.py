@@ -1,0 +1,111 @@
+"""How Zig is read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.readers import children, part
+from theus.languages.syntax import Parameter, Reader, Syntax
+from theus.languages.zig import chains
+from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, OUTSIDE, UNKNOWN, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_HERE = Path(__file__).parent
+# The grammar predates destructuring.
+_DESTRUCTURING = re.compile(
+    r"^([ \t]*)((?:(?:const |var )?[\w.]+(?:: [^,=\n]+)?, )+(?:const |var )?[\w.]+(?:: [^,=\n]+)?) =",
+    re.MULTILINE,
+)
+_DECLARED = re.compile(r"(?:const|var) [^,]+")
+
+
+def _separate(found: re.Match[str]) -> str:
+    declared = "".join(f"{one} = undefined; " for one in _DECLARED.findall(found[2]))
+    return f"{found[1]}{declared}_ ="
+
+
+def _prepare(text: str) -> str:
+    return _DESTRUCTURING.sub(_separate, text)
+
+
+def _read_alias(reader: Reader, node: Node) -> None:
+    if name := part(node, 0):
+        reader.alias(reader.text(name), partial(reader.value, part(node, -1)), node)
+
+
+def _read_mix_in(reader: Reader, node: Node) -> None:
+    if node.parent and node.parent.parent and node.parent.parent.type == "source_file":
+        reader.wildcard(partial(reader.value, node), node)
+
+
+def _read_payload(reader: Reader, node: Node) -> None:
+    before = node.prev_named_sibling
+    owner = node.parent.type if node.parent else ""
+    items = children(before) if owner == "ForPrefix" else []
+
+    def value(position: int) -> int:
+        if position < len(items):
+            return reader.table.member(reader.value(part(items[position], 0)), ELEMENT)
+        return reader.value(before) if owner in ("IfPrefix", "WhilePrefix") else UNKNOWN
+
+    for position, name in enumerate(children(node)):
+        reader.bind(reader.text(name), partial(value, position), name)
+
+
+def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+    for child in children(node):
+        written = part(child, -1)
+        yield Parameter(part(child, "parameter"), written and part(written, -1))
+
+
+def _binary(reader: Reader, node: Node, role: int) -> int:
+    operator = part(node, "operator")
+    unwraps = operator is not None and reader.text(operator).startswith(("catch", "orelse"))
+    return reader.value(part(node, "left")) if unwraps else UNKNOWN
+
+
+def _declared_type(reader: Reader, node: Node, child: Node) -> int:
+    before = child.prev_named_sibling
+    return reader.type(before) if before and before.type == "ErrorUnionExpr" else UNKNOWN
+
+
+SYNTAX = Syntax(
+    grammar="zig",
+    queries=(_HERE / "query.scm",),
+    prelude=_HERE / "prelude.txt",
+    family="zig",
+    values={
+        "SuffixExpr": chains.chain_value,
+        "ErrorUnionExpr": chains.expression_value,
+        "GroupedExpr": readers.inner(),
+        "UnaryExpr": readers.inner("left"),
+        "BinaryExpr": _binary,
+    },
+    opaque=dict.fromkeys(("BuildinTypeExpr", "INTEGER", "FLOAT", "STRINGLITERALSINGLE"), OUTSIDE),
+    types={"ErrorUnionExpr": chains.expression_type},
+    parameters=_parameters,
+    expects={
+        "VarDecl": _declared_type,
+        "ContainerField": _declared_type,
+        "UnaryExpr": readers.passes_expectation,
+    },
+    hooks={
+        "alias": _read_alias,
+        "mix_in": _read_mix_in,
+        "payload": _read_payload,
+        "chain": chains.read_chain,
+    },
+    prepare=_prepare,
+    wrappers=frozenset({"SuffixExpr", "ErrorUnionExpr", "VarDecl"}),
+    exports_imports=True,
+    class_scope="methods",
+    roles=dict.fromkeys(("function", "method", "constant", "variable", "local"), ANY_ROLE)
+    | {"field": CALLED | VALUE},
+)
