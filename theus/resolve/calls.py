@@ -86,7 +86,7 @@ class Calls:
             return FOREIGN if callee is OUTSIDE or callee is FOREIGN else None
         found = self.choose(callee, arguments, position)
         taken = self._parameters(found[0])
-        if position >= len(taken) and not found[0].flags & VARIADIC:
+        if not taken or (position >= len(taken) and not found[0].flags & VARIADIC):
             return None
         trails = position == arguments.size - 1 and found[0].unit.syntax.trailing_functions
         wanted = taken[-1 if trails else min(position, len(taken) - 1)]
