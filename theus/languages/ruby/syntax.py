@@ -1,0 +1,173 @@
+"""How Ruby is read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.readers import children, part
+from theus.languages.ruby import calls, constants
+from theus.languages.syntax import Parameter, Reader, Steps, Syntax
+from theus.model.expressions import CALLED, ELEMENT, OUTSIDE, TYPE, UNKNOWN, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_HERE = Path(__file__).parent
+_LITERALS = (
+    *("string", "simple_symbol", "delimited_symbol", "integer", "float", "true", "false"),
+    *("regex", "range", "heredoc_beginning", "string_array", "symbol_array", "chained_string"),
+)
+_SEQUENCES = ("body_statement", "block_body", "parenthesized_statements", "then", "else", "begin")
+_GROUPS = ("left_assignment_list", "destructured_left_assignment", "destructured_parameter")
+_MAX_ITEMS, _MAX_PATH_BYTES = 6, 300
+# The ways to say "this file's folder".
+_FOLDER = re.compile(r"(?:::)?File\.dirname\(__FILE__\)|__dir__")
+_STRING = re.compile(r"""(["'])(.*?)\1""")
+_PATH_GLUE = re.compile(r"(?:::)?File\.(?:expand_path|join)|__FILE__|__dir__|[\s(),+]")
+
+
+def _read_require(reader: Reader, node: Node) -> None:
+    how, arguments = reader.text(part(node, "method") or node), children(part(node, "arguments"))
+    receiver = part(node, "receiver")
+    if receiver and how != "autoload" and reader.text(receiver) != "Kernel":
+        return
+    if arguments and (path := _path(reader.text(arguments[-1 if how == "autoload" else 0]))):
+        is_relative = how == "require_relative" and not path.startswith("/")
+        reader.depend(reader.table.module(f"./{path}" if is_relative else path), node)
+
+
+def _path(written: str) -> str:
+    """The path that strings and this file's own place spell, or "" if anything else has a part."""
+    if len(written) > _MAX_PATH_BYTES:
+        return ""
+    written = _FOLDER.sub("__dir__", written)
+    start = "./" if "__dir__" in written else "./../" if "__FILE__" in written else ""
+    pieces = [text.removeprefix("#{__dir__}") for _, text in _STRING.findall(written)]
+    if not pieces or "#{" in "".join(pieces) or _PATH_GLUE.sub("", _STRING.sub("", written)):
+        return ""
+    return start + "/".join(pieces)
+
+
+def _last(reader: Reader, node: Node, role: int) -> int:
+    ending = ("rescue", "ensure", "heredoc_body")
+    statements = [child for child in children(node)[-_MAX_ITEMS:] if child.type not in ending]
+    return reader.table.held(reader.value(statements[-1])) if statements else UNKNOWN
+
+
+def _items(reader: Reader, node: Node, role: int) -> int:
+    table, items = reader.table, children(node)[:_MAX_ITEMS]
+    if node.type == "hash":
+        return table.builtin("hash", table.union([reader.value(part(i, "value")) for i in items]))
+    values = [reader.value(item) for item in items]
+    return table.builtin("array", table.union(values))
+
+
+def _several(reader: Reader, node: Node, role: int) -> int:
+    return reader.table.tuple([reader.value(item) for item in children(node)[:_MAX_ITEMS]])
+
+
+def _instance_variable(reader: Reader, node: Node, role: int) -> int:
+    return reader.table.held(reader.table.member(constants.me(reader, node), reader.text(node)))
+
+
+def _accessor(reader: Reader, node: Node) -> int:
+    """An attribute is called like a method, and gives the variable of its name."""
+    held = reader.table.member(reader.this(node), "@" + calls.symbol(reader, node))
+    return reader.table.function(reader.table.held(held), ())
+
+
+def _alias_result(reader: Reader, node: Node) -> int:
+    return reader.table.call(calls.aliased(reader, part(node, -1) or node))
+
+
+def _own_module(reader: Reader, node: Node) -> int:
+    """`extend self` and `module_function` lend a module its own methods."""
+    is_lent = node.type == "self" or reader.text(node).startswith("module_function")
+    return reader.table.class_of(reader.this(node)) if is_lent else UNKNOWN
+
+
+def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+    shadows = node.children_by_field_name("locals")
+    for child in children(node):
+        if child.type in ("identifier", "destructured_parameter"):
+            if child not in shadows:
+                yield Parameter(child)
+        else:
+            variadic = "splat" in child.type or child.type == "forward_parameter"
+            yield Parameter(part(child, "name"), None, part(child, "value"), True, variadic)
+
+
+def _patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
+    pending: list[tuple[Node, Steps]] = [(node, ())]
+    while pending:
+        node, steps = pending.pop()
+        if node.type == "identifier":
+            yield node, steps
+        elif node.type in _GROUPS:
+            pending += [(child, (*steps, at)) for at, child in enumerate(children(node))]
+        elif node.type in ("rest_assignment", "splat_parameter"):
+            pending += [(child, ("<rest>",)) for child in children(node)]
+
+
+SYNTAX = Syntax(
+    grammar="ruby",
+    queries=(_HERE / "query.scm",),
+    prelude=_HERE / "prelude.txt",
+    family="ruby",
+    names=frozenset(),
+    values={
+        **dict.fromkeys(("identifier", "super", "operator"), calls.read_name),
+        **dict.fromkeys(("constant", "scope_resolution"), calls.read_constant),
+        **dict.fromkeys(("instance_variable", "class_variable"), _instance_variable),
+        **dict.fromkeys(_SEQUENCES, _last),
+        **dict.fromkeys(("array", "hash"), _items),
+        **dict.fromkeys(("assignment", "operator_assignment"), readers.one_of("right")),
+        **dict.fromkeys(
+            ("if", "elsif", "unless", "conditional"), readers.one_of("consequence", "alternative")
+        ),
+        **dict.fromkeys(
+            ("if_modifier", "unless_modifier", "rescue_modifier"), readers.one_of("body")
+        ),
+        "self": lambda reader, node, role: constants.me(reader, node),
+        "call": calls.read_call,
+        "binary": calls.read_binary,
+        "element_reference": calls.read_index,
+        "right_assignment_list": _several,
+    },
+    opaque=dict.fromkeys(_LITERALS, OUTSIDE),
+    types={
+        **dict.fromkeys(("constant", "scope_resolution"), constants.read_type),
+        **dict.fromkeys(("simple_symbol", "string"), _accessor),
+        **dict.fromkeys(("alias", "argument_list"), _alias_result),
+        **dict.fromkeys(("self", "identifier", "call"), _own_module),
+    },
+    parameters=_parameters,
+    patterns=_patterns,
+    protocols={"element": lambda table, value: table.member(value, ELEMENT)},
+    hooks={
+        "body": constants.enter_body,
+        "method": constants.enter_method,
+        "mixin": constants.read_mixin,
+        "bare": calls.read_bare,
+        "operator": calls.read_operator,
+        "named": calls.read_named,
+        "aliased": calls.read_aliased,
+        "callback": calls.read_callback,
+        "require": _read_require,
+    },
+    namespace=lambda path, written: written,
+    nested_namespaces=True,
+    roles=dict.fromkeys(("function", "method"), CALLED)
+    | dict.fromkeys(("class", "module", "constant"), TYPE | VALUE)
+    | {"local": VALUE},
+    attaches=True,
+    open_types=True,
+    namespace_types=True,
+    mixins=True,
+    constructor="initialize",
+    call_member="call",
+)
