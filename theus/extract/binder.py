@@ -31,6 +31,7 @@ _FLAGS = {
     "provider": declared.PROVIDER,
     "provided": declared.PROVIDED,
     "automatic": declared.AUTOMATIC,
+    "holder": HOLDER,
     "extends": declared.EXTENDS,
 }
 _ROLES = dict.fromkeys([*FUNCTION_KINDS, *VARIABLE_KINDS, "local"], CALLED | VALUE)
@@ -64,7 +65,10 @@ class Binder:
                 scope = scope.parent
             if len(scope.returns) < _MAX_ORIGINS:
                 scope.returns.append((node, pattern.settings.get("via") or ""))
-        for node in sorted(parsed.nodes("base"), key=lambda node: node.start_byte):
+        bases = sorted(
+            parsed.each("base"), key=lambda b: ("leads" not in b[2].settings, b[0].start_byte)
+        )
+        for node, _, _ in bases:
             if draft := self.scope_at(node.start_byte).enclosing(CLASS).draft:
                 draft.bases.append(node)
         for scope in (self.outline.file, *self.outline.scopes):

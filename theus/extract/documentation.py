@@ -12,7 +12,9 @@ _MARKERS = re.compile(r"^\s*(?:/\*+!?|//[/!]*|#+:?|--+\s?[|^]?|\{-\|?|\*+(?!/))?
 _PADDING = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 _LINE_COMMENT = re.compile(r"""(?<=\s)(?://|#) [^\n"']*(?=\n)""")
 _LEGAL = re.compile(r"copyright|licen[sc]e|spdx|^!|coding[:=]", re.IGNORECASE)
-_LEADING_ANNOTATIONS = re.compile(r"^(?:@(?!interface\b)[\w.]+(?:\([^()]*\))? )+(?=\w)")
+_LEADING_ANNOTATIONS = re.compile(
+    r"^(?:@(?!interface\b)[\w.]+(?:\([^()]*\))? |#\[(?:[^\[\]]|\[[^\[\]]*\])*\] )+(?=\w)"
+)
 
 
 def signature(draft: Draft, source: bytes, start: int) -> str:
@@ -26,7 +28,7 @@ def signature(draft: Draft, source: bytes, start: int) -> str:
                 errors="ignore"
             )
         text = _on_one_line(text) if whole else text.partition("\n")[0]
-    if text.startswith("@"):
+    if text.startswith(("@", "#[")):
         text = _LEADING_ANNOTATIONS.sub("", text)
     return shortened(text.rstrip(" \t:;{"), limit)
 

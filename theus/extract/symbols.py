@@ -71,7 +71,9 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
 
 
 def _is_chained(inner: Draft, outer: Draft) -> bool:
-    """In `a = b = 1` the second name is no part of the first."""
+    """In `a = b = 1` the second name is no part of the first, nor a field of its constructor."""
+    if outer.scope and inner.home is outer.home and inner.node.parent == outer.scope.parameter_list:
+        return True
     are_variables = inner.kind in VARIABLE_KINDS and outer.kind in VARIABLE_KINDS
     return are_variables and inner.home is outer.home and "unbound" not in inner.settings
 
