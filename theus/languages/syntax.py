@@ -181,6 +181,8 @@ class Syntax:
     scoped_extensions: bool = False
     # The name of the nested class whose members the class around it also answers to.
     companion: str = ""
+    # The method whose result has the members that its receiver lacks, as a smart pointer's does.
+    dereference: str = ""
     # Whether a function that is a call's last argument goes to the last parameter.
     trailing_functions: bool = False
     # Whether types of one name and namespace are parts of one type.

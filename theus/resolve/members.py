@@ -15,7 +15,8 @@ from theus.model.declarations import (
     STATIC,
     VARIABLE_KINDS,
 )
-from theus.model.expressions import ELEMENT, INDEXED, SELF, VALUE
+from theus.model.expressions import CALLED, ELEMENT, INDEXED, SELF, VALUE
+from theus.resolve.calls import NO_ARGUMENTS
 from theus.resolve.units import Definition, Unit
 from theus.resolve.values import (
     FOREIGN,
@@ -40,6 +41,8 @@ from theus.resolve.values import (
 
 if TYPE_CHECKING:
     from theus.resolve.evaluator import Evaluator
+
+_MAX_POINTERS = 4
 
 
 def in_order(namesakes: list[Definition]) -> list[Definition]:
@@ -76,7 +79,10 @@ class Members:
     ) -> Value | None:
         """`receiver` is what the member's own `self` stands for, if that is not `owner`."""
         if isinstance(owner, Instance):
-            return self._of_instance(owner, name, role, receiver or owner, False, False)
+            found = self._of_instance(owner, name, role, receiver or owner, False, False)
+            if owner.of.unit.syntax.dereference:
+                return self._through_pointers(owner, name, role, found)
+            return found
         if isinstance(owner, TypeVariable):
             return self.find(owner.bound, name, role, receiver or owner)
         if isinstance(owner, Imported):
@@ -127,6 +133,30 @@ class Members:
         if holder.unit.syntax.attaches:
             found += self._hierarchy.attached(holder, name)
         return found and [definition for definition in found if definition.roles & role]
+
+    def _through_pointers(
+        self, pointer: Instance, name: str, role: int, own: Value | None
+    ) -> Value | None:
+        """What the repository adds to a built-in pointer yields to the members of its target."""
+        is_added = isinstance(own, Named) and own.found[0][0].unit.path and not pointer.of.unit.path
+        if isinstance(own, Named) and not is_added:
+            return own
+        way = pointer.of.unit.syntax.dereference
+        for _ in range(_MAX_POINTERS):
+            method = self._of_instance(pointer, way, CALLED, pointer, False, False)
+            if not isinstance(method, Named):
+                break
+            target = self._evaluator.calls.result(self._evaluator.held(method), NO_ARGUMENTS)
+            bound = target.bound if isinstance(target, TypeVariable) else target
+            if target is None or not isinstance(bound, Instance):
+                return (
+                    self.find(bound, name, role) if isinstance(bound, Union) else bound and FOREIGN
+                )
+            found = self._of_instance(bound, name, role, target, False, False)
+            if isinstance(found, Named):
+                return found
+            pointer = bound
+        return own
 
     def _of_class(self, owner: ClassOf | Super, name: str, role: int) -> Value | None:
         inherited, static = isinstance(owner, Super), isinstance(owner, ClassOf)

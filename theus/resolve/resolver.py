@@ -9,6 +9,7 @@ from msgspec.msgpack import Decoder
 
 from theus.languages.syntax import Syntax
 from theus.model.declarations import (
+    ADDED_BASE,
     AUTOMATIC,
     CLASS_KINDS,
     FUNCTION_KINDS,
@@ -91,6 +92,9 @@ class _FileResolver:
             elif definition.key and definition.bases and self._unit.syntax.structural:
                 with suppress(TooDeepError):
                     self._embedding(definition)
+            elif definition.name == ADDED_BASE:
+                with suppress(TooDeepError):
+                    self._added_base(definition)
         if takers := [d for d in self._unit.definitions if d.flags & _ROLE == PROVIDED and d.key]:
             self._automatic(takers)
 
@@ -213,6 +217,11 @@ class _FileResolver:
             if not definition.owner and definition.parent < 0:
                 break
         return definition.namespace
+
+    def _added_base(self, added: Definition) -> None:
+        owner, base = self._evaluator.hierarchy.owner(added), self._evaluator.value_of(added)
+        if owner and owner.key and isinstance(base, Instance) and base.of.key:
+            self._edges.between(node_id(owner), node_id(base.of), "inherit", EXACT, ())
 
     def _embedding(self, owner: Definition) -> None:
         if owner.kind == "struct":
