@@ -1,0 +1,148 @@
+"""`use`, `mod` and `extern crate` items."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
+
+from theus.languages.readers import children, part
+from theus.languages.rust import paths
+from theus.languages.rust.paths import MACRO
+from theus.languages.syntax import Reader
+from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_PATH = re.compile(r'\bpath\s*=\s*"([^"]+)"')
+_GLOB = "*"
+_VALUES = VALUE | CALLED
+_ITEM_ROLES = {"mod_item": TYPE, "function_item": _VALUES}
+_MAX_NAMES = 64
+
+
+def read_use(reader: Reader, node: Node) -> None:
+    if node.type == "extern_crate_declaration":
+        _read_crate(reader, node)
+        return
+    for names, name, at in _leaves(reader, node):
+        if name == _GLOB:
+            reader.depend(paths.from_module(reader, names, at, TYPE), at)
+            # A `mod` block already sees the names around it.
+            if set(names) != {"super"} or len(names) > len(paths.inline_modules(reader, at)):
+                reader.wildcard(partial(_target, reader, names, at, TYPE), at)
+            continue
+        module = paths.from_module(reader, names[:-1] if any(names[:-1]) else names, at, TYPE)
+        taken = [paths.from_module(reader, names, at, role) for role in (_VALUES | MACRO, TYPE)]
+        reader.depend(module, at, reader.table.either(*taken))
+        for role in _roles(names, name, node, at):
+            reader.alias(name, partial(_target, reader, names, at, role), node, role)
+
+
+def read_module(reader: Reader, node: Node) -> None:
+    name = reader.text(part(node, "name") or node)
+    folders = paths.inline_modules(reader, node)
+    given = [found[1] for text in _attributes(reader, node) if (found := _PATH.search(text))]
+    written = "/".join([*folders, given[0] if given else name.removeprefix("r#")])
+    module = reader.table.module(f"{'file' if given else 'mod'} {written}")
+    reader.depend(module, node)
+    reader.alias(name, module, node, TYPE)
+
+
+def read_extension_traits(reader: Reader, root: Node) -> None:
+    """By convention a trait named `…Ext` is given to many types at once, by a blanket `impl`."""
+    found: list[tuple[list[str], Node]] = []
+    items = children(root)
+    for item in items:
+        if item.type == "mod_item":
+            items += children(part(item, "body"))
+        elif item.type == "trait_item" and (name := part(item, "name")):
+            found.append(([reader.text(name)], item))
+        elif item.type == "use_declaration" and "Ext" in reader.text(item):
+            found += [(names, at) for names, _, at in _leaves(reader, item)]
+    traits = [(names, at) for names, at in found if names[-1].endswith("Ext")]
+
+    def union() -> int:
+        named = [paths.meaning(reader, names, at, TYPE) for names, at in traits]
+        return reader.table.union(list(map(reader.table.instance, named)))
+
+    # An alias is bound in the scope at its node, so that node must not open one.
+    places = [item for item in children(root) if item.type == "use_declaration"]
+    if traits:
+        reader.alias(paths.EXTENSION_TRAITS, union, places[0] if places else root, VALUE)
+
+
+def _read_crate(reader: Reader, node: Node) -> None:
+    written = part(node, "name") or node
+    name = reader.text(written)
+    module = reader.table.module("crate" if name == "self" else name)
+    reader.depend(module, node)
+    reader.alias(reader.text(part(node, "alias") or written), module, node, TYPE)
+    if any("macro_use" in text for text in _attributes(reader, node)):
+        reader.wildcard(reader.table.module(f"macros {name}"), node)
+
+
+def _attributes(reader: Reader, node: Node) -> Iterator[str]:
+    before = node.prev_named_sibling
+    while before and (before.is_extra or before.type == "attribute_item"):
+        if not before.is_extra:
+            yield reader.text(before)
+        before = before.prev_named_sibling
+
+
+def _leaves(reader: Reader, item: Node) -> Iterator[tuple[list[str], str, Node]]:
+    """Each path of a `use` tree, with the name that it is given."""
+    pending: list[tuple[list[str], Node | None]] = [([], part(item, "argument"))]
+    for prefix, node in pending:
+        if node is None or len(prefix) > _MAX_NAMES:
+            continue
+        if node.type == "use_list":
+            pending += [(prefix, child) for child in children(node)]
+        elif node.type == "scoped_use_list":
+            pending.append(
+                (prefix + paths.split(reader, part(node, "path"))[1], part(node, "list"))
+            )
+        elif node.type == "use_wildcard":
+            names = prefix + (paths.split(reader, path)[1] if (path := part(node, 0)) else [])
+            if names:
+                yield names, _GLOB, node
+        elif names := prefix + paths.split(reader, _renamed(node))[1]:
+            names = names[:-1] if names[1:] and names[-1] == "self" else names
+            alias = part(node, "alias")
+            yield names, reader.text(alias) if alias else names[-1], node
+
+
+def _renamed(leaf: Node) -> Node | None:
+    return part(leaf, "path") if leaf.type == "use_as_clause" else leaf
+
+
+def _roles(names: list[str], name: str, item: Node, leaf: Node) -> list[int]:
+    """A module, a function and a macro may share a name, and one `use` takes each that exists."""
+    if name == "_" or names == [name]:
+        return []
+    if name[:1].isupper():
+        return [ANY_ROLE]
+    if (_renamed(leaf) or leaf).type == "self":
+        return [TYPE]
+    defined = _defined(item.parent).get(name.encode(), 0) if item.parent else 0
+    defined |= TYPE if names[0] == name else 0
+    return [role for role in (TYPE, _VALUES, MACRO) if not role & defined]
+
+
+@lru_cache(maxsize=1)
+def _defined(block: Node) -> dict[bytes | None, int]:
+    """The roles in which a block's own modules and functions take each name."""
+    roles: dict[bytes | None, int] = {}
+    for item in block.named_children:
+        if item.type in _ITEM_ROLES and (name := part(item, "name")):
+            roles[name.text] = roles.get(name.text, 0) | _ITEM_ROLES[item.type]
+    return roles
+
+
+def _target(reader: Reader, names: list[str], at: Node, role: int) -> int:
+    found = paths.meaning(reader, names, at, role)
+    if role == TYPE and len(names) == 1 and not paths.is_bound(reader, found):
+        return reader.table.either(reader.table.module(names[0]), found)
+    return found

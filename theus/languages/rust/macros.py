@@ -1,0 +1,195 @@
+"""Macro invocations. Their arguments are bare tokens, in which chains such as `a.b(c)?` are read.
+
+Invariant: a name that the tokens themselves seem to bind never links to a namesake outside.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from theus.languages.readers import part
+from theus.languages.rust import paths
+from theus.languages.rust.values import awaited, called, field, tried
+from theus.languages.syntax import Reader
+from theus.model.expressions import CALLED, INDEXED, OUTSIDE, UNKNOWN, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# Their tokens are text, or code for somewhere else.
+_QUOTING = frozenset(
+    {"quote", "quote_spanned", "parse_quote", "parse_quote_spanned", "stringify", "cfg"}
+)
+_PASSING = frozenset({"dbg", "pin", "addr_of", "addr_of_mut"})
+_UNWRAPPING = frozenset({"ready", "try", "r#try", "assert_ok", "assert_ready"})
+# The grammar gives some ordinary names, such as `default`, a type of their own.
+_NAMES = frozenset({"identifier", "primitive_type", "default", "union", "gen", *paths.KEYWORDS})
+_KEYWORDS = frozenset({"in", "else", "move", "ref", "dyn"})
+_OPENS_PATTERN = {"let": "=", "for": "in", "|": "|"}
+_BEFORE_CLOSURE = frozenset({"(", ",", "=", "=>", "{", "move"})
+_MAX_DEPTH, _MAX_PATTERN = 30, 30
+
+
+def read_macro(reader: Reader, node: Node) -> None:
+    name, tree = part(node, "macro"), part(node, -1)
+    if name and tree:
+        reader.refer("call", partial(paths.read_path, reader, name, paths.MACRO), name)
+        # Hooks run too early to read names, and references are drawn after this one is.
+        if _last_name(reader, name) not in _QUOTING:
+            reader.refer("call", partial(_refer_within, reader, tree), name)
+
+
+def macro_value(reader: Reader, node: Node, role: int) -> int:
+    name, tree = part(node, "macro"), part(node, -1)
+    if name is None or tree is None:
+        return UNKNOWN
+    last = _last_name(reader, name)
+    is_followed = last == "vec" or last in _PASSING | _UNWRAPPING
+    return _result(reader, last, _Tokens(reader, False).read(tree) if is_followed else [])
+
+
+def _last_name(reader: Reader, name: Node) -> str:
+    return reader.text(name).rpartition("::")[2]
+
+
+def _refer_within(reader: Reader, tree: Node) -> int:
+    _Tokens(reader, True).read(tree)
+    return UNKNOWN
+
+
+def _result(reader: Reader, macro: str, arguments: list[int]) -> int:
+    table, first = reader.table, arguments[0] if arguments else UNKNOWN
+    if macro == "vec":
+        return table.builtin("Vec", table.held(first))
+    if macro in _UNWRAPPING:
+        return table.first([table.member(first, "Ready_0"), tried(table, first)])
+    return table.held(first) if macro in _PASSING else OUTSIDE if macro == "format" else UNKNOWN
+
+
+class _Tokens:
+    def __init__(self, reader: Reader, refers: bool) -> None:
+        self._reader, self._refers = reader, refers
+        self._hidden: set[str] = set()
+        self._depth = 0
+
+    def read(self, tree: Node) -> list[int]:
+        """The value of the first chain of each argument."""
+        if self._depth > _MAX_DEPTH:
+            return []
+        self._depth += 1
+        tokens = [token for token in tree.children if not token.is_extra]
+        # A nested tree is known by its bracket. The padding lets a reader look ahead.
+        words = [self._word(token) for token in tokens] + [""] * 3
+        arguments: list[int] = []
+        at, is_first = 1, True
+        while at < len(tokens) - 1:
+            word = words[at]
+            self._hide_pattern(tokens, words, at)
+            is_first = is_first or word == ","
+            if word in ("#", "fn", "'", "$", "struct"):
+                at += 2
+            elif tokens[at].is_named and word != "mut" and word not in _KEYWORDS:
+                value, at = self._chain(tokens, words, at)
+                arguments += [value] if is_first else []
+                is_first = False
+            else:
+                at += 1
+        self._depth -= 1
+        return arguments
+
+    def _word(self, token: Node) -> str:
+        if token.type == "token_tree":
+            return (token.child(0) or token).type + "…"
+        return self._reader.text(token)
+
+    def _hide_pattern(self, tokens: list[Node], words: list[str], at: int) -> None:
+        closer = _OPENS_PATTERN.get(words[at])
+        if closer is None or (closer == "|" and words[at - 1] not in _BEFORE_CLOSURE):
+            return
+        if closer in (ahead := words[at + 1 : at + _MAX_PATTERN]):
+            self._hide(tokens[at + 1 : at + 1 + ahead.index(closer)])
+
+    def _hide(self, pattern: list[Node]) -> None:
+        for token in pattern:
+            pattern += token.named_children
+            if token.type == "identifier" and not self._reader.text(token)[:1].isupper():
+                self._hidden.add(self._reader.text(token))
+
+    def _refer(self, kind: str, target: int, at: Node) -> None:
+        # A variable that holds an instance is no reference to its type.
+        if self._refers and self._reader.table.name_of(target) == target:
+            self._reader.refer(kind, lambda: target, at)
+
+    def _chain(self, tokens: list[Node], words: list[str], at: int) -> tuple[int, int]:
+        reader, table, token = self._reader, self._reader.table, tokens[at]
+        if token.type in _NAMES:
+            value, at = self._path(tokens, words, at)
+        elif token.type == "token_tree":
+            inside, at = self.read(token), at + 1
+            value = inside[0] if len(inside) == 1 and words[at - 1] == "(…" else UNKNOWN
+        else:
+            value, at = OUTSIDE, at + 1
+        while True:
+            if words[at] == "?":
+                value, at = tried(table, value), at + 1
+            elif words[at] == "[…":
+                self.read(tokens[at])
+                value, at = table.held(table.member(value, INDEXED)), at + 1
+            elif words[at] != "." or at + 2 >= len(tokens):
+                return value, at
+            elif words[at + 1] == "await":
+                value, at = awaited(table, value), at + 2
+            elif words[after := _past_turbofish(words, at + 2)] == "(…":
+                callee = paths.method(reader, value, words[at + 1], tokens[at + 1])
+                value, at = (
+                    self._call(callee, words[at + 1], tokens[at + 1], tokens[after]),
+                    after + 1,
+                )
+            else:
+                value = field(table, value, words[at + 1])
+                self._refer("use", value, tokens[at + 1])
+                at += 2
+
+    def _path(self, tokens: list[Node], words: list[str], at: int) -> tuple[int, int]:
+        reader, first, last, names = self._reader, tokens[at], tokens[at], [words[at]]
+        at = _past_turbofish(words, at + 1)
+        while words[at] == "::" and at + 1 < len(tokens) and tokens[at + 1].type in _NAMES:
+            last = tokens[at + 1]
+            names.append(words[at + 1])
+            at = _past_turbofish(words, at + 2)
+        if words[at] == "!" and words[at + 1].endswith("…"):
+            self._refer("call", paths.meaning(reader, names, first, paths.MACRO), last)
+            given = [] if names[-1] in _QUOTING else self.read(tokens[at + 1])
+            return _result(reader, names[-1], given), at + 2
+        if names == ["self"]:
+            return reader.value(first), at
+        if len(names) == 1 and (names[0] in self._hidden or words[at] in (":", "=")):
+            return UNKNOWN, at
+        is_built = words[at] == "{…" and names[-1][:1].isupper() and not names[-1].isupper()
+        if words[at] == "(…" or is_built:
+            callee = paths.meaning(reader, names, first, CALLED)
+            if words[at + 1] in ("=>", "="):
+                self._hide([tokens[at]])
+                self._refer("use", callee, last)
+                return UNKNOWN, at + 1
+            return self._call(callee, names[-1], last, tokens[at]), at + 1
+        value = paths.meaning(reader, names, first, VALUE | CALLED)
+        self._refer("use", value, last)
+        return value, at
+
+    def _call(self, callee: int, name: str, at: Node, arguments: Node) -> int:
+        self._refer("call", callee, at)
+        return called(self._reader.table, callee, name, self.read(arguments))
+
+
+def _past_turbofish(words: list[str], at: int) -> int:
+    if words[at] != "::" or words[at + 1] != "<":
+        return at
+    depth = 0
+    for after in range(at + 1, min(at + _MAX_PATTERN, len(words) - 3)):
+        if set(words[after]) <= {"<", ">"}:
+            depth += words[after].count("<") - words[after].count(">")
+        if depth <= 0:
+            return after + 1
+    return at

@@ -1,0 +1,62 @@
+"""`Cargo.toml`. A package is `cargo/<name>`, by its real name and not by a local one."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from theus.languages.spec import Dependency, ManifestError
+
+Settings = dict[str, Any]
+_SORTS = ("dependencies", "dev-dependencies", "build-dependencies")
+_HEADER = re.compile(r"\s*\[([^\]]*)\]")
+
+
+def parse(text: str) -> Settings:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ManifestError(f"not valid TOML: {error}") from None
+
+
+def section(settings: object, *keys: str) -> Settings:
+    """The table under these keys. Anything else counts as an empty one."""
+    for key in keys:
+        settings = settings.get(key) if isinstance(settings, dict) else None
+    return settings if isinstance(settings, dict) else {}
+
+
+def dependencies(manifest: Settings) -> Iterator[tuple[str, Settings]]:
+    """Each dependency's local name, and what is said of it."""
+    for holder in (manifest, *section(manifest, "target").values()):
+        for sort in _SORTS:
+            for name, details in section(holder, sort).items():
+                yield name, section(details)
+
+
+def read_cargo(text: str) -> list[Dependency]:
+    manifest = parse(text)
+    declared = [*dependencies(manifest), *dependencies(section(manifest, "workspace"))]
+    lines = _lines(text)
+    found = (
+        Dependency(f"cargo/{details.get('package', name)}", lines.get(name, 1))
+        for name, details in declared
+        if "path" not in details
+    )
+    return list(dict.fromkeys(found))
+
+
+def _lines(text: str) -> dict[str, int]:
+    """Where each dependency is first named. The parser keeps no positions."""
+    lines: dict[str, int] = {}
+    is_listing = False
+    for number, line in enumerate(text.split("\n"), 1):
+        if header := _HEADER.match(line):
+            table, _, name = header[1].strip().rpartition(".")
+            is_listing = name in _SORTS
+            if table.endswith(_SORTS):
+                lines.setdefault(name.strip("\"'"), number)
+        elif is_listing:
+            lines.setdefault(line.partition("=")[0].partition(".")[0].strip(" \t\"'"), number)
+    return lines

@@ -1,0 +1,95 @@
+"""What a written type is. A reference is the type that it points to."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.readers import children, part
+from theus.languages.rust import paths
+from theus.languages.syntax import Reader, TypeReader
+from theus.model.expressions import TYPE, UNKNOWN, Op
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# Bounds that bring no method to follow.
+_MARKERS = frozenset({"Send", "Sync", "Sized", "Unpin", "Copy", "Debug", "fmt::Debug"})
+# Libraries offer their own types of these names, which hold what the standard ones do.
+_LOOKALIKES = frozenset({"Result", "HashMap", "HashSet", "Arc"})
+
+
+def _named(reader: Reader, node: Node) -> int:
+    table = reader.table
+    if reader.text(node) == "Self":
+        return paths.own_type(reader, node)
+    if reader.text(node) == "_":
+        return UNKNOWN
+    named = paths.read_path(reader, node, TYPE)
+    found = table.expressions[named]
+    if found[0] == Op.TYPE_VARIABLE and table.expressions[found[3]][0] == Op.FUNCTION:
+        return int(found[3])
+    return table.instance(named)
+
+
+def _generic(reader: Reader, node: Node) -> int:
+    table, name = reader.table, part(node, "type") or node
+    written = [
+        child for child in children(part(node, "type_arguments")) if child.type != "lifetime"
+    ]
+    given = [reader.type(child) for child in written]
+    named = table.name_of(reader.type(name)) if name != node else UNKNOWN
+    last = reader.text(name).rpartition("::")[2]
+    if last in _LOOKALIKES:
+        named = table.either(named, table.name_of(table.builtin(last)))
+    return table.instance(named, given)
+
+
+def _all_of(reader: Reader, bounds: list[Node]) -> int:
+    found = [reader.type(bound) for bound in bounds if reader.text(bound) not in _MARKERS]
+    callable_ = [one for one in found if reader.table.expressions[one][0] == Op.FUNCTION]
+    return callable_[0] if callable_ else reader.table.union(found)
+
+
+def _bounds(reader: Reader, node: Node) -> int:
+    return _all_of(reader, children(node))
+
+
+def _bounds_of_parameter(reader: Reader, node: Node) -> int:
+    bounds, name = children(part(node, "bounds")), reader.text(part(node, "name") or node)
+    for clause in children(node.parent.parent if node.parent else None):
+        for predicate in children(clause) if clause.type == "where_clause" else ():
+            if reader.text(part(predicate, "left") or predicate) == name:
+                bounds += children(part(predicate, "bounds"))
+    return _all_of(reader, bounds)
+
+
+def _function(reader: Reader, node: Node) -> int:
+    taken = [reader.type(child) for child in children(part(node, "parameters"))]
+    return reader.table.function(reader.type(part(node, "return_type")), taken)
+
+
+TYPES: dict[str, TypeReader] = {
+    **dict.fromkeys(
+        ("type_identifier", "identifier", "scoped_type_identifier", "scoped_identifier"), _named
+    ),
+    **dict.fromkeys(("generic_type", "generic_type_with_turbofish"), _generic),
+    **dict.fromkeys(("trait_bounds", "bounded_type"), _bounds),
+    **dict.fromkeys(("primitive_type", "unit_type"), readers.outside_type),
+    **dict.fromkeys(("abstract_type", "dynamic_type"), readers.inner_type("trait")),
+    **dict.fromkeys(
+        (
+            "reference_type",
+            "pointer_type",
+            "type_binding",
+            "higher_ranked_trait_bound",
+            "parameter",
+        ),
+        readers.inner_type("type"),
+    ),
+    "bracketed_type": readers.inner_type(),
+    "type_parameter": _bounds_of_parameter,
+    "function_type": _function,
+    "array_type": readers.builtin_type("Slice", "element"),
+    "tuple_type": readers.tuple_type,
+}

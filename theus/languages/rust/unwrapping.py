@@ -1,0 +1,78 @@
+"""Lift items out of the macros that only wrap them, such as `cfg_if!` and `pin_project!`.
+
+Invariant: every line keeps its place, and a macro is opened only if it holds nothing but items.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
+
+_CANDIDATE = re.compile(rb"^[ \t]*[\w:]+!\s*\{", re.MULTILINE)
+_NOT_A_NEWLINE = re.compile(rb"[^\n]")
+_ITEM = re.compile(r"\w+_item|use_declaration|extern_crate_declaration|macro_\w+|associated_type")
+_HOLDERS = frozenset({"mod_item", "impl_item", "trait_item", "declaration_list"})
+_MAX_DEPTH = 8
+
+
+def unwrap_items(text: str) -> str:
+    source = text.encode()
+    if not _CANDIDATE.search(source):
+        return text
+    return _unwrapped(source, _parser().parse(source).root_node, 0).decode()
+
+
+@cache
+def _parser() -> Parser:
+    from tree_sitter import Parser
+    from tree_sitter_language_pack import get_language
+
+    return Parser(get_language("rust"))
+
+
+def _unwrapped(source: bytes, root: Node, depth: int) -> bytes:
+    trees, nodes = [], list(root.named_children)
+    for node in nodes:
+        if node.type in _HOLDERS:
+            nodes += node.named_children
+        elif node.type == "macro_invocation" and (tree := node.children[-1]).type == "token_tree":
+            trees.append(tree)
+    pieces, done = [], 0
+    for tree in sorted(trees, key=lambda tree: tree.start_byte):
+        if depth < _MAX_DEPTH and (opened := _opened(source, tree, depth)):
+            # The invocation stays, with nothing in it.
+            pieces += [source[done : tree.start_byte], b"{}", opened]
+            done = tree.end_byte
+    return b"".join([*pieces, source[done:]])
+
+
+def _opened(source: bytes, tree: Node, depth: int) -> bytes | None:
+    tokens = [token for token in tree.children if not token.is_extra]
+    if len(tokens) < 3 or tokens[0].type != "{" or tree.has_error:
+        return None
+    blocks = [tree]
+    if tokens[1].type == "if":
+        blocks = [t for t in tokens[2:-1] if source.startswith(b"{", t.start_byte)]
+    pieces, done = [], tree.start_byte + 1
+    for block in blocks:
+        inside = source[block.start_byte + 1 : block.end_byte - 1]
+        root = _parser().parse(inside).root_node
+        if root.has_error or not all(map(_is_item, root.named_children)):
+            return None
+        pieces += [_blank(source[done : block.start_byte + 1]), _unwrapped(inside, root, depth + 1)]
+        done = block.end_byte - 1
+    return b"".join([*pieces, _blank(source[done : tree.end_byte])])
+
+
+def _is_item(node: Node) -> bool:
+    if node.type == "expression_statement":
+        node = node.children[0]
+    return node.is_extra or node.type == "empty_statement" or bool(_ITEM.fullmatch(node.type))
+
+
+def _blank(source: bytes) -> bytes:
+    return _NOT_A_NEWLINE.sub(b" ", source)
