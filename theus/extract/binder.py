@@ -183,7 +183,9 @@ class Binder:
             home = scope.parent
         else:
             home = self.scope_at((name_node or entry.node).start_byte)
-        if lifted := settings.get("scope"):
+        if settings.get("scope") == "outer":
+            home = home.parent or home
+        elif lifted := settings.get("scope"):
             home = home.enclosing(*_LIFTED.get(lifted, (FUNCTION, CLASS)))
         owner = captured(entry.captures, "owner")
         owner_name = self._last_name(owner) if owner else ""

@@ -17,7 +17,7 @@ Settings = dict[str, str | None]
 _MAIN_CAPTURES = frozenset(
     {"definition", "local", "alias", "assign", "field", "function", "scope", "namespace"}
     | {"extension", "base", "type_parameter", "return", "call", "use", "reference"}
-    | {"annotation", "comment", "import", "export", "env", "ignore", "chain", "hook"}
+    | {"annotation", "comment", "import", "export", "env", "ignore", "chain", "hook", "expand"}
 )
 # Far deeper trees make the query cursor drop matches, and then hang.
 MAX_TREE_DEPTH = 4000

@@ -188,7 +188,7 @@ class Lowering:
         table = self.table
         if draft.holder:
             instance = table.instance(self.declared(draft.holder))
-        elif draft.owner:
+        elif draft.owner and (draft.kind == "extension" or not draft.flags & HOLDER):
             instance = self.type(draft.owner)
         else:
             names = draft.scope.type_parameters if draft.scope else ()

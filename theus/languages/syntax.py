@@ -30,6 +30,16 @@ class Parameter(NamedTuple):
     via: str = ""
 
 
+class Match(NamedTuple):
+    """What a pattern would have captured, had the query been able to say it."""
+
+    # The main capture, such as `definition.function`, and its node.
+    capture: str
+    node: Node
+    captures: Mapping[str, list[Node]]
+    settings: Mapping[str, str | None]
+
+
 class Reader(Protocol):
     """One file, as a language's readers and hooks see it. An `int` is an expression.
 
@@ -125,6 +135,8 @@ class Syntax:
     expects: Mapping[str, Callable[[Reader, Node, Node], int]] = field(default_factory=dict)
     # Called for each `@hook.NAME`.
     hooks: Mapping[str, Callable[[Reader, Node], None]] = field(default_factory=dict)
+    # Called for each `@expand`, whose parts nest too freely for a pattern.
+    expand: Callable[[Node], Iterable[Match]] | None = None
     # The documentation inside a body, or at the top of a file.
     docstring: Callable[[Reader, Node], str] | None = None
     # For `(#set! naming NAME)`: a definition's label, and the name that it is looked up by.
@@ -185,6 +197,9 @@ class Syntax:
     dereference: str = ""
     # Whether a function that is a call's last argument goes to the last parameter.
     trailing_functions: bool = False
+    # Whether a wildcard import of a file pastes it in. A file then sees of a namespace only what
+    # it includes, and the bodies of the prototypes among that, unless those are `static`.
+    includes: bool = False
     # Whether types of one name and namespace are parts of one type.
     open_types: bool = False
     # Whether a type also holds what is declared in the namespace of its name.

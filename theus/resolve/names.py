@@ -19,6 +19,7 @@ from theus.model.declarations import (
     WILDCARD,
 )
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE, Op
+from theus.resolve import inclusion
 from theus.resolve.members import in_order, principal
 from theus.resolve.units import Definition, Unit, prelude_of
 from theus.resolve.values import OUTSIDE, ClassOf, Imported, Instance, Named, Value, is_known, named
@@ -52,7 +53,11 @@ class Names:
             if self._workspace.has_namespace(f"{inside}.{name}") and role != CALLED:
                 return Imported(Module(namespace=f"{inside}.{name}"), unit)
             inside = inside.rpartition(".")[0]
-        for module in self._wildcards(unit.path, VALUE):
+        if unit.syntax.includes:
+            opened = inclusion.pasted(self._evaluator, unit.path).opened
+        else:
+            opened = self._wildcards(unit.path, VALUE)
+        for module in opened:
             taken = self._through_wildcard(unit, module, name, role)
             if isinstance(taken, Named | Imported):
                 return taken
@@ -229,6 +234,8 @@ class Names:
             fitting = [d for d in fitting if d.kind in CLASS_KINDS]
         if unit.syntax.namespace_types:
             fitting = principal(fitting)
+        if unit.syntax.includes:
+            return _nearest(unit, fitting)
         if all(definition.unit is fitting[0].unit for definition in fitting):
             return named(in_order(fitting))
         return _nearest(unit, fitting)
@@ -265,6 +272,9 @@ def _nearest(unit: Unit, rivals: list[Definition]) -> Named:
         if distance(rival) == distance(rivals[0]):
             by_unit.setdefault(rival.unit, []).append(rival)
     nearest, *others = [named(in_order(own)) for own in by_unit.values()]
+    if unit.syntax.includes:
+        # Each branch of a conditional may define it, within one file too.
+        nearest, *others = [named([rival]) for own in by_unit.values() for rival in own]
     if len(others) < _MAX_VARIANTS and rivals[0].kind not in CLASS_KINDS:
         nearest.others = tuple(others)
     return nearest

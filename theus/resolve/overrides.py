@@ -1,12 +1,17 @@
 """Edges that no expression spells: overrides, unwritten interfaces, and far-off members."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from theus.model.declarations import FUNCTION_KINDS, PROTOTYPE, STATIC
 from theus.model.expressions import CALLED
-from theus.resolve.evaluator import Evaluator
 from theus.resolve.units import Definition
 from theus.resolve.values import ClassOf, Instance, Named
+
+if TYPE_CHECKING:
+    from theus.resolve.evaluator import Evaluator
 
 # A name that this many files give to methods says too little to be matched with interfaces.
 _MAX_INTERFACES = 200
@@ -25,7 +30,12 @@ def overridden(evaluator: Evaluator, method: Definition, owner: Definition) -> I
         rivals = [d for d, _ in found.found] if isinstance(found, Named) else []
         rivals = [rival for rival in rivals if rival.kind in FUNCTION_KINDS]
         if syntax.overloads:
-            rivals = [rival for rival in rivals if _same_parameters(evaluator, method, rival)]
+            rivals = [rival for rival in rivals if same_parameters(evaluator, method, rival)]
+        if syntax.includes:
+            # Calls lead to the body, so that is where an override has to be found from.
+            holder = evaluator.hierarchy.owner
+            rivals = [rival for rival in rivals if holder(rival) is holder(rivals[0])]
+            rivals.sort(key=lambda rival: rival.flags & PROTOTYPE)
         yield from rivals[:1]
 
 
@@ -68,12 +78,12 @@ def _satisfies(evaluator: Evaluator, owner: Definition, interface: Definition) -
 
 
 def _is_alike(evaluator: Evaluator, method: Definition, wanted: Definition) -> bool:
-    return _same_parameters(evaluator, method, wanted) and _same_type(
+    return same_parameters(evaluator, method, wanted) and _same_type(
         evaluator, (method, method.value), (wanted, wanted.value)
     )
 
 
-def _same_parameters(evaluator: Evaluator, one: Definition, other: Definition) -> bool:
+def same_parameters(evaluator: Evaluator, one: Definition, other: Definition) -> bool:
     return len(one.parameters) == len(other.parameters) and all(
         _same_type(evaluator, (one, left), (other, right))
         for left, right in zip(one.parameters, other.parameters, strict=True)

@@ -24,7 +24,7 @@ from theus.model.declarations import (
 from theus.model.expressions import CALLED, TYPE, VALUE, Expression, Op
 from theus.model.facts import Resolution
 from theus.model.graph import EXACT, GUESS, INFERRED
-from theus.resolve import overrides
+from theus.resolve import inclusion, overrides
 from theus.resolve.edges import Edges, node_id
 from theus.resolve.evaluator import Evaluator
 from theus.resolve.memo import TooDeepError
@@ -95,8 +95,19 @@ class _FileResolver:
             elif definition.name == ADDED_BASE:
                 with suppress(TooDeepError):
                     self._added_base(definition)
+        if self._unit.syntax.includes:
+            for definition in self._unit.definitions:
+                with suppress(TooDeepError):
+                    self._tie(definition)
         if takers := [d for d in self._unit.definitions if d.flags & _ROLE == PROVIDED and d.key]:
             self._automatic(takers)
+
+    def _tie(self, body: Definition) -> None:
+        """A definition fulfils its declarations."""
+        if body.key and not body.flags & PROTOTYPE and (body.owner or not body.flags & STATIC):
+            for prototype in inclusion.prototypes_of(self._evaluator, body):
+                if prototype.key:
+                    self._edges.references({body.key: []}, prototype, "override", EXACT)
 
     def _automatic(self, takers: list[Definition]) -> None:
         unit = self._unit
@@ -158,6 +169,8 @@ class _FileResolver:
         if target.flags & PROTOTYPE:
             # A declaration stands for the body that is written elsewhere for it.
             owner, size = self._evaluator.hierarchy.owner, len(target.parameters)
+            if self._unit.syntax.includes:
+                rivals = [d for d in rivals if inclusion.is_body_of(self._evaluator, d, target)]
             for rival in rivals:
                 has_body = not rival.flags & PROTOTYPE
                 if has_body and len(rival.parameters) == size and owner(rival) is owner(target):

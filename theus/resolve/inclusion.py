@@ -1,0 +1,91 @@
+"""What a file can name where files are pasted into one another, and linked afterwards.
+
+Invariant: a prototype that a file includes stands for its body, wherever that is written.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from theus.model.declarations import CLASS_KINDS, PROTOTYPE, STATIC, TOP, WILDCARD
+from theus.model.expressions import Op
+from theus.resolve.overrides import same_parameters
+from theus.resolve.units import Definition, Unit
+from theus.resolve.values import Imported, Value
+
+if TYPE_CHECKING:
+    from theus.resolve.evaluator import Evaluator
+
+
+class Pasted(NamedTuple):
+    """A file with all that it includes."""
+
+    paths: set[str]
+    # The namespaces that any of them opens.
+    opened: list[Value]
+    # Whether nothing is included that the repository lacks.
+    is_whole: bool
+
+
+def pasted(evaluator: Evaluator, path: str) -> Pasted:
+    return evaluator.memo.recall(_paste, evaluator, path) or Pasted({path}, [], False)
+
+
+def reachable(evaluator: Evaluator, unit: Unit, rivals: list[Definition]) -> list[Definition]:
+    """Those of a namespace's namesakes that the file can mean."""
+    included = pasted(evaluator, unit.path)
+    seen = [rival for rival in rivals if rival.unit.path in included.paths]
+    linked = [d for d in rivals if d.unit.path not in included.paths and not d.flags & STATIC]
+    if not seen:
+        # A class is often named before it is included; anything else may be a library's.
+        return [d for d in linked if included.is_whole or d.kind in CLASS_KINDS]
+    prototypes = [d for d in seen if d.flags & PROTOTYPE and not d.flags & STATIC]
+    linked += _qualified(evaluator, prototypes[0]) if prototypes else []
+    return seen + [d for d in linked if any(is_body_of(evaluator, d, p) for p in prototypes)]
+
+
+def prototypes_of(evaluator: Evaluator, body: Definition) -> list[Definition]:
+    """The declarations of a definition that its own file includes."""
+    unit, namespace = body.unit, body.namespace
+    rivals: list[Definition] = []
+    if owner := evaluator.hierarchy.owner(body):
+        rivals = evaluator.units.members_of(owner, body.name)
+    elif body.owner and isinstance(named := evaluator.declared(unit, body.owner), Imported):
+        namespace = named.module.namespace
+    if namespace is not None:
+        paths = pasted(evaluator, unit.path).paths
+        found = evaluator.names.namespace_members(unit.syntax.family, namespace, body.name)
+        rivals = [rival for rival in found if rival.unit.path in paths]
+    return [d for d in rivals if d.flags & PROTOTYPE and is_body_of(evaluator, body, d)]
+
+
+def is_body_of(evaluator: Evaluator, body: Definition, prototype: Definition) -> bool:
+    if body.flags & PROTOTYPE or body.kind == "macro":
+        return False
+    return not body.unit.syntax.overloads or same_parameters(evaluator, body, prototype)
+
+
+def _qualified(evaluator: Evaluator, prototype: Definition) -> list[Definition]:
+    """Namesakes that are written outside the prototype's namespace, with its name before theirs."""
+    if not prototype.namespace:
+        return []
+    family, last = prototype.unit.syntax.family, prototype.namespace.rpartition(".")[2]
+    found = evaluator.units.declaring(prototype.name, "attached", family, last)
+    return [d for d in found if d.owner_name == last and not evaluator.hierarchy.owner(d)]
+
+
+def _paste(evaluator: Evaluator, path: str) -> Pasted:
+    queue, paths, is_whole = [path], {path}, True
+    opened: dict[str, Value] = {}
+    while queue:
+        for wildcard in evaluator.units.members(queue.pop(), TOP, WILDCARD):
+            source = evaluator.declared(wildcard.unit, wildcard.value)
+            op, written = wildcard.unit.expressions[wildcard.value][:2]
+            if op == Op.NAMESPACE and source:
+                opened[written] = source
+            elif not isinstance(source, Imported) or source.module.file is None:
+                is_whole = False
+            elif source.module.file not in paths:
+                paths.add(source.module.file)
+                queue.append(source.module.file)
+    return Pasted(paths, list(opened.values()), is_whole)
