@@ -35,7 +35,9 @@ def part(node: Node, which: Part) -> Node | None:
 
 
 def unquoted(text: str) -> str:
-    return text.strip("\"'`")
+    """A name that only ends in a quote, as `x'` does, keeps it."""
+    is_name = text.replace("'", "_").isidentifier() and text[0] != "'"
+    return text if is_name else text.strip("\"'`")
 
 
 def this(reader: Reader, node: Node, role: int) -> int:
