@@ -124,7 +124,8 @@ def _split(text: str, separators: str) -> Iterator[str]:
         elif character in ">)}]":
             depth -= 1
         elif character in separators and depth <= 0:
-            if character != " " or not (text[index - 1] in "|:" or text.startswith("|", index + 1)):
-                yield text[start:index]
-                start = index + 1
+            if character == " " and (text[index - 1] in "|:" or text.startswith("|", index + 1)):
+                continue
+            yield text[start:index]
+            start = index + 1
     yield text[start:]

@@ -18,9 +18,9 @@ class PhpModules(ModuleRules):
         folder = parent(importer)
         if module.startswith("\\"):
             for root in upward(folder):
-                if workspace.is_file(child(root, "composer.json")):
-                    if package := workspace.cached(_package, root, module[1:]):
-                        return Module(package=package)
+                is_project = workspace.is_file(child(root, "composer.json"))
+                if is_project and (package := workspace.cached(_package, root, module[1:])):
+                    return Module(package=package)
             return OUTSIDE
         # The include path and the working folder are not known: each folder above may be one.
         for start in (folder,) if module.startswith("./") else upward(folder):
@@ -35,15 +35,15 @@ def _package(workspace: Workspace, root: str, name: str) -> str | None:
             return package
     # Without a lock file only the names tie the two: all of a package's words must be there.
     words = name.lower().split("\\")
-    spelled = {word.rstrip("s") for word in words}
-    best, best_score = None, 0
+    spelled = {"".join(words[n : n + size]).rstrip("s") for n in range(3) for size in (1, 2)}
+    best, best_score = None, (0, 0)
     for package in workspace.cached(_declared, root):
         _, vendor, project = re.sub(r"[-_.]", "", package).split("/")
         is_vendor, is_project = vendor == words[0], project.rstrip("s") in spelled
         score = 2 * (is_vendor and is_project) + (project == words[0])
         score = score or int(is_vendor and project in vendor and len(words) > 1)
-        if score > best_score:
-            best, best_score = package, score
+        if score and (score, len(project)) > best_score:
+            best, best_score = package, (score, len(project))
     return best
 
 

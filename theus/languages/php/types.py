@@ -70,10 +70,10 @@ def _result(reader: Reader, node: Node) -> int:
     body = part(function, "body")
     if declared or found or body is None:
         result = _best(reader, declared, found, node)
-        if result > OUTSIDE and reader.text(declared or node) == "self":
-            # What says `self` and returns `$this` gives a subclass, or a trait's user, back.
-            if any(reader.text(value) == "$this" for value in _returned(body)):
-                return names.receiver(reader, node)
+        # What says `self` and returns `$this` gives a subclass, or a trait's user, back.
+        says_self = declared and reader.text(declared) == "self"
+        if says_self and any(reader.text(value) == "$this" for value in _returned(body)):
+            return names.receiver(reader, node)
         return result
     values = [body] if function.type == "arrow_function" else _returned(body)
     return reader.table.first([reader.value(value) for value in values])

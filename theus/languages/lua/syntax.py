@@ -1,0 +1,185 @@
+"""How Lua is read. A table that functions are written for stands for its instances too."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.readers import children, part
+from theus.languages.syntax import Parameter, Reader, Syntax
+from theus.model.declarations import WHOLE
+from theus.model.expressions import ANY_ROLE, OUTSIDE, UNKNOWN, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_HERE = Path(__file__).parent
+_MAX_FIELDS = 500
+_MAX_LOOKAHEAD = 1 << 16
+
+
+def _loaded(reader: Reader, call: Node) -> int:
+    """The module that a call loads, if it is written out."""
+    name, given = reader.text(part(call, "name") or call), children(part(call, "arguments"))
+    if name == "pcall" and given:
+        name = reader.text(given.pop(0))
+    content = part(given[0], "content") if given and given[0].type == "string" else None
+    if content is None or name not in ("require", "dofile", "loadfile"):
+        return UNKNOWN
+    written = reader.text(content)
+    return reader.table.module(written if name == "require" else f"./{written}")
+
+
+def _require(reader: Reader, call: Node) -> None:
+    if module := _loaded(reader, call):
+        reader.depend(module, call)
+
+
+def _call(reader: Reader, node: Node, role: int) -> int:
+    name, table = part(node, "name"), reader.table
+    if name is None or name.type != "identifier":
+        return UNKNOWN
+    if module := _loaded(reader, node):
+        whole = table.member(module, WHOLE, ANY_ROLE)
+        return table.tuple([OUTSIDE, whole]) if reader.text(name) == "pcall" else whole
+    given = children(part(node, "arguments"))
+    if reader.text(name) != "setmetatable" or len(given) != 2:
+        return UNKNOWN
+    index = _fields(reader, given[1]).get("__index")
+    source = part(index, "value") if index else given[1]
+    if source and source.type in ("identifier", "dot_index_expression"):
+        return table.first([reader.type(source), reader.value(source)])
+    return reader.value(given[0])
+
+
+def _fields(reader: Reader, node: Node) -> dict[str, Node]:
+    fields = children(node)[:_MAX_FIELDS] if node.type == "table_constructor" else []
+    return {
+        reader.text(name): field
+        for field in fields
+        if (name := part(field, "name")) and name.start_byte == field.start_byte
+    }
+
+
+def _table(reader: Reader, node: Node, role: int) -> int:
+    # A field that is a function is a definition itself.
+    fields = {
+        name: reader.value(field) or reader.value(part(field, "value"))
+        for name, field in _fields(reader, node).items()
+    }
+    return reader.table.record(fields)
+
+
+def _binary(reader: Reader, node: Node, role: int) -> int:
+    operator = node.child(1)
+    if operator and operator.type == "or":
+        return readers.one_of("left", "right")(reader, node, role)
+    return reader.value(part(node, "right")) if operator and operator.type == "and" else OUTSIDE
+
+
+def _result(reader: Reader, parameters: Node) -> int:
+    last = part(body, -1) if (body := part(parameters.parent or parameters, "body")) else None
+    values = part(last, 0) if last and last.type == "return_statement" else None
+    return reader.table.held(reader.value(part(values, 0))) if values else UNKNOWN
+
+
+def _return(reader: Reader, node: Node) -> None:
+    values = part(node, 0)
+    if values and (value := part(values, 0)):
+        reader.export(WHOLE, partial(_module_value, reader, value, children(node.parent)))
+
+
+def _module_value(reader: Reader, value: Node, statements: list[Node]) -> int:
+    """After `M.f = f`, other files that call `f` of the module mean that function."""
+    offered = re.compile(rf"{re.escape(reader.text(value)[:100])}\.([a-z]\w*)\s*=\s*(\w+)")
+    assignments = [s for s in statements if s.type == "assignment_statement"]
+    functions = {
+        reader.text(part(s, "name") or s) for s in statements if s.type == "function_declaration"
+    }
+    fields = {
+        found[1]: reader.name(found[2], statement)
+        for statement in assignments
+        if (found := offered.fullmatch(reader.text(statement))) and found[2] in functions
+    }
+    whole = reader.value(value, ANY_ROLE)
+    return reader.table.record(fields, [whole]) if fields else whole
+
+
+def _self(reader: Reader, parameters: Node) -> None:
+    reader.bind("self", partial(reader.this, parameters), parameters)
+
+
+def _locals(reader: Reader, statement: Node) -> None:
+    names = [name for name in children(part(statement, 0)) if name.type == "identifier"]
+    values = children(part(statement, 1))
+    is_top = statement.parent and statement.parent.parent and not statement.parent.parent.parent
+
+    def value(position: int) -> int:
+        if len(values) == 1 and reader.text(values[0]).startswith("pcall"):
+            return reader.table.item(reader.value(values[0]), position)
+        return reader.value(values[position]) if position < len(values) else UNKNOWN
+
+    for position, name in enumerate(names):
+        if is_top and position < len(values) and values[position].type == "dot_index_expression":
+            reader.alias(reader.text(name), partial(value, position), statement)
+        else:
+            reader.bind(reader.text(name), partial(value, position), statement)
+
+
+def _declared(reader: Reader, name: Node) -> None:
+    """`local f` ahead of its definition only lets earlier code call it."""
+    text, declaration = reader.text(name), name.parent and name.parent.parent
+    word = re.escape(text)
+    defines = re.compile(rf"(?m)^[ \t]*(?:function +{word} *\(|{word} *= *function\b)")
+    later = declaration
+    while later and (later := later.next_named_sibling):
+        if later.start_byte - name.start_byte > _MAX_LOOKAHEAD:
+            break
+        find = defines.search if later.type in ("do_statement", "if_statement") else defines.match
+        if find(reader.text(later)):
+            return
+    reader.bind(text, lambda: UNKNOWN, name)
+
+
+def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+    for child in children(node):
+        is_named = child.type == "identifier"
+        yield Parameter(child if is_named else None, optional=True, variadic=not is_named)
+
+
+def _owner(reader: Reader, node: Node) -> int:
+    return reader.table.instance(reader.value(node, VALUE))
+
+
+SYNTAX = Syntax(
+    grammar="lua",
+    queries=(_HERE / "query.scm",),
+    prelude=_HERE / "prelude.txt",
+    family="lua",
+    values={
+        "dot_index_expression": readers.member("table", "field"),
+        "method_index_expression": readers.member("table", "method"),
+        "parenthesized_expression": readers.inner(),
+        "function_call": _call,
+        "table_constructor": _table,
+        "binary_expression": _binary,
+    },
+    opaque=dict.fromkeys(("string", "number", "true", "false"), OUTSIDE),
+    types={"identifier": _owner, "dot_index_expression": _owner, "parameters": _result},
+    parameters=_parameters,
+    hooks={
+        "require": _require,
+        "return": _return,
+        "self": _self,
+        "locals": _locals,
+        "declared": _declared,
+    },
+    # Globals are shared by all files.
+    namespace=lambda path, declared: "",
+    assignment_declares=True,
+    attaches=True,
+)
