@@ -27,3 +27,13 @@ def test_mix_lists_its_dependencies():
 )
 def test_an_outside_module_is_in_the_dependency_named_like_it(module, expected):
     assert target(workspace_of("", {"mix.exs": MIX}), "lib/a.ex", module) == expected
+
+
+def test_a_project_yields_its_packages_and_variables(repo):
+    code = 'import Phoenix.Router\nSystem.get_env("PORT", "X")\nSystem.fetch_env!("HOST")\n'
+    graph = repo.write({"mix.exs": MIX, "config/runtime.exs": code}).graph()
+    assert {e["target"] for e in graph["edges"] if e["source"] == "file:config/runtime.exs"} == {
+        "entity:package:hex/phoenix",
+        "entity:env:PORT",
+        "entity:env:HOST",
+    }

@@ -62,3 +62,13 @@ def test_a_module_is_the_nearest_file_of_its_whole_name(module, expected):
         "a/src/Shop/Util.hs b/src/Shop/Util.hs", {"b/Tests/Help.hs": "module Help"}
     )
     assert target(files, "b/app/Main.hs", module) == expected
+
+
+def test_a_project_yields_its_packages_and_variables(repo):
+    code = 'main = lookupEnv "PORT" >> E.getEnv "HOST" >> print "NAME"\n'
+    graph = repo.write({"shop.cabal": "library\n  build-depends: base\n", "Main.hs": code}).graph()
+    assert {node["id"] for node in graph["nodes"] if node["type"] == "entity"} == {
+        "entity:package:hackage/base",
+        "entity:env:PORT",
+        "entity:env:HOST",
+    }

@@ -9,7 +9,16 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from theus.languages.elixir.lexicon import Imported, lexicon, local, module, module_name, remote
-from theus.languages.elixir.shapes import arguments, child_of, form, head, operator, option, pairs
+from theus.languages.elixir.shapes import (
+    TYPESPECS,
+    arguments,
+    child_of,
+    form,
+    head,
+    operator,
+    option,
+    pairs,
+)
 from theus.languages.readers import children, part
 from theus.languages.syntax import Reader
 
@@ -29,7 +38,6 @@ _DEFINERS = frozenset(
         "defnp",
     }
 )
-_TYPESPECS = frozenset({"spec", "type", "typep", "opaque", "callback", "macrocallback"})
 
 
 def read_call(reader: Reader, node: Node) -> None:
@@ -78,7 +86,7 @@ def read_prefixed(reader: Reader, node: Node) -> None:
         reader.refer("use", local(reader, reader.text(node), node, imported=False), node)
     elif word := form(reader, operand):
         known.spoken_for.add(operand.id)
-        if word in _TYPESPECS:
+        if word in TYPESPECS:
             known.spoken_for.add(head(reader, operand).node.id)
             known.typespecs.add(node.start_byte, node.end_byte, True)
         elif word == "behaviour":
@@ -155,7 +163,12 @@ def _read_directive(reader: Reader, node: Node, written: Node, word: str) -> Non
             only, excepted = (_listed(reader, node, key) for key in ("only", "except"))
             known.imports.add(start, end, Imported(name, only, excepted or frozenset()))
         elif word == "use":
-            reader.refer("call", remote(reader, name, "__using__/1", node), written)
+            reader.refer("call", partial(_using, reader, name, node), written)
+
+
+def _using(reader: Reader, name: str, at: Node) -> int:
+    """Another macro often writes `__using__`, and then the module stands for it."""
+    return reader.table.either(remote(reader, name, "__using__/1", at)(), module(reader, name, at))
 
 
 def _listed(reader: Reader, call: Node, key: str) -> frozenset[str] | None:

@@ -10,6 +10,8 @@ from theus.languages.syntax import Reader
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+TYPESPECS = frozenset({"spec", "type", "typep", "opaque", "callback", "macrocallback"})
+
 
 class Head(NamedTuple):
     """`name` is "" when a macro computes it."""

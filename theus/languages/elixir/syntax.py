@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages.elixir import forms
 from theus.languages.elixir.lexicon import lexicon, module
-from theus.languages.elixir.shapes import arguments, child_of, form, head, operator
+from theus.languages.elixir.shapes import TYPESPECS, arguments, child_of, form, head, operator
 from theus.languages.readers import children, part
 from theus.languages.syntax import Reader, Syntax
 from theus.model.expressions import ANY_ROLE, OUTSIDE
@@ -55,14 +55,16 @@ def _describe(reader: Reader, node: Node) -> tuple[str, str]:
     else:
         doc = _doc_above(reader, node)
     if not word:
-        return "", doc
+        is_constant = form(reader, part(node, "operand")) not in TYPESPECS
+        text = reader.text(node)
+        return text.partition("\n")[0] if is_constant else _PADDING.sub("", text), doc
     given = arguments(node)[: None if word in ("defimpl", "defdelegate") else 1]
     return _PADDING.sub("", f"{word} {', '.join(map(reader.text, given))}"), doc
 
 
 def _doc_above(reader: Reader, node: Node) -> str:
     word = form(reader, part(node, "operand"))
-    if word and word not in ("type", "typep", "opaque", "callback", "macrocallback"):
+    if word and word not in TYPESPECS:
         return ""
     wanted = "typedoc" if word in ("type", "typep", "opaque") else "doc"
     before = node.prev_named_sibling

@@ -36,7 +36,7 @@ def _package_yaml(text: str) -> list[Dependency]:
 LANGUAGES = (
     Language(
         name="haskell",
-        suffixes=(".hs", ".hsc"),
+        suffixes=(".hs", ".hsc", ".lhs"),
         interpreters=("runghc", "runhaskell", "stack", "cabal"),
         test_names=("*Spec.hs", "*Test.hs", "*Tests.hs"),
         syntax=_syntax,

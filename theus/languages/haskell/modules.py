@@ -6,7 +6,7 @@ from operator import eq
 
 from theus.languages.modules import Module, ModuleRules, Workspace
 
-SUFFIXES = (".hs", ".hsc")
+_SUFFIXES = (".hs", ".hsc", ".lhs")
 # A module does not say which package it is from. These are the widely used ones.
 _PACKAGES = {
     **dict.fromkeys(
@@ -47,7 +47,7 @@ class HaskellModules(ModuleRules):
 
 def _files(workspace: Workspace, module: str) -> list[str]:
     found = []
-    for suffix in SUFFIXES:
+    for suffix in _SUFFIXES:
         tail = "/" + module.replace(".", "/") + suffix
         for path in workspace.named(tail.rpartition("/")[2]):
             if not f"/{path}".endswith(tail):

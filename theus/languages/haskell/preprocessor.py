@@ -1,4 +1,4 @@
-"""Take the C preprocessor's lines out of a module, keeping every line in its place."""
+"""Take prose and the C preprocessor's lines out of a module, keeping every line in its place."""
 
 import re
 
@@ -7,6 +7,19 @@ _DIRECTIVE = re.compile(
 )
 # What may follow its like: the start of an import or a declaration, or a list's next entry.
 _REPEATABLE = re.compile(r"(?!module\b)[\w(]|\s+,")
+
+
+def without_prose(path: str, text: str) -> str:
+    """In a literate module, code is marked with `>` or lies in a `code` environment."""
+    if not path.lower().endswith(".lhs"):
+        return text
+    lines, inside = [], False
+    for line in text.split("\n"):
+        inside = inside and not line.startswith("\\end{code}")
+        marked = line[1:].removeprefix(" ") if line.startswith(">") else ""
+        lines.append(line if inside else marked)
+        inside = inside or line.startswith("\\begin{code}")
+    return "\n".join(lines)
 
 
 def without_directives(text: str) -> str:

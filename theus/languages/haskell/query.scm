@@ -47,6 +47,8 @@
 [(lambda) (alternative) (let_in) (do) (list_comprehension) (match guards: (_)) (bind binds: (_))]
   @scope
 (pattern/variable) @hook.variable
+(patterns (prefix_id (operator) @hook.variable))
+(local_binds (bind name: (prefix_id (operator) @hook.variable)))
 (as bind: (_) @hook.variable)
 (field_pattern field: (field_name (variable) @hook.variable) !pattern)
 (local_binds (bind name: (variable) @hook.variable))
@@ -66,7 +68,7 @@
 [(expression/variable) (constructor) (field_name) (expression/prefix_id)] @use
 (qualified id: [(variable) (constructor)]) @use
 [(name) (qualified id: (name))] @reference
-[(comment) (haddock)] @comment
+(comment) @comment
 
 ((apply function: [(variable) (qualified)] @_reader argument: (literal (string) @env))
  (#match? @_reader "(^|\\.)(getEnv|lookupEnv|getEnvDefault)$"))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages.haskell.declared import given_names, type_name
 from theus.languages.haskell.imports import meaning, read_module
-from theus.languages.haskell.preprocessor import without_directives
+from theus.languages.haskell.preprocessor import without_directives, without_prose
 from theus.languages.readers import children, part
 from theus.languages.syntax import Reader, Syntax
 from theus.model.expressions import ANY_ROLE, OUTSIDE
@@ -77,7 +77,7 @@ def _describe(reader: Reader, node: Node) -> tuple[str, str]:
     text = reader.text(node)
     if body := next((child for child in node.children if child.type in _BODIES), None):
         text = text.encode()[: body.start_byte - node.start_byte].decode()
-    return _COMMENT.sub("", text).strip(), _haddock(reader, node)
+    return _COMMENT.sub("", text).strip(), _haddock(reader, node) or _haddock_after(reader, node)
 
 
 def _haddock(reader: Reader, node: Node) -> str:
@@ -96,6 +96,18 @@ def _haddock(reader: Reader, node: Node) -> str:
             break
     text = reader.text(before) if before.type == "haddock" else ""
     return _MARKERS.sub("", text) if "|" in text[:5] else ""
+
+
+def _haddock_after(reader: Reader, node: Node) -> str:
+    """A `-- ^` comment documents the field or the constructor before it."""
+    if node.type not in ("field", "data_constructor"):
+        return ""
+    while not node.next_sibling and node.parent:
+        node = node.parent
+    after = node.next_sibling
+    after = after.next_sibling if after and after.type == "," else after
+    text = reader.text(after) if after and after.type == "haddock" else ""
+    return _MARKERS.sub("", text) if "^" in text[:5] else ""
 
 
 def _module_doc(reader: Reader, node: Node) -> str:
@@ -120,6 +132,7 @@ SYNTAX = Syntax(
     namings={"type": _name_type, "instance": _name_instance},
     describe=_describe,
     docstring=_module_doc,
+    unwrap=without_prose,
     prepare=without_directives,
     # Other files see only what `read_module` exports by name.
     export_wrappers=frozenset({"exports"}),
