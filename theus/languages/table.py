@@ -54,6 +54,10 @@ class Table:
             _MEMBER, name, role, owner
         )
 
+    def called(self, owner: int, name: str, size: int) -> int:
+        """A method that is given `size` arguments, so that one that cannot take them is passed."""
+        return self.add(_MEMBER, name, CALLED, owner, self.tuple([UNKNOWN] * size))
+
     def call(self, callee: int, arguments: Sequence[int] = (), types: Sequence[int] = ()) -> int:
         if callee == UNKNOWN:
             return UNKNOWN

@@ -118,7 +118,7 @@ class Calls:
         first = choices[0][0]
         if len(choices) == 1 or not (first.flags & PROTOTYPE or first.unit.syntax.overloads):
             return choices[0]
-        fitting = [found for found in choices if _takes(found[0], arguments.size)] or [choices[0]]
+        fitting = [found for found in choices if takes(found[0], arguments.size)] or [choices[0]]
         if len(fitting) == 1:
             return fitting[0]
         return max(fitting, key=lambda found: self._fit(found[0], arguments, callback))
@@ -273,7 +273,7 @@ class Calls:
         return score
 
 
-def _takes(definition: Definition, count: int) -> bool:
+def takes(definition: Definition, count: int) -> bool:
     return definition.kind in FUNCTION_KINDS and (
         definition.required <= count
         and (count <= len(definition.parameters) or bool(definition.flags & VARIADIC))

@@ -167,7 +167,11 @@ class Evaluator:
     def _member(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
         owner = self.value(unit, expression[3], seen)
         found = self.members.find(owner, expression[1], expression[2])
-        if len(expression) > 4:
+        if len(expression) > 4 and unit.syntax.extension_methods:
+            size = len(unit.expressions[expression[4]]) - 3
+            if isinstance(found, Named) and extensions.takes_none(found, size):
+                return extensions.find(self, unit, owner, expression[1]) or FOREIGN
+        elif len(expression) > 4:
             return extended(self, owner, found, self.evaluate(unit, expression[4], seen))
         if unit.syntax.extension_methods and expression[2] == CALLED and type(found) is not Named:
             return extensions.find(self, unit, owner, expression[1]) or found

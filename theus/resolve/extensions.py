@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from theus.model.declarations import EXTENDS
+from theus.model.declarations import EXTENDS, FUNCTION_KINDS, PROPERTY
+from theus.resolve.calls import takes
 from theus.resolve.units import Definition, Unit
 from theus.resolve.values import (
     FOREIGN,
@@ -40,6 +41,14 @@ def takes_receiver(callee: Value | None) -> bool:
         isinstance(callee, Named)
         and callee.instance is None
         and bool(callee.found[0][0].flags & EXTENDS)
+    )
+
+
+def takes_none(methods: Named, size: int) -> bool:
+    """Whether these are the repository's methods, and none takes that many arguments."""
+    return all(
+        d.unit.path and d.kind in FUNCTION_KINDS and not d.flags & PROPERTY and not takes(d, size)
+        for d, _ in methods.found
     )
 
 
