@@ -47,7 +47,7 @@ class References:
 
     def environment(self) -> list[EntityUse]:
         uses = []
-        for node in self._parsed.nodes("env"):
+        for node in self._reader.syntax.environment(self._reader, self._parsed.nodes("env")):
             name = unquoted(self._reader.text(node))
             if _VARIABLE_NAME.fullmatch(name):
                 source = self._sources.at(node.start_byte)

@@ -137,6 +137,8 @@ class Syntax:
     hooks: Mapping[str, Callable[[Reader, Node], None]] = field(default_factory=dict)
     # Called for each `@expand`, whose parts nest too freely for a pattern.
     expand: Callable[[Node], Iterable[Match]] | None = None
+    # Of all the file's `@env` captures, those that are read from the environment.
+    environment: Callable[[Reader, list[Node]], list[Node]] = lambda reader, nodes: nodes
     # The documentation inside a body, or at the top of a file.
     docstring: Callable[[Reader, Node], str] | None = None
     # For `(#set! naming NAME)`: a definition's label, and the name that it is looked up by.
