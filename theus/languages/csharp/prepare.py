@@ -5,6 +5,7 @@ fragments that make sense only one at a time: then the first is.
 """
 
 import re
+from itertools import pairwise
 
 _DIRECTIVE = re.compile(
     r"\s*#\s*(if|elif|else|endif|(?:end)?region|pragma|nullable|define|undef|warning|error|line)\b"
@@ -36,7 +37,7 @@ def prepare(text: str) -> str:
 
 
 def _settle(lines: list[str], bounds: list[int]) -> None:
-    branches = zip(bounds, bounds[1:], strict=False)
+    branches = pairwise(bounds)
     if len(bounds) > 2 and not all(_is_whole(lines[start:end]) for start, end in branches):
         lines[bounds[1] : bounds[-1]] = [""] * (bounds[-1] - bounds[1])
 

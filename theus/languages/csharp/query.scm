@@ -21,6 +21,11 @@
 (extension_declaration (receiver_parameter type: (_) @owner) (extension_body) @body) @extension
 (extension_declaration (receiver_parameter type: (_) @type name: (_) @name) @local)
 
+; `void IBox.Open()` is reached only through the interface.
+([(method_declaration (explicit_interface_specifier) name: (_) @name)
+  (property_declaration (explicit_interface_specifier) name: (_) @name)] @definition.method
+ (#set! unbound))
+(explicit_interface_specifier) @hook.implementation
 ((method_declaration (modifier) @_static name: (_) @name) @definition.method
  (#eq? @_static "static") (#set! static))
 ((method_declaration (modifier) @_partial name: (_) @name !body) @definition.method
@@ -41,10 +46,10 @@
  (#set! name "Finalize"))
 ((operator_declaration type: (_) @type "operator" @name parameters: (_) @parameters body: (_)? @body)
    @definition.method
- (#set! static))
+ (#set! static) (#set! naming "operator"))
 ((conversion_operator_declaration
    "operator" @name type: (_) @type parameters: (_) @parameters body: (_)? @body) @definition.method
- (#set! static))
+ (#set! static) (#set! naming "operator"))
 ((indexer_declaration
    type: (_) @type "this" @name parameters: (_) @parameters
    [(accessor_list) (arrow_expression_clause)] @body) @definition.method
@@ -71,8 +76,12 @@
   @definition.field
 (event_field_declaration (variable_declaration type: (_) @type (variable_declarator name: (_) @name)))
   @definition.field
-(variable_declaration type: (_) @type (variable_declarator name: (_) @name "=" (_) @value)) @local
-(variable_declaration type: (_) @type (variable_declarator name: (_) @name)) @local
+(variable_declaration type: (implicit_type) (variable_declarator name: (_) @name "=" (_) @value)) @local
+(for_statement (variable_declaration type: (_) @type (variable_declarator name: (_) @name)) @local)
+(using_statement (variable_declaration type: (_) @type (variable_declarator name: (_) @name)) @local)
+(fixed_statement (variable_declaration type: (_) @type (variable_declarator name: (_) @name)) @local)
+(local_declaration_statement
+  (variable_declaration type: (_) @type (variable_declarator name: (_) @name)) @local)
 ((foreach_statement type: (_) @type left: (_) @name right: (_) @value body: (_) @within) @local
  (#set! via "element"))
 ((foreach_statement left: [(declaration_expression) (tuple_expression)] @name right: (_) @value body: (_) @within)

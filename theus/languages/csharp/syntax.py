@@ -11,7 +11,7 @@ from theus.languages.csharp.types import TYPES, lookup_name, simple_name
 from theus.languages.csharp.values import EXPECTS, VALUES, initialized
 from theus.languages.readers import children, part
 from theus.languages.syntax import Parameter, Reader, Steps, Syntax
-from theus.model.expressions import CALLED, ELEMENT, OUTSIDE, TYPE, VALUE, Op
+from theus.model.expressions import CALLED, ELEMENT, TYPE, VALUE, Op
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -68,6 +68,18 @@ def _read_initialized(reader: Reader, name: Node) -> None:
     reader.refer("use", lambda: initialized(reader, name), name)
 
 
+def _read_implementation(reader: Reader, specifier: Node) -> None:
+    if name := part(specifier.parent or specifier, "name"):
+        interface, member = part(specifier, 0), reader.text(name)
+        reader.refer("override", lambda: reader.table.member(reader.type(interface), member), name)
+
+
+def _operator_name(reader: Reader, node: Node) -> tuple[str, str]:
+    symbol = part(node, "operator") or part(node, "type") or node
+    label = f"operator {''.join(reader.text(symbol).split())[:80]}"
+    return label, label
+
+
 def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
     if node.type == "implicit_parameter":
         yield Parameter(node)
@@ -104,11 +116,16 @@ SYNTAX = Syntax(
     values=VALUES | {"using_directive": _using_target},
     types=TYPES,
     expects=EXPECTS,
-    opaque={"real_literal": OUTSIDE},
     parameters=_parameters,
     patterns=_patterns,
     protocols={"element": lambda table, value: table.member(value, ELEMENT)},
-    hooks={"using": _read_using, "setter": _read_setter, "initialized": _read_initialized},
+    hooks={
+        "using": _read_using,
+        "setter": _read_setter,
+        "initialized": _read_initialized,
+        "implementation": _read_implementation,
+    },
+    namings={"operator": _operator_name},
     prepare=prepare,
     attributes=frozenset({"attribute_list"}),
     namespace=lambda path, name: name,
@@ -116,7 +133,7 @@ SYNTAX = Syntax(
     class_scope="methods",
     roles=dict.fromkeys(("method", "function", "field", "constant", "local"), CALLED | VALUE)
     | dict.fromkeys(("class", "struct", "interface", "enum", "type"), TYPE | VALUE),
-    implicit_bases={"enum": "Enum"},
+    implicit_bases={"enum": "Enum", "class": "Object", "struct": "Object"},
     top_type="Object",
     overloads=True,
     attaches=True,

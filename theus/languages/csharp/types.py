@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 _GENERIC_TYPES = frozenset(
     f"{kind}_declaration" for kind in ("class", "struct", "record", "interface", "delegate")
 )
-_ALIASES = {"string": "String", "object": "Object", "bool": "Boolean", "char": "Char"} | {
-    "int": "Int32",
-    "long": "Int64",
-    "double": "Double",
+_KEYWORDS = {"bool": "Boolean", "sbyte": "SByte", "float": "Single"} | {
+    **{"short": "Int16", "int": "Int32", "long": "Int64"},
+    **{"ushort": "UInt16", "uint": "UInt32", "ulong": "UInt64"},
 }
+_STRUCTS = frozenset({"Guid", "DateTime", "DateTimeOffset", "TimeSpan"})
 
 
 def of_type(node: Node | None, kind: str) -> list[Node]:
@@ -89,9 +89,23 @@ def _attribute(reader: Reader, node: Node) -> int:
     return reader.table.instance(reader.table.either(*choices))
 
 
+def _prelude_name(keyword: str) -> str:
+    return _KEYWORDS.get(keyword) or keyword.capitalize()
+
+
 def _predefined(reader: Reader, node: Node) -> int:
-    alias = _ALIASES.get(reader.text(node))
-    return reader.table.builtin(alias) if alias else OUTSIDE
+    return reader.table.builtin(_prelude_name(reader.text(node)))
+
+
+def _nullable(reader: Reader, node: Node) -> int:
+    """`T?` is read as `T`, except for the value types that overloads often tell apart."""
+    inner = part(node, "type")
+    if inner is None:
+        return UNKNOWN
+    name = reader.text(inner)
+    if inner.type == "predefined_type" and name not in ("string", "object"):
+        return reader.table.builtin(f"Nullable{_prelude_name(name)}")
+    return reader.table.builtin(f"Nullable{name}") if name in _STRUCTS else reader.type(inner)
 
 
 def _tuple(reader: Reader, node: Node) -> int:
@@ -117,11 +131,11 @@ def _pattern(reader: Reader, node: Node) -> int:
 
 TYPES: dict[str, TypeReader] = {
     **dict.fromkeys(("identifier", "generic_name", "qualified_name"), named),
-    **dict.fromkeys(("nullable_type", "ref_type", "scoped_type"), readers.inner_type("type")),
+    **dict.fromkeys(("pointer_type", "ref_type", "scoped_type"), readers.inner_type("type")),
     **dict.fromkeys(("implicit_object_creation_expression", "declaration_expression"), _from_place),
     **dict.fromkeys(("declaration_pattern", "recursive_pattern"), _pattern),
     "alias_qualified_name": named,
-    "pointer_type": readers.inner_type("type"),
+    "nullable_type": _nullable,
     "array_type": readers.builtin_type("Array", "type"),
     "attribute": _attribute,
     "predefined_type": _predefined,

@@ -9,7 +9,7 @@ from theus.languages import readers
 from theus.languages.csharp.types import named, of_type, simple_name
 from theus.languages.readers import children, part
 from theus.languages.syntax import Reader, ValueReader
-from theus.model.expressions import CALLED, ELEMENT, INDEXED, UNKNOWN, VALUE
+from theus.model.expressions import CALLED, ELEMENT, INDEXED, OUTSIDE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -40,6 +40,9 @@ def _member(reader: Reader, node: Node, role: int) -> int:
     owner = _receiver(reader, node)
     if arguments and role != CALLED:
         return table.either(*[table.member(owner, name + n) for n in (f"`{len(arguments)}", "")])
+    given = part(node.parent, "arguments") if role == CALLED and node.parent else None
+    if given and owner > OUTSIDE:
+        return table.called(owner, name, len(children(given)))
     return table.member(owner, name, role)
 
 
@@ -78,7 +81,14 @@ def _binary(reader: Reader, node: Node, role: int) -> int:
     operator = (part(node, "operator") or node).type
     if operator in _COMPARISONS:
         return reader.table.builtin("Boolean")
+    if operator == "+" and any(side.type == "string_literal" for side in children(node)):
+        return reader.table.builtin("String")
     return readers.one_of("left", "right")(reader, node, role) if operator == "??" else UNKNOWN
+
+
+def _real(reader: Reader, node: Node, role: int) -> int:
+    suffix = reader.text(node)[-1:].lower()
+    return reader.table.builtin({"f": "Single", "m": "Decimal"}.get(suffix, "Double"))
 
 
 def _implicit_array(reader: Reader, node: Node, role: int) -> int:
@@ -137,6 +147,7 @@ VALUES: dict[str, ValueReader] = {
     ),
     "interpolated_string_expression": readers.builtin("String"),
     "integer_literal": readers.builtin("Int32"),
+    "real_literal": _real,
     "boolean_literal": readers.builtin("Boolean"),
     "character_literal": readers.builtin("Char"),
     "typeof_expression": readers.builtin("Type"),

@@ -1,0 +1,104 @@
+"""Dart's `import`, `export` and `part`.
+
+A part sees what its library imports, so a library with parts passes its imports on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from theus.languages.readers import children, part, unquoted
+from theus.languages.syntax import Reader
+from theus.model.declarations import WILDCARD
+from theus.model.expressions import ANY_ROLE, OUTSIDE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# As a module's name: the library that names the importer as its part.
+OWN_LIBRARY = "<library>"
+
+
+def _named(reader: Reader, directive: Node) -> int:
+    uri = next((child for child in children(directive) if child.type.endswith("uri")), None)
+    return reader.table.module(unquoted(reader.text(part(uri, 0) or uri)) if uri else OWN_LIBRARY)
+
+
+def _module(reader: Reader, directive: Node) -> int:
+    module = _named(reader, directive)
+    reader.depend(module, directive)
+    return module
+
+
+def _listed(reader: Reader, directive: Node, keyword: str) -> list[str]:
+    return [
+        reader.text(name)
+        for child in children(directive)
+        if child.type == "combinator" and child.children[0].type == keyword
+        for name in children(child)
+    ]
+
+
+def _top_level(node: Node, kind: str) -> list[Node]:
+    while node.parent:
+        node = node.parent
+    return [child for child in node.children if child.type == kind]
+
+
+def _prefix(node: Node) -> Node | None:
+    return next((child for child in children(node) if child.type == "identifier"), None)
+
+
+def _elsewhere(reader: Reader, name: str, hiding: Node) -> int:
+    """What a name that one import hides means: it comes from a part, or from another import."""
+    inner = [part(outer, 0) for outer in _top_level(hiding, "import_or_export")]
+    imports = [one for outer in inner for one in children(outer) if one.type == hiding.type]
+    sources = _top_level(hiding, "part_directive") + [
+        one for one in imports if not _prefix(one) and name not in _listed(reader, one, "hide")
+    ]
+    table = reader.table
+    found = [table.member(_named(reader, one), name, ANY_ROLE) for one in sources]
+    return table.either(*found, OUTSIDE)
+
+
+def _read_import(reader: Reader, node: Node) -> None:
+    module, table = _module(reader, node), reader.table
+    prefix = _prefix(node)
+    shown = {name: table.member(module, name, ANY_ROLE) for name in _listed(reader, node, "show")}
+    names = {reader.text(prefix): module} if prefix else shown
+    for name, target in names.items():
+        reader.alias(name, target, node)
+    if not names:
+        reader.wildcard(module, node)
+        for name in _listed(reader, node, "hide"):
+            reader.alias(name, _elsewhere(reader, name, node), node)
+    if _top_level(node, "part_directive"):
+        for name, target in (names or {WILDCARD: module}).items():
+            reader.export(name, target)
+
+
+def _read_export(reader: Reader, node: Node) -> None:
+    module, shown = _module(reader, node), _listed(reader, node, "show")
+    for name in shown:
+        reader.export(name, reader.table.member(module, name, ANY_ROLE))
+    if not shown:
+        reader.export(WILDCARD, module)
+
+
+def _read_part(reader: Reader, node: Node) -> None:
+    module = _module(reader, node)
+    reader.wildcard(module, node)
+    reader.export(WILDCARD, module)
+
+
+def _read_part_of(reader: Reader, node: Node) -> None:
+    reader.wildcard(_module(reader, node), node)
+
+
+HOOKS: dict[str, Callable[[Reader, Node], None]] = {
+    "import": _read_import,
+    "export": _read_export,
+    "part": _read_part,
+    "part_of": _read_part_of,
+}

@@ -1,0 +1,47 @@
+"""Which file a Dart URI means: a relative one, or one in the `lib` of a package."""
+
+import re
+
+from theus.languages import folders
+from theus.languages.dart.directives import OWN_LIBRARY
+from theus.languages.dart.manifests import package_name
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
+
+_PART = re.compile(r"""^part +["']([^"'\n]+)""", re.MULTILINE)
+
+
+class DartModules(ModuleRules):
+    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+        if module.startswith("dart:"):
+            return OUTSIDE
+        folder = folders.parent(importer)
+        if module == OWN_LIBRARY:
+            owners = (workspace.cached(_parts, up).get(importer) for up in folders.upward(folder))
+            return next((Module(file=owner) for owner in owners if owner), None)
+        if module.startswith("package:"):
+            name, _, module = module.removeprefix("package:").partition("/")
+            roots = workspace.cached(_roots).get(name)
+            if not roots:
+                return Module(package=f"pub/{name}")
+            own = [root for root in roots if folders.is_within(importer, root)]
+            folder = folders.child(max(own, key=len, default=roots[0]), "lib")
+        path = folders.joined(folder, module)
+        return Module(file=path) if path and workspace.is_file(path) else None
+
+
+def _roots(workspace: Workspace) -> dict[str, list[str]]:
+    roots: dict[str, list[str]] = {}
+    for path in workspace.named("pubspec.yaml"):
+        if name := package_name(workspace.text(path) or ""):
+            roots.setdefault(name, []).append(folders.parent(path))
+    return roots
+
+
+def _parts(workspace: Workspace, folder: str) -> dict[str | None, str]:
+    """For each part of a library in this folder, that library."""
+    return {
+        folders.joined(folder, written): path
+        for path in workspace.with_suffix("dart")
+        if folders.parent(path) == folder
+        for written in _PART.findall(workspace.text(path) or "")
+    }

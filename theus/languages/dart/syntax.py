@@ -1,0 +1,140 @@
+"""How Dart is read.
+
+The grammar lays `a.b().c` and `p.List<T>?` out flat, so each piece reads the ones before it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.dart.directives import HOOKS
+from theus.languages.readers import children, part
+from theus.languages.syntax import Parameter, Reader, Syntax
+from theus.model.expressions import OUTSIDE, TYPE, UNKNOWN, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_MEMBER_ACCESS = ("unconditional_assignable_selector", "conditional_assignable_selector")
+_CONSTRUCTORS = tuple(
+    f"{sort}constructor_signature" for sort in ("", "constant_", "factory_", "redirecting_factory_")
+)
+
+
+def _before(node: Node, *passed: str) -> Node | None:
+    before = node.prev_named_sibling
+    while before and (before.is_extra or before.type in passed):
+        before = before.prev_named_sibling
+    return before
+
+
+def _receiver(name: Node) -> Node | None:
+    """The piece that a member's name is looked up in, or None if it is a bare name."""
+    around = name.parent
+    if around is None:
+        return None
+    if around.type in _MEMBER_ACCESS:
+        is_wrapped = around.parent is not None and around.parent.type == "selector"
+        return _before(around.parent if is_wrapped and around.parent else around) or around
+    if around.type == "cascade_selector" and around.parent:
+        return _before(around.parent, "cascade_section") or around
+    if name.prev_sibling and name.prev_sibling.type == ".":
+        return _before(name, "type_arguments")
+    return None
+
+
+def _name(reader: Reader, node: Node, role: int) -> int:
+    if receiver := _receiver(node):
+        return reader.table.member(reader.value(receiver), reader.text(node), role)
+    return reader.name(reader.text(node), node, role)
+
+
+def _selector(reader: Reader, node: Node, role: int) -> int:
+    inside = part(node, 0)
+    if inside is None or inside.type == "type_arguments":
+        return reader.value(_before(node), role)
+    # A call is left to the engine.
+    return UNKNOWN if inside.type == "argument_part" else reader.value(inside, role)
+
+
+def _initial(reader: Reader, node: Node, role: int) -> int:
+    """The last piece after `=`, before any cascade."""
+    pieces = [child for child in children(node) if child.type != "cascade_section"]
+    is_set = any(child.type == "=" for child in node.children)
+    return reader.value(pieces[-1]) if is_set and pieces else UNKNOWN
+
+
+def _named_type(reader: Reader, node: Node) -> int:
+    if reader.text(node) == "dynamic":
+        return UNKNOWN
+    return reader.table.instance(_name(reader, node, TYPE | VALUE))
+
+
+def _declared_type(reader: Reader, node: Node) -> int:
+    """The type that stands before a name, or that the name of an enum is."""
+    if node.parent and node.parent.type == "enum_declaration":
+        return _named_type(reader, node)
+    written = _before(node, "type_arguments", "nullable_type")
+    return reader.type(written) if written and written.type == "type_identifier" else UNKNOWN
+
+
+def _constructed(reader: Reader, signature: Node) -> int:
+    names = [child for child in children(signature) if child.type == "identifier"]
+    return _named_type(reader, names[0]) if names else UNKNOWN
+
+
+def _constructor_name(reader: Reader, node: Node) -> tuple[str, str]:
+    signature = next(child for child in children(node) if child.type in _CONSTRUCTORS)
+    header = reader.text(signature).partition("(")[0].replace(".", " . ").split() or [""]
+    return header[-1], header[-1] if "." in header else "<new>"
+
+
+def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+    for child in children(node):
+        for one in children(child) if child.type == "optional_formal_parameters" else [child]:
+            names = [name for name in children(one) if name.type == "identifier"]
+            if one.type == "formal_parameter" and names:
+                yield Parameter(names[-1], names[-1], optional=one is not child)
+
+
+SYNTAX = Syntax(
+    grammar="dart",
+    queries=(Path(__file__).with_name("query.scm"),),
+    family="dart",
+    names=frozenset({"identifier_dollar_escaped"}),
+    values={
+        **dict.fromkeys(("identifier", "type_identifier"), _name),
+        **dict.fromkeys((*_MEMBER_ACCESS, "cascade_selector"), readers.inner()),
+        **dict.fromkeys(
+            (
+                "initialized_variable_definition",
+                "initialized_identifier",
+                "static_final_declaration",
+            ),
+            _initial,
+        ),
+        "selector": _selector,
+        "this": readers.this,
+        "super": readers.parent_class,
+        "parenthesized_expression": readers.inner(-1),
+    },
+    opaque=dict.fromkeys(
+        ("string_literal", "list_literal", "set_or_map_literal", "decimal_integer_literal"), OUTSIDE
+    ),
+    types={
+        "type_identifier": _named_type,
+        **dict.fromkeys(
+            ("identifier", "initialized_identifier_list", "static_final_declaration_list"),
+            _declared_type,
+        ),
+        **dict.fromkeys(_CONSTRUCTORS, _constructed),
+    },
+    parameters=_parameters,
+    hooks=HOOKS,
+    namings={"constructor": _constructor_name},
+    attributes=frozenset({"annotation"}),
+    class_scope="methods",
+)
