@@ -1,6 +1,6 @@
 """Decide which definitions become nodes, with what extent and under which key.
 
-Invariant: a key depends only on the names around a definition and on its earlier namesakes.
+Invariant: a key depends only on the names around a definition and on its namesakes.
 """
 
 from collections import Counter
@@ -39,6 +39,7 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
     nesting, keys = Regions(-1), Regions("")
     indexes: dict[str, int] = {}
     counts: Counter[str] = Counter()
+    methods = {(e.draft.home, e.draft.label) for e in extents if e.draft.kind == "method"}
     previous = (-1, -1, -1)
     for extent in extents:
         draft, start, end = extent.draft, extent.first.start_byte, extent.last.end_byte
@@ -55,7 +56,9 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
         if len(prefix) > _MAX_KEY:
             continue
         key = name = prefix + draft.label
-        while key in indexes:
+        # A field leaves the plain key to a method of its name, which is asked about far more.
+        yields = draft.kind == "field" and (draft.home, draft.label) in methods
+        while key in indexes or (yields and key == name):
             counts[name] += 1
             key = f"{name}~{counts[name] + 1}"
         indexes[key] = len(symbols)
