@@ -12,13 +12,19 @@
 (type_parameter . (type_identifier) @name (user_type)? @type) @type_parameter
 
 ; Parameters have no list of their own, so their opening bracket stands for it.
-(function_declaration "func" . _ @name "(" @parameters body: (_) @body) @definition.function
-(function_declaration "func" . _ @name "->" . (_) @type) @definition.function
-((function_declaration (modifiers (property_modifier) @_kind) "func" . _ @name) @definition.function
+(function_declaration "func" . (simple_identifier) @name "(" @parameters body: (_) @body) @definition.function
+(function_declaration "func" . (simple_identifier) @name "->" . (_) @type) @definition.function
+((function_declaration (modifiers (property_modifier) @_kind) "func" . (simple_identifier) @name) @definition.function
  (#any-of? @_kind "static" "class") (#set! static))
-((protocol_function_declaration "func" . _ @name "(" @parameters) @definition.method
+((protocol_function_declaration "func" . (simple_identifier) @name "(" @parameters) @definition.method
  (#set! prototype))
-(protocol_function_declaration "func" . _ @name "->" . (_) @type) @definition.method
+(protocol_function_declaration "func" . (simple_identifier) @name "->" . (_) @type) @definition.method
+(function_declaration
+  [
+    (custom_operator) (bang) "==" "!=" "===" "!==" "<" ">" "<=" ">=" "+" "-" "*" "/" "%"
+    "+=" "-=" "*=" "/=" "%=" "|" "&" "^" "<<" ">>" "~" "++" "--"
+  ] @name
+  "(" @parameters body: (_) @body) @definition.function
 (init_declaration "init" @name "(" @parameters body: (_)? @body) @definition.method
 (deinit_declaration "deinit" @name body: (_) @body) @definition.method
 (subscript_declaration "subscript" @name "(" @parameters (computed_property) @body)
@@ -41,7 +47,7 @@
     @definition.class
   (#any-of? @_seen "private" "fileprivate") (#set! private))
 (source_file
-  (function_declaration (modifiers (visibility_modifier) @_seen) "func" . _ @name)
+  (function_declaration (modifiers (visibility_modifier) @_seen) "func" . (simple_identifier) @name)
     @definition.function
   (#any-of? @_seen "private" "fileprivate") (#set! private))
 (source_file

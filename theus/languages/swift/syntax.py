@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from theus.languages import readers
-from theus.languages.readers import children, part
+from theus.languages.readers import children, part, unquoted
 from theus.languages.swift import bindings
 from theus.languages.swift.bindings import NAME
 from theus.languages.swift.modules import NAMESPACE
@@ -41,12 +41,21 @@ _DIRECTIVE = re.compile(r"^[ \t]*#(?:if|elseif|else|endif)\b.*", re.MULTILINE)
 # Modifiers that are newer than the grammar.
 _UNKNOWN_WORDS = re.compile(
     r"\bnonisolated\((?:unsafe|nonsending)\)|(?<=[:>] )sending(?= [A-Z@(\[])"
-    r"|(?<=\bthrows)\([\w. ]+\)|~(?=Copyable|Escapable)"
+    r"|(?<=\bthrows)\([\w. ]+\)|~(?=Copyable|Escapable)|\bisolated(?= deinit)"
+    r"|(?<=[=:] )(?:copy|consume)(?= (?!as\b|is\b|else\b|in\b|where\b)[a-z])"
+    r"|@_(?:implicitSelfCapture|inheritActorContext)"
 )
+_RAW_NAME = re.compile(r"(\b(?:func|struct|class|enum) )`([^`\n]+)`")
+
+
+def _plain_name(found: re.Match[str]) -> str:
+    """The grammar takes only one word between backticks."""
+    return found[1] + "`" + re.sub(r"^\d|\W", "_", found[2]) + "`"
 
 
 def _prepare(text: str) -> str:
     """Every branch of an `#if` is read, since the grammar takes one only between statements."""
+    text = _RAW_NAME.sub(_plain_name, text)
     return _UNKNOWN_WORDS.sub(lambda found: " " * len(found[0]), _DIRECTIVE.sub("", text))
 
 
@@ -106,7 +115,7 @@ def _operation(reader: Reader, node: Node, role: int) -> int:
 
 
 def _name(reader: Reader, node: Node, role: int) -> int:
-    name = reader.text(node)
+    name = unquoted(reader.text(node))
     if name == "Self":
         return reader.table.class_of(reader.this(node))
     return UNKNOWN if name.startswith("$") else reader.name(name, node, role)
@@ -117,7 +126,7 @@ def _navigation(reader: Reader, node: Node, role: int) -> int:
     name = part(suffix, -1) if suffix else None
     if name is None:
         return UNKNOWN
-    table, text = reader.table, reader.text(name)
+    table, text = reader.table, unquoted(reader.text(name))
     owner = reader.value(target) or table.class_of(reader.type(target))
     if text == "self":
         return table.held(owner)

@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _HERE = Path(__file__).parent
-# The grammar predates destructuring.
-_DESTRUCTURING = re.compile(
-    r"^([ \t]*)((?:(?:const |var )?[\w.]+(?:: [^,=\n]+)?, )+(?:const |var )?[\w.]+(?:: [^,=\n]+)?) =",
-    re.MULTILINE,
-)
+# The grammar predates destructuring and labelled switches.
+_TARGET = r"(?:const |var )?[\w.]+(?:: [^,=\n]+)?"
+_DESTRUCTURING = re.compile(rf"^([ \t]*)((?:{_TARGET}, )+{_TARGET}) =", re.MULTILINE)
+_SWITCH_LABEL = re.compile(r"(^[ \t]*|[=>(] ?|\breturn )\w+: (?=switch \()", re.MULTILINE)
+_REACH = 50_000
 _DECLARED = re.compile(r"(?:const|var) [^,]+")
 
 
@@ -31,8 +31,15 @@ def _separate(found: re.Match[str]) -> str:
     return f"{found[1]}{declared}_ ="
 
 
+def _unlabelled(found: re.Match[str]) -> str:
+    """A field or a parameter whose type is a switch looks the same, but is never jumped to."""
+    label = found[0][len(found[1]) : -2]
+    jump = re.compile(rf"(?:continue|break) :{label}\b")
+    return found[1] if jump.search(found.string, found.end(), found.end() + _REACH) else found[0]
+
+
 def _prepare(text: str) -> str:
-    return _DESTRUCTURING.sub(_separate, text)
+    return _SWITCH_LABEL.sub(_unlabelled, _DESTRUCTURING.sub(_separate, text))
 
 
 def _read_alias(reader: Reader, node: Node) -> None:
