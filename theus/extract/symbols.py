@@ -125,11 +125,14 @@ def _folded(extents: list[_Extent], syntax: Syntax) -> list[_Extent]:
         earlier: Draft | None = draft.previous
         while earlier and (earlier.flags & PROTOTYPE or "clause" in earlier.settings):
             if earlier in by_draft and (not syntax.overloads or _same_arity(draft, earlier)):
-                folded = by_draft.pop(earlier)
-                extent.sharers.append(earlier)
-                between = extents[places[earlier] + 1 : place]
+                folded, between = by_draft[earlier], extents[places[earlier] + 1 : place]
                 if all(other.first.end_byte <= folded.last.end_byte for other in between):
                     extent.first, place = folded.first, places[earlier]
+                elif not earlier.flags & PROTOTYPE:
+                    # A clause that stands apart has a body, which needs a node of its own.
+                    break
+                del by_draft[earlier]
+                extent.sharers.append(earlier)
             earlier = None if syntax.overloads and extent.sharers else earlier.previous
     return list(by_draft.values())
 
