@@ -5,23 +5,28 @@ from contextlib import suppress
 
 from theus.languages.java.manifests import READERS
 from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
-from theus.languages.spec import ManifestError
+from theus.languages.spec import ManifestError, ManifestReader
+
+Manifests = tuple[tuple[str, ManifestReader], ...]
 
 
 class JavaModules(ModuleRules):
+    # The build files that another language of the family adds, by name.
+    other_manifests: Manifests = ()
+
     def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
         if workspace.has_namespace(module):
             return Module(namespace=module)
-        return workspace.cached(_dependency, module)
+        return workspace.cached(_dependency, module, self.other_manifests)
 
 
-def _dependency(workspace: Workspace, package: str) -> Module:
+def _dependency(workspace: Workspace, package: str, others: Manifests) -> Module:
     """Nothing ties a package to an artifact but their names: the one most alike is taken."""
     words = package.split(".")
     if words[0] in ("java", "jdk", "sun", "kotlin", "scala"):
         return OUTSIDE
     best, best_score = None, (0, 0)
-    for name in workspace.cached(_declared):
+    for name in workspace.cached(_declared, others):
         group, _, artifact = name.removeprefix("maven/").partition(":")
         groups, named = group.split("."), set(re.split(r"[-.]", artifact))
         shared = next((n for n in range(len(groups), 1, -1) if groups[:n] == words[:n]), 0)
@@ -32,9 +37,9 @@ def _dependency(workspace: Workspace, package: str) -> Module:
     return Module(package=best)
 
 
-def _declared(workspace: Workspace) -> list[str]:
+def _declared(workspace: Workspace, others: Manifests) -> list[str]:
     names = set()
-    for filename, read in READERS.items():
+    for filename, read in (*READERS.items(), *others):
         for path in workspace.named(filename):
             with suppress(ManifestError):
                 names |= {dependency.package for dependency in read(workspace.text(path) or "")}
