@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _CORE = frozenset(Path(__file__).with_name("core_methods.txt").read_text("utf-8").split())
 _SENDERS = frozenset({"send", "__send__", "public_send", "try"})
 _COPIES = frozenset({"dup", "clone", "freeze", "tap", "itself"})
+_METHODS = ("method", "singleton_method")
 _LOGICAL = frozenset({"||", "&&", "or", "and"})
 # Parents in which a name is being declared, unless it is their value.
 _DECLARING = frozenset(
@@ -44,24 +45,33 @@ def _on_self(reader: Reader, name: str, at: Node) -> int:
     found = reader.name(name, at, CALLED)
     if table.expressions[found][0] != Op.GLOBAL or not receiver:
         return found
+    found = table.add(Op.IMPLICIT, name, CALLED, receiver, found)
     instance = as_instance(reader, receiver)
     # A block in a class's body is often run on an instance.
-    if instance != receiver and not _is_in_method(at):
-        found = table.add(Op.IMPLICIT, name, CALLED, instance, found)
-    return table.add(Op.IMPLICIT, name, CALLED, receiver, found)
+    if instance != receiver and _is_in_loose_block(at):
+        return table.add(Op.IMPLICIT, name, CALLED, instance, found)
+    return found
 
 
-def _is_in_method(node: Node) -> bool:
-    return any(one.type in ("method", "singleton_method") for one in ancestors(node))
+def _is_in_loose_block(node: Node) -> bool:
+    around = {one.type for one in ancestors(node)}
+    return around.isdisjoint(_METHODS) and not around.isdisjoint(("block", "do_block"))
+
+
+def _new(reader: Reader, class_: int) -> int:
+    """A class may have a `new` of its own, which gives something else."""
+    return reader.table.first([reader.table.method(class_, "new"), reader.table.instance(class_)])
 
 
 def _initializer(reader: Reader, class_: int) -> int:
-    return _method_of(reader, reader.table.instance(class_), "initialize")
+    table = reader.table
+    own = table.member(class_, "new", CALLED)
+    return table.either(own, table.member(table.instance(class_), "initialize", CALLED))
 
 
 def _super(reader: Reader, node: Node) -> int:
     for around in ancestors(node):
-        if around.type in ("method", "singleton_method") and (name := part(around, "name")):
+        if around.type in _METHODS and (name := part(around, "name")):
             parent = reader.table.super(me(reader, node))
             return reader.table.member(parent, reader.text(name), CALLED) if parent else UNKNOWN
     return UNKNOWN
@@ -108,8 +118,8 @@ def read_name(reader: Reader, node: Node, role: int) -> int:
         return table.call(_super(reader, node))
     if (local := variable(reader, name, node)) is not None:
         return local
-    if name == "new" and (made := as_instance(reader, me(reader, node))) != me(reader, node):
-        return made
+    if name == "new" and as_instance(reader, me(reader, node)) != me(reader, node):
+        return _new(reader, me(reader, node))
     return table.call(_on_self(reader, name, node))
 
 
@@ -121,7 +131,7 @@ def read_call(reader: Reader, node: Node, role: int) -> int:
         block = part(node, "block")
         if block and written and reader.text(written) in ("Class", "Module", "Struct"):
             return table.held(reader.value(block))
-        return table.instance(reader.value(written) if written else me(reader, node))
+        return _new(reader, reader.value(written) if written else me(reader, node))
     if name == "class" and written:
         return table.class_of(reader.value(written))
     return table.held(reader.value(written)) if name in _COPIES else UNKNOWN

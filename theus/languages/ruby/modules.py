@@ -14,7 +14,8 @@ class RubyModules(ModuleRules):
     def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
         if module.startswith("."):
             return _file(workspace, parent(importer), module) or _file(workspace, "", module)
-        return workspace.cached(_on_load_path, parent(importer), module)
+        found = workspace.cached(_on_load_path, parent(importer), module)
+        return found or _gem(workspace, importer, module)
 
 
 def _file(workspace: Workspace, folder: str, written: str) -> Module | None:
@@ -23,7 +24,7 @@ def _file(workspace: Workspace, folder: str, written: str) -> Module | None:
     return next((Module(file=one) for one in choices if path and workspace.is_file(one)), None)
 
 
-def _on_load_path(workspace: Workspace, folder: str, module: str) -> Module:
+def _on_load_path(workspace: Workspace, folder: str, module: str) -> Module | None:
     for home in upward(folder):
         for root in _LOAD_PATH:
             if found := _file(workspace, child(home, root), module):
@@ -33,13 +34,17 @@ def _on_load_path(workspace: Workspace, folder: str, module: str) -> Module:
     for path in workspace.named(name.rpartition("/")[2]):
         if f"/{path}".endswith(f"/lib/{name}"):
             return Module(file=path)
-    gems = {gem for home in upward(folder) for gem in workspace.cached(_gems, home)}
+    return _file(workspace, "", module) if "/" in module else None
+
+
+def _gem(workspace: Workspace, importer: str, module: str) -> Module:
+    gems = {gem for home in upward(parent(importer)) for gem in _gems(workspace, home, importer)}
     words = module.removesuffix(".rb").split("/")
     for size in range(len(words), 0, -1):
         for gem in sorted(gems):
             if _letters(gem.removeprefix("gem/")) == _letters("".join(words[:size])):
                 return Module(package=gem)
-    return ("/" in module and _file(workspace, "", module)) or OUTSIDE
+    return OUTSIDE
 
 
 def _letters(name: str) -> str:
@@ -47,8 +52,13 @@ def _letters(name: str) -> str:
     return name.replace("-", "").replace("_", "").lower()
 
 
-def _gems(workspace: Workspace, folder: str) -> list[str]:
-    """A gemspec is found by the name of its folder, or of the gem that a lock file lists first."""
-    names = ["Gemfile", "gems.rb", f"{folder.rpartition('/')[2]}.gemspec"]
-    texts = [workspace.text(child(folder, name)) or "" for name in names]
-    return [dependency.package for text in texts for dependency in read_gems(text)]
+def _gems(workspace: Workspace, home: str, importer: str) -> list[str]:
+    """A gemspec bears the name of its folder, or of the library that the importer is in."""
+    inside = importer.removeprefix(child(home, "lib/")).removesuffix(".rb").split("/")
+    stems = {home.rpartition("/")[2], inside[0], inside[0].replace("_", "-"), "-".join(inside[:2])}
+    names = ["Gemfile", "gems.rb", *[f"{stem}.gemspec" for stem in stems]]
+    return [gem for name in names for gem in workspace.cached(_asked, child(home, name))]
+
+
+def _asked(workspace: Workspace, manifest: str) -> list[str]:
+    return [dependency.package for dependency in read_gems(workspace.text(manifest) or "")]

@@ -68,12 +68,16 @@
    @definition.function
  (#not-match? @_object "^(self$|[A-Z])") (#set! closed) (#set! unbound))
 [(method "def" @hook.method) (singleton_method "def" @hook.method)]
-((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @name) block: (_) @body)
+((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @name) block: (_) @body @type)
    @definition.function
- (#eq? @_how "define_method") (#set! sigil ":") (#set! scope "function"))
+ (#any-of? @_how "define_method" "let" "let!" "subject") (#set! sigil ":") (#set! scope "function"))
 ((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @name) block: (_) @body)
    @definition.function
  (#eq? @_how "define_singleton_method") (#set! sigil ":") (#set! scope "function") (#set! static))
+((call !receiver method: (_) @_how
+   arguments: (argument_list . [(simple_symbol) @name (pair key: [(simple_symbol) (hash_key_symbol)] @name)])
+   block: (_) @body) @definition.function
+ (#eq? @_how "task") (#set! sigil ":") (#set! unbound))
 ((alias name: [(identifier) (constant) (operator) (setter) (simple_symbol)] @name) @type
    @definition.function
  (#set! sigil ":") (#set! scope "function"))

@@ -45,7 +45,8 @@ def _path(written: str) -> str:
     if len(written) > _MAX_PATH_BYTES:
         return ""
     written = _FOLDER.sub("__dir__", written)
-    start = "./" if "__dir__" in written else "./../" if "__FILE__" in written else ""
+    # A path from `__FILE__` treats the file as a folder, and steps out of it.
+    start = "./" if "__dir__" in written else "./file/" if "__FILE__" in written else ""
     pieces = [text.removeprefix("#{__dir__}") for _, text in _STRING.findall(written)]
     if not pieces or "#{" in "".join(pieces) or _PATH_GLUE.sub("", _STRING.sub("", written)):
         return ""
@@ -143,6 +144,9 @@ SYNTAX = Syntax(
         **dict.fromkeys(("constant", "scope_resolution"), constants.read_type),
         **dict.fromkeys(("simple_symbol", "string"), _accessor),
         **dict.fromkeys(("alias", "argument_list"), _alias_result),
+        **dict.fromkeys(
+            ("block", "do_block"), lambda reader, node: reader.value(part(node, "body"))
+        ),
         **dict.fromkeys(("self", "identifier", "call"), _own_module),
     },
     parameters=_parameters,
