@@ -145,6 +145,8 @@ class Binder:
             function = function if self.roles["method"] & VALUE else None
             if (lifted := settings.get("scope")) in ("class", "namespace"):
                 home = home.enclosing(*_LIFTED[lifted])
+            elif settings.get("scope") == "file":
+                home = self.outline.file
             if function or home.kind <= CLASS or "exported" in settings:
                 self._define(entry, name, "function" if function else entry.kind, function, origin)
                 return

@@ -62,6 +62,11 @@ def parse(syntax: Syntax, source: bytes) -> Parsed:
         if found := [word for word in words if word in source]:
             stretch = min(map(source.find, found)), max(map(source.rfind, found)) + 1
             _run(_query(syntax, (file,)), parsed, stretch)
+    if syntax.expand:
+        for match in chain.from_iterable(map(syntax.expand, parsed.nodes("expand"))):
+            captures = {match.capture: [match.node], **match.captures}
+            made = Pattern(match.capture, dict(match.settings), [captures])
+            parsed.patterns.setdefault(match.capture.partition(".")[0], []).append(made)
     return parsed
 
 

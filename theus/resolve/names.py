@@ -228,6 +228,8 @@ class Names:
         found = self.namespace_members(unit.syntax.family, namespace, name)
         sees, workspace = unit.rules.sees, self._workspace
         fitting = [d for d in found if d.roles & role and sees(workspace, unit.path, d.unit.path)]
+        if fitting and unit.syntax.includes:
+            fitting = inclusion.reachable(self._evaluator, unit, fitting)
         if not fitting:
             return None
         if role & CALLED and any(d.kind in CLASS_KINDS for d in fitting) and role != CALLED:

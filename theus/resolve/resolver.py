@@ -104,7 +104,7 @@ class _FileResolver:
 
     def _tie(self, body: Definition) -> None:
         """A definition fulfils its declarations."""
-        if body.key and not body.flags & PROTOTYPE and (body.owner or not body.flags & STATIC):
+        if body.key and not body.flags & PROTOTYPE:
             for prototype in inclusion.prototypes_of(self._evaluator, body):
                 if prototype.key:
                     self._edges.references({body.key: []}, prototype, "override", EXACT)
