@@ -1,0 +1,62 @@
+"""The packages that vcpkg and Conan are asked for: `vcpkg/<port>` and `conan/<name>`."""
+
+import re
+
+from theus.languages.spec import Dependency, ManifestError, ManifestReader
+
+_REFERENCE = r"([a-z0-9_][\w+.-]{0,100})/[\w\[<>~^]"
+_SECTIONS = ("[requires]", "[tool_requires]", "[build_requires]", "[test_requires]")
+_REQUIREMENT = re.compile(
+    r"^[ \t]*(?:self\.)?(?:tool_|build_|test_)?requires[ \t]*(?:=[ \t]*)?(\([^)]{0,5000}|\[[^=]{0,5000}?\][ \t]*$|.*)",
+    re.MULTILINE,
+)
+
+
+def read_vcpkg(text: str) -> list[Dependency]:
+    import json
+
+    try:
+        manifest = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ManifestError(f"not valid JSON: {error}") from None
+    if not isinstance(manifest, dict):
+        raise ManifestError("not a JSON object")
+    features = manifest.get("features")
+    found = []
+    start = max(text.find('"dependencies"'), 0)
+    for holder in (manifest, *(features.values() if isinstance(features, dict) else ())):
+        listed = holder.get("dependencies") if isinstance(holder, dict) else None
+        for entry in listed if isinstance(listed, list) else ():
+            name = entry.get("name") if isinstance(entry, dict) else entry
+            if isinstance(name, str) and name and name != manifest.get("name"):
+                at = max(text.find(f'"{name}"', start), 0)
+                found.append(Dependency(f"vcpkg/{name}", text.count("\n", 0, at) + 1))
+    return found
+
+
+def read_conan_list(text: str) -> list[Dependency]:
+    found, section = [], ""
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if line.startswith("["):
+            section = line.partition("#")[0].strip()
+        elif section in _SECTIONS and (reference := re.match(_REFERENCE, line)):
+            found.append(Dependency(f"conan/{reference[1]}", number))
+    return found
+
+
+def read_conan_recipe(text: str) -> list[Dependency]:
+    """A recipe is a program, so only references that are written out are found."""
+    quoted = re.compile(rf"""#.*|["']{_REFERENCE}""")
+    return [
+        Dependency(f"conan/{reference[1]}", text.count("\n", 0, reference.start()) + 1)
+        for statement in _REQUIREMENT.finditer(text)
+        for reference in quoted.finditer(text, *statement.span(1))
+        if reference[1]
+    ]
+
+
+READERS: dict[str, ManifestReader] = {
+    "vcpkg.json": read_vcpkg,
+    "conanfile.txt": read_conan_list,
+    "conanfile.py": read_conan_recipe,
+}

@@ -1,0 +1,189 @@
+"""What names, types and expressions stand for. A pointer stands for what it points to."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from theus.languages import readers
+from theus.languages.c.declarators import TEMPLATES, bare, label
+from theus.languages.c.definitions import OPENS_NAMESPACE, TAGS, typedef_name
+from theus.languages.readers import children, part
+from theus.languages.syntax import Reader, TypeReader, ValueReader
+from theus.model.expressions import CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE, Op
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_POINTEE = "__pointee__"
+_MAX_QUALIFIERS = 12
+_CASTS = frozenset(f"{kind}_cast" for kind in ("static", "dynamic", "const", "reinterpret"))
+_POINTER_CASTS = ("static_pointer_cast", "dynamic_pointer_cast")
+FACTORIES = ("make_unique", "make_shared", "make_optional", "make_unique_for_overwrite")
+
+
+def _qualifiers(node: Node) -> list[Node | None]:
+    """What is written before a name, innermost first. None is the global namespace."""
+    found: list[Node | None] = []
+    while (parent := node.parent) and len(found) < _MAX_QUALIFIERS:
+        if parent.type == "qualified_identifier":
+            if part(parent, "scope") != node:
+                found.append(part(parent, "scope"))
+        elif parent.type not in (*TEMPLATES, "dependent_name"):
+            break
+        node = parent
+    return found
+
+
+def meaning(reader: Reader, node: Node, role: int) -> int:
+    """A bare name, with the qualifiers around it."""
+    table, text = reader.table, reader.text(node)
+    qualifiers = _qualifiers(node)
+    if not qualifiers:
+        return reader.name(text, node, role)
+    scope = UNKNOWN
+    for index, qualifier in enumerate(reversed(qualifiers)):
+        word = bare(qualifier)
+        if word is None:
+            scope = table.namespace("")
+        elif reader.text(word) == "std":
+            is_direct = index == len(qualifiers) - 1
+            return table.add(Op.BUILTIN, text, role) if is_direct else OUTSIDE
+        elif index:
+            scope = table.member(scope, reader.text(word), TYPE)
+        else:
+            # Asked at the name itself, which in a member's header is outside its class.
+            scope = reader.name(reader.text(word), node, TYPE)
+    return table.member(scope, text, role)
+
+
+def last_part(node: Node) -> Node:
+    while node.type in ("qualified_identifier", "dependent_name") and (inner := part(node, -1)):
+        node = inner
+    return node
+
+
+def _name(reader: Reader, node: Node, role: int) -> int:
+    name = bare(last_part(node))
+    if name is None or (name.parent and name.parent.type == "preproc_params"):
+        return UNKNOWN
+    return meaning(reader, name, role)
+
+
+def _named_type(reader: Reader, node: Node) -> int:
+    table, last = reader.table, last_part(node)
+    name = bare(last)
+    if name is None:
+        return UNKNOWN
+    given = [reader.type(argument) for argument in children(part(last, "arguments"))]
+    return table.instance(meaning(reader, name, TYPE), given)
+
+
+def _owner(reader: Reader, node: Node) -> int:
+    """A qualifier may be a class or a namespace."""
+    named = meaning(reader, node, TYPE)
+    return reader.table.either(reader.table.instance(named), named)
+
+
+def _tagged(reader: Reader, node: Node) -> int:
+    name = part(node, "name") or typedef_name(node)
+    return reader.type(name) if name else reader.table.instance(reader.value(node))
+
+
+def _macro_namespace(reader: Reader, node: Node) -> int:
+    opened, table = OPENS_NAMESPACE.match(reader.text(node)), reader.table
+    return table.union([table.namespace(""), table.namespace(opened[1])]) if opened else UNKNOWN
+
+
+def _through(reader: Reader, value: int, member: str, operator: str) -> int:
+    """What an operator gives: as the library has it, as a class has it, or as a pointer does."""
+    table = reader.table
+    if value <= OUTSIDE:
+        return value
+    return table.first([table.member(value, member), table.method(value, operator), value])
+
+
+def _field(reader: Reader, node: Node, role: int, overloads: bool = False) -> int:
+    field, owner = part(node, "field"), reader.value(part(node, "argument"))
+    name = bare(last_part(field)) if field else None
+    if overloads and (operator := part(node, "operator")) and operator.type == "->":
+        owner = _through(reader, owner, _POINTEE, "operator->")
+    if field and field.type == "qualified_identifier":
+        return _name(reader, field, role)
+    return reader.table.member(owner, label(name), role) if name else UNKNOWN
+
+
+def _pointer(reader: Reader, node: Node, role: int) -> int:
+    value = reader.value(part(node, "argument"))
+    is_address = node.children[0].type == "&"
+    return value if is_address else _through(reader, value, _POINTEE, "operator*")
+
+
+def _subscript(reader: Reader, node: Node, role: int) -> int:
+    return _through(reader, reader.value(part(node, "argument")), INDEXED, "operator[]")
+
+
+def explicit_arguments(call: Node) -> tuple[Node | None, list[Node]]:
+    """The name of a function that is called with template arguments, and those."""
+    callee = part(call, "function")
+    if callee and callee.type == "field_expression":
+        callee = part(callee, "field")
+    last = last_part(callee) if callee else None
+    if last is None or last.type not in TEMPLATES:
+        return None, []
+    return bare(last), children(part(last, "arguments"))
+
+
+def _call(reader: Reader, node: Node, role: int) -> int:
+    name, given = explicit_arguments(node)
+    if name is None or not given:
+        return UNKNOWN
+    table, text, first = reader.table, reader.text(name), reader.type(given[0])
+    if text in _CASTS:
+        return first
+    if text in FACTORIES or text in _POINTER_CASTS:
+        return table.builtin("shared_ptr", first)
+    arguments = [reader.value(argument) for argument in children(part(node, "arguments"))[:12]]
+    callee = reader.value(part(node, "function"), CALLED)
+    return table.call(callee, arguments, [reader.type(argument) for argument in given])
+
+
+def _held(which: str) -> ValueReader:
+    return lambda reader, node, role: reader.table.held(reader.value(part(node, which)))
+
+
+LITERALS = dict.fromkeys(
+    ("number_literal", "char_literal", "string_literal", "concatenated_string", "true", "false"),
+    OUTSIDE,
+)
+C_VALUES: dict[str, ValueReader] = {
+    "field_expression": _field,
+    "parenthesized_expression": readers.inner(),
+    "cast_expression": readers.typed("type"),
+    "compound_literal_expression": readers.typed("type"),
+    "assignment_expression": _held("left"),
+    "conditional_expression": readers.one_of("consequence", "alternative"),
+    **dict.fromkeys(
+        ("pointer_expression", "subscript_expression", "update_expression"), _held("argument")
+    ),
+}
+CPP_VALUES: dict[str, ValueReader] = C_VALUES | {
+    **dict.fromkeys(("identifier", "qualified_identifier", "template_function"), _name),
+    "field_expression": lambda reader, node, role: _field(reader, node, role, overloads=True),
+    "pointer_expression": _pointer,
+    "subscript_expression": _subscript,
+    "call_expression": _call,
+    "this": readers.this,
+}
+C_TYPES: dict[str, TypeReader] = {
+    "type_identifier": readers.named_type,
+    "type_descriptor": readers.inner_type("type"),
+    "preproc_arg": _macro_namespace,
+    **dict.fromkeys(TAGS, _tagged),
+    **dict.fromkeys(("primitive_type", "sized_type_specifier"), readers.outside_type),
+}
+CPP_TYPES: dict[str, TypeReader] = C_TYPES | {
+    **dict.fromkeys(("type_identifier", "qualified_identifier", "template_type"), _named_type),
+    **dict.fromkeys(("dependent_type", "trailing_return_type"), readers.inner_type()),
+    "namespace_identifier": _owner,
+    "decltype": lambda reader, node: reader.table.held(reader.value(part(node, 0), VALUE)),
+}

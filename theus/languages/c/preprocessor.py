@@ -1,0 +1,135 @@
+"""Make a text parse without running the preprocessor.
+
+Invariant: every line keeps its number. All branches of a conditional stay, unless they cannot
+be read one after another; then the first stands for them all.
+"""
+
+import re
+
+from theus.languages.c.decorations import Edit, decorations
+
+_NOT_CODE = re.compile(
+    r"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)"
+    r'|R"([^\s()\\"]{0,16})\(.*?(?:\)\1"|\Z)'
+    r'|"(?:\\.|[^"\\\n])*"?'
+    r"|(?<![0-9A-Fa-f])'(?:\\.|[^'\\\n]){1,10}'",
+    re.DOTALL,
+)
+_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\[ \t]*\n|\x02\n|[^\n])*)", re.MULTILINE)
+_GUARD = re.compile(r"#[ \t]*if(?:ndef|\s+!\s*defined)[ \t(]+(\w+)[^\n]*\s*#[ \t]*define[ \t]+\1\b")
+_NOT_NEWLINE = re.compile(r"[^\n]")
+# What a comment's characters are masked with, so that a directive goes on through it.
+_COMMENT = "\x02"
+_KEPT = ("define", "include", "include_next", "import")
+
+
+class _Branch:
+    def __init__(self, start: int, is_dead: bool) -> None:
+        self.start, self.end, self.is_dead = start, start, is_dead
+
+
+def prepare(text: str) -> str:
+    masked = _NOT_CODE.sub(_mask, text.replace(_COMMENT, " "))
+    directives = list(_DIRECTIVE.finditer(masked))
+    code = list(_DIRECTIVE.sub(lambda found: _blank(found[0]), masked).replace(_COMMENT, " "))
+    result = list(text)
+
+    def erase(start: int, end: int) -> None:
+        code[start:end] = result[start:end] = _blank(text[start:end])
+
+    conditionals: list[list[_Branch]] = []
+    for index, found in enumerate(directives):
+        word, start, end = found[1], found.start(), found.end()
+        if word not in _KEPT or (index == 1 and _is_guard(masked, directives[0], found)):
+            erase(start, end)
+        elif word == "define":
+            result[start:end] = _definition(text[start:end], found[0])
+        elif word != "include":
+            result[found.start(1) : found.end(1)] = ["include", *[""] * (len(word) - 1)]
+        if word.startswith("if"):
+            conditionals.append([])
+        elif conditionals and word.startswith(("el", "endif")):
+            conditionals[-1][-1].end = start
+        else:
+            continue
+        if word != "endif":
+            is_dead = found[2].replace(_COMMENT, "").strip() == "0"
+            conditionals[-1].append(_Branch(end, is_dead))
+            continue
+        for branch in _dropped(conditionals.pop(), code):
+            if branch.is_dead:
+                erase(branch.start, branch.end)
+                continue
+            # Its directives stay.
+            for at in range(branch.start, branch.end):
+                if not code[at].isspace() or masked[at] == _COMMENT:
+                    code[at] = result[at] = " "
+    for edit in decorations("".join(code), text):
+        _apply(edit, result)
+    return "".join(result)
+
+
+def _mask(found: re.Match[str]) -> str:
+    text = found[0]
+    if text.startswith("/*"):
+        lines = [_COMMENT * len(line) for line in text.split("\n")]
+        return "\n".join(lines)
+    return (
+        _blank(text)
+        if text.startswith("//")
+        else _NOT_NEWLINE.sub('"', text).replace('"\n', "\\\n")
+    )
+
+
+def _blank(text: str) -> str:
+    return _NOT_NEWLINE.sub(" ", text)
+
+
+def _is_guard(masked: str, first: re.Match[str], second: re.Match[str]) -> bool:
+    guard = _GUARD.search(masked, first.start(), second.end())
+    rest = masked[guard.end() : second.end()].replace(_COMMENT, "").strip() if guard else "?"
+    return not rest or (rest == "1" and guard is not None and "_H" in guard[1])
+
+
+def _definition(written: str, masked: str) -> list[str]:
+    """Without its comments, at which the grammar ends a macro."""
+    kept = [
+        " " if mask in (" ", _COMMENT) else char for char, mask in zip(written, masked, strict=True)
+    ]
+    for at, char in enumerate(kept):
+        if char == "\n" and masked[at - 1] == _COMMENT:
+            kept[at - 1] = "\\"
+        elif char == "/" and masked[at] == '"' and written[at + 1 : at + 2] in ("/", "*"):
+            kept[at] = "/ "
+    # The grammar takes the next line for the value of a macro that ends in spaces.
+    for at in range(len(kept) - 1, 0, -1):
+        if not kept[at].isspace() and kept[at] != "\\":
+            break
+        kept[at] = "\n" if kept[at] == "\n" else ""
+    return kept
+
+
+def _dropped(branches: list[_Branch], code: list[str]) -> list[_Branch]:
+    live = [branch for branch in branches if not branch.is_dead]
+    dead = [branch for branch in branches if branch.is_dead]
+    if len(live) < 2:
+        return dead
+    texts = ["".join(code[branch.start : branch.end]).strip() for branch in live]
+    if all(map(_stands_alone, texts)):
+        return dead
+    written = [branch for branch, text in zip(live, texts, strict=True) if text]
+    return dead + written[1:]
+
+
+def _stands_alone(code: str) -> bool:
+    if code.count("{") != code.count("}") or code.count("(") != code.count(")"):
+        return False
+    last_line = code.rpartition("\n")[2].partition("(")[0]
+    is_finished = not code or code[-1] in ";},:" or (last_line.isupper() and "}" in code)
+    return is_finished and not code.startswith(("else", "=", ":", "{"))
+
+
+def _apply(edit: Edit, result: list[str]) -> None:
+    start, end, replacement = edit
+    result[start:end] = ["\n" if char == "\n" else "" for char in result[start:end]]
+    result[start] = replacement + result[start]

@@ -1,0 +1,150 @@
+"""How C and C++ are read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from theus.languages.c import meanings
+from theus.languages.c.declarators import bare, unwrap
+from theus.languages.c.definitions import expand
+from theus.languages.c.preprocessor import prepare
+from theus.languages.readers import children, part
+from theus.languages.syntax import Parameter, Reader, Steps, Syntax
+from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, TYPE, VALUE
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_HERE = Path(__file__).parent
+# Strings, members and pasted words are matched only to be passed over.
+_CALL_IN_MACRO = re.compile(r'"(?:\\.|[^"\\])*"?|(?:\.|->|::|#)\s*\w+|(\w+)(\s*\()?')
+
+
+def _read_include(reader: Reader, node: Node) -> None:
+    path = part(node, "path")
+    if path and path.type in ("string_literal", "system_lib_string"):
+        module = reader.table.module(reader.text(path))
+        reader.depend(module, node)
+        reader.wildcard(module, node)
+
+
+def _read_macro_body(reader: Reader, node: Node) -> None:
+    """The grammar leaves a macro's body as text. Its calls are placed on its last line."""
+    text = reader.text(node)
+    for name in sorted({found[1] for found in _CALL_IN_MACRO.finditer(text) if found[2]}):
+        reader.refer("call", partial(reader.name, name, node, CALLED), node)
+
+
+def _read_using(reader: Reader, node: Node) -> None:
+    target, table = part(node, -1), reader.table
+    if target is None or (node.parent and node.parent.type == "field_declaration_list"):
+        return
+    if not any(child.type == "namespace" for child in node.children):
+        if name := bare(meanings.last_part(target)):
+            reader.alias(reader.text(name), lambda: meanings.meaning(reader, name, ANY_ROLE), node)
+        return
+    # The name is relative to any of the namespaces around it.
+    written = "".join(reader.text(target).split()).replace("::", ".").strip(".")
+    around = (reader.namespace(node) or "").split(".")
+    choices = [
+        table.namespace(".".join([*around[:size], written]).strip("."))
+        for size in range(len(around), -1, -1)
+    ]
+    if alias := part(node, "name"):
+        reader.alias(reader.text(alias), table.union(choices), node, TYPE)
+    else:
+        for choice in dict.fromkeys(choices):
+            reader.wildcard(choice, node)
+
+
+def _read_initializer(reader: Reader, node: Node) -> None:
+    """A constructor sets a field, or calls a base."""
+    if (written := part(node, 0)) and (name := bare(meanings.last_part(written))):
+        reader.refer("call", lambda: meanings.meaning(reader, name, TYPE), name)
+        field = partial(reader.table.member, name=reader.text(name), role=VALUE)
+        reader.refer("use", lambda: field(reader.this(node)), name)
+
+
+def _read_factory(reader: Reader, node: Node) -> None:
+    name, given = meanings.explicit_arguments(node)
+    if name and given and reader.text(name) in meanings.FACTORIES:
+        reader.refer("call", lambda: reader.type(given[0]), given[0])
+
+
+def _read_qualifier(reader: Reader, node: Node) -> None:
+    """A class is named by `Class::member`, but not by the header of its own member."""
+    around = node.parent
+    while around and around.type == "qualified_identifier":
+        around = around.parent
+    if around and around != node.parent and around.type != "function_declarator":
+        reader.refer("type", lambda: meanings.meaning(reader, node, TYPE), node)
+
+
+def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+    for child in node.children:
+        if child.type in ("...", "variadic_parameter"):
+            yield Parameter(None, variadic=True)
+        elif child.type == "identifier":
+            yield Parameter(child)
+        elif child.type.endswith("parameter_declaration") and reader.text(child) != "void":
+            yield Parameter(
+                unwrap(part(child, "declarator")).name,
+                part(child, "type"),
+                part(child, "default_value"),
+                variadic=child.type.startswith("variadic"),
+            )
+
+
+def _patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
+    """Two names are taken to be a pair's."""
+    names = children(node)
+    steps: Steps = ("first", "second") if len(names) == 2 else tuple(range(len(names)))
+    return ((name, (step,)) for name, step in zip(names, steps, strict=True))
+
+
+C = Syntax(
+    grammar="c",
+    queries=(_HERE / "c.scm",),
+    family="c",
+    values=meanings.C_VALUES,
+    types=meanings.C_TYPES,
+    opaque=meanings.LITERALS,
+    parameters=_parameters,
+    hooks={"include": _read_include, "macro_body": _read_macro_body},
+    expand=expand,
+    prepare=prepare,
+    namespace=lambda path, written: written,
+    # `struct stat` and `stat()` are two things.
+    roles=dict.fromkeys(("struct", "enum", "type"), TYPE),
+    includes=True,
+)
+
+CPP = replace(
+    C,
+    grammar="cpp",
+    queries=(_HERE / "c.scm", _HERE / "cpp.scm"),
+    prelude=_HERE / "prelude.txt",
+    values=meanings.CPP_VALUES,
+    types=meanings.CPP_TYPES,
+    names=frozenset(),
+    patterns=_patterns,
+    protocols={"element": lambda table, value: table.first([table.member(value, ELEMENT), value])},
+    hooks={
+        **C.hooks,
+        "using": _read_using,
+        "initializer": _read_initializer,
+        "factory": _read_factory,
+        "qualifier": _read_qualifier,
+    },
+    roles=dict.fromkeys(("class", "struct", "enum", "type"), TYPE | CALLED),
+    nested_namespaces=True,
+    class_scope="methods",
+    overloads=True,
+    attaches=True,
+    call_member="operator()",
+)
