@@ -1,6 +1,7 @@
 """What a language says about its tests: which symbols they are, and how the runner names them.
 
-Invariant: only files of kind `test` are asked for names. The defaults select each such file whole.
+Invariant: only files of kind `test`, and inline tests, are asked for names. The defaults select
+each such file whole.
 """
 
 import re
@@ -31,10 +32,16 @@ class TestRules:
     before_type_check: re.Pattern[str] | None = None
     # Whether code outside any symbol commonly holds functions that run later.
     has_loose_callbacks = True
+    # Whether ordinary source files may hold tests.
+    has_inline_tests = False
 
     def name(self, case: Case) -> str | None:
         """What the runner takes to run the case, or None if it is no test."""
         return case.path
+
+    def is_inline(self, node: Node, lines: Callable[[str], list[str]]) -> bool:
+        """Whether a symbol of an ordinary source file is a test, or a block of tests."""
+        return False
 
     def is_hook(self, node: Node) -> bool:
         """Whether the runner calls this unasked, for all the tests of its class or file."""

@@ -241,6 +241,9 @@ class Calls:
         learned: dict[str, Value | None] = {}
         if arguments.size:
             self._unify_all(self._parameters(definition), arguments, learned)
+        if function.instance and not function.instance.arguments:
+            # A type that is named without its arguments leaves them to the call.
+            bindings |= {n: v for n, v in learned.items() if type(bindings.get(n)) is TypeVariable}
         return learned | {name: value for name, value in bindings.items() if value}
 
     def _unify_all(
