@@ -49,7 +49,8 @@ def read_code(path: str, text: str, language: str, syntax: Syntax) -> Code:
     references = References(parsed, reader, sources)
     gathered = references.gather()
     imports = [Import(*found) for found in reader.imports]
-    bodies = Bodies(expressions[declared:], gathered, imports, references.environment())
+    environment = references.environment()
+    bodies = Bodies(expressions[declared:], gathered, imports, environment)
 
     root = parsed.root
     doc = summary(syntax.docstring(reader, root)) if syntax.docstring else ""

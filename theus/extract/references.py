@@ -50,8 +50,10 @@ class References:
         for node in self._reader.syntax.environment(self._reader, self._parsed.nodes("env")):
             name = unquoted(self._reader.text(node))
             if _VARIABLE_NAME.fullmatch(name):
-                source = self._sources.at(node.start_byte)
-                uses.append(EntityUse("references", "env", name, source, node.start_point[0] + 1))
+                source, line = self._sources.at(node.start_byte), node.start_point[0] + 1
+                value = self._reader.value(node) if node.type in self._reader.syntax.names else 0
+                unless = value if self._reader.table.expressions[value][0] == _GLOBAL else 0
+                uses.append(EntityUse("references", "env", name, source, line, unless))
         return uses
 
     def _add(self, kind: str, expression: int, end: int) -> None:

@@ -97,6 +97,8 @@ class EntityUse(Struct, array_like=True, gc=False):
     name: str
     source: str
     line: int
+    # An expression. If it names a definition, that is what is used, and not the entity.
+    unless: int = 0
 
 
 class Bodies(Struct, array_like=True):

@@ -52,7 +52,8 @@ class Resolver:
         evaluator.memo.start_file()
         edges, unresolved = Edges(path), Counter[str]()
         for use in decoded.entities:
-            edges.to_entity(use)
+            if not use.unless:
+                edges.to_entity(use)
         if unit := evaluator.units.get(path):
             evaluator.bodies = {}
             unit.expressions += decoded.expressions
@@ -82,6 +83,11 @@ class _FileResolver:
                 self._reference(reference)
             except TooDeepError:
                 self._count(reference, self._unit.expressions[reference.expression])
+        for use in bodies.entities:
+            with suppress(TooDeepError):
+                found = use.unless and self._evaluator.evaluate(self._unit, use.unless, self._seen)
+                if use.unless and not isinstance(found, Named):
+                    self._edges.to_entity(use)
         for imported in bodies.imports:
             with suppress(TooDeepError):
                 self._import(imported)
