@@ -7,12 +7,19 @@ from theus.languages.spec import Dependency, Language
 if TYPE_CHECKING:
     from theus.languages.modules import ModuleRules
     from theus.languages.syntax import Syntax
+    from theus.languages.testing import TestRules
 
 
 def _syntax() -> "Syntax":
     from theus.languages.rust.syntax import SYNTAX
 
     return SYNTAX
+
+
+def _tests() -> "TestRules":
+    from theus.languages.rust.tests import RustTests
+
+    return RustTests()
 
 
 def _modules() -> "ModuleRules":
@@ -35,6 +42,7 @@ LANGUAGES = (
         test_names=("tests.rs", "*_test.rs", "*_tests.rs"),
         syntax=_syntax,
         modules=_modules,
+        tests=_tests,
         manifests={"Cargo.toml": _read_cargo},
     ),
 )

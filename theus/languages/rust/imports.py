@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import children, part
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _PATH = re.compile(r'\bpath\s*=\s*"([^"]+)"')
+_IN_TESTS = re.compile(r"#\[cfg\((all\()?test\b")
+_OUTSIDE_TESTS = re.compile(r"#\[cfg\(not\((all\()?test\b")
 _GLOB = "*"
 _VALUES = VALUE | CALLED
 _ITEM_ROLES = {"mod_item": TYPE, "function_item": _VALUES}
@@ -28,6 +31,8 @@ def read_use(reader: Reader, node: Node) -> None:
         _read_crate(reader, node)
         return
     for names, name, at in _leaves(reader, node):
+        if _is_stand_in(reader, node, name):
+            continue
         if name == _GLOB:
             reader.depend(paths.from_module(reader, names, at, TYPE), at)
             # A `mod` block already sees the names around it.
@@ -82,6 +87,18 @@ def _read_crate(reader: Reader, node: Node) -> None:
     reader.alias(reader.text(part(node, "alias") or written), module, node, TYPE)
     if any("macro_use" in text for text in _attributes(reader, node)):
         reader.wildcard(reader.table.module(f"macros {name}"), node)
+
+
+def _is_stand_in(reader: Reader, item: Node, name: str) -> bool:
+    """Whether a name is imported for tests alone, in place of what a neighbour imports."""
+    if not any(_IN_TESTS.match(text) for text in _attributes(reader, item)):
+        return False
+    return any(
+        other.type == "use_declaration"
+        and _OUTSIDE_TESTS.match(reader.text(before))
+        and any(given == name for _, given, _ in _leaves(reader, other))
+        for before, other in pairwise(children(item.parent))
+    )
 
 
 def _attributes(reader: Reader, node: Node) -> Iterator[str]:

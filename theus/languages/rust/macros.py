@@ -26,6 +26,7 @@ _UNWRAPPING = frozenset({"ready", "try", "r#try", "assert_ok", "assert_ready"})
 # The grammar gives some ordinary names, such as `default`, a type of their own.
 _NAMES = frozenset({"identifier", "primitive_type", "default", "union", "gen", *paths.KEYWORDS})
 _KEYWORDS = frozenset({"in", "else", "move", "ref", "dyn"})
+_BEFORE_NO_USE = frozenset({"#", "'", "$", "fn", "struct", "mod", "type"})
 _OPENS_PATTERN = {"let": "=", "for": "in", "|": "|"}
 _BEFORE_CLOSURE = frozenset({"(", ",", "=", "=>", "{", "move"})
 _MAX_DEPTH, _MAX_PATTERN = 30, 30
@@ -38,6 +39,11 @@ def read_macro(reader: Reader, node: Node) -> None:
         # Hooks run too early to read names, and references are drawn after this one is.
         if _last_name(reader, name) not in _QUOTING:
             reader.refer("call", partial(_refer_within, reader, tree), name)
+
+
+def read_rule(reader: Reader, body: Node) -> None:
+    """Names in a macro's rules are read where it is defined."""
+    reader.refer("call", partial(_refer_within, reader, body), body)
 
 
 def macro_value(reader: Reader, node: Node, role: int) -> int:
@@ -87,7 +93,11 @@ class _Tokens:
             word = words[at]
             self._hide_pattern(tokens, words, at)
             is_first = is_first or word == ","
-            if word in ("#", "fn", "'", "$", "struct"):
+            if word == "::":
+                # No chain took this, so the start of its path is not known.
+                while words[at] == "::":
+                    at += 2
+            elif word in _BEFORE_NO_USE:
                 at += 2
             elif tokens[at].is_named and word != "mut" and word not in _KEYWORDS:
                 value, at = self._chain(tokens, words, at)
@@ -123,9 +133,11 @@ class _Tokens:
 
     def _chain(self, tokens: list[Node], words: list[str], at: int) -> tuple[int, int]:
         reader, table, token = self._reader, self._reader.table, tokens[at]
-        if token.type in _NAMES:
+        if token.type in _NAMES or words[at] == "$crate":
             value, at = self._path(tokens, words, at)
-        elif token.type == "token_tree":
+        elif token.type == "metavariable":
+            value, at = UNKNOWN, at + 1
+        elif token.type in ("token_tree", "token_repetition"):
             inside, at = self.read(token), at + 1
             value = inside[0] if len(inside) == 1 and words[at - 1] == "(…" else UNKNOWN
         else:
@@ -152,7 +164,7 @@ class _Tokens:
                 at += 2
 
     def _path(self, tokens: list[Node], words: list[str], at: int) -> tuple[int, int]:
-        reader, first, last, names = self._reader, tokens[at], tokens[at], [words[at]]
+        reader, first, last, names = self._reader, tokens[at], tokens[at], [words[at].lstrip("$")]
         at = _past_turbofish(words, at + 1)
         while words[at] == "::" and at + 1 < len(tokens) and tokens[at + 1].type in _NAMES:
             last = tokens[at + 1]
@@ -164,12 +176,15 @@ class _Tokens:
             return _result(reader, names[-1], given), at + 2
         if names == ["self"]:
             return reader.value(first), at
+        # An arm of `select!`, or a parameter of a function.
+        if len(names) == 1 and (words[0], words[at]) in (("{", "="), ("(", ":")):
+            self._hide([first])
         if len(names) == 1 and (names[0] in self._hidden or words[at] in (":", "=")):
             return UNKNOWN, at
         is_built = words[at] == "{…" and names[-1][:1].isupper() and not names[-1].isupper()
         if words[at] == "(…" or is_built:
             callee = paths.meaning(reader, names, first, CALLED)
-            if words[at + 1] in ("=>", "="):
+            if words[at + 1] in ("=>", "=") and names[-1][:1].isupper():
                 self._hide([tokens[at]])
                 self._refer("use", callee, last)
                 return UNKNOWN, at + 1

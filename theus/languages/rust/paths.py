@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages.readers import part
 from theus.languages.syntax import Reader
-from theus.model.expressions import ANY_ROLE, CALLED, TYPE, UNKNOWN, VALUE, Op
+from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE, Op
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -107,8 +107,8 @@ def read_path(reader: Reader, node: Node, role: int) -> int:
     owners, qualified = [typed], part(typed, 0)
     if qualified and qualified.type == "qualified_type":
         owners = [found for field in ("type", "alias") if (found := part(qualified, field))]
-    found = [follow(reader, reader.table.class_of(reader.type(o)), names, role) for o in owners]
-    return reader.table.either(*found) if len(found) > 1 else found[0] if found else UNKNOWN
+    members = [follow(reader, reader.table.class_of(reader.type(o)), names, role) for o in owners]
+    return members[0] if len(members) == 1 else reader.table.either(*members)
 
 
 def method(reader: Reader, receiver: int, name: str, at: Node) -> int:

@@ -47,6 +47,7 @@
   arguments: (_) @arguments) @call
 (struct_expression name: (_) @callee) @call
 (macro_invocation) @hook.macro
+(macro_rule right: (_) @hook.rule)
 
 (_expression/identifier) @use
 (_expression/scoped_identifier) @use

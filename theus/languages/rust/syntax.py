@@ -63,6 +63,7 @@ SYNTAX = Syntax(
         "pattern": patterns.read_pattern,
         "payload": patterns.read_payload,
         "macro": macros.read_macro,
+        "rule": macros.read_rule,
     },
     docstring=_inner_documentation,
     attributes=frozenset({"attribute_item"}),

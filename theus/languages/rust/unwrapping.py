@@ -9,13 +9,17 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
+from theus.languages.rust.templates import Templates
+
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
-_CANDIDATE = re.compile(rb"^[ \t]*[\w:]+!\s*\{", re.MULTILINE)
+_CANDIDATE = re.compile(rb"^[ \t]*[\w:]+!\s*\{|fn \$", re.MULTILINE)
 _NOT_A_NEWLINE = re.compile(rb"[^\n]")
 _ITEM = re.compile(r"\w+_item|use_declaration|extern_crate_declaration|macro_\w+|associated_type")
-_HOLDERS = frozenset({"mod_item", "impl_item", "trait_item", "declaration_list"})
+_HOLDERS = frozenset(
+    {"mod_item", "impl_item", "trait_item", "declaration_list", "expression_statement"}
+)
 _MAX_DEPTH = 8
 
 
@@ -35,15 +39,21 @@ def _parser() -> Parser:
 
 
 def _unwrapped(source: bytes, root: Node, depth: int) -> bytes:
-    trees, nodes = [], list(root.named_children)
+    invocations, nodes, templates = [], list(root.named_children), Templates()
     for node in nodes:
         if node.type in _HOLDERS:
             nodes += node.named_children
-        elif node.type == "macro_invocation" and (tree := node.children[-1]).type == "token_tree":
-            trees.append(tree)
+        elif node.type == "macro_definition":
+            templates.learn(node)
+        elif node.type == "macro_invocation" and node.children[-1].type == "token_tree":
+            invocations.append(node)
     pieces, done = [], 0
-    for tree in sorted(trees, key=lambda tree: tree.start_byte):
-        if depth < _MAX_DEPTH and (opened := _opened(source, tree, depth)):
+    for node in sorted(invocations, key=lambda node: node.start_byte):
+        tree = node.children[-1]
+        if declared := templates.declared_by(node):
+            pieces += [source[done : node.start_byte], declared]
+            done = node.start_byte
+        elif depth < _MAX_DEPTH and (opened := _opened(source, tree, depth)):
             # The invocation stays, with nothing in it.
             pieces += [source[done : tree.start_byte], b"{}", opened]
             done = tree.end_byte
