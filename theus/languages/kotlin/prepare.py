@@ -1,11 +1,12 @@
 """Rewrite what the grammar cannot read. Every line stays in its place."""
 
 import re
+from collections.abc import Callable
 
 _MAX_LINE = 1000
 _BRACES = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'|//.*|[{}]""")
 _DECLARES = re.compile(r"\s*(?:@?\w+\s+){0,5}?(?:fun|va[lr]|class|object|init|constructor)\b")
-_REWRITES = (
+_REWRITES: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
     # Context parameters and receivers.
     (
         re.compile(
@@ -15,6 +16,28 @@ _REWRITES = (
     ),
     # The guard of a branch of `when`.
     (re.compile(r"(?m)^([ \t]*!?is [\w.<>*?]{1,200}) if ([^\n]{1,200}? ->)"), r"\1, \2"),
+    # A primary constructor, or a cast, must start on the line of what it follows.
+    (
+        re.compile(
+            r"(\bclass \w+(?:<[^\n/]{1,200}>)?)(\s{1,80})"
+            r"((?:(?:@[\w.:]+(?:\([^()\n]{0,200}\))?|p\w+|internal|actual)\s{1,80}){0,6})constructor\("
+        ),
+        lambda found: " ".join(found[0].split()) + "\n" * found[0].count("\n"),
+    ),
+    (re.compile(r"(?<=[\w)\]])(\r?\n[ \t]{1,80})(as\??) (?=[A-Z])"), r" \2\1"),
+    # A line that starts with a parenthesis is no call of the line before.
+    (
+        re.compile(r"(?m)^(?!.*\b(?:if|for|while) \()(.*[)}])(?=(?:\r?\n){1,3}[ \t]{0,80}\()"),
+        r"\1;",
+    ),
+    # Words that are modifiers only before a declaration.
+    (
+        re.compile(
+            r'(?<![\w.`@$"])(?<!fun )(?<!va[lr] )(open|sealed|enum|annotation|final|abstract'
+            r"|override|const|internal|operator|infix|inline|external)(?=\(|[?!]{0,2}\.\w| =)"
+        ),
+        r"`\1`",
+    ),
     (re.compile(r"\.\.<"), ".. "),
     (re.compile(r'(?<=[\s(=])\${2,8}(?=")'), ""),
 )

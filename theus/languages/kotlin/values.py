@@ -167,7 +167,8 @@ def _super(reader: Reader, node: Node, role: int) -> int:
 
 def _index(reader: Reader, node: Node, role: int) -> int:
     table, owner = reader.table, reader.value(part(node, 0))
-    return table.first([table.member(owner, INDEXED), table.method(owner, "get", UNKNOWN)])
+    keys = [reader.value(key) for key in children(part(node, -1))]
+    return table.first([table.member(owner, INDEXED), table.method(owner, "get", *keys)])
 
 
 def _argument(reader: Reader, node: Node, role: int) -> int:
