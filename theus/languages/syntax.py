@@ -202,6 +202,8 @@ class Syntax:
     # Whether a wildcard import of a file pastes it in. A file then sees of a namespace only what
     # it includes, and the bodies of the prototypes among that, unless those are `static`.
     includes: bool = False
+    # Whether a class's methods hide all of its interfaces' overloads of that name.
+    hides_interfaces: bool = False
     # Whether types of one name and namespace are parts of one type.
     open_types: bool = False
     # Whether a type also holds what is declared in the namespace of its name.

@@ -195,11 +195,12 @@ class Members:
         found: list[Found] = []
         assigned: list[Found] = []
         passed_over = [of, *self._hierarchy.parts(of)] if inherited else []
+        hides = of.unit.syntax.hides_interfaces and of.kind != "interface"
         mixins = of.unit.syntax.mixins
         if mixins and inherited:
             passed_over += takewhile(lambda one: one is not of, (v.of for v in lineage.ancestors))
         for view in lineage.ancestors:
-            if view.of in passed_over:
+            if view.of in passed_over or (found and hides and view.of.kind == "interface"):
                 continue
             own = self.declared_in(view.of, name, role)
             if mixins:
