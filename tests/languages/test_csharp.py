@@ -27,3 +27,7 @@ def test_whole_branches_are_all_kept():
 
 def test_of_fragments_only_the_first_is_kept():
     assert prepare("#if A\nclass A {\n#else\nclass B {\n#endif\n}") == "\nclass A {\n\n\n\n}"
+
+
+def test_branches_that_end_one_statement_are_fragments():
+    assert prepare("a =\n#if A\n1;\n#else\n2;\n#endif") == "a =\n\n1;\n\n\n"

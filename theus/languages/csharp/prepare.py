@@ -12,6 +12,7 @@ _DIRECTIVE = re.compile(
 )
 _NOT_CODE = re.compile(r"""//.*|"(?:\\.|[^"\\]){0,2000}"|'(?:\\.|[^'\\])'""")
 _NAMED_IN_TAG = re.compile(r'<(?:see|seealso|paramref|typeparamref) \w+="(?:\w:)?([^"<>]*)" ?/>')
+_LOOK_BACK = 5
 _TAG = re.compile(r"</?[a-z]+(?: [^<>]*)?/?>")
 
 
@@ -37,12 +38,19 @@ def prepare(text: str) -> str:
 
 
 def _settle(lines: list[str], bounds: list[int]) -> None:
-    branches = pairwise(bounds)
-    if len(bounds) > 2 and not all(_is_whole(lines[start:end]) for start, end in branches):
+    if len(bounds) == 2:
+        return
+    before = _code(lines[max(bounds[0] - _LOOK_BACK, 0) : bounds[0]])
+    branches = [_code(lines[start:end]) for start, end in pairwise(bounds)]
+    continues = before[-1:] not in ";{}]:/" or any(code.startswith("=") for code in branches)
+    if continues or not all(map(_is_whole, branches)):
         lines[bounds[1] : bounds[-1]] = [""] * (bounds[-1] - bounds[1])
 
 
-def _is_whole(lines: list[str]) -> bool:
-    code = _NOT_CODE.sub("", "\n".join(lines)).strip()
+def _code(lines: list[str]) -> str:
+    return _NOT_CODE.sub("", "\n".join(lines)).strip()
+
+
+def _is_whole(code: str) -> bool:
     is_balanced = all(code.count(left) == code.count(right) for left, right in ("{}", "()"))
     return is_balanced and (not code or code[-1] in ";}" or code[0] + code[-1] == "[]")

@@ -109,7 +109,7 @@
 (object_creation_expression type: [(identifier) (generic_name) (qualified_name)] @type arguments: (_)? @arguments)
   @call
 (implicit_object_creation_expression (argument_list) @arguments) @type @call
-(constructor_initializer "base" @callee (argument_list) @arguments) @call
+(constructor_initializer ["base" "this"] @callee (argument_list) @arguments) @call
 (lvalue_expression/identifier) @use
 [(member_access_expression) (member_binding_expression)] @use
 [(type/identifier) (type/generic_name) (type/qualified_name)] @reference

@@ -138,6 +138,7 @@ SYNTAX = Syntax(
     overloads=True,
     attaches=True,
     open_types=True,
+    hides_interfaces=True,
     extension_methods=True,
     lookup_name=lookup_name,
 )

@@ -46,6 +46,12 @@ def _member(reader: Reader, node: Node, role: int) -> int:
     return table.member(owner, name, role)
 
 
+def _this(reader: Reader, node: Node, role: int) -> int:
+    """`: this(…)` calls another constructor."""
+    this = reader.this(node)
+    return reader.table.member(this, "<new>", CALLED) if role == CALLED else this
+
+
 def _generic(reader: Reader, node: Node, role: int) -> int:
     if role == CALLED:
         return reader.name(simple_name(reader, node)[0], node, role)
@@ -151,7 +157,7 @@ VALUES: dict[str, ValueReader] = {
     "boolean_literal": readers.builtin("Boolean"),
     "character_literal": readers.builtin("Char"),
     "typeof_expression": readers.builtin("Type"),
-    "this": readers.this,
+    "this": _this,
     "base": readers.parent_class,
     "generic_name": _generic,
     "parenthesized_expression": _child(1),

@@ -9,7 +9,8 @@
 (extension_type_declaration name: (_) @name body: (_) @body) @definition.class
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum
 (extension_declaration name: (_) @name body: (_) @body) @definition.class
-(extension_declaration !name class: (type_identifier) @owner body: (_) @body) @extension
+(extension_declaration class: (type_identifier) @hook.extension)
+(extension_body) @scope
 (type_alias (type_identifier) @name . (type_parameters)? . ["=" (formal_parameter_list)]) @definition.type
 (superclass (type_identifier) @base . [(type_arguments) (mixins)])
 (superclass (type_identifier) @base .)
@@ -18,6 +19,12 @@
 (type_parameter . (type_identifier) @name (type_bound (type_identifier) @type)?) @type_parameter
 
 ; A body follows its signature, and a name stands for the type that is written before it.
+((extension_declaration
+   class: (type_identifier) @extends .
+   (type_arguments)? . (nullable_type)? .
+   body: (_ (method_signature (_ name: (_) @name)) @definition.method))
+ (#not-match? @definition.method "^static") (#set! scope "file"))
+((method_signature (operator_signature "operator" @name)) @definition.method (#set! naming "operator"))
 ((method_signature "static" (_ name: (_) @name)) @definition.method (#set! static))
 ([(method_signature [(getter_signature name: (_) @name) (setter_signature name: (_) @name)])
   (declaration [(getter_signature name: (_) @name) (setter_signature name: (_) @name)])]

@@ -13,7 +13,8 @@ from theus.languages import readers
 from theus.languages.dart.directives import HOOKS
 from theus.languages.readers import children, part
 from theus.languages.syntax import Parameter, Reader, Syntax
-from theus.model.expressions import OUTSIDE, TYPE, UNKNOWN, VALUE
+from theus.model.declarations import EXTENSION_MARK
+from theus.model.expressions import CALLED, OUTSIDE, SELF, TYPE, UNKNOWN, VALUE, Op
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -47,9 +48,14 @@ def _receiver(name: Node) -> Node | None:
 
 
 def _name(reader: Reader, node: Node, role: int) -> int:
-    if receiver := _receiver(node):
-        return reader.table.member(reader.value(receiver), reader.text(node), role)
-    return reader.name(reader.text(node), node, role)
+    name, receiver = reader.text(node), _receiver(node)
+    if receiver is None:
+        return reader.name(name, node, role)
+    owner = reader.value(receiver)
+    if role & TYPE or (owner == UNKNOWN and role != CALLED):
+        return reader.table.member(owner, name, role)
+    extension = reader.name(EXTENSION_MARK + name, node, role)
+    return reader.table.add(Op.MEMBER, name, role, owner, extension)
 
 
 def _selector(reader: Reader, node: Node, role: int) -> int:
@@ -90,6 +96,17 @@ def _constructor_name(reader: Reader, node: Node) -> tuple[str, str]:
     signature = next(child for child in children(node) if child.type in _CONSTRUCTORS)
     header = reader.text(signature).partition("(")[0].replace(".", " . ").split() or [""]
     return header[-1], header[-1] if "." in header else "<new>"
+
+
+def _operator_name(reader: Reader, node: Node) -> tuple[str, str]:
+    label = "operator " + reader.text(node).partition("operator")[2].partition("(")[0].strip()
+    return label, label
+
+
+def _read_extension(reader: Reader, extended: Node) -> None:
+    body = part(extended.parent or extended, "body")
+    if body and (brace := body.child(0)):
+        reader.bind(SELF, lambda: reader.type(extended), brace)
 
 
 def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
@@ -133,8 +150,9 @@ SYNTAX = Syntax(
         **dict.fromkeys(_CONSTRUCTORS, _constructed),
     },
     parameters=_parameters,
-    hooks=HOOKS,
-    namings={"constructor": _constructor_name},
+    hooks=HOOKS | {"extension": _read_extension},
+    namings={"constructor": _constructor_name, "operator": _operator_name},
+    scoped_extensions=True,
     attributes=frozenset({"annotation"}),
     class_scope="methods",
 )
