@@ -141,6 +141,8 @@ class _FileResolver:
                 self._link(reference, one, call)
         elif reference.kind == "call" and (found is None or found is FOREIGN):
             self._count(reference, expression)
+            while expression[0] == Op.IMPLICIT:
+                expression = unit.expressions[expression[4]]
             if found is None and expression[0] == Op.MEMBER:
                 self._guess(reference, expression)
 
