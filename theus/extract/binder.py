@@ -32,6 +32,7 @@ _FLAGS = {
     "provided": declared.PROVIDED,
     "automatic": declared.AUTOMATIC,
     "holder": HOLDER,
+    "conforms": declared.CONFORMS,
     "extends": declared.EXTENDS,
 }
 _ROLES = dict.fromkeys([*FUNCTION_KINDS, *VARIABLE_KINDS, "local"], CALLED | VALUE)

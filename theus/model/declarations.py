@@ -22,6 +22,8 @@ CLASS_KINDS = frozenset({"class", "interface", "struct", "enum", "module"})
 WILDCARD, WHOLE, ADDED_BASE, PUBLIC = "<*>", "<whole>", "<base>", "<public>"
 # A variable of the root namespace, whose value is a wildcard import of each file in its project.
 SHARED_WILDCARD = "<**>"
+# An alias inside a module block, for a module whose names the block passes on.
+INCLUDED = "<included>"
 # What stands before the name of an extension that is found by scope, so that no plain name is it.
 EXTENSION_MARK = "."
 
@@ -42,6 +44,8 @@ AUTOMATIC = 64
 PROVIDED = 128
 # It may be called as a method of its first parameter.
 EXTENDS = 1024
+# It is written for an interface, and yields to a namesake that is the type's own.
+CONFORMS = 1 << 14
 
 
 class Declaration(Struct, array_like=True, omit_defaults=True, eq=False):

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from theus.model.declarations import (
     ALIAS,
     CLASS_KINDS,
+    CONFORMS,
     FUNCTION_KINDS,
     HOLDER,
+    INCLUDED,
     PROPERTY,
     PROTOTYPE,
     STATIC,
@@ -132,6 +134,7 @@ class Members:
             found += principal(nested)
         if holder.unit.syntax.attaches:
             found += self._hierarchy.attached(holder, name)
+            found.sort(key=lambda definition: definition.flags & CONFORMS)
         return found and [definition for definition in found if definition.roles & role]
 
     def _through_pointers(
@@ -225,6 +228,9 @@ class Members:
             return tuple(found or assigned)
         if of.kind in VARIABLE_KINDS:
             return self._evaluator.members.find(self._evaluator.value_of(of), name, role)
+        for alias in self._units.members_of(of, INCLUDED) if of.kind == "module" else ():
+            if is_known(passed_on := self.find(self._evaluator.value_of(alias), name, role)):
+                return passed_on
         return FOREIGN if lineage.is_open else None
 
     def _lent(self, to: Definition, name: str, role: int) -> tuple[Found, ...] | None:

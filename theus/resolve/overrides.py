@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from theus.model.declarations import FUNCTION_KINDS, PROTOTYPE, STATIC
+from theus.model.declarations import CONFORMS, FUNCTION_KINDS, PROTOTYPE, STATIC
 from theus.model.expressions import CALLED
 from theus.resolve.units import Definition
 from theus.resolve.values import ClassOf, Instance, Named
@@ -22,6 +22,10 @@ def overridden(evaluator: Evaluator, method: Definition, owner: Definition) -> I
     syntax = method.unit.syntax
     if method.name == "<new>" or (syntax.overloads and method.flags & STATIC):
         return
+    if method.owner and not method.flags & CONFORMS:
+        namesakes = evaluator.hierarchy.attached(owner, method.name)
+        if any(namesake.flags & CONFORMS for namesake in namesakes):
+            return
     for base in evaluator.hierarchy.lineage(owner).bases:
         if syntax.structural and base.of.kind != "interface":
             continue
