@@ -12,6 +12,7 @@ from theus.languages.readers import children, part
 from theus.languages.rust import paths
 from theus.languages.rust.paths import MACRO
 from theus.languages.syntax import Reader
+from theus.model.declarations import INCLUDED
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE
 
 if TYPE_CHECKING:
@@ -35,9 +36,7 @@ def read_use(reader: Reader, node: Node) -> None:
             continue
         if name == _GLOB:
             reader.depend(paths.from_module(reader, names, at, TYPE), at)
-            # A `mod` block already sees the names around it.
-            if set(names) != {"super"} or len(names) > len(paths.inline_modules(reader, at)):
-                reader.wildcard(partial(_target, reader, names, at, TYPE), at)
+            _read_glob(reader, names, node)
             continue
         module = paths.from_module(reader, names[:-1] if any(names[:-1]) else names, at, TYPE)
         taken = [paths.from_module(reader, names, at, role) for role in (_VALUES | MACRO, TYPE)]
@@ -77,6 +76,16 @@ def read_extension_traits(reader: Reader, root: Node) -> None:
     places = [item for item in children(root) if item.type == "use_declaration"]
     if traits:
         reader.alias(paths.EXTENSION_TRAITS, union, places[0] if places else root, VALUE)
+
+
+def _read_glob(reader: Reader, names: list[str], item: Node) -> None:
+    source = partial(_target, reader, names, item, TYPE)
+    depth = len(paths.inline_modules(reader, item))
+    # A `mod` block already sees the names around it.
+    if set(names) != {"super"} or len(names) > depth:
+        reader.wildcard(source, item)
+    if depth and reader.text(item).startswith("pub"):
+        reader.alias(INCLUDED, source, item)
 
 
 def _read_crate(reader: Reader, node: Node) -> None:

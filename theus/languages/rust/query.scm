@@ -24,6 +24,8 @@
 ((type_item name: (_) @name type: (_) @type) @definition.type (#set! private))
 (associated_type name: (_) @name bounds: (_)? @type) @definition.type
 (impl_item trait: (_)? @bases type: (_) @owner body: (_) @body) @extension
+((impl_item trait: (_) body: (declaration_list (function_item name: (_) @name) @definition.function))
+ (#set! conforms))
 (impl_item) @hook.impl
 (struct_item body: (field_declaration_list (field_declaration name: (_) @name type: (_) @type) @definition.field))
 (union_item body: (field_declaration_list (field_declaration name: (_) @name type: (_) @type) @definition.field))
