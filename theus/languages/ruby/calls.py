@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import part, unquoted
-from theus.languages.ruby.constants import ancestors, as_instance, constant, me, variable
+from theus.languages.ruby.constants import (
+    ancestors,
+    as_instance,
+    constant,
+    is_in_module,
+    me,
+    variable,
+)
 from theus.languages.syntax import Reader
 from theus.model.expressions import CALLED, INDEXED, UNKNOWN, VALUE, Op
 
@@ -45,8 +52,12 @@ def _on_self(reader: Reader, name: str, at: Node) -> int:
     found = reader.name(name, at, CALLED)
     if table.expressions[found][0] != Op.GLOBAL or not receiver:
         return found
-    found = table.add(Op.IMPLICIT, name, CALLED, receiver, found)
     instance = as_instance(reader, receiver)
+    if instance == receiver and name not in _CORE and is_in_module(reader, at):
+        # It may be a method of whatever includes the module, which can only be guessed at.
+        hosts = table.member(UNKNOWN, name, CALLED)
+        found = table.add(Op.IMPLICIT, name, CALLED, table.namespace(""), hosts)
+    found = table.add(Op.IMPLICIT, name, CALLED, receiver, found)
     # A block in a class's body is often run on an instance.
     if instance != receiver and _is_in_loose_block(at):
         return table.add(Op.IMPLICIT, name, CALLED, instance, found)
@@ -120,7 +131,7 @@ def read_name(reader: Reader, node: Node, role: int) -> int:
         return local
     if name == "new" and as_instance(reader, me(reader, node)) != me(reader, node):
         return _new(reader, me(reader, node))
-    return table.call(_on_self(reader, name, node))
+    return me(reader, node) if name in _COPIES else table.call(_on_self(reader, name, node))
 
 
 def read_call(reader: Reader, node: Node, role: int) -> int:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 # Variables that no source can spell: `self`, and the namespaces of the bodies around a place.
 _SELF, _NESTING = "<me>", "<nesting>"
+# One that is bound only in the methods of a module.
+_IN_MODULE = "<in module>"
 _MAX_ANCESTORS = 60
 _ROLE = VALUE | TYPE
 
@@ -44,6 +46,10 @@ def as_instance(reader: Reader, value: int) -> int:
     return int(expression[3]) if expression[0] == Op.CLASS_OF else value
 
 
+def is_in_module(reader: Reader, at: Node) -> bool:
+    return variable(reader, _IN_MODULE, at) is not None
+
+
 def enter_body(reader: Reader, keyword: Node) -> None:
     reader.bind(_SELF, lambda: reader.table.class_of(reader.this(keyword)), keyword)
     reader.bind(_NESTING, partial(_nesting, reader, keyword), keyword)
@@ -51,6 +57,9 @@ def enter_body(reader: Reader, keyword: Node) -> None:
 
 def enter_method(reader: Reader, keyword: Node) -> None:
     reader.bind(_SELF, partial(reader.this, keyword), keyword)
+    holders = (one.type for one in ancestors(keyword) if one.type in ("class", "module"))
+    if next(holders, "") == "module":
+        reader.bind(_IN_MODULE, lambda: UNKNOWN, keyword)
     reader.bind(_NESTING, partial(_nesting, reader, keyword), keyword)
 
 

@@ -34,6 +34,10 @@
      receiver: (constant) @_maker
      arguments: (argument_list (simple_symbol) @name @type @definition.field)))
  (#any-of? @_maker "Struct" "Data") (#set! sigil ":"))
+((superclass (call
+   receiver: (constant) @_maker
+   arguments: (argument_list (simple_symbol) @name @type @definition.field)))
+ (#any-of? @_maker "Struct" "Data") (#set! sigil ":"))
 [(class "class" @hook.body) (module "module" @hook.body)]
 ((call receiver: (constant) @_maker block: (_ ["do" "{"] @hook.body))
  (#any-of? @_maker "Class" "Module" "Struct" "Data"))
