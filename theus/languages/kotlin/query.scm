@@ -5,6 +5,10 @@
 (class_declaration "interface" (type_identifier) @name (class_body)? @body) @definition.interface
 (class_declaration "enum" (type_identifier) @name (enum_class_body)? @body) @definition.enum
 (class_declaration (type_identifier) @name (class_body)? @body) @definition.class
+; A class without a body is all signature.
+((class_declaration (type_identifier) @name [(primary_constructor) (delegation_specifier)] .)
+   @definition.class
+ (#set! prototype))
 (object_declaration (type_identifier) @name (class_body)? @body) @definition.class
 (object_declaration) @hook.object
 ((companion_object (type_identifier) @name (class_body)? @body) @definition.class
@@ -12,6 +16,7 @@
 ((companion_object "object" @name . [(class_body) (delegation_specifier) ":"]) @definition.class
  (#set! name "Companion"))
 (companion_object "object" @name . (class_body) @body) @definition.class
+(companion_object "object" @name . ":" (class_body) @body) @definition.class
 (companion_object (type_identifier) @hook.companion)
 ((object_literal) @definition.class (#set! hidden))
 ((class_declaration (type_identifier) @bases (enum_class_body (enum_entry (class_body) @definition.class)))

@@ -5,6 +5,8 @@
 (import_declaration) @hook.import
 
 (class_definition name: (_) @name body: (_)? @body) @definition.class
+; A class without a body is all signature.
+((class_definition name: (_) @name !body) @definition.class (#set! prototype))
 (trait_definition name: (_) @name body: (_)? @body) @definition.interface
 (enum_definition name: (_) @name body: (_)? @body) @definition.enum
 (object_definition name: (_) @name body: (_)? @body) @definition.module

@@ -12,12 +12,19 @@ from theus.languages.readers import children, part
 from theus.languages.scala.imports import read_import, read_package
 from theus.languages.syntax import Parameter, Reader, Steps, Syntax
 from theus.model.declarations import EXTENSION_MARK
-from theus.model.expressions import CALLED, OUTSIDE, TYPE, UNKNOWN, VALUE, Op
+from theus.model.expressions import CALLED, TYPE, UNKNOWN, VALUE, Op
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_LITERALS = ("string", "interpolated_string_expression", "integer_literal", "boolean_literal")
+_HERE = Path(__file__).parent
+_LITERALS = {
+    "string": "String",
+    "interpolated_string_expression": "String",
+    "integer_literal": "Int",
+    "character_literal": "Char",
+    "boolean_literal": "Boolean",
+}
 
 
 def _member(reader: Reader, owner: Node | None, name: Node, role: int) -> int:
@@ -130,7 +137,8 @@ def _stable_type(reader: Reader, node: Node) -> int:
 
 SYNTAX = Syntax(
     grammar="scala",
-    queries=(Path(__file__).parent / "query.scm",),
+    queries=(_HERE / "query.scm",),
+    prelude=_HERE / "prelude.txt",
     family="jvm",
     # `this` and `super` are identifiers in this grammar, so each name is read by `values`.
     names=frozenset(),
@@ -142,8 +150,8 @@ SYNTAX = Syntax(
         "parenthesized_expression": readers.inner(),
         "ascription_expression": readers.typed(-1),
         **dict.fromkeys(("block", "indented_block"), readers.one_of(-1)),
+        **{kind: readers.builtin(name) for kind, name in _LITERALS.items()},
     },
-    opaque=dict.fromkeys(_LITERALS, OUTSIDE),
     types={
         "type_identifier": readers.named_type,
         "stable_type_identifier": _stable_type,
@@ -167,6 +175,7 @@ SYNTAX = Syntax(
     roles=dict.fromkeys(("function", "method"), CALLED)
     | dict.fromkeys(("field", "constant", "variable", "module"), VALUE)
     | {"class": TYPE | CALLED, "interface": TYPE, "type": TYPE},
+    top_type="Any",
     overloads=True,
     scoped_extensions=True,
     call_member="apply",
