@@ -1,8 +1,6 @@
-; An inline namespace adds nothing to a name, so it is not captured.
-(namespace_definition . "namespace" name: (_) @name body: (_) @body) @namespace
 [(using_declaration) (namespace_alias_definition)] @hook.using
 [(class_specifier body: (_)) (alias_declaration) (concept_definition) (for_range_loop)
- (optional_parameter_declaration)] @expand
+ (namespace_definition) (optional_parameter_declaration)] @expand
 (type_parameter_declaration (type_identifier) @name) @type_parameter
 (variadic_type_parameter_declaration (type_identifier) @name) @type_parameter
 (optional_type_parameter_declaration name: (_) @name) @type_parameter

@@ -11,8 +11,11 @@ if TYPE_CHECKING:
 
 _WRAPPERS = frozenset(
     f"{kind}_declarator"
-    for kind in ["init", "pointer", "reference", "array", "parenthesized", "attributed", "variadic", "function"]
-) | {"pointer_type_declarator"}
+    for kind in (
+        *("init", "pointer", "pointer_type", "reference", "array"),
+        *("parenthesized", "attributed", "variadic", "function"),
+    )
+)
 _TRANSPARENT = ("parenthesized_declarator", "attributed_declarator")
 TEMPLATES = ("template_type", "template_function", "template_method")
 

@@ -6,6 +6,7 @@ declaration needs one type and one name, and a macro that can be neither is a de
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 # A range of the text, and what takes its place.
@@ -17,7 +18,7 @@ _PARENTHESES, _ANGLES = re.compile(r"\([^()]*\)"), re.compile(r"<[^<>]*>")
 _ATTRIBUTE = re.compile(r"\[\[[^\[\]]*\]\]")
 _OPERATOR = re.compile(r"\boperator\b\s*(?:\(\s*\)|[^\w\s(]+|[^(]*)")
 _LABEL = re.compile(
-    r"\b(?:(?:public|protected|private)\s*(slots|Q_SLOTS)?|(signals|Q_SIGNALS))\s*:(?!:)"
+    r"\b(?:(?:public|protected|private)\s*(slots|Q_SLOTS)?|(signals|Q_SIGNALS|^[A-Z_]*(?:PRIVATE|PROTECTED|PUBLIC)\w*))\s*:(?!:)"
 )
 _DECLARATOR_END = re.compile(r"[=,\[]|(?<!:):(?!:)|->|\brequires\b")
 _WORD = re.compile(r"((?:[\w~]|::)+(?:\s*\x03+(?:::[\w~]+)*)*)(\s*\x01+)?")
@@ -37,18 +38,31 @@ _CAPITAL_CLASS = re.compile(
 _ENUM = re.compile(r"\benum\b[^;{}()]{0,200}\{([^{};]*)\}")
 _LISTED = re.compile(r"(?:(?<=[{,)])\s*[A-Z]\w*|(?<=\w)\s+[A-Z]\w*)\s*\([^()]*\),?")
 _DEFINITION = re.compile(r"^[ \t]*#(?:\\\n|.)*", re.MULTILINE)
-_WRAPPED = re.compile(r"\s*\(\s*\w+[\w\s*]*[\s*]\w+\s*\(.*\)\s*\)", re.DOTALL)
+_TYPENAME = re.compile(r"(?:=|\breturn)\s*(typename)\s+[\w:]+\s*[({]")
+_WRAPPED = re.compile(r"\s*\(\s*\w[\w\s*]*[\s*]\w+\s*\(.*\)\s*\)", re.DOTALL)
 _CONSTRAINT = re.compile(r",\s*[A-Z][A-Z0-9_]+\x01+\s*(?=[>,])")
 _STATEMENT_MACRO = re.compile(
-    r"\s*(?:[A-Z][A-Z0-9_]+|\w*(?:for_?each)\w*)\s*(\(.*\))\s*", re.DOTALL
+    r"\s*(?:[A-Z][A-Z0-9_]+|\w{0,40}for_?each\w*)\s*(\(.*\))\s*", re.DOTALL
 )
 _TAGS = frozenset({"class", "struct", "union", "enum", "namespace"})
-_PRIMITIVES = frozenset(
-    ["void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto", "__int64", "__int128"]
-)
-_SPECIFIERS = frozenset(
-    ["static", "extern", "inline", "const", "volatile", "constexpr", "consteval", "constinit", "virtual", "explicit", "friend", "typedef", "typename", "template", "mutable", "register", "thread_local", "_Thread_local", "_Noreturn", "_Atomic", "restrict", "using", "final", "override", "noexcept", "throw", "alignas", "export"]
-)
+_PRIMITIVES = {
+    *("void", "bool", "char", "short", "int", "long", "float", "double", "signed"),
+    *("unsigned", "auto", "__int64", "__int128"),
+}
+_SPECIFIERS = {
+    *("static", "extern", "inline", "const", "volatile", "constexpr", "consteval"),
+    *("constinit", "virtual", "explicit", "friend", "typedef", "typename", "template"),
+    *("mutable", "register", "thread_local", "_Thread_local", "_Noreturn", "_Atomic"),
+    *("restrict", "using", "final", "override", "noexcept", "throw", "alignas", "export"),
+}
+
+
+class _Source(NamedTuple):
+    code: str
+    text: str
+    # Classes whose names are in capitals.
+    classes: frozenset[str]
+    result_type: str
 
 
 class _Word(NamedTuple):
@@ -64,7 +78,7 @@ class _Word(NamedTuple):
         return self.middle < self.end
 
 
-def decorations(code: str, text: str) -> Iterator[Edit]:
+def decorations(code: str, text: str, result_type: str) -> Iterator[Edit]:
     """`code` is the text with its comments, directives and strings masked."""
     for found in _CONVENTION.finditer(code):
         if _MACRO.fullmatch(found[1]) and (found[2] or _SURELY_DECORATION.match(found[1])):
@@ -73,7 +87,8 @@ def decorations(code: str, text: str) -> Iterator[Edit]:
     yield from ((*found.span(1), "") for found in _TAG_ARGUMENT.finditer(code))
     for enum in _ENUM.finditer(code):
         yield from _in_enum(code, text, *enum.span(1))
-    classes = frozenset(_CAPITAL_CLASS.findall(code))
+    yield from ((*found.span(1), "") for found in _TYPENAME.finditer(code))
+    source = _Source(code, text, frozenset(_CAPITAL_CLASS.findall(code)), result_type)
     # For each open brace, the keyword of what it holds; "" for statements.
     holders, start, depth = ["namespace"], 0, 0
     for found in _PUNCTUATION.finditer(code):
@@ -84,21 +99,19 @@ def decorations(code: str, text: str) -> Iterator[Edit]:
             continue
         opened = ""
         if holders[-1]:
-            head = _Head(code, text, start, end, mark, classes)
+            head = _Head(source, start, end, mark)
             yield from head.edits(in_class=holders[-1] != "namespace")
             opened = head.opened
         elif mark == "{" and (loop := _STATEMENT_MACRO.fullmatch(code, start, end)):
-            if (
-                not _filled(_PARENTHESES, " ", loop[1]).strip()
-                and loop[0].split("(")[0].strip() not in classes
-            ):
+            is_one_call = not _filled(_PARENTHESES, " ", loop[1]).strip()
+            if is_one_call and loop[0].partition("(")[0].strip() not in source.classes:
                 yield loop.end(1) - 1, loop.end(1), ");"
         if mark == "{":
             holders.append(opened)
         elif mark == "}" and len(holders) > 1:
             holders.pop()
         start = end + 1
-    yield from _Head(code, text, start, len(code), "}", classes).edits(in_class=False)
+    yield from _Head(source, start, len(code), "}").edits(in_class=False)
     for found in _NAMESPACE.finditer(code):
         yield *found.span(), f"namespace {found[3]} {{" if "BEGIN" in found.groups() else "}"
 
@@ -126,14 +139,13 @@ def _filled(pattern: re.Pattern[str], filler: str, text: str) -> str:
 class _Head:
     """A declaration up to its `;` or `{`."""
 
-    def __init__(
-        self, code: str, text: str, start: int, end: int, mark: str, classes: frozenset[str]
-    ) -> None:
-        self._code, self._text, self._mark = code, text, mark
-        head = code[start:end].lstrip()
+    def __init__(self, source: _Source, start: int, end: int, mark: str) -> None:
+        self._code, self._text, self._classes, self._result_type = source
+        self._mark = mark
+        head = source.code[start:end].lstrip()
         self._start = end - len(head)
         self._head = head if len(head) < _MAX_HEAD else ""
-        self._classes, self.opened = classes, ""
+        self.opened = ""
 
     def edits(self, in_class: bool) -> Iterator[Edit]:
         base = self._start
@@ -180,9 +192,7 @@ class _Head:
 
     def _declaration(self, words: list[_Word], in_class: bool) -> Iterator[Edit]:
         # What follows a tag is a type, whatever its letters.
-        tagged = [
-            after for word, after in zip(words, words[1:], strict=False) if word.text in _TAGS
-        ]
+        tagged = [after for word, after in pairwise(words) if word.text in _TAGS]
         if len(words) > 2 and words[0].text == "class":
             tagged = []
         plain = [w for w in words if (not w.is_macro or w in tagged) and w.text not in _TAGS]
@@ -231,7 +241,7 @@ class _Head:
                 names = [
                     f"_{name}" if name[0].isdigit() or name in _RESERVED else name for name in names
                 ]
-                yield last.start, last.end, f"void {last.text}({', '.join(names)})"
+                yield last.start, last.end, f"{self._result_type}{last.text}({', '.join(names)})"
 
     def _points(self, word: _Word) -> bool:
         """Whether it is the result of a function pointer."""

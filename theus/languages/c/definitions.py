@@ -1,4 +1,4 @@
-"""What a declaration defines. Declarators nest without limit, so code reads them and not a query."""
+"""What a declaration defines. Declarators nest without limit, so no query can read them."""
 
 from __future__ import annotations
 
@@ -143,7 +143,7 @@ def _function(node: Node, extent: Node, found: Declarator, place: Node | None) -
 
 
 def _macro_arguments(parameters: Node | None) -> list[Node]:
-    """The parameters, if all are bare words, as a macro's arguments are and a function's are not."""
+    """The parameters, if all are bare words, as a macro's arguments are."""
     taken = children(parameters)
     words = [part(one, "type") or one for one in taken if not part(one, "declarator")]
     are_names = all(word.type.endswith("identifier") or spelling(word) != "void" for word in words)
@@ -260,6 +260,12 @@ def _macro(node: Node) -> Iterator[Match]:
         yield _match("definition.type", value, hidden, type=value)
 
 
+def _namespace(node: Node) -> Iterator[Match]:
+    """An inline or a nameless one adds nothing to the names in it."""
+    if (name := part(node, "name")) and node.children[0].type != "inline":
+        yield _match("namespace", node, {}, name=name, body=part(node, "body"))
+
+
 def _loop(node: Node) -> Iterator[Match]:
     name = unwrap(part(node, "declarator")).name
     parts = {"type": part(node, "type"), "value": part(node, "right"), "within": part(node, "body")}
@@ -287,5 +293,6 @@ _READERS: dict[str, Callable[[Node], Iterator[Match]]] = {
     **dict.fromkeys(("alias_declaration", "concept_definition"), _alias),
     **dict.fromkeys(("parameter_declaration", "optional_parameter_declaration"), _parameter),
     "type_definition": _typedef,
+    "namespace_definition": _namespace,
     "for_range_loop": _loop,
 }

@@ -7,7 +7,8 @@ from theus.languages.spec import Dependency, ManifestError, ManifestReader
 _REFERENCE = r"([a-z0-9_][\w+.-]{0,100})/[\w\[<>~^]"
 _SECTIONS = ("[requires]", "[tool_requires]", "[build_requires]", "[test_requires]")
 _REQUIREMENT = re.compile(
-    r"^[ \t]*(?:self\.)?(?:tool_|build_|test_)?requires[ \t]*(?:=[ \t]*)?(\([^)]{0,5000}|\[[^=]{0,5000}?\][ \t]*$|.*)",
+    r"^[ \t]*(?:self\.)?(?:tool_|build_|test_)?requires[ \t]*(?:=[ \t]*)?"
+    r"(\([^)]{0,5000}|\[[^=]{0,5000}?\][ \t]*$|.*)",
     re.MULTILINE,
 )
 

@@ -6,10 +6,9 @@ those that builds usually name, and last any file whose path ends in the same wa
 
 import re
 from contextlib import suppress
-from os.path import commonprefix
 
 from theus.languages.c.manifests import READERS
-from theus.languages.folders import child, joined, parent, upward
+from theus.languages.folders import child, is_within, joined, parent, upward
 from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
 from theus.languages.spec import ManifestError
 
@@ -18,9 +17,14 @@ _FLAG = re.compile(r"(?<![\w-])-(?:I|isystem|iquote)\s*([^\s\"']+)")
 _COMMAND = re.compile(r"include_directories\s*\(([^)]{0,2000})\)", re.IGNORECASE)
 _HERE = re.compile(r"\$[{(](?:CMAKE_CURRENT_(?:SOURCE|LIST)_DIR|srcdir|CURDIR)[})]")
 _TOP = re.compile(r"\$[{(](?:\w+_SOURCE_DIR|top_srcdir)[})]")
-_SYSTEM = frozenset(
-    ["assert", "ctype", "dirent", "endian", "err", "errno", "error", "fcntl", "float", "getopt", "glob", "inttypes", "io", "limits", "link", "locale", "malloc", "math", "memory", "netdb", "poll", "process", "pthread", "regex", "sched", "search", "semaphore", "setjmp", "signal", "stdarg", "stdatomic", "stdbool", "stddef", "stdint", "stdio", "stdlib", "string", "strings", "syslog", "termios", "threads", "time", "unistd", "wchar", "windows"]
-)
+_SYSTEM = {
+    *("assert", "ctype", "dirent", "endian", "err", "errno", "error", "fcntl", "float"),
+    *("getopt", "glob", "inttypes", "io", "limits", "link", "locale", "malloc", "math"),
+    *("memory", "netdb", "poll", "process", "pthread", "regex", "sched", "search"),
+    *("semaphore", "setjmp", "signal", "stdarg", "stdatomic", "stdbool", "stddef"),
+    *("stdint", "stdio", "stdlib", "string", "strings", "syslog", "termios", "threads"),
+    *("time", "unistd", "wchar", "windows"),
+}
 
 
 class IncludeRules(ModuleRules):
@@ -55,7 +59,7 @@ def _locate(workspace: Workspace, folder: str, module: str) -> Module | None:
 
 
 def _nearness(folder: str, path: str) -> tuple[int, int]:
-    return len(commonprefix([folder.split("/"), path.split("/")])), -path.count("/")
+    return sum(is_within(path, above) for above in upward(folder)), -path.count("/")
 
 
 def _search_path(workspace: Workspace, folder: str) -> list[str]:

@@ -15,7 +15,7 @@ _NOT_CODE = re.compile(
     r"|(?<![0-9A-Fa-f])'(?:\\.|[^'\\\n]){1,10}'",
     re.DOTALL,
 )
-_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\[ \t]*\n|\x02\n|[^\n])*)", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\[ \t]*\n|[^\n])*)", re.MULTILINE)
 _GUARD = re.compile(r"#[ \t]*if(?:ndef|\s+!\s*defined)[ \t(]+(\w+)[^\n]*\s*#[ \t]*define[ \t]+\1\b")
 _NOT_NEWLINE = re.compile(r"[^\n]")
 # What a comment's characters are masked with, so that a directive goes on through it.
@@ -28,7 +28,8 @@ class _Branch:
         self.start, self.end, self.is_dead = start, start, is_dead
 
 
-def prepare(text: str) -> str:
+def prepare(text: str, result_type: str = "") -> str:
+    """`result_type` is put before a macro that has a body, for a grammar that wants one."""
     masked = _NOT_CODE.sub(_mask, text.replace(_COMMENT, " "))
     directives = list(_DIRECTIVE.finditer(masked))
     code = list(_DIRECTIVE.sub(lambda found: _blank(found[0]), masked).replace(_COMMENT, " "))
@@ -62,9 +63,9 @@ def prepare(text: str) -> str:
                 continue
             # Its directives stay.
             for at in range(branch.start, branch.end):
-                if not code[at].isspace() or masked[at] == _COMMENT:
+                if not code[at].isspace() and text[at] != "\n":
                     code[at] = result[at] = " "
-    for edit in decorations("".join(code), text):
+    for edit in decorations("".join(code), text, result_type):
         _apply(edit, result)
     return "".join(result)
 
@@ -72,8 +73,7 @@ def prepare(text: str) -> str:
 def _mask(found: re.Match[str]) -> str:
     text = found[0]
     if text.startswith("/*"):
-        lines = [_COMMENT * len(line) for line in text.split("\n")]
-        return "\n".join(lines)
+        return _COMMENT * len(text)
     return (
         _blank(text)
         if text.startswith("//")
@@ -94,18 +94,19 @@ def _is_guard(masked: str, first: re.Match[str], second: re.Match[str]) -> bool:
 def _definition(written: str, masked: str) -> list[str]:
     """Without its comments, at which the grammar ends a macro."""
     kept = [
-        " " if mask in (" ", _COMMENT) else char for char, mask in zip(written, masked, strict=True)
+        " " if mask in (" ", _COMMENT) and char != "\n" else char
+        for char, mask in zip(written, masked, strict=True)
     ]
     for at, char in enumerate(kept):
-        if char == "\n" and masked[at - 1] == _COMMENT:
-            kept[at - 1] = "\\"
+        if char == "\n" and masked[at] == _COMMENT:
+            kept[at] = "\\\n"
         elif char == "/" and masked[at] == '"' and written[at + 1 : at + 2] in ("/", "*"):
             kept[at] = "/ "
     # The grammar takes the next line for the value of a macro that ends in spaces.
     for at in range(len(kept) - 1, 0, -1):
-        if not kept[at].isspace() and kept[at] != "\\":
+        if kept[at].strip() not in ("", "\\"):
             break
-        kept[at] = "\n" if kept[at] == "\n" else ""
+        kept[at] = "\n" if "\n" in kept[at] else ""
     return kept
 
 
@@ -131,5 +132,7 @@ def _stands_alone(code: str) -> bool:
 
 def _apply(edit: Edit, result: list[str]) -> None:
     start, end, replacement = edit
+    if not replacement and result[start - 1] == " " and result[end : end + 1] == [" "]:
+        end += 1
     result[start:end] = ["\n" if char == "\n" else "" for char in result[start:end]]
     result[start] = replacement + result[start]

@@ -117,7 +117,7 @@ C = Syntax(
     parameters=_parameters,
     hooks={"include": _read_include, "macro_body": _read_macro_body},
     expand=expand,
-    prepare=prepare,
+    prepare=partial(prepare, result_type="void "),
     namespace=lambda path, written: written,
     # `struct stat` and `stat()` are two things.
     roles=dict.fromkeys(("struct", "enum", "type"), TYPE),
@@ -131,6 +131,7 @@ CPP = replace(
     prelude=_HERE / "prelude.txt",
     values=meanings.CPP_VALUES,
     types=meanings.CPP_TYPES,
+    prepare=prepare,
     names=frozenset(),
     patterns=_patterns,
     protocols={"element": lambda table, value: table.first([table.member(value, ELEMENT), value])},
