@@ -159,6 +159,7 @@ class Hops:
     def _runs_unseen(self, member: Node, owner: Node, steps: list[Step]) -> bool:
         """Operators, frameworks and reflection call members that no code names."""
         is_test = self.is_in_tests(member) and member.label.lower().startswith("test")
+        is_test = is_test or rules_for(member.language).is_inline(member, self.lines)
         if is_test or owner.kind in FUNCTION_KINDS:
             return False
         implicit = rules_for(member.language).implicit_members
@@ -189,7 +190,14 @@ class Hops:
 
     def is_in_tests(self, node: Node) -> bool:
         file = self.kin.node(file_id(node.path or ""))
-        return file is not None and file.kind == "test"
+        return (file is not None and file.kind == "test") or self._is_inline(node)
+
+    def _is_inline(self, node: Node) -> bool:
+        rules = rules_for(node.language)
+        if rules.is_inline(node, self.lines):
+            return True
+        owner = self.kin.owner(node) if rules.has_inline_tests else None
+        return owner is not None and rules.is_inline(owner, self.lines)
 
     def _file_of(self, node: Node, verb: str) -> Iterator[Hop]:
         if file := self.kin.node(file_id(node.path or "")):

@@ -44,6 +44,8 @@ class Suite:
     def _find(self, node: Node) -> Iterator[str | None]:
         if node.type == "file":
             rules = rules_for(node.language)
+            if rules.has_inline_tests and node.kind != "test":
+                yield from self._in_file(node)
             for file in self.files:
                 is_alike = file.language == node.language
                 if file == node or (is_alike and rules.governs(node.path or "", file.path or "")):
@@ -66,7 +68,7 @@ class Suite:
             yield from self._all_in(file, [member])
 
     def _all_in(self, place: Node, chain: list[Node]) -> Iterator[str | None]:
-        if not self._hops.is_in_tests(place):
+        if not self._holds_tests(place, chain):
             return
         yield self._name(place, chain)
         if chain[-1].kind in CLASS_KINDS:
@@ -76,13 +78,17 @@ class Suite:
 
     def _name(self, place: Node, chain: list[Node]) -> str | None:
         file = self._kin.node(file_id(place.path or ""))
-        if file is None or file.kind != "test" or not _is_code(file):
+        if file is None or not self._holds_tests(place, chain) or not _is_code(file):
             return None
         classes = [node for node in chain if node.kind in CLASS_KINDS]
         lineage = self._lineage(classes[-1]) if classes else []
         return rules_for(file.language).name(
             Case(file.path or "", chain, lineage, self._hops.lines, self._verdicts)
         )
+
+    def _holds_tests(self, place: Node, chain: list[Node]) -> bool:
+        is_inline = rules_for(place.language).is_inline
+        return self._hops.is_in_tests(place) or any(is_inline(n, self._hops.lines) for n in chain)
 
     def _chain(self, node: Node) -> list[Node]:
         chain = [node]
