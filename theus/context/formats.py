@@ -39,22 +39,22 @@ class Format(ABC):
 class Text(Format):
     def card(self, card: Card) -> str:
         node = card.node
-        body = [card.signature, card.doc, *(f"  {line}" for line in _numbered(card.lines))]
+        body = [card.signature, card.doc, *(f"  {line}" for line in numbered(card.lines))]
         body += (line for note in card.notes for line in self._note(note))
         body.append(_more_notes(card))
         body += (_relation(links, str, node) for links in card.links)
         body = [f"  {line}" for line in (*body, card.why) if line]
-        title = f"{place_of(node)}  {_title(node, str)}".lstrip()
-        return _lines([title, *body, ""] if body else [title])
+        title = f"{place_of(node)}  {title_of(node, str)}".lstrip()
+        return safe_lines([title, *body, ""] if body else [title])
 
     def note(self, note: NoteCard) -> str:
-        return _lines([*self._note(note), ""])
+        return safe_lines([*self._note(note), ""])
 
     def link(self, source: Node, verb: str, target: Node) -> str:
-        return _lines([f"{_mention(source, str)} {verb} {_mention(target, str)}"])
+        return safe_lines([f"{_mention(source, str)} {verb} {_mention(target, str)}"])
 
     def remark(self, words: str) -> str:
-        return _lines([words])
+        return safe_lines([words])
 
     def _note(self, note: NoteCard) -> list[str]:
         body = [*(f"| {line}".rstrip() for line in note.text.split("\n")), *_details(note, str)]
@@ -64,67 +64,67 @@ class Text(Format):
 class Markdown(Format):
     def card(self, card: Card) -> str:
         node = card.node
-        place = _span(place_of(node)) if node.path else ""
-        lines = [" ".join(filter(None, ["##", place, _title(node, _span)]))]
-        if code := list(filter(None, [card.signature, card.doc, *_numbered(card.lines)])):
-            fence = _backticks("\n".join(code), at_least=3)
+        place = code_span(place_of(node)) if node.path else ""
+        lines = [" ".join(filter(None, ["##", place, title_of(node, code_span)]))]
+        if code := list(filter(None, [card.signature, card.doc, *numbered(card.lines)])):
+            fence = backticks("\n".join(code), at_least=3)
             lines += [fence + (node.language or ""), *code, fence]
-        lines += (f"- {_relation(links, _span, node)}" for links in card.links)
+        lines += (f"- {_relation(links, code_span, node)}" for links in card.links)
         if card.why:
-            lines.append(f"- {_span(card.why)}")
+            lines.append(f"- {code_span(card.why)}")
         lines += (line for note in card.notes for line in self._note(note))
         if card.more_notes:
             lines.append(f"- {_more_notes(card)}")
-        return _lines([*lines, ""])
+        return safe_lines([*lines, ""])
 
     def note(self, note: NoteCard) -> str:
         # Its own marker keeps it out of the list of the card above.
-        return _lines([*self._note(note, marker="+"), ""])
+        return safe_lines([*self._note(note, marker="+"), ""])
 
     def link(self, source: Node, verb: str, target: Node) -> str:
         # Its own marker keeps it out of the list of the card above.
-        return _lines([f"* {_mention(source, _span)} {verb} {_mention(target, _span)}"])
+        return safe_lines([f"* {_mention(source, code_span)} {verb} {_mention(target, code_span)}"])
 
     def remark(self, words: str) -> str:
-        return _lines([f"> {words}"])
+        return safe_lines([f"> {words}"])
 
     def _note(self, note: NoteCard, marker: str = "-") -> list[str]:
-        fence = _backticks(note.text, at_least=3)
-        body = [fence, *note.text.split("\n"), fence, *_details(note, _span)]
-        return [f"{marker} {_note_title(note.node, _span)}", *(f"  {line}" for line in body)]
+        fence = backticks(note.text, at_least=3)
+        body = [fence, *note.text.split("\n"), fence, *_details(note, code_span)]
+        return [f"{marker} {_note_title(note.node, code_span)}", *(f"  {line}" for line in body)]
 
 
 class Xml(Format):
     def card(self, card: Card) -> str:
         node = card.node
-        opening = "<result" + _attributes(
+        opening = "<result" + xml_attributes(
             path=node.path, line=node.start_line, kind=node.kind, name=name_of(node)
         )
-        body = [_element("signature", card.signature), _element("doc", card.doc)]
+        body = [xml_element("signature", card.signature), xml_element("doc", card.doc)]
         if card.lines:
-            body += ["<code>", *map(_escape, _numbered(card.lines)), "</code>"]
+            body += ["<code>", *map(xml_escape, numbered(card.lines)), "</code>"]
         body += (line for note in card.notes for line in self._note(note))
-        body.append(_element("more", _more_notes(card)))
-        body += (_element("links", _relation(links, str, node)) for links in card.links)
-        body = list(filter(None, [*body, _element("why", card.why)]))
-        return _lines([f"{opening}>", *body, "</result>"] if body else [f"{opening}/>"])
+        body.append(xml_element("more", _more_notes(card)))
+        body += (xml_element("links", _relation(links, str, node)) for links in card.links)
+        body = list(filter(None, [*body, xml_element("why", card.why)]))
+        return safe_lines([f"{opening}>", *body, "</result>"] if body else [f"{opening}/>"])
 
     def note(self, note: NoteCard) -> str:
-        return _lines(self._note(note))
+        return safe_lines(self._note(note))
 
     def link(self, source: Node, verb: str, target: Node) -> str:
         words = f"{_mention(source, str)} {verb} {_mention(target, str)}"
-        return _lines([_element("link", words)])
+        return safe_lines([xml_element("link", words)])
 
     def remark(self, words: str) -> str:
-        return _lines([f"<!-- {re.sub('-+', '-', words)} -->"])
+        return safe_lines([f"<!-- {re.sub('-+', '-', words)} -->"])
 
     def document(self, blocks: Iterable[str]) -> str:
         return f"<results>\n{''.join(blocks)}</results>\n"
 
     def _note(self, note: NoteCard) -> list[str]:
         node = note.node
-        attributes = _attributes(
+        attributes = xml_attributes(
             id=note_id_of(node),
             kind=node.kind,
             scope=node.scope,
@@ -136,7 +136,7 @@ class Xml(Format):
             about=", ".join(note.about) or None,
             why=note.why or None,
         )
-        body = (f"  {line}" for line in _escape(note.text).split("\n"))
+        body = (f"  {line}" for line in xml_escape(note.text).split("\n"))
         return [f"<note{attributes}>", *body, "</note>"]
 
 
@@ -145,11 +145,11 @@ FORMATS: dict[str, Format] = {"text": Text(), "markdown": Markdown(), "xml": Xml
 _Quote = Callable[[str], str]
 
 
-def _lines(lines: Iterable[str]) -> str:
+def safe_lines(lines: Iterable[str]) -> str:
     return "".join(f"{printable_line(line)}\n" for line in lines)
 
 
-def _numbered(lines: Sequence[Line]) -> list[str]:
+def numbered(lines: Sequence[Line]) -> list[str]:
     """The lines behind their numbers, without the indentation that they share."""
     texts = [line.text.rstrip() for line in lines]
     indent = min((len(text) - len(text.lstrip()) for text in texts if text), default=0)
@@ -160,7 +160,7 @@ def _numbered(lines: Sequence[Line]) -> list[str]:
     ]
 
 
-def _title(node: Node, quote: _Quote) -> str:
+def title_of(node: Node, quote: _Quote) -> str:
     return f"{node.kind} file" if node.type == "file" else f"{node.kind} {quote(name_of(node))}"
 
 
@@ -198,28 +198,28 @@ def _relation(links: Links, quote: _Quote, subject: Node) -> str:
     return f"{links.verb} {', '.join(_mention(n, quote, subject) for n in links.nodes)}{more}"
 
 
-def _backticks(text: str, at_least: int) -> str:
+def backticks(text: str, at_least: int) -> str:
     """A run longer than any in `text`."""
     return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
-def _span(text: str) -> str:
-    ticks = _backticks(text, at_least=1)
+def code_span(text: str) -> str:
+    ticks = backticks(text, at_least=1)
     return f"{ticks} {text} {ticks}" if "`" in text or not text else f"`{text}`"
 
 
-def _escape(text: str) -> str:
+def xml_escape(text: str) -> str:
     # A bare `>` is legal but for this one case, and is common in code.
     return text.replace("&", "&amp;").replace("<", "&lt;").replace("]]>", "]]&gt;")
 
 
-def _element(tag: str, text: str) -> str:
-    return f"<{tag}>{_escape(text)}</{tag}>" if text else ""
+def xml_element(tag: str, text: str) -> str:
+    return f"<{tag}>{xml_escape(text)}</{tag}>" if text else ""
 
 
-def _attributes(**values: str | int | None) -> str:
+def xml_attributes(**values: str | int | None) -> str:
     return "".join(
-        ' {}="{}"'.format(name, _escape(str(value)).replace('"', "&quot;"))
+        ' {}="{}"'.format(name, xml_escape(str(value)).replace('"', "&quot;"))
         for name, value in values.items()
         if value is not None
     )

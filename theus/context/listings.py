@@ -10,14 +10,14 @@ from msgspec import Struct
 
 from theus.context.cards import name_of, place_of
 from theus.context.formats import (
-    _attributes,
-    _backticks,
-    _element,
-    _escape,
-    _lines,
-    _numbered,
-    _span,
-    _title,
+    backticks,
+    code_span,
+    numbered,
+    safe_lines,
+    title_of,
+    xml_attributes,
+    xml_element,
+    xml_escape,
 )
 from theus.model.graph import Node
 from theus.model.results import Line
@@ -58,69 +58,71 @@ class TextListing(Listing):
     def row(self, row: Row) -> str:
         title = f"  {_named(row.node, str, gap='  ')}"
         marks = f"  ({'; '.join(row.marks)})" if row.marks else ""
-        return _lines([title + marks, *(f"      {at}  {text}".rstrip() for at, text in row.code)])
+        return safe_lines(
+            [title + marks, *(f"      {at}  {text}".rstrip() for at, text in row.code)]
+        )
 
     def section(self, name: str, total: int, rows: Sequence[str]) -> str:
         return f"\n{_heading(name, total, len(rows))}\n{''.join(rows)}"
 
     def entry(self, node: Node, depth: int, text: str) -> str:
-        return _lines([f"{node.start_line:>6}{'  ' * depth}{text}"])
+        return safe_lines([f"{node.start_line:>6}{'  ' * depth}{text}"])
 
     def source(self, language: str, lines: Sequence[Line], folded: int) -> str:
-        return _lines(f"  {line}" for line in (*_numbered(lines), *_folded(folded)))
+        return safe_lines(f"  {line}" for line in (*numbered(lines), *_folded(folded)))
 
     def sentence(self, words: str) -> str:
-        return _lines([words])
+        return safe_lines([words])
 
 
 class MarkdownListing(Listing):
     def row(self, row: Row) -> str:
         marks = f" ({_plain('; '.join(row.marks))})" if row.marks else ""
-        code = (f"  - {_span(f'{at}  {text}'.rstrip())}" for at, text in row.code)
-        return _lines([f"- {_named(row.node, _span, gap=' ')}{marks}", *code])
+        code = (f"  - {code_span(f'{at}  {text}'.rstrip())}" for at, text in row.code)
+        return safe_lines([f"- {_named(row.node, code_span, gap=' ')}{marks}", *code])
 
     def section(self, name: str, total: int, rows: Sequence[str]) -> str:
         return f"\n### {_heading(name, total, len(rows))}\n{''.join(rows)}"
 
     def entry(self, node: Node, depth: int, text: str) -> str:
-        return _lines([f"{'  ' * (depth - 1)}- {node.start_line} {_span(text)}"])
+        return safe_lines([f"{'  ' * (depth - 1)}- {node.start_line} {code_span(text)}"])
 
     def source(self, language: str, lines: Sequence[Line], folded: int) -> str:
-        code = [*_numbered(lines), *_folded(folded)]
-        fence = _backticks("\n".join(code), at_least=3)
-        return _lines([fence + language, *code, fence])
+        code = [*numbered(lines), *_folded(folded)]
+        fence = backticks("\n".join(code), at_least=3)
+        return safe_lines([fence + language, *code, fence])
 
     def sentence(self, words: str) -> str:
-        return _lines(["", _plain(words), ""])
+        return safe_lines(["", _plain(words), ""])
 
 
 class XmlListing(Listing):
     def row(self, row: Row) -> str:
         node = row.node
-        opening = "<result" + _attributes(
+        opening = "<result" + xml_attributes(
             path=node.path,
             line=node.start_line,
             kind=node.kind,
             name=name_of(node),
             how="; ".join(row.marks) or None,
         )
-        code = [f"<site{_attributes(at=at)}>{_escape(text)}</site>" for at, text in row.code]
-        return _lines([f"{opening}>", *code, "</result>"] if code else [f"{opening}/>"])
+        code = [f"<site{xml_attributes(at=at)}>{xml_escape(text)}</site>" for at, text in row.code]
+        return safe_lines([f"{opening}>", *code, "</result>"] if code else [f"{opening}/>"])
 
     def section(self, name: str, total: int, rows: Sequence[str]) -> str:
-        attributes = _attributes(count=total, shown=len(rows) if len(rows) < total else None)
+        attributes = xml_attributes(count=total, shown=len(rows) if len(rows) < total else None)
         return f"<{name}{attributes}>\n{''.join(rows)}</{name}>\n"
 
     def entry(self, node: Node, depth: int, text: str) -> str:
-        attributes = _attributes(line=node.start_line, depth=depth if depth > 1 else None)
-        return _lines([f"<symbol{attributes}>{_escape(text)}</symbol>"])
+        attributes = xml_attributes(line=node.start_line, depth=depth if depth > 1 else None)
+        return safe_lines([f"<symbol{attributes}>{xml_escape(text)}</symbol>"])
 
     def source(self, language: str, lines: Sequence[Line], folded: int) -> str:
-        opening = f"<code{_attributes(folded=folded or None)}>"
-        return _lines([opening, *map(_escape, _numbered(lines)), "</code>"])
+        opening = f"<code{xml_attributes(folded=folded or None)}>"
+        return safe_lines([opening, *map(xml_escape, numbered(lines)), "</code>"])
 
     def sentence(self, words: str) -> str:
-        return _lines([_element("remark", words)])
+        return safe_lines([xml_element("remark", words)])
 
 
 LISTINGS: dict[str, Listing] = {
@@ -133,7 +135,7 @@ LISTINGS: dict[str, Listing] = {
 def _named(node: Node, quote: Callable[[str], str], *, gap: str) -> str:
     if node.type == "file":
         return quote(node.path or node.label)
-    return (quote(place_of(node)) + gap if node.path else "") + _title(node, quote)
+    return (quote(place_of(node)) + gap if node.path else "") + title_of(node, quote)
 
 
 def _heading(name: str, total: int, shown: int) -> str:
