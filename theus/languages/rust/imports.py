@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _PATH = re.compile(r'\bpath\s*=\s*"([^"]+)"')
 _IN_TESTS = re.compile(r"#\[cfg\((all\()?test\b")
-_OUTSIDE_TESTS = re.compile(r"#\[cfg\(not\((all\()?test\b")
+_OUTSIDE_TESTS = re.compile(rb"#\[cfg\(not\((all\()?test\b")
 _GLOB = "*"
 _VALUES = VALUE | CALLED
 _ITEM_ROLES = {"mod_item": TYPE, "function_item": _VALUES}
@@ -100,14 +100,20 @@ def _read_crate(reader: Reader, node: Node) -> None:
 
 def _is_stand_in(reader: Reader, item: Node, name: str) -> bool:
     """Whether a name is imported for tests alone, in place of what a neighbour imports."""
-    if not any(_IN_TESTS.match(text) for text in _attributes(reader, item)):
+    is_for_tests = any(_IN_TESTS.match(text) for text in _attributes(reader, item))
+    if not is_for_tests or item.parent is None:
         return False
-    return any(
-        other.type == "use_declaration"
-        and _OUTSIDE_TESTS.match(reader.text(before))
-        and any(given == name for _, given, _ in _leaves(reader, other))
-        for before, other in pairwise(children(item.parent))
-    )
+    real = _outside_tests(item.parent)
+    return any(given == name for other in real for _, given, _ in _leaves(reader, other))
+
+
+@lru_cache(maxsize=1)
+def _outside_tests(block: Node) -> list[Node]:
+    return [
+        item
+        for before, item in pairwise(children(block))
+        if item.type == "use_declaration" and _OUTSIDE_TESTS.match(before.text or b"")
+    ]
 
 
 def _attributes(reader: Reader, node: Node) -> Iterator[str]:
