@@ -1,11 +1,14 @@
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 import theus
+from theus.languages import testing
+from theus.languages.modules import ModuleRules
 from theus.languages.registry import (
     file_kind,
     language_named,
@@ -13,6 +16,8 @@ from theus.languages.registry import (
     languages,
     manifest_reader,
 )
+from theus.languages.spec import ManifestError
+from theus.languages.syntax import Syntax
 
 
 @pytest.mark.parametrize(
@@ -98,3 +103,16 @@ def test_a_new_folder_takes_over_from_a_plain_format(tmp_path):
 def test_listing_languages_loads_no_grammar(tmp_path):
     code = "import sys; languages(); print([m for m in sys.modules if 'tree_sitter' in m])"
     assert run(code, tmp_path) == "[]\n"
+
+
+@pytest.mark.parametrize("language", languages(), ids=lambda language: language.name)
+def test_all_that_a_language_names_can_be_loaded(language):
+    for load, kind in [
+        (language.syntax, Syntax),
+        (language.modules, ModuleRules),
+        (language.tests, testing.TestRules),
+    ]:
+        assert load is None or isinstance(load(), kind)
+    for read in [*language.manifests.values(), *filter(None, [language.sections])]:
+        with suppress(ManifestError):
+            assert read("") == []

@@ -22,6 +22,10 @@ class MemoryWorkspace:
         self.asked.add(("named", filename))
         return sorted(path for path in self.files if path.rpartition("/")[2] == filename)
 
+    def with_suffix(self, suffix):
+        self.asked.add(("with_suffix", suffix))
+        return sorted(path for path in self.files if path.endswith(f".{suffix}"))
+
     def text(self, path):
         self.asked.add(("text", path))
         return self.files.get(path)

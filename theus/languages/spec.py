@@ -6,12 +6,27 @@ nothing heavy. Its grammar and rules load on first use.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from theus.languages.modules import ModuleRules
     from theus.languages.syntax import Syntax
     from theus.languages.testing import TestRules
+
+
+def lazy(target: str) -> Callable[..., Any]:
+    """Stands for `"folder.module:name"`, and loads it when called.
+
+    A function or a class is then called in turn, and anything else is returned.
+    """
+    module, _, name = target.partition(":")
+
+    def load(*arguments: object) -> Any:
+        found = getattr(import_module(f"{__package__}.{module}"), name)
+        return found(*arguments) if callable(found) else found
+
+    return load
 
 
 class Section(NamedTuple):

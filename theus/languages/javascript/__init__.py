@@ -1,46 +1,8 @@
 """JavaScript, TypeScript and TSX: three grammars that share one system of modules."""
 
-from typing import TYPE_CHECKING
-
-from theus.languages.javascript.manifests import read_package_json
-from theus.languages.spec import Language
-
-if TYPE_CHECKING:
-    from theus.languages.modules import ModuleRules
-    from theus.languages.syntax import Syntax
-    from theus.languages.testing import TestRules
+from theus.languages.spec import Language, lazy
 
 _TEST_NAMES = ("*.test.*", "*.spec.*", "*.test-d.*", "*.cy.*", "*[-_]test.*", "*[-_]spec.*")
-
-
-def _javascript() -> "Syntax":
-    from theus.languages.javascript.syntax import JAVASCRIPT
-
-    return JAVASCRIPT
-
-
-def _typescript() -> "Syntax":
-    from theus.languages.javascript.syntax import TYPESCRIPT
-
-    return TYPESCRIPT
-
-
-def _tsx() -> "Syntax":
-    from theus.languages.javascript.syntax import TSX
-
-    return TSX
-
-
-def _tests() -> "TestRules":
-    from theus.languages.javascript.tests import JavaScriptTests
-
-    return JavaScriptTests()
-
-
-def _modules() -> "ModuleRules":
-    from theus.languages.javascript.modules import JavaScriptModules
-
-    return JavaScriptModules()
 
 
 def _is_not_xml(text: str) -> bool:
@@ -55,10 +17,10 @@ LANGUAGES = (
         interpreters=("node", "nodejs", "zx"),
         test_names=(*_TEST_NAMES, "test.js"),
         constructor="constructor",
-        syntax=_javascript,
-        modules=_modules,
-        tests=_tests,
-        manifests={"package.json": read_package_json},
+        syntax=lazy("javascript.syntax:JAVASCRIPT"),
+        modules=lazy("javascript.modules:JavaScriptModules"),
+        tests=lazy("javascript.tests:JavaScriptTests"),
+        manifests={"package.json": lazy("javascript.manifests:read_package_json")},
     ),
     Language(
         name="typescript",
@@ -67,9 +29,9 @@ LANGUAGES = (
         claims=_is_not_xml,
         test_names=_TEST_NAMES,
         constructor="constructor",
-        syntax=_typescript,
-        modules=_modules,
-        tests=_tests,
+        syntax=lazy("javascript.syntax:TYPESCRIPT"),
+        modules=lazy("javascript.modules:JavaScriptModules"),
+        tests=lazy("javascript.tests:JavaScriptTests"),
     ),
     Language(
         name="tsx",
@@ -77,8 +39,8 @@ LANGUAGES = (
         claims=_is_not_xml,
         test_names=_TEST_NAMES,
         constructor="constructor",
-        syntax=_tsx,
-        modules=_modules,
-        tests=_tests,
+        syntax=lazy("javascript.syntax:TSX"),
+        modules=lazy("javascript.modules:JavaScriptModules"),
+        tests=lazy("javascript.tests:JavaScriptTests"),
     ),
 )

@@ -1,31 +1,6 @@
 """Lua."""
 
-from typing import TYPE_CHECKING
-
-from theus.languages.spec import Dependency, Language
-
-if TYPE_CHECKING:
-    from theus.languages.modules import ModuleRules
-    from theus.languages.syntax import Syntax
-
-
-def _syntax() -> "Syntax":
-    from theus.languages.lua.syntax import SYNTAX
-
-    return SYNTAX
-
-
-def _modules() -> "ModuleRules":
-    from theus.languages.lua.modules import LuaModules
-
-    return LuaModules()
-
-
-def _rockspec(text: str) -> list[Dependency]:
-    from theus.languages.lua.manifests import read_rockspec
-
-    return read_rockspec(text)
-
+from theus.languages.spec import Language, lazy
 
 LANGUAGES = (
     Language(
@@ -33,9 +8,9 @@ LANGUAGES = (
         suffixes=(".lua",),
         interpreters=("lua", "luajit"),
         test_names=("*_spec.lua", "*_test.lua", "test_*.lua"),
-        syntax=_syntax,
-        modules=_modules,
-        manifests={"*.rockspec": _rockspec},
+        syntax=lazy("lua.syntax:SYNTAX"),
+        modules=lazy("lua.modules:LuaModules"),
+        manifests={"*.rockspec": lazy("lua.manifests:read_rockspec")},
     ),
     Language(name="rockspec", kind="config", suffixes=(".rockspec",)),
 )

@@ -1,13 +1,12 @@
 """Markdown, by section."""
 
-from theus.languages.markdown.sections import sections
-from theus.languages.spec import Language
+from theus.languages.spec import Language, lazy
 
 LANGUAGES = (
     Language(
         name="markdown",
         suffixes=(".md", ".markdown", ".mdx", ".mdc", ".mdown", ".mkd", ".qmd", ".rmd"),
         kind="doc",
-        sections=sections,
+        sections=lazy("markdown.sections:sections"),
     ),
 )

@@ -1,24 +1,6 @@
 """Jupyter notebooks, as `theus.source.notebooks` gives them."""
 
-from typing import TYPE_CHECKING
-
-from theus.languages.spec import Language, Section
-
-if TYPE_CHECKING:
-    from theus.languages.modules import ModuleRules
-    from theus.languages.syntax import Syntax
-
-
-def _syntax() -> "Syntax":
-    from theus.languages.notebook.syntax import SYNTAX
-
-    return SYNTAX
-
-
-def _modules() -> "ModuleRules":
-    from theus.languages.python.modules import PythonModules
-
-    return PythonModules()
+from theus.languages.spec import Language, Section, lazy
 
 
 def _cells(text: str) -> list[Section]:
@@ -40,8 +22,8 @@ LANGUAGES = (
         name="notebook",
         suffixes=(".ipynb",),
         claims=_runs_python,
-        syntax=_syntax,
-        modules=_modules,
+        syntax=lazy("notebook.syntax:SYNTAX"),
+        modules=lazy("python.modules:PythonModules"),
         sections=_cells,
     ),
     Language(name="notebook-other", suffixes=(".ipynb",), sections=_cells),

@@ -1,33 +1,6 @@
 """Python."""
 
-from typing import TYPE_CHECKING
-
-from theus.languages.python import manifests
-from theus.languages.spec import Language
-
-if TYPE_CHECKING:
-    from theus.languages.modules import ModuleRules
-    from theus.languages.syntax import Syntax
-    from theus.languages.testing import TestRules
-
-
-def _syntax() -> "Syntax":
-    from theus.languages.python.syntax import SYNTAX
-
-    return SYNTAX
-
-
-def _tests() -> "TestRules":
-    from theus.languages.python.tests import PythonTests
-
-    return PythonTests()
-
-
-def _modules() -> "ModuleRules":
-    from theus.languages.python.modules import PythonModules
-
-    return PythonModules()
-
+from theus.languages.spec import Language, lazy
 
 LANGUAGES = (
     Language(
@@ -37,19 +10,19 @@ LANGUAGES = (
         interpreters=("python", "pythonw", "pypy", "uv"),
         test_names=("test_*.py", "*_test.py", "*_tests.py", "tests.py", "conftest.py"),
         constructor="__init__",
-        syntax=_syntax,
-        modules=_modules,
-        tests=_tests,
+        syntax=lazy("python.syntax:SYNTAX"),
+        modules=lazy("python.modules:PythonModules"),
+        tests=lazy("python.tests:PythonTests"),
         manifests={
-            "pyproject.toml": manifests.read_pyproject,
-            "Pipfile": manifests.read_pipfile,
-            "setup.cfg": manifests.read_setup_cfg,
-            "setup.py": manifests.read_setup_py,
-            "requirements*.txt": manifests.read_requirements,
-            "requirements*.in": manifests.read_requirements,
-            "*[-_.]requirements.txt": manifests.read_requirements,
-            "requirements/*.txt": manifests.read_requirements,
-            "requirements/*.in": manifests.read_requirements,
+            "pyproject.toml": lazy("python.manifests:read_pyproject"),
+            "Pipfile": lazy("python.manifests:read_pipfile"),
+            "setup.cfg": lazy("python.manifests:read_setup_cfg"),
+            "setup.py": lazy("python.manifests:read_setup_py"),
+            "requirements*.txt": lazy("python.manifests:read_requirements"),
+            "requirements*.in": lazy("python.manifests:read_requirements"),
+            "*[-_.]requirements.txt": lazy("python.manifests:read_requirements"),
+            "requirements/*.txt": lazy("python.manifests:read_requirements"),
+            "requirements/*.in": lazy("python.manifests:read_requirements"),
         },
     ),
 )

@@ -1,38 +1,6 @@
 """Ruby."""
 
-from typing import TYPE_CHECKING
-
-from theus.languages.spec import Dependency, Language
-
-if TYPE_CHECKING:
-    from theus.languages.modules import ModuleRules
-    from theus.languages.syntax import Syntax
-    from theus.languages.testing import TestRules
-
-
-def _syntax() -> "Syntax":
-    from theus.languages.ruby.syntax import SYNTAX
-
-    return SYNTAX
-
-
-def _tests() -> "TestRules":
-    from theus.languages.ruby.tests import RubyTests
-
-    return RubyTests()
-
-
-def _modules() -> "ModuleRules":
-    from theus.languages.ruby.modules import RubyModules
-
-    return RubyModules()
-
-
-def _gems(text: str) -> list[Dependency]:
-    from theus.languages.ruby.manifests import read_gems
-
-    return read_gems(text)
-
+from theus.languages.spec import Language, lazy
 
 TEST_NAMES = ("*_spec.rb", "*_test.rb", "test_*.rb", "spec_*.rb")
 
@@ -47,9 +15,11 @@ LANGUAGES = (
         interpreters=("ruby", "jruby", "truffleruby"),
         test_names=TEST_NAMES,
         constructor="initialize",
-        syntax=_syntax,
-        modules=_modules,
-        tests=_tests,
-        manifests=dict.fromkeys(("Gemfile", "gems.rb", "*.gemspec", "*.gemfile"), _gems),
+        syntax=lazy("ruby.syntax:SYNTAX"),
+        modules=lazy("ruby.modules:RubyModules"),
+        tests=lazy("ruby.tests:RubyTests"),
+        manifests=dict.fromkeys(
+            ("Gemfile", "gems.rb", "*.gemspec", "*.gemfile"), lazy("ruby.manifests:read_gems")
+        ),
     ),
 )

@@ -24,7 +24,7 @@
 ; A constant that only names something else is another name for it, as an import is.
 ((Decl (VarDecl "const" . (IDENTIFIER) . "=" . (ErrorUnionExpr) @_value .) @hook.alias)
  (#match? @_value "^(@import\\(\"[^\"]*\"\\)|@This\\(\\)|[A-Za-z_]\\w*)(\\.\\w+)*$")
- (#not-any-of? @_value "true" "false" "null" "undefined")
+ (#not-match? @_value "^(true|false|null|undefined)$")
  (#not-match? @_value "^([iuf](\\d+|size)|c_\\w+|bool|void|error\\.\\w+)$"))
 ((Decl (VarDecl "const" . (IDENTIFIER) @name . "=" . (_) @value) @definition.constant)
  (#not-match? @value "^(@import\\(\"[^\"]*\"\\)|@This\\(\\)|[A-Za-z_]\\w*)(\\.\\w+)*$"))
