@@ -17,7 +17,9 @@ from theus.version import __version__
 COMMANDS = (
     "index",
     "query",
+    "context",
     "impact",
+    "map",
     "status",
     "show",
     "callers",

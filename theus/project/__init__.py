@@ -7,13 +7,17 @@ Every command imports all of these files, so import what is heavy inside the met
 from theus.project.forgetting import Forgetting
 from theus.project.impact import Impacts
 from theus.project.indexing import Indexing
+from theus.project.mapping import Maps
 from theus.project.note_files import NoteFiles
+from theus.project.packing import Packing
 from theus.project.remembering import Remembering
 from theus.project.searching import Searching
 from theus.project.walking import Walking
 
 
-class Project(Indexing, Searching, Walking, Impacts, Remembering, Forgetting, NoteFiles):
+class Project(
+    Indexing, Searching, Packing, Walking, Impacts, Maps, Remembering, Forgetting, NoteFiles
+):
     """The repository at `root`, or the one around the current folder. Use one for each thread.
 
     A question first builds or refreshes the index, unless `refresh` is false.

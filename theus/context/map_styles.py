@@ -1,0 +1,102 @@
+"""Write the lines of a map as text, markdown or xml.
+
+Invariant: as in `formats`, whatever a repository holds stays text.
+"""
+
+from collections.abc import Callable, Sequence
+
+from theus.analysis.parts import Part
+from theus.analysis.survey import MAIN
+from theus.context.cards import clipped
+from theus.context.formats import _attributes, _escape, _lines, _span
+from theus.context.listings import _plain
+from theus.model.graph import Node
+from theus.text.terminal import counted
+
+_MOST_NEEDS = 3
+_PURPOSE_WIDTH = 110
+
+
+class MapText:
+    """Each method returns whole lines. A part is `brief` when room is short."""
+
+    def part(self, part: Part, *, brief: bool) -> str:
+        return _lines([f"  {_part(part, str, str, brief)}"])
+
+    def file(self, path: str, role: str, rows: Sequence[str]) -> str:
+        return _lines([path + _marked(role)]) + "".join(rows)
+
+    def symbol(self, node: Node, depth: int, signature: str, doc: str) -> str:
+        about = f"  — {doc}" if doc else ""
+        return _lines([f"{'  ' * depth}{node.start_line} {signature}{about}"])
+
+    def nested(self, note: str, depth: int) -> str:
+        return "".join(f"{'  ' * depth}{line}\n" for line in note.rstrip("\n").split("\n"))
+
+
+class MapMarkdown(MapText):
+    def part(self, part: Part, *, brief: bool) -> str:
+        return _lines([f"- {_part(part, _span, _plain, brief)}"])
+
+    def file(self, path: str, role: str, rows: Sequence[str]) -> str:
+        return _lines([f"- {_span(path)}{_marked(role)}"]) + "".join(rows)
+
+    def symbol(self, node: Node, depth: int, signature: str, doc: str) -> str:
+        about = f" — {_plain(doc)}" if doc else ""
+        return _lines([f"{'  ' * depth}- {node.start_line} {_span(signature)}{about}"])
+
+
+class MapXml(MapText):
+    def part(self, part: Part, *, brief: bool) -> str:
+        attributes = _attributes(
+            path=part.path,
+            role=None if part.role == MAIN else part.role,
+            files=part.files,
+            lines=part.lines,
+            uses=None if brief else _needs(part, str) or None,
+        )
+        return _lines([f"<part{attributes}>{'' if brief else _escape(_about(part))}</part>"])
+
+    def file(self, path: str, role: str, rows: Sequence[str]) -> str:
+        attributes = _attributes(path=path, role=None if role == MAIN else role)
+        return _lines([f"<file{attributes}>"]) + "".join(rows) + "</file>\n"
+
+    def symbol(self, node: Node, depth: int, signature: str, doc: str) -> str:
+        attributes = _attributes(
+            line=node.start_line, depth=depth if depth > 1 else None, doc=doc or None
+        )
+        return _lines([f"<symbol{attributes}>{_escape(signature)}</symbol>"])
+
+    def nested(self, note: str, depth: int) -> str:
+        return note
+
+
+MAP_STYLES = {"text": MapText(), "markdown": MapMarkdown(), "xml": MapXml()}
+
+_Quote = Callable[[str], str]
+
+
+def _marked(role: str) -> str:
+    return "" if role == MAIN else f" ({role})"
+
+
+def _about(part: Part) -> str:
+    if part.purpose:
+        return clipped(part.purpose, _PURPOSE_WIDTH)
+    return f"Has {', '.join(part.names)}." if part.names else ""
+
+
+def _needs(part: Part, quote: _Quote) -> str:
+    more = len(part.depends_on) - _MOST_NEEDS
+    return ", ".join(map(quote, part.depends_on[:_MOST_NEEDS])) + (f" +{more}" if more > 0 else "")
+
+
+def _part(part: Part, quote: _Quote, plain: _Quote, brief: bool) -> str:
+    role = "" if part.role == MAIN else f"{part.role}: "
+    size = (
+        f"{quote(part.path)} ({role}{counted(part.files, 'file')}, {counted(part.lines, 'line')})"
+    )
+    if brief:
+        return size
+    needs = f"Uses {_needs(part, quote)}" if part.depends_on else ""
+    return " ".join(filter(None, [size, plain(_about(part)), needs]))
