@@ -1,0 +1,207 @@
+"""Collect a package's material: the answers or the changes, and the code next to them.
+
+Invariant: a file that has changed since it was indexed gives no piece, and a notice says so.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from theus.analysis.excerpts import Excerpts
+from theus.analysis.hops import Hops
+from theus.analysis.notes import notes_about
+from theus.analysis.reach import spread
+from theus.analysis.selection import Suite
+from theus.analysis.walking import RUNNING, Step, Walker
+from theus.context.cards import NoteCard, name_of, subject_name
+from theus.context.material import (
+    ANSWER,
+    CALLEE,
+    CALLER,
+    CHANGED,
+    MEMBER,
+    TEST,
+    Advice,
+    Material,
+    Piece,
+)
+from theus.model.declarations import CLASS_KINDS
+from theus.model.graph import Node
+from theus.model.ids import file_id
+from theus.model.impact import DELETED, Change
+from theus.model.results import Hit
+from theus.store.reader import Reader
+
+# How many of the best pieces bring their members and neighbours, and how many each brings.
+_SEEDS, _MEMBERS, _CALLEES, _CALLERS = 12, 60, 8, 4
+_TEST_DEPTH, _MOST_SITES = 3, 2
+# Each step down a list multiplies the weight by this.
+_DECAY = 0.9
+_LEADING_ROLES = (CHANGED, ANSWER, TEST)
+
+
+class Gatherer:
+    """Only files that `is_wanted` accepts, by their path, give pieces."""
+
+    def __init__(
+        self, reader: Reader, text_of: Callable[[str], str | None], is_wanted: Callable[[str], bool]
+    ) -> None:
+        self._reader, self._text_of, self._is_wanted = reader, text_of, is_wanted
+        self._walker = Walker(reader)
+        self._kin = self._walker.kin
+        self._excerpts = Excerpts(self._kin.node, text_of)
+        self._pieces: dict[str, Piece] = {}
+        self._notes: dict[Node, float] = {}
+        self._gone: list[Node] = []
+        self._sources: dict[str, list[str]] = {}
+
+    def add_hits(self, hits: Sequence[Hit]) -> None:
+        best = max((hit.score for hit in hits), default=0) or 1
+        for rank, hit in enumerate(hits):
+            node, weight = hit.node, max(hit.score / best, 0.1) / (1 + rank / 3)
+            if node.type == "memory":
+                self._notes[node] = weight
+            elif node.type == "entity":
+                self._add_entity(node, weight)
+            elif node.is_code:
+                self._add(node, ANSWER, weight, (line.number for line in hit.lines))
+
+    def add_changes(self, changes: Sequence[Change]) -> None:
+        changes = [change for change in changes if self._is_wanted(change.node.path or "")]
+        hops = Hops(self._reader, self._text_of, guesses=False)
+        for change in changes:
+            node = change.node
+            if change.how == DELETED:
+                self._gone.append(node)
+                self._add_notes(node.id, 1)
+                continue
+            remark = f"{change.how}: {name_of(node)}"
+            if former := change.former:
+                remark += f", was {subject_name(former.id)}"
+            self._add(node, CHANGED, 0.8 if hops.is_in_tests(node) else 1.2, change.lines, remark)
+        for rank, test in enumerate(Suite(hops).select(changes, _TEST_DEPTH)):
+            reached = test.reached
+            self._add(reached.node, TEST, 0.5 / (1 + rank / 4), reached.lines[:_MOST_SITES])
+        users = (each for each in spread(hops, changes, 1) if each.depth)
+        for rank, user in enumerate(sorted(users, key=lambda each: hops.is_in_tests(each.node))):
+            self._add(user.node, CALLER, 1 / (1 + rank / 8), user.lines)
+
+    def finish(self, query: str, notices: Sequence[str]) -> Material:
+        seeds = [piece for piece in self._ranked() if piece.role in (ANSWER, CHANGED)]
+        for rank, seed in enumerate(seeds):
+            self._add_members(seed, _MEMBERS if rank < _SEEDS else _CALLERS)
+        for seed in seeds[:_SEEDS]:
+            self._add_neighbours(seed)
+        pieces = self._ranked()
+        for piece in pieces:
+            weight = piece.weight if piece.role in _LEADING_ROLES else piece.weight / 3
+            self._add_notes(piece.node.id, weight)
+        for seed in seeds[:_SEEDS]:
+            for around in (*(each.id for each in seed.owners), file_id(seed.node.path or "")):
+                self._add_notes(around, seed.weight / 2)
+        advice = [Advice(self._card(note), weight) for note, weight in self._notes.items()]
+        advice.sort(key=lambda each: -each.weight)
+        notices = [*notices, *self._excerpts.notices()]
+        return Material(query, pieces, advice, self._gone, self._sources, notices)
+
+    def _ranked(self) -> list[Piece]:
+        return sorted(
+            self._pieces.values(), key=lambda each: (each.role not in _LEADING_ROLES, -each.weight)
+        )
+
+    def _add(
+        self, node: Node, role: str, weight: float, focus: Iterable[int] = (), remark: str = ""
+    ) -> None:
+        if node.type not in ("file", "symbol") or not (texts := self._source(node)):
+            return
+        last = min(node.end_line or len(texts), len(texts))
+        lines = tuple(n for n in focus if (node.start_line or 1) <= n <= last)
+        if not (known := self._pieces.get(node.id)):
+            owners: list[Node] = []
+            while (owner := self._kin.owner(owners[-1] if owners else node)) and (
+                owner.path == node.path and owner not in owners
+            ):
+                owners.append(owner)
+            self._pieces[node.id] = Piece(node, role, weight, lines, tuple(owners), remark=remark)
+        elif known.role != CHANGED:
+            # What is wanted for two reasons is wanted more.
+            weight = max(known.weight, weight) if known.role in _LEADING_ROLES else weight / 2
+            weight += 0 if known.role in _LEADING_ROLES else known.weight
+            lines = tuple(dict.fromkeys(known.focus + lines))
+            self._pieces[node.id] = replace(known, weight=min(weight, 1), focus=lines)
+
+    def _source(self, node: Node) -> list[str]:
+        path = node.path
+        if path is None or not node.is_code or not self._is_wanted(path):
+            return []
+        if path not in self._sources:
+            file = self._kin.node(file_id(path))
+            self._sources[path] = [n.text for n in self._excerpts.source(file)] if file else []
+        return self._sources[path]
+
+    def _add_entity(self, entity: Node, weight: float) -> None:
+        """A route, table or variable is shown by the code that declares or uses it."""
+        self._add_notes(entity.id, weight)
+        edges = sorted(self._kin.edges_to(entity.id), key=lambda edge: edge.type != "defines")
+        for rank, edge in enumerate(edges[:_CALLERS]):
+            if source := self._kin.node(edge.source):
+                role = CALLER if edge.type == "imports" else ANSWER
+                self._add(source, role, weight / (1 + rank), edge.lines[:_MOST_SITES])
+
+    def _add_members(self, seed: Piece, most: int) -> None:
+        """Those that hold an answering line come first, then constructors, then the most used."""
+        node = seed.node
+        if node.type != "file" and node.kind not in CLASS_KINDS:
+            return
+        members = [each for each in self._kin.members(node) if each.type == "symbol"]
+        if not members:
+            return
+        self._pieces[node.id] = replace(self._pieces[node.id], is_outlined=True)
+        if seed.role == CHANGED and node.type == "file":
+            return
+        built = self._kin.own_constructors(node)
+
+        def matters(member: Node) -> tuple[bool, bool, int]:
+            first, last = member.start_line or 0, member.end_line or 0
+            answers = member.path == node.path and any(first <= n <= last for n in seed.focus)
+            return answers, member in built, self._reader.degree(member.id)
+
+        for rank, member in enumerate(sorted(members, key=matters, reverse=True)[:most]):
+            self._add(member, MEMBER, seed.weight * 0.8 / (1 + rank / 6))
+
+    def _add_neighbours(self, seed: Piece) -> None:
+        node, weight = seed.node, seed.weight / 2
+        if node.type != "symbol":
+            return
+        steps = self._walker.dependencies(node, guesses=False)
+        # An override that may run instead says less than the method that is named.
+        steps = [s for s in steps if not s.through or s.through.kind in CLASS_KINDS]
+        for rank, step in enumerate(self._nearest(steps, node)[:_CALLEES]):
+            self._add(step.node, CALLEE, weight * _DECAY**rank)
+        steps = self._walker.dependents(node, guesses=False)
+        for rank, step in enumerate(self._nearest(steps, node)[:_CALLERS]):
+            share = 0.3 if self._is_test(step.node) else 1
+            self._add(step.node, CALLER, share * weight * _DECAY**rank, step.edge.lines[:1])
+
+    def _nearest(self, steps: Iterable[Step], subject: Node) -> list[Step]:
+        """One step to each neighbour: main code before tests, and calls before other uses."""
+        kinds = (*RUNNING, "inherit", "type")
+        wanted = [s for s in steps if s.kind in kinds and s.node.path and s.node != subject]
+        wanted.sort(key=lambda s: (self._is_test(s.node), s.kind not in ("call", "inherit")))
+        first: dict[str, Step] = {}
+        for step in wanted:
+            first.setdefault(step.node.id, step)
+        return list(first.values())
+
+    def _is_test(self, node: Node) -> bool:
+        file = self._kin.node(file_id(node.path or ""))
+        return file is not None and file.kind == "test"
+
+    def _add_notes(self, node_id: str, weight: float) -> None:
+        # The reader hides private notes if it should.
+        for rank, note in enumerate(notes_about(self._reader, node_id, private=True)):
+            self._notes[note] = max(self._notes.get(note, 0), weight / (1 + rank / 2))
+
+    def _card(self, note: Node) -> NoteCard:
+        about = (e.target for e in self._kin.edges_from(note.id) if e.type == "derived-from")
+        return NoteCard(note, note.text or "", tuple(map(subject_name, about)))

@@ -1,0 +1,71 @@
+"""What a context package can be made of, before there is a budget.
+
+Invariant: a node is one piece, and each line number is that of the file in `sources`.
+"""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from theus.context.cards import NoteCard
+from theus.model.graph import Node
+
+ANSWER, CHANGED, MEMBER = "answer", "changed", "member"
+CALLER, CALLEE, TEST = "caller", "callee", "test"
+
+
+class Piece(Struct, frozen=True):
+    """A symbol or a file, and why it is wanted. `weight` is 1 for the best answer."""
+
+    node: Node
+    role: str
+    weight: float
+    # The lines that answer, that changed, or that make the call.
+    focus: tuple[int, ...] = ()
+    # The symbols around it.
+    owners: tuple[Node, ...] = ()
+    # Whether its members are pieces of their own.
+    is_outlined: bool = False
+    # What the code does not show, such as how it changed.
+    remark: str = ""
+
+
+class Advice(Struct, frozen=True):
+    note: NoteCard
+    weight: float
+
+
+class Material(Struct, frozen=True):
+    """`gone` is what a change deleted. `sources` holds the lines of each piece's file."""
+
+    query: str
+    pieces: list[Piece]
+    advice: list[Advice]
+    gone: list[Node]
+    sources: dict[str, list[str]]
+    notices: list[str]
+
+
+def material_data(material: Material) -> dict[str, Any]:
+    return {
+        "query": material.query,
+        "results": [_piece_data(piece, material) for piece in material.pieces],
+        "notes": [
+            msgspec.to_builtins(each.note.node) | {"about": each.note.about}
+            for each in material.advice
+        ],
+        "deleted": material.gone,
+        "notices": material.notices,
+    }
+
+
+def _piece_data(piece: Piece, material: Material) -> dict[str, Any]:
+    node = piece.node
+    texts = material.sources[node.path or ""]
+    data: dict[str, Any] = msgspec.to_builtins(node)
+    data |= {"role": piece.role, "score": round(piece.weight, 4), "remark": piece.remark}
+    data["lines"] = [{"number": n, "text": texts[n - 1]} for n in piece.focus]
+    if piece.role in (ANSWER, CHANGED, TEST) and not piece.is_outlined:
+        data["source"] = "\n".join(texts[(node.start_line or 1) - 1 : node.end_line])
+    return data

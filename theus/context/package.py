@@ -1,0 +1,159 @@
+"""Spend a budget on the code and notes that a task needs.
+
+Invariant: the estimate of the output is within the budget, and no line or note is in it twice.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from theus.context.cards import clipped, name_of
+from theus.context.formats import FORMATS
+from theus.context.material import ANSWER, CHANGED, Material, Piece
+from theus.context.notes import NOTE_WIDTHS
+from theus.context.offers import Offer, head_of, offers_of
+from theus.context.sheets import Sheet, render_sheet
+from theus.errors import TheusError
+from theus.text.terminal import counted
+from theus.text.tokens import estimate_tokens
+
+# One more file is sure of a place for each so many tokens, up to a limit.
+_TOKENS_A_FILE, _MOST_LEADING = 300, 8
+# The most of the budget that one whole body, and all notes beside code, may take.
+_BODY_SHARE, _NOTE_SHARE = 0.5, 0.35
+# The search for something that still fits ends after this many misses in a row.
+_MOST_MISSES = 60
+_ADVISORY = "Notes are advice from memory, and may be out of date."
+
+
+class CodePart(Struct, frozen=True):
+    """`blocks` are whole lines for `Format.document`. `cut` says what is missing, or is ""."""
+
+    blocks: str
+    cut: str
+
+
+def render_context(material: Material, format_name: str, budget: int) -> str:
+    style = FORMATS[format_name]
+    frame, reserved = estimate_tokens(style.document([])), 0
+    while True:
+        part = code_part(material, format_name, budget - frame - reserved)
+        last_line = style.remark(part.cut) if part.cut else ""
+        output = style.document([part.blocks]) + last_line
+        if (needed := estimate_tokens(output)) <= budget:
+            return output
+        if not part.blocks:
+            raise TheusError(f"A budget of {budget} holds nothing. Raise it well above {needed}.")
+        reserved = max(reserved + 1, estimate_tokens(last_line) + 2)
+
+
+def code_part(material: Material, format_name: str, room: int) -> CodePart:
+    """The files, then the notes, in at most `room` tokens."""
+    draft = _Draft(material, format_name, room)
+    wishes: list[tuple[float, Offer | tuple[int, int]]] = [
+        (offer.worth, offer) for offer in _offers(material, room)
+    ]
+    wishes += (
+        (5 * each.weight / 4**level, (index, width))
+        for index, each in enumerate(material.advice)
+        for level, width in enumerate(NOTE_WIDTHS)
+    )
+    misses = 0
+    for _, wish in sorted(wishes, key=lambda each: -each[0]):
+        fits = draft.add_lines(wish) if isinstance(wish, Offer) else draft.add_note(*wish)
+        misses = 0 if fits else misses + 1
+        if misses > _MOST_MISSES and draft.room < room // 20:
+            break
+    return CodePart(draft.text(), draft.cut())
+
+
+def _offers(material: Material, room: int) -> Iterator[Offer]:
+    most = min(_MOST_LEADING, 1 + room // _TOKENS_A_FILE)
+    led: set[str | None] = set()
+    for piece in material.pieces:
+        path = piece.node.path
+        leads = piece.role in (ANSWER, CHANGED) and path not in led and len(led) < most
+        led |= {path} if leads else set()
+        yield from offers_of(piece, material.sources[path or ""], leads=leads)
+    for rank, node in enumerate(material.gone):
+        piece = Piece(node, CHANGED, 1, remark=f"deleted: {name_of(node)}")
+        yield Offer(5 / (1 + rank / 10), piece, ())
+
+
+class _Draft:
+    """What is chosen so far. Each `add_` method says whether there was room."""
+
+    def __init__(self, material: Material, format_name: str, room: int) -> None:
+        self._material, self._format_name, self._style = material, format_name, FORMATS[format_name]
+        self.room = self._whole = room
+        self._notes: dict[int, str] = {}
+        self._note_room = int(room * _NOTE_SHARE) if material.pieces else room
+        self._costs: dict[str, int] = defaultdict(int)
+        changed: dict[str | None, set[int]] = defaultdict(set)
+        for piece in material.pieces:
+            changed[piece.node.path].update(piece.focus if piece.role == CHANGED else ())
+        self._sheets: dict[str, Sheet] = {}
+        for node in (*(piece.node for piece in material.pieces), *material.gone):
+            if (path := node.path or "") not in self._sheets:
+                texts = material.sources.get(path, [])
+                self._sheets[path] = Sheet(node, texts, frozenset(changed[path]))
+
+    def add_lines(self, offer: Offer) -> bool:
+        path, remark = offer.piece.node.path or "", offer.piece.remark
+        old = self._sheets[path]
+        fresh = {n for n in offer.numbers if n not in old.numbers and old.texts[n - 1]}
+        remarks = (remark,) if remark and remark not in old.remarks else ()
+        if not fresh and not remarks:
+            return True
+        new = replace(old, numbers=old.numbers | fresh, remarks=old.remarks + remarks)
+        cost = estimate_tokens(render_sheet(new, self._format_name))
+        extra = cost - self._costs[path]
+        if extra > self.room or (offer.is_whole and extra > self._whole * _BODY_SHARE):
+            return False
+        self._sheets[path], self._costs[path] = new, cost
+        self.room -= extra
+        return True
+
+    def add_note(self, index: int, width: int) -> bool:
+        card = self._material.advice[index].note
+        form = self._style.note(replace(card, text=clipped(card.text, width)))
+        extra = estimate_tokens(form) - estimate_tokens(self._notes.get(index, ""))
+        extra += 0 if self._notes else estimate_tokens(self._style.remark(_ADVISORY))
+        if extra > min(self.room, self._note_room):
+            return False
+        self._notes[index] = form
+        self.room, self._note_room = self.room - extra, self._note_room - extra
+        return True
+
+    def text(self) -> str:
+        files = (render_sheet(sheet, self._format_name) for sheet in self._sheets.values())
+        notes = [self._notes[index] for index in sorted(self._notes)]
+        return "".join([*files, self._style.remark(_ADVISORY) if notes else "", *notes])
+
+    def cut(self) -> str:
+        folded = missing = 0
+        for piece in self._material.pieces:
+            node, sheet = piece.node, self._sheets[piece.node.path or ""]
+            last = min(node.end_line or len(sheet.texts), len(sheet.texts))
+            own = {n for n in range(node.start_line or 1, last + 1) if sheet.texts[n - 1]}
+            if own and sheet.numbers.isdisjoint(head_of(node, sheet.texts) or own):
+                missing += 1
+            elif piece.role in (ANSWER, CHANGED) and not own <= sheet.numbers:
+                folded += 1
+        missing += sum(
+            f"deleted: {name_of(node)}" not in self._sheets[node.path or ""].remarks
+            for node in self._material.gone
+        )
+        short = sum(
+            self._notes.get(index) != self._style.note(each.note)
+            for index, each in enumerate(self._material.advice)
+        )
+        counts = ((folded, "symbol", "folded"), (missing, "symbol", "left out"))
+        parts = [
+            f"{counted(count, noun)} {how}"
+            for count, noun, how in (*counts, (short, "note", "cut"))
+            if count
+        ]
+        return f"Cut to fit the budget: {', '.join(parts)}." if parts else ""
