@@ -10,7 +10,7 @@ from theus.languages.syntax import Reader
 _MAX_SIGNATURE, _MAX_VALUE_SIGNATURE, _MAX_DOC = 300, 120, 600
 _MARKERS = re.compile(r"^\s*(?:/\*+!?|//[/!]*|#+:?|--+\s?[|^]?|\{-\|?|\*+(?!/))?|(?:\*+/|-\})\s*$")
 _PADDING = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
-_LINE_COMMENT = re.compile(r"""(?<=\s)(?://|#) [^\n"']*(?=\n)""")
+_LINE_COMMENT = re.compile(r"""(?<=\s)(?://|#) [^\n"']*(?=\n)|(?<=\s)/\*\*\s(?s:.*?)\*/""")
 _LEGAL = re.compile(r"copyright|licen[sc]e|spdx|^!|coding[:=]", re.IGNORECASE)
 _LEADING_ANNOTATIONS = re.compile(
     r"^(?:@(?!interface\b)[\w.]+(?:\([^()]*\))? |#\[(?:[^\[\]]|\[[^\[\]]*\])*\] )+(?=\w)"

@@ -259,6 +259,7 @@ class Calls:
         for position, wanted in enumerate(self._parameters(definition)[: arguments.size]):
             given = arguments.at(position)
             given = given.bound if isinstance(given, TypeVariable) else given
+            written, given = given, self._hierarchy.translated(given, definition.unit)
             if isinstance(wanted, Instance) and wanted.of.name == top_type:
                 # Anything fits, though less well than it fits a narrower type.
                 is_same = isinstance(given, Instance) and given.of is wanted.of
@@ -270,6 +271,9 @@ class Calls:
                     score += 2
                 else:
                     score += 1 if self._hierarchy.seen_as(given, wanted.of) else -2
+            elif given is wanted is OUTSIDE and written is not OUTSIDE:
+                # A number of one language is a primitive of the other.
+                score += 2
             elif OUTSIDE in (given, wanted):
                 other = wanted if given is OUTSIDE else given
                 score += 1 if other is OUTSIDE else -1 if isinstance(other, Instance) else 0

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from theus.model.declarations import ADDED_BASE, CLASS_KINDS, VARIABLE_KINDS
-from theus.model.expressions import SELF
-from theus.resolve.units import Definition
+from theus.model.expressions import SELF, TYPE
+from theus.resolve.units import Definition, Unit, prelude_of
 from theus.resolve.values import (
     NO_BINDINGS,
+    OUTSIDE,
     Bindings,
     ClassOf,
     Instance,
@@ -59,6 +60,19 @@ class Hierarchy:
                 seen = substitute(view, self.bindings(instance))
                 return seen if isinstance(seen, Instance) else None
         return None
+
+    def translated(self, value: Value | None, into: Unit) -> Value | None:
+        """A built-in type of another language of the family, as the prelude of `into` has it."""
+        if not isinstance(value, Instance) or value.of.unit.path:
+            return value
+        if value.of.unit is prelude_of(into):
+            return value
+        for view in self.lineage(value.of).ancestors:
+            is_top = view.of.name == view.of.unit.syntax.top_type
+            name = (is_top and into.syntax.top_type) or view.of.name
+            if found := self._evaluator.names.builtin(into, name, TYPE):
+                return Instance(found.found[0][0], value.arguments)
+        return OUTSIDE
 
     def attached(self, to: Definition, name: str) -> list[Definition]:
         """Members that are written outside their type."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from theus.model.declarations import CONFORMS, FUNCTION_KINDS, PROTOTYPE, STATIC
 from theus.model.expressions import CALLED
 from theus.resolve.units import Definition
-from theus.resolve.values import ClassOf, Instance, Named
+from theus.resolve.values import ClassOf, Instance, Named, Value
 
 if TYPE_CHECKING:
     from theus.resolve.evaluator import Evaluator
@@ -99,6 +99,13 @@ def _same_type(evaluator: Evaluator, *sides: tuple[Definition, int]) -> bool:
     left, right = (evaluator.declared(owner.unit, index) for owner, index in sides)
     if left is None or right is None or left.generic or right.generic:
         return True
+    translated = evaluator.hierarchy.translated
+    return _is_same(left, translated(right, sides[0][0].unit)) or _is_same(
+        right, translated(left, sides[1][0].unit)
+    )
+
+
+def _is_same(left: Value | None, right: Value | None) -> bool:
     if isinstance(left, Instance) and isinstance(right, Instance):
         return left.of is right.of
     return type(left) is type(right)

@@ -37,6 +37,8 @@ _DECODER = Decoder(Bodies)
 _MAX_GUESSES = 3
 # Expressions and chains of definitions are bounded in depth; this is what the bounds need.
 _FRAMES = 20000
+# A longer list of arguments may have been cut short.
+_FEW_ARGUMENTS = 10
 _ROLE = PROVIDED | PROVIDER
 
 
@@ -160,12 +162,21 @@ class _FileResolver:
         target, kind = found.found[0][0], reference.kind
         if len(found.found) > 1:
             target = self._pick(kind, found, call)
-        if target.key and target.unit.path:
+        if target.key and target.unit.path and not self._is_outside_overload(found, call):
             if kind == "type" and target.kind in FUNCTION_KINDS:
                 kind = "use"
             self._reached.add(target)
             confidence = INFERRED if found.inferred else EXACT
             self._edges.references(reference.sites, target, kind, confidence)
+
+    def _is_outside_overload(self, found: Named, call: Expression) -> bool:
+        """Whether the call has too few arguments for ours, and an outside base may take them."""
+        if call[0] != Op.CALL or found.instance is None:
+            return False
+        size = len(call) - 4 - call[2]
+        lacking = (d.kind == "method" and d.required > size for d, _ in found.found)
+        differs = size < _FEW_ARGUMENTS and all(lacking) and found.instance.of.unit.syntax.overloads
+        return differs and self._evaluator.hierarchy.lineage(found.instance.of).is_open
 
     def _pick(self, kind: str, found: Named, call: Expression) -> Definition:
         role = {"call": CALLED, "use": VALUE}.get(kind, TYPE)
