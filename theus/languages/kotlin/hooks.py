@@ -120,12 +120,13 @@ def _navigation(reader: Reader, node: Node) -> None:
         return
     reader.refer("use", partial(values.navigation, reader, node, VALUE), node)
     verb = "get" if node.type == "navigation_expression" else "set"
-    # As a choice of one, an accessor that is not found is neither guessed at nor counted.
-    reader.refer(
-        "call",
-        lambda: reader.table.either(values.getter(reader, reader.value(left), name, verb)),
-        node,
-    )
+
+    def accessor() -> int:
+        """As one choice of several, a missing accessor is neither guessed at nor counted."""
+        own = reader.table.held(values.navigation(reader, node, VALUE))
+        return reader.table.either(own, values.getter(reader, reader.value(left), name, verb))
+
+    reader.refer("call", accessor, node)
 
 
 def _callable(reader: Reader, node: Node) -> None:
@@ -163,6 +164,11 @@ def _branches(test: Node, holds: bool) -> Iterator[Branch]:
         test, outer = outer, outer.parent
     if outer and outer.type == "when_condition" and outer.parent and holds:
         yield test.end_byte, outer.parent.end_byte, True
+    if outer and outer.type == "value_argument" and holds:
+        call = outer.parent and outer.parent.parent and outer.parent.parent.parent
+        callee = call and part(call, 0)
+        if call and call.parent and callee and callee.text in (b"require", b"check"):
+            yield call.end_byte, call.parent.end_byte, True
     if outer is None or outer.type != "if_expression":
         return
     if branch := part(outer, "consequence" if holds else "alternative"):

@@ -90,6 +90,7 @@
       (type_arguments)? @type_arguments (value_arguments)? @arguments
       (annotated_lambda (lambda_literal) @argument)?)) @call
 (infix_expression . (_) . (simple_identifier) @callee . (_) @argument) @call
+(delegation_specifier (constructor_invocation (user_type) @type (value_arguments) @arguments) @call)
 (constructor_delegation_call "super" @callee (value_arguments) @arguments) @call
 [(navigation_expression) (directly_assignable_expression (navigation_suffix))] @hook.navigation
 (callable_reference) @hook.callable

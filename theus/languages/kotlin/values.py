@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # The standard library's scope functions, by what they give back.
 _GIVE_RECEIVER = frozenset({"also", "apply", "takeIf", "takeUnless"})
 _GIVE_RESULT = frozenset({"let", "run", "use", "with"})
+_CONVERSIONS = frozenset({"toInt", "toLong", "toFloat", "toDouble", "toByte", "toShort"})
 _MAX_CHOICES = 6
 
 
@@ -113,14 +114,18 @@ def _trailing(call: Node | None) -> Node | None:
 
 
 def _call(reader: Reader, node: Node, role: int) -> int:
-    """Nothing, unless it is a scope function or a call that the query does not capture."""
+    """Nothing, unless it is a conversion, a scope function, or a call that is not captured."""
     block, callee = _trailing(node), part(node, 0)
-    name, subject = called(reader, node) if block else ("", None)
+    name, subject = called(reader, node)
+    if name in _CONVERSIONS and subject:
+        return reader.table.builtin(name.removeprefix("to"))
+    if block is None:
+        return UNKNOWN
     if name in _GIVE_RECEIVER:
         return reader.table.held(reader.value(subject) if subject else reader.this(node))
     if name in _GIVE_RESULT:
-        return _last(reader, block, VALUE) if block else UNKNOWN
-    return reader.value(callee) if block and callee and callee.type == node.type else UNKNOWN
+        return _last(reader, block, VALUE)
+    return reader.value(callee) if callee and callee.type == node.type else UNKNOWN
 
 
 def _last(reader: Reader, node: Node, role: int) -> int:
@@ -174,6 +179,10 @@ def _index(reader: Reader, node: Node, role: int) -> int:
 def _argument(reader: Reader, node: Node, role: int) -> int:
     """A named argument's position says nothing of its parameter."""
     return UNKNOWN if after(node, "=") else reader.value(part(node, -1))
+
+
+def _real(reader: Reader, node: Node, role: int) -> int:
+    return reader.table.builtin("Float" if reader.text(node)[-1:] in "fF" else "Double")
 
 
 def _user_type(reader: Reader, node: Node) -> int:
@@ -255,12 +264,13 @@ VALUES: dict[str, ValueReader] = {
     "postfix_expression": readers.one_of(0),
     "string_literal": readers.builtin("String"),
     "integer_literal": readers.builtin("Int"),
+    "real_literal": _real,
     "hex_literal": readers.builtin("Int"),
     "long_literal": readers.builtin("Long"),
     "character_literal": readers.builtin("Char"),
     "boolean_literal": readers.builtin("Boolean"),
 }
-OPAQUE = dict.fromkeys(("real_literal", "unsigned_literal", "bin_literal"), OUTSIDE)
+OPAQUE = dict.fromkeys(("unsigned_literal", "bin_literal"), OUTSIDE)
 TYPES: dict[str, TypeReader] = {
     "user_type": _user_type,
     "type_identifier": readers.named_type,
