@@ -5,10 +5,9 @@ import random
 import pytest
 
 from tests.expectations import read_fixture
+from tests.resolve.files import Files
 from tests.support import FIXTURES
 from theus import Project
-from theus.extract.facts import extract
-from theus.languages.registry import language_of
 from theus.resolve.resolver import Resolver
 
 DEPTH = 1500
@@ -43,24 +42,6 @@ def test_the_way_a_file_was_saved_changes_nothing(repo, encoding):
     text = '# Größe\ndef größe():\n    """Café."""\n\n\nclass A:\n    def b(self): größe()\n'
     clean = repo.write({"a.py": text}).graph()
     assert repo.write({"a.py": text.replace("\n", "\r\n").encode(encoding)}).graph() == clean
-
-
-class Files:
-    def __init__(self, texts):
-        self.texts = texts
-        self.facts = {p: extract(p, text, language_of(p, text)) for p, text in texts.items()}
-
-    def paths(self):
-        return self.texts.keys()
-
-    def declarations(self, path):
-        return self.facts[path].declarations
-
-    def declaring(self, key):
-        return sorted(path for path, facts in self.facts.items() if key in facts.declared)
-
-    def text(self, path):
-        return self.texts.get(path)
 
 
 def mangled(text, rng):

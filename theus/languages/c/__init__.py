@@ -1,14 +1,9 @@
 """C and C++."""
 
 import re
-from typing import TYPE_CHECKING
 
 from theus.languages.c.manifests import READERS
-from theus.languages.spec import CLASS_NAME, Language
-
-if TYPE_CHECKING:
-    from theus.languages.modules import ModuleRules
-    from theus.languages.syntax import Syntax
+from theus.languages.spec import CLASS_NAME, Language, lazy
 
 _NOT_CODE = r'(?s)/\*.*?(?:\*/|\Z)|//[^\n]*|"(?:\\.|[^"\\\n])*"?'
 _ONLY_CPP = (
@@ -24,31 +19,13 @@ def _is_cpp(text: str) -> bool:
     return re.search(_ONLY_CPP, re.sub(_NOT_CODE, " ", text)) is not None
 
 
-def _c() -> "Syntax":
-    from theus.languages.c.syntax import C
-
-    return C
-
-
-def _cpp() -> "Syntax":
-    from theus.languages.c.syntax import CPP
-
-    return CPP
-
-
-def _modules() -> "ModuleRules":
-    from theus.languages.c.modules import IncludeRules
-
-    return IncludeRules()
-
-
 LANGUAGES = (
     Language(
         name="c",
         suffixes=(".c", ".h"),
         test_names=tuple(f"{stem}.c" for stem in _TESTS),
-        syntax=_c,
-        modules=_modules,
+        syntax=lazy("c.syntax:C"),
+        modules=lazy("c.modules:IncludeRules"),
         manifests=READERS,
     ),
     Language(
@@ -60,7 +37,7 @@ LANGUAGES = (
         claims=_is_cpp,
         test_names=tuple(f"{stem}.{end}" for stem in _TESTS for end in ("cc", "cpp", "cxx")),
         constructor=CLASS_NAME,
-        syntax=_cpp,
-        modules=_modules,
+        syntax=lazy("c.syntax:CPP"),
+        modules=lazy("c.modules:IncludeRules"),
     ),
 )
