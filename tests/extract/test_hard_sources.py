@@ -19,7 +19,8 @@ DEEP = {
     "fluent.ts": "class A { me() { return this } }\nfunction f() {}\nconst a = new A()"
     + "\n.me()" * DEPTH
     + "\nfunction last() { f() }\n",
-    "aliases.py": f"def f(): ...\nclass A:\n def me(s): return s\nv0 = A()\n{CHAIN}def last(): f()\n",
+    "aliases.py": "def f(): ...\nclass A:\n def me(s): return s\n"
+    + f"v0 = A()\n{CHAIN}def last(): f()\n",
     "heirs.py": "def f(): ...\nclass C0: ...\n"
     + "".join(f"class C{n + 1}(C{n}):\n def go(self): self.go()\n" for n in range(DEPTH))
     + "def last(): f()\n",

@@ -1,16 +1,6 @@
 """Rust."""
 
-
 from theus.languages.spec import Language, lazy
-
-
-
-
-
-
-
-
-
 
 
 LANGUAGES = (
@@ -18,7 +8,7 @@ LANGUAGES = (
         name="rust",
         suffixes=(".rs",),
         interpreters=("rust-script",),
-        test_names=("tests.rs", "*_test.rs", "*lazy("rust.tests:RustTests").rs"),
+        test_names=("tests.rs", "*_test.rs", "*_tests.rs"),
         syntax=lazy("rust.syntax:SYNTAX"),
         modules=lazy("rust.modules:RustModules"),
         tests=lazy("rust.tests:RustTests"),
