@@ -2,7 +2,6 @@
 
 from theus.languages.spec import Language, lazy
 
-
 LANGUAGES = (
     Language(
         name="rust",
