@@ -3,18 +3,18 @@
 Invariant: each entry point is in main code and states its evidence.
 """
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import chain, zip_longest
 
 from msgspec import Struct
 
+from theus.analysis.importance import substance
 from theus.analysis.survey import DOCS, EXAMPLES, MAIN, TESTS, Survey
 from theus.model.declarations import VARIABLE_KINDS
 from theus.model.graph import Node
-from theus.text.terminal import counted
 
-_MOST_INTERFACES = 12
+_MOST_INTERFACES, _MOST_IN_A_FILE = 10, 3
 # What a file's use of a symbol says about the symbol being meant for users.
 _WITNESSES = {EXAMPLES: 2.0, DOCS: 2.0, TESTS: 1.0}
 
@@ -39,9 +39,14 @@ def _programs(survey: Survey, main: list[Node]) -> list[Entry]:
     for node in main:
         if node.type == "file":
             stem, dot, _ = node.label.partition(".")
+            # A file that other code imports is a module, whatever its name.
+            if any(survey.role(user) == MAIN for user in survey.users.get(node.id, ())):
+                continue
             if stem.strip("_") == "main":
                 found[node.path] = Entry(node, "main file")
-            elif not dot or f"/{node.path}".endswith(f"/bin/{node.label}"):
+            elif f"/{node.path}".endswith(f"/bin/{node.label}") or (
+                not dot and node.path == node.label
+            ):
                 found[node.path] = Entry(node, "script")
         elif node.label in ("main", "Main") and (
             node.kind == "function" or (node.kind == "method" and "static" in node.signature)
@@ -59,22 +64,25 @@ def _declared(survey: Survey, paths: Collection[str]) -> Iterator[Entry]:
 
 def _interface(survey: Survey, main: list[Node]) -> list[Entry]:
     """What examples, docs and tests reach for is what a user starts with."""
-    witnesses: defaultdict[str, set[str]] = defaultdict(set)
+    found = []
     for node in main:
-        if node.type == "symbol" and node.kind not in (*VARIABLE_KINDS, "module"):
-            parent = survey.nodes.get(survey.parents.get(node.id, ""))
-            if parent is None or parent.kind == "module":
-                users = survey.users.get(node.id, ())
-                paths = {user.path or "" for user in users}
-                witnesses[node.id] = {p for p in paths if survey.roles.get(p) in _WITNESSES}
-    weights = {
-        symbol: sum(_WITNESSES[survey.roles[path]] for path in paths)
-        for symbol, paths in witnesses.items()
-        if len(paths) > 1
-    }
-    best = sorted(weights, key=lambda symbol: (-weights[symbol], symbol))[:_MOST_INTERFACES]
-    return [
-        Entry(survey.nodes[each], f"used by {counted(len(witnesses[each]), 'outside file')}")
-        for each in best
-        if weights[each] * 10 >= weights[best[0]]
-    ]
+        if node.type != "symbol" or node.kind in (*VARIABLE_KINDS, "module"):
+            continue
+        users = {(user.path, survey.role(user)) for user in survey.users.get(node.id, ())}
+        witnesses = [role for _, role in users if role in _WITNESSES]
+        parent = survey.nodes.get(survey.parents.get(node.id, ""))
+        is_member = parent is not None and parent.kind != "module"
+        # A member is a way in only if main code hardly uses it.
+        if len(witnesses) < 2 or (is_member and (len(users) - len(witnesses)) * 3 > len(users)):
+            continue
+        weight = sum(_WITNESSES[role] for role in witnesses) * substance(survey, node)
+        roles = ", ".join(sorted(set(witnesses)))
+        found.append((weight, Entry(node, f"in {len(witnesses)} files of {roles}")))
+    found.sort(key=lambda pair: (-pair[0], pair[1].node.id))
+    per_file: Counter[str | None] = Counter()
+    entries = []
+    for _, entry in found:
+        per_file[entry.node.path] += 1
+        if per_file[entry.node.path] <= _MOST_IN_A_FILE:
+            entries.append(entry)
+    return entries[:_MOST_INTERFACES]

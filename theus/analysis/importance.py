@@ -11,14 +11,17 @@ from collections.abc import Collection, Mapping
 import numpy as np
 from msgspec import Struct
 
-from theus.analysis.survey import DOCS, MAIN, Survey
+from theus.analysis.survey import DOCS, EXAMPLES, MAIN, Survey, lines_of
 from theus.model.declarations import FUNCTION_KINDS, VARIABLE_KINDS
 from theus.model.graph import Node
 
 _UTILITY = re.compile(r"(^|/|_)(utils?|utilities|helpers?|compat|internal|macros)[/.]", re.I)
-_SAME_FILE = 0.25
+_RESTRICTED = re.compile(r"(private|internal) |\w+\((crate|super)\) ")
+_SAME_FILE, _DETAIL = 0.25, 0.6
+# Each further symbol of a file counts for less, so that one file does not fill the map.
+_CROWDING = 0.2
 # From this many lines on, a symbol is not damped for being small.
-_SUBSTANTIAL = 400
+_SUBSTANTIAL = 1000
 _RESTART, _BACKWARD, _ROUNDS = 0.4, 0.5, 20
 
 
@@ -31,30 +34,40 @@ class Ranked(Struct, frozen=True, gc=False):
     role: str
 
 
-def rank(survey: Survey, paths: Collection[str], seeds: Mapping[str, float]) -> list[Ranked]:
-    """The symbols in `paths`, main code first. With `seeds`, only those that a walk reaches."""
+def rank(
+    survey: Survey, paths: Collection[str], seeds: Mapping[str, float], enough: int
+) -> tuple[list[Ranked], int]:
+    """The symbols in `paths`, main code first, and how many there are.
+
+    With `seeds`, only those that a walk reaches. Supporting code is not ranked if main code is
+    `enough`.
+    """
+    nearness = _walk(survey, seeds) if seeds else {}
     symbols = [
         node
         for node in survey.nodes.values()
         if node.type == "symbol" and node.kind != "section" and node.path in paths
-        if not _is_local(survey, node)
+        if (not seeds or node.id in nearness) and not _is_local(survey, node)
     ]
-    dependents, lines = _dependents(survey), _lines(survey)
-    nearness = _walk(survey, seeds) if seeds else {}
-    ranked = []
+    total = len(symbols)
+    if len(main := [node for node in symbols if survey.role(node) == MAIN]) >= enough:
+        symbols = main
+    dependents = _dependents(survey, {survey.role(node) for node in symbols})
+    scores = {}
     for node in symbols:
-        users = dependents.get(node.id, {})
-        weight = _substance(node, lines[node.id] + lines_of(node))
-        if not seeds:
-            score = (_reach(node, users.values()) + 0.1) * weight
-        elif not (score := nearness.get(node.id, 0.0) * math.sqrt(weight)):
-            continue
-        ranked.append(Ranked(node, float(f"{score:.5g}"), len(users), survey.role(node)))
-    return sorted(ranked, key=lambda each: (each.role != MAIN, -each.score, each.node.id))
-
-
-def lines_of(node: Node) -> int:
-    return (node.end_line or 0) - (node.start_line or 1) + 1
+        weight = substance(survey, node)
+        if seeds:
+            scores[node.id] = nearness[node.id] * math.sqrt(weight)
+        else:
+            scores[node.id] = (_reach(survey, node, dependents[node.id].values()) + 0.3) * weight
+    ranked = []
+    places: Counter[str | None] = Counter()
+    for node in sorted(symbols, key=lambda node: (-scores[node.id], node.id)):
+        places[node.path] += 1
+        score = scores[node.id] / places[node.path] ** _CROWDING
+        users = len(dependents[node.id])
+        ranked.append(Ranked(node, float(f"{score:.5g}"), users, survey.role(node)))
+    return sorted(ranked, key=lambda each: (each.role != MAIN, -each.score, each.node.id)), total
 
 
 def _is_local(survey: Survey, node: Node) -> bool:
@@ -62,12 +75,13 @@ def _is_local(survey: Survey, node: Node) -> bool:
     return parent is not None and survey.nodes[parent].kind in FUNCTION_KINDS
 
 
-def _dependents(survey: Survey) -> dict[str, dict[str, str | None]]:
+def _dependents(survey: Survey, roles: Collection[str]) -> defaultdict[str, dict[str, str | None]]:
     """For each symbol, the path of each of its dependents. A use of a member counts for owners."""
     found: defaultdict[str, dict[str, str | None]] = defaultdict(dict)
     for target, users in survey.users.items():
-        role = survey.role(survey.nodes[target])
-        counted = {MAIN, role} - {DOCS}
+        if (role := survey.role(survey.nodes[target])) not in roles:
+            continue
+        counted = (MAIN, EXAMPLES, DOCS, role)
         paths = {user.id: user.path for user in users if survey.role(user) in counted}
         if not paths:
             continue
@@ -80,38 +94,28 @@ def _dependents(survey: Survey) -> dict[str, dict[str, str | None]]:
     return found
 
 
-def _lines(survey: Survey) -> Counter[str]:
-    """The lines of each symbol's members that are written outside it."""
-    lines: Counter[str] = Counter()
-    for member_id, parent_id in survey.parents.items():
-        member, parent = survey.nodes[member_id], survey.nodes[parent_id]
-        if not encloses(parent, member):
-            lines[parent_id] += lines_of(member)
-    return lines
-
-
-def encloses(outer: Node, inner: Node) -> bool:
-    line = inner.start_line or 0
-    return outer.path == inner.path and (outer.start_line or 0) <= line <= (outer.end_line or 0)
-
-
-def _reach(node: Node, user_paths: Collection[str | None]) -> float:
+def _reach(survey: Survey, node: Node, user_paths: Collection[str | None]) -> float:
     """Many files count for more than many uses in one, and a hub does not drown the rest."""
     if not user_paths:
         return 0.0
-    by_file = Counter(user_paths).items()
-    total = sum(math.sqrt(n) * (_SAME_FILE if path == node.path else 1) for path, n in by_file)
-    return math.pow(total, 0.7)
+    total = 0.0
+    for path, count in Counter(user_paths).items():
+        uses = 1 if survey.roles.get(path or "") == DOCS else math.sqrt(count)
+        total += uses * (_SAME_FILE if path == node.path else 1)
+    return math.pow(total, 0.6)
 
 
-def _substance(node: Node, lines: int) -> float:
-    """Near 0 for a trivial utility, and 1 for a large public definition."""
+def substance(survey: Survey, node: Node) -> float:
+    """Near 0 for a trivial utility, and 1 for a large, public and documented definition."""
+    is_value = node.kind in VARIABLE_KINDS or node.kind == "module"
+    lines = 1 if is_value else lines_of(node) + survey.lines_apart[node.id]
     weight = math.pow(min(lines + 2, _SUBSTANTIAL) / _SUBSTANTIAL, 0.45)
-    if node.kind in VARIABLE_KINDS or node.kind == "module":
-        weight *= 0.5
-    if node.label.startswith(("_", "#")) or node.signature.startswith("private "):
-        weight *= 0.5
-    return weight * 0.5 if _UTILITY.search(node.path or "") else weight
+    signs_of_detail = (
+        node.label.startswith(("_", "#")) or _RESTRICTED.match(node.signature),
+        _UTILITY.search(node.path or ""),
+        not node.doc,
+    )
+    return weight * math.pow(_DETAIL, sum(map(bool, signs_of_detail)))
 
 
 def _walk(survey: Survey, seeds: Mapping[str, float]) -> dict[str, float]:

@@ -41,7 +41,7 @@ def draw(
     limit: int,
     private: bool,
 ) -> Map:
-    ranked = rank(survey, paths, seeds)
+    ranked, total = rank(survey, paths, seeds, limit)
     results = ranked[:limit]
     entries = entry_points(survey, paths)
     if seeds:
@@ -56,5 +56,5 @@ def draw(
     notes = {each: notes_about(reader, each, private=private) for each in sorted(noted)}
     readmes = (node for path, node in survey.files.items() if path.lower().startswith("readme."))
     purpose = summary(next((node.doc for node in readmes), ""))
-    parts = parts_of(survey, paths, ranked)
-    return Map(query, purpose, parts, entries, results, len(ranked), owners, notes)
+    parts = parts_of(survey, paths, ranked, purpose)
+    return Map(query, purpose, parts, entries, results, total, owners, notes)

@@ -10,8 +10,8 @@ from posixpath import basename, commonpath, dirname
 
 from msgspec import Struct
 
-from theus.analysis.importance import Ranked, lines_of
-from theus.analysis.survey import MAIN, Survey
+from theus.analysis.importance import Ranked
+from theus.analysis.survey import MAIN, Survey, lines_of
 from theus.model.graph import Node
 
 _MOST_PARTS = 40
@@ -22,7 +22,10 @@ _NAMES = 3
 _FRONT_FILES = ("readme", "doc", "package-info", "__init__", "lib", "mod", "index")
 _SOURCE_FOLDERS = ("src", "lib", "source")
 _MARKUP = re.compile(r"!\[[^\]]*\](\([^)]*\))?|(?<=\])(\([^)]*\)|\[[^\]]*\])|</?\w+( [^>]*)?>")
-_INLINE = re.compile(r"\{@\w+ ([^}]*)\}|(?::\w+)+:`~?([^`]*)`|`+([^`]*)`+_?|\[([^\]]*)\](?!\w)")
+_INLINE = re.compile(
+    r"\{@\w+ ([^}]*)\}|(?::\w+)+:`~?([^`]*)`|`+([^`]*)`+_?|(?<!\w)\[`?([^\]`]*)`?\]"
+)
+_NO_SUMMARY = re.compile(r"#+ |(for )?more information|see |table of contents", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?=\s|$)|。")
 
 
@@ -38,8 +41,13 @@ class Part(Struct, frozen=True):
     depends_on: list[str]
 
 
-def parts_of(survey: Survey, paths: Collection[str], ranked: Sequence[Ranked]) -> list[Part]:
-    """Main parts by the weight of their symbols, then the supporting ones by size."""
+def parts_of(
+    survey: Survey, paths: Collection[str], ranked: Sequence[Ranked], said: str
+) -> list[Part]:
+    """Main parts by the weight of their symbols, then the supporting ones by size.
+
+    `said` is the purpose of the whole, which no part repeats.
+    """
     main = {path: lines_of(survey.files[path]) for path in paths if survey.roles[path] == MAIN}
     groups = _divide(main)
     part_of = {path: folder for folder, members in groups.items() for path in members}
@@ -48,7 +56,7 @@ def parts_of(survey: Survey, paths: Collection[str], ranked: Sequence[Ranked]) -
     for each in ranked:
         if each.role == MAIN:
             folder = part_of[each.node.path or ""]
-            weights[folder] += each.score
+            weights[folder] += each.score**2
             if each.node.id not in survey.parents:
                 names[folder][each.node.label] = None
     needs, fronts = _dependencies(survey, part_of), _front_docs(survey)
@@ -58,7 +66,7 @@ def parts_of(survey: Survey, paths: Collection[str], ranked: Sequence[Ranked]) -
             MAIN,
             len(members),
             sum(main[path] for path in members),
-            _purpose(folder, fronts, groups),
+            "" if (purpose := _purpose(folder, fronts, groups)) == said else purpose,
             list(names[folder])[:_NAMES],
             list(map(_shown, needs.get(folder, ()))),
         )
@@ -68,9 +76,11 @@ def parts_of(survey: Survey, paths: Collection[str], ranked: Sequence[Ranked]) -
 
 
 def summary(doc: str) -> str:
-    """The first sentence, without markup."""
+    """The first sentence, without markup, unless it only points elsewhere."""
     text = " ".join(_MARKUP.sub("", doc.partition("\n\n")[0]).split())
     text = _INLINE.sub(lambda found: "".join(filter(None, found.groups())), text).replace("**", "")
+    if _NO_SUMMARY.match(text):
+        return ""
     end = _SENTENCE_END.search(text)
     return (text[: end.end()] if end else text).strip()
 

@@ -7,6 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
+from theus.languages.registry import languages
 from theus.model.graph import GUESS, Node
 from theus.store import scans
 from theus.store.reader import Reader
@@ -23,6 +24,7 @@ _ROLES = (
     (Role.CONFIG, "config"),
 )
 _TEST_SUPPORT = re.compile(r"(^|/)(tests?[-_]\w[\w-]*/|[\w-]+[-_]tests?/|tests?\.\w+$)")
+_BENCHMARK = re.compile(r"(?<=[a-z_])(Benchmarks?|_bench)\.\w+$")
 
 
 class Survey:
@@ -39,6 +41,8 @@ class Survey:
         self.users: defaultdict[str, list[Node]] = defaultdict(list)
         # Each entity that the repository declares, with what declares it.
         self.declared: list[tuple[Node, Node]] = []
+        # The lines of each symbol's members that are written outside it.
+        self.lines_apart: Counter[str] = Counter()
         self._read_edges(reader)
         self._inline_tests = self._find_inline_tests()
 
@@ -60,6 +64,8 @@ class Survey:
                 continue
             if link.type == "contains":
                 self.parents[link.target] = link.source
+                if not encloses(source, member := nodes[link.target]):
+                    self.lines_apart[link.source] += lines_of(member)
             elif link.type != "defines":
                 self.users[link.target].append(source)
             elif nodes[link.target].type == "entity":
@@ -77,15 +83,29 @@ class Survey:
         return found | {each for each in self.parents if not found.isdisjoint(self.owners(each))}
 
 
+def lines_of(node: Node) -> int:
+    return (node.end_line or 0) - (node.start_line or 1) + 1
+
+
+def encloses(outer: Node, inner: Node) -> bool:
+    line = inner.start_line or 0
+    return outer.path == inner.path and (outer.start_line or 0) <= line <= (outer.end_line or 0)
+
+
 def _roles(files: Mapping[str, Node], bits: Mapping[str | None, int]) -> dict[str, str]:
     kinds = Counter((path.partition("/")[0], node.kind) for path, node in files.items())
+    parsed = {language.name for language in languages() if language.syntax}
     roles = {}
     for path, node in files.items():
         own, top = bits.get(path, 0), path.partition("/")[0]
         # A folder named for docs that is mostly code is a package that makes docs.
-        if node.kind == "source" and kinds[top, "source"] > max(kinds[top, "doc"], 2):
-            own &= ~Role.DOC.value if top != "website" else own
+        is_package = top != "website" and kinds[top, "source"] > max(kinds[top, "doc"], 2)
+        if node.kind == "source" and is_package:
+            own &= ~Role.DOC.value
+        if _BENCHMARK.search(path):
+            own |= Role.EXAMPLE.value
         if _TEST_SUPPORT.search(path):
             own |= Role.TEST.value
-        roles[path] = next((name for role, name in _ROLES if own & role.value), MAIN)
+        otherwise = MAIN if node.language in parsed else "other"
+        roles[path] = next((name for role, name in _ROLES if own & role.value), otherwise)
     return roles

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from theus.analysis.parts import Part
 from theus.analysis.survey import MAIN
 from theus.context.cards import clipped
-from theus.context.formats import _attributes, _escape, _lines, _span
+from theus.context.formats import code_span, safe_lines, xml_attributes, xml_escape
 from theus.context.listings import _plain
 from theus.model.graph import Node
 from theus.text.terminal import counted
@@ -21,14 +21,14 @@ class MapText:
     """Each method returns whole lines. A part is `brief` when room is short."""
 
     def part(self, part: Part, *, brief: bool) -> str:
-        return _lines([f"  {_part(part, str, str, brief)}"])
+        return safe_lines([f"  {_part(part, str, str, brief)}"])
 
     def file(self, path: str, role: str, rows: Sequence[str]) -> str:
-        return _lines([path + _marked(role)]) + "".join(rows)
+        return safe_lines([path + _marked(role)]) + "".join(rows)
 
     def symbol(self, node: Node, depth: int, signature: str, doc: str) -> str:
         about = f"  — {doc}" if doc else ""
-        return _lines([f"{'  ' * depth}{node.start_line} {signature}{about}"])
+        return safe_lines([f"{'  ' * depth}{node.start_line} {signature}{about}"])
 
     def nested(self, note: str, depth: int) -> str:
         return "".join(f"{'  ' * depth}{line}\n" for line in note.rstrip("\n").split("\n"))
@@ -36,36 +36,36 @@ class MapText:
 
 class MapMarkdown(MapText):
     def part(self, part: Part, *, brief: bool) -> str:
-        return _lines([f"- {_part(part, _span, _plain, brief)}"])
+        return safe_lines([f"- {_part(part, code_span, _plain, brief)}"])
 
     def file(self, path: str, role: str, rows: Sequence[str]) -> str:
-        return _lines([f"- {_span(path)}{_marked(role)}"]) + "".join(rows)
+        return safe_lines([f"- {code_span(path)}{_marked(role)}"]) + "".join(rows)
 
     def symbol(self, node: Node, depth: int, signature: str, doc: str) -> str:
         about = f" — {_plain(doc)}" if doc else ""
-        return _lines([f"{'  ' * depth}- {node.start_line} {_span(signature)}{about}"])
+        return safe_lines([f"{'  ' * depth}- {node.start_line} {code_span(signature)}{about}"])
 
 
 class MapXml(MapText):
     def part(self, part: Part, *, brief: bool) -> str:
-        attributes = _attributes(
+        attributes = xml_attributes(
             path=part.path,
             role=None if part.role == MAIN else part.role,
             files=part.files,
             lines=part.lines,
             uses=None if brief else _needs(part, str) or None,
         )
-        return _lines([f"<part{attributes}>{'' if brief else _escape(_about(part))}</part>"])
+        return safe_lines([f"<part{attributes}>{'' if brief else xml_escape(_about(part))}</part>"])
 
     def file(self, path: str, role: str, rows: Sequence[str]) -> str:
-        attributes = _attributes(path=path, role=None if role == MAIN else role)
-        return _lines([f"<file{attributes}>"]) + "".join(rows) + "</file>\n"
+        attributes = xml_attributes(path=path, role=None if role == MAIN else role)
+        return safe_lines([f"<file{attributes}>"]) + "".join(rows) + "</file>\n"
 
     def symbol(self, node: Node, depth: int, signature: str, doc: str) -> str:
-        attributes = _attributes(
+        attributes = xml_attributes(
             line=node.start_line, depth=depth if depth > 1 else None, doc=doc or None
         )
-        return _lines([f"<symbol{attributes}>{_escape(signature)}</symbol>"])
+        return safe_lines([f"<symbol{attributes}>{xml_escape(signature)}</symbol>"])
 
     def nested(self, note: str, depth: int) -> str:
         return note
@@ -82,7 +82,8 @@ def _marked(role: str) -> str:
 
 def _about(part: Part) -> str:
     if part.purpose:
-        return clipped(part.purpose, _PURPOSE_WIDTH)
+        stop = "." if part.purpose[-1].isalnum() else ""
+        return clipped(part.purpose + stop, _PURPOSE_WIDTH)
     return f"Has {', '.join(part.names)}." if part.names else ""
 
 

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from theus.analysis.importance import Ranked, encloses
+from theus.analysis.importance import Ranked
 from theus.analysis.maps import Map
 from theus.analysis.parts import summary
-from theus.analysis.survey import MAIN
+from theus.analysis.survey import MAIN, encloses
 from theus.context.cards import NoteCard, clipped, name_of
 from theus.context.formats import FORMATS
 from theus.context.listings import LISTINGS, Row
@@ -28,7 +29,7 @@ _PARTS, _FOCUSED_PARTS, _SUPPORTING, _ENTRIES = 0.3, 0.12, 0.04, 0.11
 # One of the leading symbols has its doc for each so many tokens.
 _TOKENS_A_DOC = 200
 _SIGNATURE_WIDTH, _DOC_WIDTH, _NOTE_WIDTH, _MOST_NOTES = 140, 100, 200, 2
-_MOST_MISFITS = 5
+_MOST_MISFITS, _SHORT_PATH = 5, 24
 
 
 def map_data(drawn: Map) -> dict[str, Any]:
@@ -68,6 +69,8 @@ def _render(drawn: Map, format_name: str, room: int) -> str:
     room -= estimate_tokens(purpose)
     main = [part for part in drawn.parts if part.role == MAIN]
     share = room * (_FOCUSED_PARTS if drawn.query else _PARTS)
+    short = _short_names([part.path for part in main])
+    main = [replace(part, depends_on=[short[path] for path in part.depends_on]) for part in main]
     main_rows = [lines.part(part, brief=False) for part in main]
     if len(_leading(main_rows, share)) < min(len(main), 2):
         main_rows = [lines.part(part, brief=True) for part in main]
@@ -96,6 +99,17 @@ def _render(drawn: Map, format_name: str, room: int) -> str:
     last_line = style.remark(f"Cut to fit the budget: {', '.join(cuts)}.") if cuts else ""
     gap = "\n" if cuts and format_name != "xml" else ""
     return (style.document([purpose, *body]) + gap + last_line).lstrip("\n")
+
+
+def _short_names(folders: Sequence[str]) -> dict[str, str]:
+    """A long folder goes by the shortest end of its path that no other has."""
+    names = {}
+    for folder in folders:
+        ends = (folder[at:] for at in range(len(folder) - 2, 0, -1) if folder[at] == "/")
+        own = (end for end in ends if sum(f"/{other}".endswith(end) for other in folders) == 1)
+        end = next(own, "") if len(folder) > _SHORT_PATH else ""
+        names[folder] = f"…{end}" if end else folder
+    return names
 
 
 def _cost(rows: Sequence[str]) -> int:
@@ -177,5 +191,5 @@ class _Outline:
             NoteCard(note, clipped(note.text or "", _NOTE_WIDTH)) for note in notes[:_MOST_NOTES]
         ]
         if more > 0:
-            cards[-1] = msgspec.structs.replace(cards[-1], why=f"and {counted(more, 'more note')}")
+            cards[-1] = replace(cards[-1], why=f"and {counted(more, 'more note')}")
         return "".join(self._lines.nested(self._style.note(card), depth) for card in cards)
