@@ -17,7 +17,7 @@ USER = "from app.core.ledger import Ledger\nfrom app.core.text import pad\n\ndef
 FILES = {
     "README.md": "# Shop\n\nA shop that sells [tea](https://example.test). It is small.\n",
     "PKG-INFO": "Name: shop\n",
-    "app/core/__init__.py": '"""Bookkeeping & <money>. More words."""\n',
+    "app/core/__init__.py": '"""<b>Bookkeeping</b> & <money>. More words."""\n',
     "app/core/ledger.py": f'class Ledger:\n    """Holds ``` and </file>."""\n{STEPS}',
     "app/core/text.py": "def pad(s): return s\n\ndef only_tested():\n    return 1\n",
     "app/web/pay.py": USER.format("pay", "pad(Ledger())"),

@@ -21,7 +21,10 @@ _NAMES = 3
 # The files that speak for their folder, best first.
 _FRONT_FILES = ("readme", "doc", "package-info", "__init__", "lib", "mod", "index")
 _SOURCE_FOLDERS = ("src", "lib", "source")
-_MARKUP = re.compile(r"!\[[^\]]*\](\([^)]*\))?|(?<=\])(\([^)]*\)|\[[^\]]*\])|</?\w+( [^>]*)?>")
+_MARKUP = re.compile(
+    r"!\[[^\]]*\](\([^)]*\))?|(?<=\])(\([^)]*\)|\[[^\]]*\])"
+    r"|</?(a|b|br|code|div|em|h\d|i|img|p|pre|span|strong|tt)( [^>]*)?/?>"
+)
 _INLINE = re.compile(
     r"\{@\w+ ([^}]*)\}|(?::\w+)+:`~?([^`]*)`|`+([^`]*)`+_?|(?<!\w)\[`?([^\]`]*)`?\]"
 )
