@@ -175,3 +175,82 @@ def test_updates_rank_as_a_rebuild_does(repo, tmp_path):
         updated, rebuilt = project.query(text, limit=5), fresh.query(text, limit=5)
         assert updated.results
         assert (updated.results, updated.subgraph) == (rebuilt.results, rebuilt.subgraph)
+
+
+def first_paths(repo, files, text):
+    hits = Project(repo.write(files).root).query(text).results
+    return list(dict.fromkeys(hit.node.path for hit in hits))
+
+
+CART = "export function addItem(cart) {\n  return cart\n}\n"
+FLUSH = "int flush_queue(int size) {\n  return size;\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "stand_in", "text", "stand_in_text"),
+    [
+        ("src/shop/cart.ts", "shop/cart.js", CART, CART),
+        ("pkg/src/cart.ts", "pkg/lib/cart.js", CART, CART),
+        ("api/v10/cart.ts", "api/v9/cart.ts", CART, CART),
+        ("api/cart.ts", "api/v1/cart.ts", CART, CART),
+        ("api/new/cart.ts", "api/legacy/cart.ts", CART, CART),
+        ("queue.c", "queue.h", FLUSH, "int flush_queue(int size);\n"),
+        ("include/queue.hpp", "single_include/queue.hpp", FLUSH, FLUSH),
+    ],
+)
+def test_a_source_outranks_what_stands_in_for_it(repo, source, stand_in, text, stand_in_text):
+    project = Project(repo.write({source: text, stand_in: stand_in_text}).root)
+    hits = project.query("addItem" if text == CART else "flush_queue").results
+    assert hits[0].node.path == source
+    assert "role" not in hits[0].parts
+    assert all(hit.parts["role"] < 0 for hit in hits if hit.node.path == stand_in)
+
+
+def test_an_old_version_comes_first_when_asked_for(repo):
+    files = {"api/v2/cart.ts": CART, "api/v1/cart.ts": CART}
+    assert first_paths(repo, files, "add item in v1")[0] == "api/v1/cart.ts"
+
+
+STEPS = ("alpha", "bravo", "delta", "gamma")
+
+
+@pytest.mark.parametrize("innermost", [STEPS[0], STEPS[-1]])
+@pytest.mark.parametrize(
+    ("frame", "direction"),
+    [
+        ('  File "/srv/app/{0}.py", line 2, in run_{0}\n    go()\n', -1),
+        ("    at run_{0} (/srv/app/{0}.py:2:5)\n", 1),
+    ],
+)
+def test_the_innermost_frame_counts_most(repo, frame, direction, innermost):
+    files = {f"app/{step}.py": f"def run_{step}():\n    go()\n" for step in STEPS}
+    outwards = STEPS if innermost == STEPS[0] else STEPS[::-1]
+    trace = "".join(map(frame.format, outwards[::direction]))
+    report = f"It crashed\nThis is all that we saw when it went down late last night:\n{trace}"
+    assert first_paths(repo, files, report) == [f"app/{step}.py" for step in outwards]
+
+
+@pytest.mark.parametrize("tested", ["left", "right"])
+def test_a_matching_test_votes_for_the_code_that_it_calls(repo, tested):
+    files = {f"{side}.py": "def settle(invoice):\n    return 1\n" for side in ("left", "right")}
+    files["tests/test_late.py"] = (
+        f"from {tested} import settle\n\ndef test_overdue_invoice():\n    settle(1)\n"
+    )
+    hits = Project(repo.write(files).root).query("overdue invoice").results
+    best = next(hit for hit in hits if not hit.node.path.startswith("tests/"))
+    assert best.node.id == f"symbol:{tested}.py::settle"
+    assert best.via.source == "symbol:tests/test_late.py::test_overdue_invoice"
+
+
+def test_vectors_match_words_that_a_name_runs_together(repo):
+    body = '    """Pick a worker."""\n'
+    files = {"a.py": f"def loadbalancer():\n{body}", "b.py": f"def quickchoice():\n{body}"}
+    assert first_paths(repo, files, "worker balancer pick")[0] == "a.py"
+    assert first_paths(repo, files, "worker choice pick")[0] == "b.py"
+
+
+def test_a_file_of_notes_is_no_result_beside_its_note(repo):
+    project = Project(repo.write(SHOP).root)
+    project.remember("Pallets are counted in the notes at midnight.")
+    kinds = [hit.node.kind for hit in project.query("notes on pallets at midnight").results]
+    assert kinds == ["note"]

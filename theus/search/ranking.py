@@ -1,4 +1,4 @@
-"""Rank nodes for a question: keywords and names, then votes along edges, then variety.
+"""Rank nodes for a question: keywords and names, then the graph and vectors, then variety.
 
 Invariant: scores and order are those of a fresh index, whatever updates led to this one.
 """
@@ -12,15 +12,19 @@ import numpy as np
 
 from theus.model.graph import Edge, Node
 from theus.search import weights
+from theus.search.copies import Copies
 from theus.search.keywords import Keywords
+from theus.search.likeness import likeness
 from theus.search.names import score_names
+from theus.search.question import Question
 from theus.search.signals import Scores
-from theus.search.spread import spread
+from theus.search.spread import Vote, cast, used_by
 from theus.search.vocabulary import Reading, is_miss
 from theus.store.postings.index import SearchIndex
 from theus.store.postings.segment import Array
 from theus.store.reader import Reader
 from theus.text.documents import node_key
+from theus.text.terms import tokens
 
 _POOL = 600
 _DIGITS = 4
@@ -39,6 +43,7 @@ class Ranker:
         self._reader = reader
         self._index = index
         self._keywords = Keywords(index)
+        self._copies = Copies(index)
 
     def rank(
         self, reading: Reading, allowed: Array, limit: int
@@ -50,49 +55,80 @@ class Ranker:
             return [], {}
         keywords = self._keywords.score(reading.concepts)
         scores = Scores(self._index, question, keywords, named)
-        edges = self._add_votes(scores)
-        self._add_usage(scores, allowed)
+        self._lower_copies(scores, question, allowed)
+        files = self._best_files(scores, allowed)
+        # A long report has words for every hub, so being used says less there.
+        trust = weights.GRAPH_IN_REPORT if question.is_pasted else 1.0
+        edges = self._add_votes(scores, files, trust)
+        self._add_usage(scores, files, trust)
+        for unit, (names, title) in likeness(self._index, question, files).items():
+            scores.add_to_file(
+                "vectors", unit, weights.LIKE_NAMES * names + weights.LIKE_FILE_NAME * title
+            )
         return self._varied(scores, edges, allowed, limit), keywords.words
 
     def node(self, document: int) -> Node:
         unit, position = self._index.address(document)
         return self._reader.nodes_of(unit)[position]
 
-    def _add_votes(self, scores: Scores) -> dict[int, Edge]:
-        relevance = scores.relevance
-        # A test or a page that matches well still votes for the code that it is about.
-        strength = relevance * np.sqrt(scores.standing)
-        seeds = self._index.best(strength, weights.SEEDS)
-        if not seeds:
-            return {}
-        top = strength[seeds[0]]
-        votes = spread(
-            self._reader, [(self.node(each), (strength[each] / top) ** 2) for each in seeds]
-        )
-        edges = {}
-        documents = self._index.documents_of([node_key(node_id) for node_id in votes])
-        for document, vote in zip(documents, votes.values(), strict=True):
-            if document >= 0:
-                fit = weights.UNMATCHED + min(1, relevance[document] / top)
-                scores.add(
-                    "graph", document, weights.GRAPH * top * fit * vote.total / (1 + vote.total)
-                )
-                edges[document] = vote.edge
-        return edges
+    def _lower_copies(self, scores: Scores, question: Question, allowed: Array) -> None:
+        asked = set(tokens(question.text.lower()))
+        pool = self._index.best(scores.totals * allowed, _POOL)
+        factors = np.ones(len(self._index.firsts))
+        for unit in set(self._index.unit_of[pool].tolist()):
+            factors[unit] = self._copies.factor(unit, asked)
+        scores.standing *= factors[self._index.unit_of]
 
-    def _add_usage(self, scores: Scores, allowed: Array) -> None:
+    def _best_files(self, scores: Scores, allowed: Array) -> dict[int, list[int]]:
+        """The units that get a closer look, each with its best documents, best first."""
+        files: dict[int, list[int]] = {}
+        for document in self._index.best(scores.totals * allowed, _POOL):
+            unit = int(self._index.unit_of[document])
+            if unit in files or len(files) < weights.BEST_FILES:
+                files.setdefault(unit, []).append(document)
+        return {unit: documents[: weights.BEST_IN_FILE] for unit, documents in files.items()}
+
+    def _add_votes(
+        self, scores: Scores, files: dict[int, list[int]], trust: float
+    ) -> dict[int, Edge]:
+        """Main code votes, and apart from it tests, examples and docs, which it would outvote."""
+        index = self._index
+        is_main = (index.roles == 0)[index.unit_of]
+        for_nodes: dict[int, Vote] = {}
+        for_files: dict[int, Vote] = {}
+        for voters, say in (is_main, 1.0), (~is_main, weights.SUPPORTING_VOTE):
+            for seed in index.best(scores.own * voters, weights.SEEDS):
+                weight = say * min(float(scores.own[seed]), weights.STRONGEST_VOTER) ** 2
+                edges = used_by(self._reader, self.node(seed))
+                targets = index.documents_of([node_key(edge.target) for edge in edges])
+                used = {to: edge for to, edge in zip(targets, edges, strict=True) if to >= 0}
+                cast(for_nodes, used, weight)
+                units = {int(index.unit_of[to]): edge for to, edge in used.items()}
+                units.pop(int(index.unit_of[seed]), None)
+                cast(for_files, units, weight)
+        reasons = {}
+        for unit, documents in files.items():
+            if vote := for_files.get(unit):
+                scores.add_to_file("graph", unit, trust * weights.FILE_VOTES * _damped(vote.total))
+                reasons |= dict.fromkeys(documents, vote.edge)
+        for document, vote in for_nodes.items():
+            scores.add("graph", document, trust * weights.VOTES * _damped(vote.total))
+            reasons[document] = vote.edge
+        return reasons
+
+    def _add_usage(self, scores: Scores, files: dict[int, list[int]], trust: float) -> None:
         """Among the best matches, prefer those that more code depends on."""
-        totals = scores.relevance * scores.standing * allowed
-        for document in self._index.best(totals, weights.USAGE_POOL):
-            users = math.log(max(1, self._reader.in_degree(self.node(document).id)))
-            scores.add("usage", document, weights.USAGE * users / (users + 2))
+        for documents in files.values():
+            for document in documents[: weights.USAGE_IN_FILE]:
+                users = math.log(max(1, self._reader.in_degree(self.node(document).id)))
+                scores.add("usage", document, trust * weights.USAGE * _damped(users / 2))
 
     def _varied(
         self, scores: Scores, edges: dict[int, Edge], allowed: Array, limit: int
     ) -> list[Ranked]:
         """Each further result from one file, or under one name, counts for less."""
         index = self._index
-        totals = scores.relevance * scores.standing * allowed
+        totals = scores.totals * allowed
         files: Counter[int] = Counter()
         namesakes: Counter[tuple[str, str]] = Counter()
         # A heap of the best so far, the weakest on top.
@@ -121,6 +157,10 @@ class Ranker:
                 Ranked(self.node(document), round(score, _DIGITS), parts, edges.get(document))
             )
         return sorted(ranked, key=lambda each: (-each.score, each.node.id))
+
+
+def _damped(amount: float) -> float:
+    return amount / (1 + amount)
 
 
 def _stem(label: str) -> str:

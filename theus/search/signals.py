@@ -15,7 +15,11 @@ from theus.text.roles import Role
 
 _MINOR_KINDS = ("variable", "field", "constant", "section", "package")
 _KIND_FACTORS = np.array(
-    [weights.MINOR_KIND if kind in _MINOR_KINDS else 1.0 for _, kind in KIND_CODES]
+    [
+        # A file of notes says nothing that its notes do not.
+        0.0 if kind == "notes" else weights.MINOR_KIND if kind in _MINOR_KINDS else 1.0
+        for _, kind in KIND_CODES
+    ]
 )
 
 
@@ -34,7 +38,9 @@ class Scores:
         }
         self._named = named
         self._keywords = keywords.nodes
-        self._added: dict[str, dict[int, float]] = {}
+        self._added: dict[str, Array] = {}
+        # How well a node matches by itself, whatever its file says.
+        self.own = keywords.nodes + weights.NAME * keywords.names + weights.EXACT_IN_TEXT * named
 
         matched = np.flatnonzero((keywords.nodes > 0) | (named > 0))
         units, own = index.unit_of[matched], keywords.nodes[matched]
@@ -52,21 +58,36 @@ class Scores:
         # Below 1 for tests, examples and the like, and for lesser kinds of node.
         self.standing = _standing(index, question.roles)
 
-    def add(self, part: str, document: int, amount: float) -> None:
-        self._added.setdefault(part, {})[document] = amount
-        self.relevance[document] += amount
+    @property
+    def totals(self) -> Array:
+        totals: Array = self.relevance * self.standing
+        return totals
+
+    def add(self, part: str, documents: int | Array, amounts: float | Array) -> None:
+        if part not in self._added:
+            self._added[part] = np.zeros(self._index.size)
+        self._added[part][documents] += amounts
+        self.relevance[documents] += amounts
+
+    def add_to_file(self, part: str, unit: int, amount: float) -> None:
+        documents = np.arange(*self._index.unit_of.searchsorted([unit, unit + 1]))
+        self.add(part, documents, amount * self._share(documents))
 
     def explain(self, document: int) -> dict[str, float]:
         parts = {name: float(part[0]) for name, part in self._parts(np.array([document])).items()}
-        parts |= {name: float(amounts.get(document, 0)) for name, amounts in self._added.items()}
+        parts |= {name: float(amounts[document]) for name, amounts in self._added.items()}
         parts["role"] = sum(parts.values()) * (float(self.standing[document]) - 1)
         return parts
 
-    def _parts(self, documents: Array) -> dict[str, Array]:
-        units = self._index.unit_of[documents]
-        # What a file says counts for those of its nodes that say some of it themselves.
-        share = np.sqrt(self._keywords[documents] / self._best_in_file[units])
+    def _share(self, documents: Array) -> Array:
+        """What a file says counts for those of its nodes that say some of it themselves."""
+        best = self._best_in_file[self._index.unit_of[documents]]
+        share: Array = np.sqrt(self._keywords[documents] / best)
         share[self._named[documents] > 0] = 1
+        return share
+
+    def _parts(self, documents: Array) -> dict[str, Array]:
+        units, share = self._index.unit_of[documents], self._share(documents)
         parts = {
             name: weight * part[documents] for name, (weight, part) in self._node_parts.items()
         }

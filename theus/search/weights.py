@@ -24,22 +24,31 @@ FILE = 0.9
 SEVERAL = 0.6
 FILE_NAME = 1.4
 FOLDER = 0.4
-USAGE = 0.2
-# As a share of the best score.
-GRAPH = 0.2
+LIKE_NAMES = 0.6
+LIKE_FILE_NAME = 0.3
+USAGE = 0.5
+VOTES = 0.2
+FILE_VOTES = 0.5
+# What is left of the last three in a pasted report.
+GRAPH_IN_REPORT = 0.3
+
+# What a stack frame counts for against the one that it called, and at the least.
+OUTER_FRAME = 0.7
+OUTERMOST_FRAME = 0.1
 
 # How well a name fits a node that is spelled otherwise, stands elsewhere, or only qualifies it.
 OTHER_SPELLING = 0.8
 ELSEWHERE = 0.4
 QUALIFIER = 0.4
 
-# How many of the best matches vote along their edges, and have their users counted.
+# How many files get a closer look, how many matches in each, and how many have their users counted.
+BEST_FILES = 12
+BEST_IN_FILE = 12
+USAGE_IN_FILE = 2
+# How many matches vote along their edges, in main code and again outside it, and with what say.
 SEEDS = 8
-USAGE_POOL = 12
-# A vote for what uses a match, against one for what it uses.
-VOTE_FOR_USERS = 0.5
-# A vote for a node that matches no word, against the rise for one that matches best.
-UNMATCHED = 0.15
+SUPPORTING_VOTE = 1.0
+STRONGEST_VOTER = 1.5
 
 # Factors: for tests, docs and the like; for changelogs and translations; for variables and
 # the like; for each better result in the same file; and for each better namesake.
@@ -48,3 +57,7 @@ REMOTE = 0.35
 MINOR_KIND = 0.85
 SAME_FILE = 0.85
 NAMESAKE = 0.75
+# Factors for a file that stands in for another.
+DECLARATIONS = 0.85
+BUILT_COPY = 0.5
+OLD_VERSION = 0.7

@@ -26,9 +26,10 @@ _BY_PATH = {
     Role.TEST: r"/(tests?|__tests__|testdata|fixtures?|__mocks__|e2e)/",
     Role.EXAMPLE: r"/(_?examples?|samples?|demos?|bench|benches|benchmarks?|playground)/",
     Role.VENDORED: r"/(_?vendor|vendored|third[-_]?party|3rdparty|deps)/",
+    Role.GENERATED: r"/(single[-_]?(include|header)|amalgamat(ed|ion))/",
     Role.TRANSLATION: r"\.(pot?|xlf|xliff|arb)$|/(locales?|translations|i18n|l10n)/"
-    r"(.*/)?[a-z]{2}([-_][a-z]{2,4})?[./]",
-    Role.DOC: r"^/(docs?|documentation|website)/",
+    r"(.*/)?[a-z]{2}([-_][a-z]{2,4})?[./]|/lc_messages/",
+    Role.DOC: r"^/(docs?|documentation|website|man)/|/pkg-info$",
     Role.HISTORY: r"/(change(s|log)|history|news|release[-_]?notes)([-_.]?[\d.]*)"
     r"(\.(md|rst|txt|adoc|rdoc|markdown))?$|/(releases|changelog)/.*\.(md|rst|txt)$",
 }
