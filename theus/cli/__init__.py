@@ -3,6 +3,7 @@
 Invariant: it ends with an exit code and at most a short message, never with a traceback.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,8 @@ _INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> int:
     # Our arrays are small: starting a thread for each core costs more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most of what a command makes lives until it ends, so collecting often finds nothing.
+    gc.set_threshold(200_000, 20, 20)
     try:
         # Imported here so that an early Ctrl-C is as quiet as a late one.
         from theus.cli.group import run
@@ -20,3 +23,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return run(sys.argv[1:] if arguments is None else arguments)
     except KeyboardInterrupt:
         return _INTERRUPTED
+    finally:
+        gc.freeze()

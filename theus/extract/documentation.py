@@ -22,11 +22,10 @@ def signature(draft: Draft, source: bytes, start: int) -> str:
     whole = draft.body is not None or "prototype" in draft.settings
     limit = _MAX_SIGNATURE if whole else _MAX_VALUE_SIGNATURE
     text = source[start : min(end, start + 8 * limit)].decode(errors="ignore")
+    if draft.body and ("#" in text or "/" in text or "--" in text):
+        end = min(_header_end(draft.body), start + 8 * limit)
+        text = source[start:end].decode(errors="ignore")
     if "\n" in (text := text.rstrip()):
-        if draft.body:
-            text = source[start : min(_header_end(draft.body), start + 8 * limit)].decode(
-                errors="ignore"
-            )
         text = _on_one_line(text) if whole else text.partition("\n")[0]
     if text.startswith(("@", "#[")):
         text = _LEADING_ANNOTATIONS.sub("", text)
@@ -34,8 +33,6 @@ def signature(draft: Draft, source: bytes, start: int) -> str:
 
 
 def _on_one_line(text: str) -> str:
-    if "\n" not in text:
-        return text
     return _PADDING.sub("", " ".join(_LINE_COMMENT.sub("", text).split()))
 
 

@@ -4,6 +4,8 @@ Invariant: a key depends only on the names around a definition and on its namesa
 """
 
 from collections import Counter
+from collections.abc import Callable
+from operator import attrgetter
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -17,6 +19,7 @@ from theus.model.facts import Symbol
 
 # Keys grow with nesting, so a file of nothing but nested functions would be quadratic.
 _MAX_KEY = 1000
+_SIDES = attrgetter("prev_named_sibling"), attrgetter("next_named_sibling")
 
 
 class _Extent(Struct, eq=False):
@@ -97,8 +100,7 @@ def _extent(draft: Draft, syntax: Syntax) -> _Extent:
     while syntax.wrappers and (parent := outer.parent) and parent.type in syntax.wrappers:
         draft.exported = draft.exported or parent.type in syntax.export_wrappers
         if alone and parent.named_child_count > 1:
-            neighbours = (outer.prev_named_sibling, outer.next_named_sibling)
-            alone = not any(other and other.type == outer.type for other in neighbours)
+            alone = not any(_has_twin(outer, side) for side in _SIDES)
         if alone:
             node = parent
             if parent.start_point[0] == outer.start_point[0]:
@@ -111,6 +113,13 @@ def _extent(draft: Draft, syntax: Syntax) -> _Extent:
         first = before
     last = draft.body if draft.body and draft.body.end_byte > node.end_byte else node
     return _Extent(draft, first, last, header, [])
+
+
+def _has_twin(node: Node, side: Callable[[Node], Node | None]) -> bool:
+    other = side(node)
+    while other and other.is_extra:
+        other = side(other)
+    return other is not None and other.type == node.type
 
 
 def _folded(extents: list[_Extent], syntax: Syntax) -> list[_Extent]:

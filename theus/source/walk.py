@@ -154,19 +154,20 @@ class _Walk:
                 if not self._is_ignored(entry + "/" * bool(below), git_rules, own_rules):
                     self._fail(entry, error)
                 continue
-            is_folder = stat.S_ISDIR(status.st_mode) and not is_link(status)
+            is_file = stat.S_ISREG(status.st_mode)
+            is_folder = not is_file and stat.S_ISDIR(status.st_mode) and not is_link(status)
             if has_rules and self._is_ignored(entry + "/" * is_folder, git_rules, own_rules):
                 continue
-            if is_folder:
+            if is_file:
+                stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+                self.files[prefix + (name if name.isascii() else from_disk(name))] = stamp
+            elif is_folder:
                 is_tracked = listed is not None and name in listed.tracked
                 self._enter(_Visit(entry, below, git_rules, own_rules, is_tracked))
             elif is_link(status):
                 self._skip(entry, self._link_reason(entry))
-            elif not stat.S_ISREG(status.st_mode):
-                self._skip(entry, "not a regular file")
             else:
-                stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
-                self.files[prefix + from_disk(name)] = stamp
+                self._skip(entry, "not a regular file")
 
     def _enter(self, visit: _Visit) -> None:
         location = visit.location
