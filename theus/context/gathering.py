@@ -25,7 +25,7 @@ from theus.context.material import (
     Material,
     Piece,
 )
-from theus.model.declarations import CLASS_KINDS
+from theus.model.declarations import CLASS_KINDS, VARIABLE_KINDS
 from theus.model.graph import Node
 from theus.model.ids import file_id
 from theus.model.impact import DELETED, Change
@@ -125,8 +125,7 @@ class Gatherer:
             self._pieces[node.id] = Piece(node, role, weight, lines, tuple(owners), remark=remark)
         elif known.role != CHANGED:
             # What is wanted for two reasons is wanted more.
-            weight = max(known.weight, weight) if known.role in _LEADING_ROLES else weight / 2
-            weight += 0 if known.role in _LEADING_ROLES else known.weight
+            weight = max(known.weight, weight) + min(known.weight, weight) / 4
             lines = tuple(dict.fromkeys(known.focus + lines))
             self._pieces[node.id] = replace(known, weight=min(weight, 1), focus=lines)
 
@@ -149,25 +148,34 @@ class Gatherer:
                 self._add(source, role, weight / (1 + rank), edge.lines[:_MOST_SITES])
 
     def _add_members(self, seed: Piece, most: int) -> None:
-        """Those that hold an answering line come first, then constructors, then the most used."""
+        """Those that answer come first, then constructors, then the most used."""
         node = seed.node
         if node.type != "file" and node.kind not in CLASS_KINDS:
             return
         members = [each for each in self._kin.members(node) if each.type == "symbol"]
         if not members:
             return
-        self._pieces[node.id] = replace(self._pieces[node.id], is_outlined=True)
+        # A line inside a member is shown as that member's, under its signature.
+        own = tuple(n for n in seed.focus if not any(_holds(m, node, n) for m in members))
+        focus = seed.focus if seed.role == CHANGED else own
+        self._pieces[node.id] = replace(self._pieces[node.id], is_outlined=True, focus=focus)
         if seed.role == CHANGED and node.type == "file":
             return
         built = self._kin.own_constructors(node)
 
-        def matters(member: Node) -> tuple[bool, bool, int]:
-            first, last = member.start_line or 0, member.end_line or 0
-            answers = member.path == node.path and any(first <= n <= last for n in seed.focus)
-            return answers, member in built, self._reader.degree(member.id)
+        def matters(member: Node) -> tuple[float, bool, bool, bool, int]:
+            known = self._pieces.get(member.id)
+            answers = any(_holds(member, node, n) for n in seed.focus)
+            is_variable = member.kind in VARIABLE_KINDS
+            weight = known.weight if known and known.role in _LEADING_ROLES else 0
+            return weight, answers, member in built, not is_variable, self._reader.degree(member.id)
 
+        # A file's other symbols have less to do with an answer than a class's.
+        pace = 2 if node.type == "file" else 6
         for rank, member in enumerate(sorted(members, key=matters, reverse=True)[:most]):
-            self._add(member, MEMBER, seed.weight * 0.8 / (1 + rank / 6))
+            share = 0.4 if member.kind in VARIABLE_KINDS else 0.8
+            lines = (n for n in seed.focus if _holds(member, node, n))
+            self._add(member, MEMBER, seed.weight * share / (1 + rank / pace), lines)
 
     def _add_neighbours(self, seed: Piece) -> None:
         node, weight = seed.node, seed.weight / 2
@@ -205,3 +213,9 @@ class Gatherer:
     def _card(self, note: Node) -> NoteCard:
         about = (e.target for e in self._kin.edges_from(note.id) if e.type == "derived-from")
         return NoteCard(note, note.text or "", tuple(map(subject_name, about)))
+
+
+def _holds(member: Node, owner: Node, number: int) -> bool:
+    """Whether a line of the owner's file is within the member."""
+    first, last = member.start_line or 0, member.end_line or 0
+    return member.path == owner.path and first <= number <= last

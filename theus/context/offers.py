@@ -5,6 +5,7 @@ is shown without its place.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -26,7 +27,11 @@ _WORTH = {
 }
 # In lines: a body that is offered whole, a step of a longer one, and the start of a long comment.
 _WHOLE, _STEP, _COMMENT = 70, 6, 3
-_LONGEST_HEAD, _NEAR, _SMALL_CLASS = 12, 3, 30
+_LONGEST_HEAD, _SMALL_CLASS = 12, 30
+_LEAD = 4
+_WORD = re.compile(r"\w")
+# Words that start a block, and not the tail of its signature or a comment.
+_OPENER = re.compile(r"\s*\w+\W+\w")
 
 
 class Offer(Struct, frozen=True):
@@ -40,34 +45,40 @@ class Offer(Struct, frozen=True):
 def offers_of(piece: Piece, texts: list[str], *, leads: bool) -> Iterator[Offer]:
     """The piece that `leads` its file is offered early, which spreads a budget over files."""
     of_head, of_body = (piece.weight * each for each in _WORTH[piece.role])
-    head = [n for node in (*piece.owners, piece.node) for n in head_of(node, texts)]
-    worth = 4 + of_head if leads else of_head
-    focus = list(piece.focus)
+    head = _place_of(piece, texts)
+    main, rest = _body(piece, texts)
+    worth = _LEAD + of_head if leads else of_head
     if piece.role == CHANGED:
         # Every change is named before any is shown in full.
         yield Offer(worth + 1, piece, head)
-        for start in range(0, len(focus), _STEP):
-            yield Offer(of_head / (1 + start / 20), piece, head + focus[start : start + _STEP])
-    else:
-        yield Offer(worth, piece, head + focus[: 1 if head else None])
-        yield Offer(min(worth, of_head), piece, head + focus)
-        yield Offer(of_head / 2, piece, head)
-
-    main, rest = _body(piece, texts)
-    if piece.is_outlined and len(main) > _SMALL_CLASS:
-        opening = range(main[0].number, (head or [0])[-1] + _COMMENT + 2) if head else ()
-        yield Offer(of_body, piece, head + [n.number for n in main if n.number in opening])
-        if piece.role == CHANGED and piece.node.type == "file":
+        for start in range(0, len(piece.focus), _STEP):
+            changed = piece.focus[start : start + _STEP]
+            yield Offer(of_head / (1 + start / 20), piece, [*head, *changed])
+        if piece.node.type == "file" and piece.is_outlined:
+            yield Offer(of_body / 2, piece, sorted(_around(piece.focus, 1, texts)))
             return
+    else:
+        # A line from deep in a long comment says little alone.
+        passages = [_passage(n, texts) for n in piece.focus if n not in head and n not in rest]
+        passages.sort(key=len)
+        yield Offer(worth, piece, head + next(iter(passages), []))
+        yield Offer(of_head * 0.8, piece, head + [n for each in passages for n in each])
+        yield Offer(worth * 0.6, piece, head)
+
+    if piece.is_outlined and len(main) > _SMALL_CLASS:
+        if head:
+            opening = [n for n in main if n <= head[-1] + _COMMENT + 1]
+            yield Offer(of_body * 0.7, piece, head + opening)
         of_body /= 12
     elif len(main) <= _WHOLE:
-        yield Offer(of_body, piece, head + [line.number for line in main], is_whole=True)
-    near = {n + step for n in focus for step in range(-_NEAR, _NEAR + 1)}
-    if piece.node.type == "symbol" and piece.node.kind != "section" and not piece.is_outlined:
-        main = by_worth(main)
-    numbers = [line.number for line in sorted(main, key=lambda line: line.number not in near)]
-    for start in range(0, len(numbers), _STEP):
-        yield Offer(0.9 * of_body / (1 + start / 60), piece, head + numbers[start : start + _STEP])
+        yield Offer(of_body, piece, head + main, is_whole=True)
+    # A folded body grows outward from its relevant lines and its signature, so it reads in runs.
+    starts = sorted({*piece.focus, *head[-1:]} or {1})
+    top = piece.node.start_line or 1
+    places = {n: at if n < top else _distance(n, starts) for at, n in enumerate(main)}
+    main.sort(key=places.__getitem__)
+    for start in range(0, len(main), _STEP):
+        yield Offer(0.9 * of_body / (1 + start / 80), piece, head + main[start : start + _STEP])
     for start in range(0, len(rest), _STEP):
         yield Offer(of_body / (6 + start / 6), piece, head + rest[start : start + _STEP])
 
@@ -85,38 +96,83 @@ def head_of(node: Node, texts: list[str]) -> list[int]:
         head.append(number)
         text = texts[number - 1]
         depth += text.count("(") - text.count(")")
+        depth += text.endswith("<") - text.lstrip().startswith(">")
         if depth <= 0 or text.endswith("{"):
             return head
     return head[:1]
 
 
-def _body(piece: Piece, texts: list[str]) -> tuple[list[Line], list[int]]:
+def _place_of(piece: Piece, texts: list[str]) -> list[int]:
+    """Its signature, after those around it. A block that is no symbol is found by indentation."""
+    node = piece.node
+    own = head_of(node, texts)
+    outer = [n for owner in piece.owners for n in head_of(owner, texts)]
+    first = node.start_line or 1
+    is_held = any((o.start_line or 0) <= first <= (o.end_line or 0) for o in piece.owners[:1])
+    if own and not is_held and (indent := _indent(texts[own[0] - 1])):
+        for number in range(first - 1, 0, -1):
+            text = texts[number - 1]
+            if _indent(text) < indent and _OPENER.match(text):
+                outer.append(number)
+                break
+    return outer + own
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def _passage(number: int, texts: list[str]) -> list[int]:
+    """A line of code; for a line of a comment, the next lines too, down to the code it is about."""
+    last = number
+    while last < min(len(texts), number + _COMMENT) and _is_comment(texts[last - 1]):
+        last += 1
+    return list(range(number, last + 1))
+
+
+def _around(numbers: Sequence[int], reach: int, texts: list[str]) -> set[int]:
+    near = {n + step for n in numbers for step in range(-reach, reach + 1)}
+    return {n for n in near if 1 <= n <= len(texts)}
+
+
+def _distance(number: int, starts: list[int]) -> int:
+    at = bisect_left(starts, number)
+    return min(abs(number - start) for start in starts[max(at - 1, 0) : at + 1])
+
+
+def _body(piece: Piece, texts: list[str]) -> tuple[list[int], list[int]]:
     """The lines of the piece and of the comment above it, and apart, the ends of long comments."""
     node = piece.node
-    first = node.start_line or 1
-    last = min(node.end_line or len(texts), len(texts))
-    lines = [Line(n, texts[n - 1]) for n in range(_comment_start(first, texts), last + 1)]
+    first, last = node.start_line or 1, min(node.end_line or len(texts), len(texts))
     if node.kind in ("section", "doc", "config"):
-        return [line for line in lines if line.text], []
+        return [n for n in range(first, last + 1) if texts[n - 1]], []
+    lines = [Line(n, texts[n - 1]) for n in range(_comment_start(first, texts), last + 1)]
     prose = _prose(lines)
-    main: list[Line] = []
+    main: list[int] = []
     rest: list[int] = []
     for is_prose, group in groupby((n for n in lines if n.text), key=prose.__contains__):
-        run = list(group)
+        run = [line.number for line in group]
         if is_prose and len(run) > 2 * _COMMENT:
-            rest += (line.number for line in run[_COMMENT:-1])
-            run = run[:_COMMENT] + run[-1:]
+            # A last line with no words closes the comment.
+            end = len(run) - (not _WORD.search(texts[run[-1] - 1]))
+            start = max(
+                n for n in range(1, _COMMENT + 1) if n == 1 or _WORD.search(texts[run[n - 1] - 1])
+            )
+            rest += run[start:end]
+            run = run[:start] + run[end:]
         main += run
     return main, rest
 
 
 def _comment_start(first: int, texts: list[str]) -> int:
-    while 1 < first <= len(texts) and _prose([Line(first - 1, texts[first - 2])]):
-        # A docstring that ends there is another symbol's.
-        if texts[first - 2].endswith(('"""', "'''")) or not texts[first - 2]:
-            break
+    while 1 < first <= len(texts) and _is_comment(texts[first - 2]):
         first -= 1
     return first
+
+
+def _is_comment(text: str) -> bool:
+    # Alone, a docstring's quotes do not tell whether they open or close it.
+    return bool(text) and text.lstrip()[:1] not in "\"'" and bool(_prose([Line(1, text)]))
 
 
 def _prose(lines: list[Line]) -> set[Line]:

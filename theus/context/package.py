@@ -25,6 +25,7 @@ _TOKENS_A_FILE, _MOST_LEADING = 300, 8
 _BODY_SHARE, _NOTE_SHARE = 0.5, 0.35
 # The search for something that still fits ends after this many misses in a row.
 _MOST_MISSES = 60
+_SHORT_LINE = 40
 _ADVISORY = "Notes are advice from memory, and may be out of date."
 
 
@@ -107,7 +108,15 @@ class _Draft:
         remarks = (remark,) if remark and remark not in old.remarks else ()
         if not fresh and not remarks:
             return True
-        new = replace(old, numbers=old.numbers | fresh, remarks=old.remarks + remarks)
+        numbers = old.numbers | fresh
+        # A gap of one short line costs about as much as that line.
+        numbers |= {
+            n + step
+            for n in fresh
+            for step in (-1, 1)
+            if n + 2 * step in numbers and 0 < len(old.texts[n + step - 1].strip()) <= _SHORT_LINE
+        }
+        new = replace(old, numbers=numbers, remarks=old.remarks + remarks)
         cost = estimate_tokens(render_sheet(new, self._format_name))
         extra = cost - self._costs[path]
         if extra > self.room or (offer.is_whole and extra > self._whole * _BODY_SHARE):
