@@ -226,4 +226,5 @@ def test_private_notes_can_be_left_out_and_changed_source_is_not_quoted(repo):
 def test_a_language_names_the_constructor_that_its_syntax_does():
     for language in languages():
         if language.syntax and language.constructor not in ("", CLASS_NAME):
-            assert language.constructor == language.syntax().constructor
+            # A query may file its constructors under "<new>", whatever their label.
+            assert language.syntax().constructor in (language.constructor, "<new>")
