@@ -61,10 +61,8 @@ class Ranker:
         trust = weights.GRAPH_IN_REPORT if question.is_pasted else 1.0
         edges = self._add_votes(scores, files, trust)
         self._add_usage(scores, files, trust)
-        for unit, (names, title) in likeness(self._index, question, files).items():
-            scores.add_to_file(
-                "vectors", unit, weights.LIKE_NAMES * names + weights.LIKE_FILE_NAME * title
-            )
+        for unit, cosine in likeness(self._index, question, files).items():
+            scores.add_to_file("vectors", unit, weights.VECTORS * cosine)
         return self._varied(scores, edges, allowed, limit), keywords.words
 
     def node(self, document: int) -> Node:
@@ -106,7 +104,7 @@ class Ranker:
                 units = {int(index.unit_of[to]): edge for to, edge in used.items()}
                 units.pop(int(index.unit_of[seed]), None)
                 cast(for_files, units, weight)
-        reasons = {}
+        reasons: dict[int, Edge] = {}
         for unit, documents in files.items():
             if vote := for_files.get(unit):
                 scores.add_to_file("graph", unit, trust * weights.FILE_VOTES * _damped(vote.total))
