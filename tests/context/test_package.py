@@ -103,7 +103,7 @@ def test_a_big_class_shows_its_outline_and_the_member_that_matters(shop):
 
 
 def test_a_method_stands_under_the_block_that_holds_it(repo):
-    source = "struct Till;\n\nimpl Drop for Till {\n    fn drop(&mut self) {\n        lock_drawer();\n    }\n}\n"  # noqa: E501
+    source = "struct Till;\n\nimpl Drop for Till {\n    fn drop(&mut self) { lock_drawer() }\n}\n"
     assert "3  impl Drop for Till {" in package(repo.write({"till.rs": source}), "lock drawer")
 
 

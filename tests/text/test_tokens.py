@@ -67,3 +67,9 @@ def test_the_estimate_is_additive_over_lines():
     texts = [text for _, text in SAMPLES.values()] + ["", "\n", "  \n", "no line end"]
     assert estimate_tokens("".join(texts)) == sum(map(estimate_tokens, texts))
     assert estimate_tokens("") == 0
+
+
+def test_rare_characters_cost_more_than_common_ones():
+    # The tokenizers take at most two tokens for the first pair, and at least four for the second.
+    assert estimate_tokens("一三" * 50) < 110
+    assert estimate_tokens("魑魅" * 50) >= 200

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from theus.context.folding import by_worth
 from theus.context.material import ANSWER, CALLEE, CALLER, CHANGED, MEMBER, TEST, Piece
+from theus.model.declarations import VARIABLE_KINDS
 from theus.model.graph import Node
 from theus.model.results import Line
 
@@ -42,8 +43,13 @@ class Offer(Struct, frozen=True):
     is_whole: bool = False
 
 
-def offers_of(piece: Piece, texts: list[str], *, leads: bool) -> Iterator[Offer]:
-    """The piece that `leads` its file is offered early, which spreads a budget over files."""
+def offers_of(
+    piece: Piece, texts: list[str], *, leads: bool, owner_weight: float
+) -> Iterator[Offer]:
+    """The piece that `leads` its file is offered early, which spreads a budget over files.
+
+    `owner_weight` is that of the class in whose outline the piece stands, or 0.
+    """
     of_head, of_body = (piece.weight * each for each in _WORTH[piece.role])
     head = _place_of(piece, texts)
     main, rest = _body(piece, texts)
@@ -63,7 +69,8 @@ def offers_of(piece: Piece, texts: list[str], *, leads: bool) -> Iterator[Offer]
         passages.sort(key=len)
         yield Offer(worth, piece, head + next(iter(passages), []))
         yield Offer(of_head * 0.8, piece, head + [n for each in passages for n in each])
-        yield Offer(worth * 0.6, piece, head)
+        in_outline = 0 if piece.node.kind in VARIABLE_KINDS else 0.3 * owner_weight
+        yield Offer(max(worth * 0.6, in_outline), piece, head)
 
     if piece.is_outlined and len(main) > _SMALL_CLASS:
         if head:

@@ -73,11 +73,13 @@ def code_part(material: Material, format_name: str, room: int) -> CodePart:
 def _offers(material: Material, room: int) -> Iterator[Offer]:
     most = min(_MOST_LEADING, 1 + room // _TOKENS_A_FILE)
     led: set[str | None] = set()
+    outlined = {piece.node.id: piece.weight for piece in material.pieces if piece.is_outlined}
     for piece in material.pieces:
         path = piece.node.path
         leads = piece.role in (ANSWER, CHANGED) and path not in led and len(led) < most
         led |= {path} if leads else set()
-        yield from offers_of(piece, material.sources[path or ""], leads=leads)
+        owner = outlined.get(piece.owners[0].id, 0) if piece.owners else 0
+        yield from offers_of(piece, material.sources[path or ""], leads=leads, owner_weight=owner)
     for rank, node in enumerate(material.gone):
         piece = Piece(node, CHANGED, 1, remark=f"deleted: {name_of(node)}")
         yield Offer(5 / (1 + rank / 10), piece, ())
@@ -108,6 +110,8 @@ class _Draft:
         remarks = (remark,) if remark and remark not in old.remarks else ()
         if not fresh and not remarks:
             return True
+        if len(fresh) > self.room:
+            return False
         numbers = old.numbers | fresh
         # A gap of one short line costs about as much as that line.
         numbers |= {

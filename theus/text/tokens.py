@@ -5,9 +5,10 @@ The weights were fitted to stay just above both cl100k_base and o200k_base.
 """
 
 import re
-from bisect import bisect_right
 from functools import lru_cache
 from itertools import pairwise
+
+from theus.text.characters import character_cost
 
 _MARK = r"[!-/:-@\[-`{-~]"
 # Costs are in hundredths of a token, for each match.
@@ -15,17 +16,21 @@ _PATTERN_COSTS = [
     (re.compile(pattern), cost)
     for pattern, cost in (
         ("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", 100),
-        ("[a-z]{8}", 26),
-        ("[A-Z]{2}", 4),
-        ("[A-Z]{8}", 77),
-        # Few English words end so, and the words of other languages take more tokens.
-        ("[a-z]{2}[aiou](?![a-z])", 58),
-        ("[0-9]{1,3}", 144),
+        ("[a-z]{8}", 29),
+        ("[a-z]{12}", 222),
+        ("[A-Z]{8}", 105),
+        # Few English words end so or have accents, and other languages' words take more tokens.
+        ("[a-z]{2}[aiou](?![a-z])", 95),
+        (r"[\xc0-\u024f]", 134),
+        ("[0-9]{1,3}", 101),
         (" [0-9]", 100),
-        (f"{_MARK}+", 69),
-        (_MARK, 5),
-        (f"{_MARK}{{4}}", 245),
-        (r" {2,16}|\t{1,8}|[\x00-\x08\n-\x1f\x7f]", 100),
+        (rf"(?<= ){_MARK}+|{_MARK}{{2,}}|{_MARK}(?![A-Za-z])", 97),
+        # One mark often joins the word after it.
+        (rf"(?<! )(?<!{_MARK}){_MARK}(?=[A-Za-z])", 51),
+        (f"{_MARK}{{3}}", 43),
+        (f"{_MARK}{{5}}", 264),
+        # A line feed joins the marks before it.
+        (rf" {{2,16}}|\t{{1,8}}|(?<!{_MARK})(?<!…)\n|[\x00-\x08\x0b-\x1f\x7f]", 100),
     )
 ]
 
@@ -38,25 +43,11 @@ _FOLLOWERS = """
     u:abcdefilmnprstvx v:aeio w:aehir x:cpt y:opt z:e
 """
 _COMMON_PAIRS = frozenset((entry[0], after) for entry in _FOLLOWERS.split() for after in entry[2:])
-_RARE_PAIR_COST = 86
+_RARE_PAIR_COST = 94
 _LETTERS = re.compile("[a-z]{2,}")
 
-# The cost of each character from this code point on. Rare scripts cost a token a byte.
-_SCRIPT_STARTS, _SCRIPT_COSTS = zip(
-    (0x0000, 0),
-    (0x0080, 212),
-    (0x0400, 80),  # Cyrillic
-    (0x0460, 212),
-    (0x0800, 300),
-    (0x3000, 110),  # CJK punctuation and kana
-    (0x3100, 300),
-    (0x4E00, 170),  # Han
-    (0xA000, 300),
-    (0xAC00, 170),  # Hangul
-    (0xD7B0, 300),
-    (0x10000, 400),
-    strict=True,
-)
+# The hundredths that make a token: fewer than 100, which leaves a margin over the fit.
+_TOKEN = 97
 _LINES = re.compile(r"[^\n]*\n|[^\n]+")
 
 
@@ -70,5 +61,5 @@ def _line_tokens(line: str) -> int:
     for word in _LETTERS.findall(line.lower()):
         cost += _RARE_PAIR_COST * sum(pair not in _COMMON_PAIRS for pair in pairwise(word))
     if not line.isascii():
-        cost += sum(_SCRIPT_COSTS[bisect_right(_SCRIPT_STARTS, ord(c)) - 1] for c in line)
-    return -(-cost // 100)
+        cost += sum(map(character_cost, line))
+    return -(-cost // _TOKEN)
