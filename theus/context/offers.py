@@ -51,6 +51,9 @@ def offers_of(
     `owner_weight` is that of the class in whose outline the piece stands, or 0.
     """
     of_head, of_body = (piece.weight * each for each in _WORTH[piece.role])
+    if owner_weight and not piece.focus and piece.role in (ANSWER, MEMBER):
+        # Only its class's name matched, so the rest of the outline says more than its body.
+        of_body = min(of_body, _WORTH[MEMBER][1] * piece.weight**2)
     head = _place_of(piece, texts)
     main, rest = _body(piece, texts)
     worth = _LEAD + of_head if leads else of_head
