@@ -174,8 +174,15 @@ class Gatherer:
         pace = 2 if node.type == "file" else 6
         for rank, member in enumerate(sorted(members, key=matters, reverse=True)[:most]):
             share = 0.4 if member.kind in VARIABLE_KINDS else 0.8
-            lines = (n for n in seed.focus if _holds(member, node, n))
-            self._add(member, MEMBER, seed.weight * share / (1 + rank / pace), lines)
+            weight = seed.weight * share / (1 + rank / pace)
+            self._add(member, MEMBER, weight)
+            for number in (n for n in seed.focus if _holds(member, node, n)):
+                self._add(self._innermost(member, number), MEMBER, weight, [number])
+
+    def _innermost(self, node: Node, number: int) -> Node:
+        members = self._kin.members(node) if node.kind in CLASS_KINDS else []
+        inner = next((each for each in members if _holds(each, node, number)), None)
+        return self._innermost(inner, number) if inner else node
 
     def _add_neighbours(self, seed: Piece) -> None:
         node, weight = seed.node, seed.weight / 2
