@@ -33,7 +33,7 @@ class Copies:
 
     def _is_built(self, path: str) -> bool:
         """`a/b.x` and `dist/a/b.x` are built from `src/a/b.y`, if there is a `src/a/b.y`."""
-        if _SOURCES.search(path):
+        if not self._sources or _SOURCES.search(path):
             return False
         places = {_bare(path), _OUTPUT.sub(r"\1", _bare(path), count=1)}
         endings = {ending for place in places for ending in self._sources.get(place, ())}
