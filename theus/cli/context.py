@@ -18,9 +18,7 @@ from theus.context.package import render_context
     metavar="REV",
     help="Start from all that differs from this git revision, and bring its callers and tests.",
 )
-@click.option(
-    "--path", "paths", metavar="GLOB", multiple=True, help="Only these paths. Repeatable."
-)
+@options.paths
 @options.private
 @options.refresh
 @options.output_format(for_llm=True)

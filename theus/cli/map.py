@@ -14,9 +14,7 @@ _TOKENS_A_SYMBOL = 4
 @click.argument("words", metavar="[TEXT]", nargs=-1)
 @options.root
 @options.budget(2000)
-@click.option(
-    "--path", "paths", metavar="GLOB", multiple=True, help="Only these paths. Repeatable."
-)
+@options.paths
 @options.private
 @options.refresh
 @options.output_format(for_llm=True)

@@ -22,6 +22,10 @@ refresh = click.option(
     help="Answer from the index as it is, without looking for changes.",
 )
 
+paths = click.option(
+    "--path", "paths", metavar="GLOB", multiple=True, help="Only these paths. Repeatable."
+)
+
 private = click.option(
     "--no-private",
     "private",

@@ -31,9 +31,7 @@ _TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
     multiple=True,
     help="Only nodes of this type or kind, such as file, symbol, class or env. Repeatable.",
 )
-@click.option(
-    "--path", "paths", metavar="GLOB", multiple=True, help="Only these paths. Repeatable."
-)
+@options.paths
 @click.option(
     "--lang", "languages", metavar="NAME", multiple=True, help="Only this language. Repeatable."
 )

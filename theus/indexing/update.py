@@ -126,6 +126,9 @@ class Update:
                 self._facts.record_resolution(
                     units[path], path, linked.lookups, linked.unresolved, linked.failure
                 )
+                if in_workers and not self.resolved:
+                    # Better now, while the workers are busy, than after they are done.
+                    self._graph.flush_postings()
                 self.resolved += 1
                 self._progress("Resolving", self.resolved, len(paths))
 

@@ -65,6 +65,9 @@ class GraphWriter:
             self._touched_groups.add(piece.group)
         self._set_claims(origin, entities)
 
+    def flush_postings(self) -> None:
+        self._postings.finish()
+
     def finish(self) -> None:
         for group in sorted(self._touched_groups):
             self._settle_group(group)
