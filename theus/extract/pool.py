@@ -22,8 +22,8 @@ __all__ = ["Failure", "default_jobs", "run_isolated"]
 _TASKS_AHEAD_PER_JOB = 512
 _BYTES_AHEAD = 32 << 20
 # A worker is handed this much work at a time, so it seldom waits for its thread to get the GIL.
-_BATCH_SECONDS = 0.1
-_MAX_BATCH = 64
+_BATCH_SECONDS = 0.15
+_MAX_BATCH, _FEW_TASKS = 256, 8
 # Starting a worker costs about as much as this many tasks, or this much waiting.
 _TASKS_PER_WORKER = 48
 _PATIENCE_SECONDS = 0.4
@@ -178,6 +178,9 @@ class _Lane(threading.Thread):
             if not self._held:
                 return
             began = time.monotonic()
+            if len(self._held) > _FEW_TASKS and process.has_roomy_pipe:
+                # Waking for each reply would take the processor from a worker each time.
+                time.sleep(_BATCH_SECONDS / 5)
             if not (replies := process.receive()):
                 # A used process may have been damaged by an earlier task: try a fresh one.
                 if fresh:

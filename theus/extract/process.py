@@ -55,7 +55,7 @@ class WorkerProcess:
         self._requests, self._replies = self._process.stdin, self._process.stdout
         self._unread = bytearray()
         self._greeted = False
-        _widen(self._replies.fileno())
+        self.has_roomy_pipe = _widen(self._replies.fileno())
 
     def send(self, tasks: Iterable[bytes]) -> None:
         # A dead worker shows up in `receive`, after the replies that it did write.
@@ -139,10 +139,12 @@ def _environment() -> dict[str, str]:
     return environment
 
 
-def _widen(pipe: int) -> None:
+def _widen(pipe: int) -> bool:
     """A roomy pipe lets the worker go on while our reader waits for the GIL."""
     if sys.platform == "linux":
         import fcntl
 
         with suppress(OSError):
             fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+            return True
+    return False

@@ -71,6 +71,8 @@ class Update:
 
     def _parse(self, paths: list[str]) -> None:
         root, limit = os.fsencode(self._tree.root), self._settings.max_file_bytes
+        # Files of one sort share their code paths and their words, which then stay in the caches.
+        paths = sorted(paths, key=lambda path: path.rpartition(".")[2], reverse=True)
         tasks = (ParseTask(root, path, limit) for path in paths)
         with closing(self._run(PARSE_FUNCTION, tasks, self._settings.parse_timeout)) as results:
             for done, (path, result) in enumerate(zip(paths, results, strict=True), 1):

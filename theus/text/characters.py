@@ -4,7 +4,6 @@ Invariant: a character costs about what it does alone under the dearer of cl100k
 o200k_base, so rare words are not underrated. Only Russian letters count on joining up.
 """
 
-
 from bisect import bisect_right
 
 # Those that are one token under both.
