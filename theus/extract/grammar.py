@@ -56,7 +56,7 @@ def captured(captures: Captures, name: str) -> Node | None:
 
 
 def parse(syntax: Syntax, source: bytes) -> Parsed:
-    parsed = Parsed(Parser(_language(syntax)).parse(source).root_node, {})
+    parsed = Parsed(_parser(syntax).parse(source).root_node, {})
     _run(_query(syntax, syntax.queries), parsed)
     for file, words in syntax.rare.items():
         if found := [word for word in words if word in source]:
@@ -102,6 +102,11 @@ def _language(syntax: Syntax) -> Language:
     from tree_sitter_language_pack import get_language
 
     return get_language(cast(Any, syntax.grammar))
+
+
+@cache
+def _parser(syntax: Syntax) -> Parser:
+    return Parser(_language(syntax))
 
 
 @cache

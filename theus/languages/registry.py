@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase, translate
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 
 from theus.languages.spec import Language, ManifestReader
@@ -60,7 +60,7 @@ def language_of(path: str, text: str) -> Language | None:
 
 def manifest_reader(path: str) -> ManifestReader | None:
     """The reader of the packages that this file asks for, if it is a manifest."""
-    if not _any_manifest().match(path.rpartition("/")[2]):
+    if not _may_be_manifest(path.rpartition("/")[2]):
         return None
     for language in languages():
         for glob, reader in language.manifests.items():
@@ -68,6 +68,11 @@ def manifest_reader(path: str) -> ManifestReader | None:
             if fnmatchcase("/".join(tail), glob):
                 return reader
     return None
+
+
+@lru_cache(maxsize=256)
+def _may_be_manifest(filename: str) -> bool:
+    return _any_manifest().match(filename) is not None
 
 
 @cache

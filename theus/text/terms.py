@@ -124,18 +124,20 @@ def chunk_lines(text: str) -> list[bytes]:
 
 def packed_terms(lines: list[bytes]) -> bytes:
     """The term of each word in `lines`, as little-endian 64-bit numbers."""
-    return b"".join(map(_chunks.__getitem__, b" ".join(lines).split()))
+    return _terms_in(b" ".join(lines))
 
 
 def packed_terms_of(texts: Iterable[str]) -> list[bytes]:
     """The packed terms of each text."""
-    terms_of, join = _chunks.__getitem__, b"".join
     return [
-        join(map(terms_of, text.encode("utf-8", "replace").translate(_BLANK_PUNCTUATION).split()))
-        if text
-        else b""
+        _terms_in(text.encode("utf-8", "replace").translate(_BLANK_PUNCTUATION)) if text else b""
         for text in texts
     ]
+
+
+def _terms_in(blanked: bytes) -> bytes:
+    # Joining strings is much quicker than joining bytes, so the cache holds bytes as Latin-1.
+    return "".join(map(_chunks.__getitem__, blanked.split())).encode("latin-1")
 
 
 def pack(number: int) -> bytes:
@@ -175,8 +177,8 @@ class _WordTerms(dict[str, bytes]):
         return packed
 
 
-class _ChunkTerms(dict[bytes, bytes]):
-    def __missing__(self, chunk: bytes) -> bytes:
+class _ChunkTerms(dict[bytes, str]):
+    def __missing__(self, chunk: bytes) -> str:
         text = chunk.decode()
         if text.isalpha() and (text.islower() or text.istitle()) and _is_one_word(text):
             packed = _packed_term(text.casefold())
@@ -187,9 +189,10 @@ class _ChunkTerms(dict[bytes, bytes]):
         if len(self) + len(_words) > _CACHE_SIZE:
             self.clear()
             _words.clear()
+        terms = packed.decode("latin-1")
         if len(chunk) <= _LONGEST_IDENTIFIER:
-            self[chunk] = packed
-        return packed
+            self[chunk] = terms
+        return terms
 
 
 def _is_one_word(letters: str) -> bool:
