@@ -102,7 +102,8 @@ class SearchIndex:
             own = products[start : start + len(segment.rows)]
             for number in np.flatnonzero(vector).tolist():
                 own += segment.dimension(number) * np.int16(vector[number])
-        return products[self._live]
+        live: Array = products[self._live]
+        return live
 
     def best(self, scores: Array, count: int) -> list[int]:
         """Up to `count` documents with a score above 0, best first, ties by node key."""
@@ -120,7 +121,9 @@ class SearchIndex:
         return order, self.keys[order]
 
     def _column(self, name: str) -> Array:
-        return _joined([each.rows[name] for each in self._segments], NODE_ROW[name])[self._live]
+        column = _joined([each.rows[name] for each in self._segments], NODE_ROW[name])
+        live: Array = column[self._live]
+        return live
 
 
 def _joined(arrays: list[Array], dtype: np.dtype[np.generic]) -> Array:
