@@ -14,12 +14,12 @@ from theus.model.declarations import (
 from theus.model.expressions import CALLED, ELEMENT, INDEXED, TYPE, VALUE, Expression, Op
 from theus.resolve import extensions, narrowing, values
 from theus.resolve.calls import Arguments, Calls
-from theus.resolve.scoped_extensions import extended
 from theus.resolve.hierarchy import Hierarchy
 from theus.resolve.members import Members, in_order
 from theus.resolve.memo import Memo
 from theus.resolve.names import Names
 from theus.resolve.repository import Repository
+from theus.resolve.scoped_extensions import extended
 from theus.resolve.units import Definition, Unit, Units
 from theus.resolve.values import (
     FOREIGN,
