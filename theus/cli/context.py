@@ -3,7 +3,7 @@
 import click
 
 from theus.cli import options, streams
-from theus.cli.progress import shown_progress
+from theus.cli.opening import opened
 from theus.context.material import material_data
 from theus.context.package import render_context
 
@@ -45,10 +45,9 @@ def command(
       theus context - --budget 8000 < report.txt
     """
     text = streams.read_text(words)
-    from theus.project import Project
 
-    with shown_progress() as progress:
-        material = Project(root, refresh=refresh, progress=progress).material(
+    with opened(root, refresh=refresh) as project:
+        material = project.material(
             text, diff=revision, paths=paths, private=private, budget=budget
         )
     streams.tell_all(material.notices)

@@ -3,7 +3,7 @@
 import click
 
 from theus.cli import options, streams
-from theus.cli.progress import shown_progress
+from theus.cli.opening import opened
 from theus.context.impact import impact_data, render_impact, selection_data
 
 
@@ -49,10 +49,8 @@ def command(
     """
     if tests and format_name not in ("text", "json"):
         raise click.UsageError("--tests writes text or JSON only. Leave --format out.")
-    from theus.project import Project
 
-    with shown_progress() as progress:
-        project = Project(root, refresh=refresh, progress=progress)
+    with opened(root, refresh=refresh) as project:
         if tests:
             selection = project.tests_for(names, diff=revision, depth=depth)
         else:

@@ -3,7 +3,7 @@
 import click
 
 from theus.cli import options, streams
-from theus.cli.progress import shown_progress
+from theus.cli.opening import opened
 
 _LEAST_SYMBOLS = 2000
 # No symbol's line is cheaper than this.
@@ -40,11 +40,9 @@ def command(
     """
     text = streams.read_text(words)
     from theus.context.maps import map_data, render_map
-    from theus.project import Project
 
     limit = max(_LEAST_SYMBOLS, budget // _TOKENS_A_SYMBOL)
-    with shown_progress() as progress:
-        project = Project(root, refresh=refresh, progress=progress)
+    with opened(root, refresh=refresh) as project:
         drawn = project.map(text, paths=paths, limit=limit, private=private)
     streams.tell_all(drawn.notices)
     if format_name == "json":
