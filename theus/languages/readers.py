@@ -10,7 +10,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from theus.languages.syntax import Reader, TypeReader, ValueReader
-from theus.model.expressions import OUTSIDE, TYPE, UNKNOWN, VALUE
+from theus.languages.table import Table
+from theus.model.expressions import ELEMENT, OUTSIDE, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -38,6 +39,11 @@ def unquoted(text: str) -> str:
     """A name that only ends in a quote, as `x'` does, keeps it."""
     is_name = text.replace("'", "_").isidentifier() and text[0] != "'"
     return text if is_name else text.strip("\"'`")
+
+
+def element(table: Table, value: int) -> int:
+    """The protocol of a loop over a container of the prelude."""
+    return table.member(value, ELEMENT)
 
 
 def this(reader: Reader, node: Node, role: int) -> int:

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from theus.languages.spec import Dependency, ManifestError, ManifestReader
+from theus.languages.spec import Dependency, ManifestReader
+from theus.languages.xml_manifests import parse_xml
 
 _REFERENCES = {"PackageReference": "Include", "GlobalPackageReference": "Include"} | {
     "PackageVersion": "Include",
@@ -17,22 +18,8 @@ class Element(NamedTuple):
 
 
 def elements(text: str) -> list[Element]:
-    from xml.parsers import expat
-
     found: list[Element] = []
-    parser = expat.ParserCreate("utf-8")
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        found.append(Element(tag, attributes, parser.CurrentLineNumber))
-
-    def refuse(*arguments: object) -> None:
-        raise ManifestError("it declares XML entities")
-
-    parser.StartElementHandler, parser.EntityDeclHandler = start, refuse
-    try:
-        parser.Parse(text.encode(), True)
-    except expat.ExpatError as error:
-        raise ManifestError(f"not valid XML: {error}") from None
+    parse_xml(text, lambda tag, attributes, line: found.append(Element(tag, attributes, line)))
     return found
 
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from theus.languages import readers
 from theus.languages.csharp.prepare import prepare
 from theus.languages.csharp.types import TYPES, lookup_name, simple_name
 from theus.languages.csharp.values import EXPECTS, VALUES, initialized
 from theus.languages.readers import children, part
 from theus.languages.syntax import Parameter, Reader, Steps, Syntax
-from theus.model.expressions import CALLED, ELEMENT, TYPE, VALUE, Op
+from theus.model.expressions import CALLED, TYPE, VALUE, Op
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -118,7 +119,7 @@ SYNTAX = Syntax(
     expects=EXPECTS,
     parameters=_parameters,
     patterns=_patterns,
-    protocols={"element": lambda table, value: table.member(value, ELEMENT)},
+    protocols={"element": readers.element},
     hooks={
         "using": _read_using,
         "setter": _read_setter,

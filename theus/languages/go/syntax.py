@@ -173,7 +173,7 @@ SYNTAX = Syntax(
     patterns=_patterns,
     protocols={
         "key": lambda table, value: table.member(value, "__key__"),
-        "element": lambda table, value: table.member(value, ELEMENT),
+        "element": readers.element,
         "variadic": lambda table, value: table.builtin("Slice", value),
     },
     hooks={"import": _read_import, "embedded": _read_embedded, "type_switch": _read_type_switch},

@@ -2,7 +2,8 @@
 
 import re
 
-from theus.languages.spec import Dependency, ManifestError, ManifestReader
+from theus.languages.spec import Dependency, ManifestReader
+from theus.languages.xml_manifests import parse_xml
 
 _COORDINATES = re.compile(
     r"""["']([\w.-]{1,200}):([\w.-]{1,200})(?::[^"'\n]{0,100})?["']"""
@@ -11,18 +12,15 @@ _COORDINATES = re.compile(
 
 
 def read_pom(text: str) -> list[Dependency]:
-    from xml.parsers import expat
-
     found: list[Dependency] = []
     path: list[str] = []
     fields: dict[str, str] = {}
-    parser = expat.ParserCreate("utf-8")
 
-    def start(name: str, attributes: object) -> None:
+    def start(name: str, attributes: object, line: int) -> None:
         path.append(name)
         if name == "dependency":
             fields.clear()
-            fields["line"] = str(parser.CurrentLineNumber)
+            fields["line"] = str(line)
 
     def characters(data: str) -> None:
         if path[-2:-1] == ["dependency"]:
@@ -33,15 +31,7 @@ def read_pom(text: str) -> list[Dependency]:
             package = f"maven/{fields.get('groupId', '')}:{fields['artifactId']}"
             found.append(Dependency(package, int(fields["line"])))
 
-    def refuse(*arguments: object) -> None:
-        raise ManifestError("it declares XML entities")
-
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.CharacterDataHandler, parser.EntityDeclHandler = characters, refuse
-    try:
-        parser.Parse(text.encode(), True)
-    except expat.ExpatError as error:
-        raise ManifestError(f"not valid XML: {error}") from None
+    parse_xml(text, start, end, characters)
     return [dependency for dependency in found if "${" not in dependency.package]
 
 

@@ -138,7 +138,7 @@ SYNTAX = Syntax(
     },
     parameters=_parameters,
     protocols={
-        "element": lambda table, value: table.member(value, ELEMENT),
+        "element": readers.element,
         "variadic": lambda table, value: table.builtin("Array", value),
     },
     expects={

@@ -186,7 +186,7 @@ JAVASCRIPT = Syntax(
     types=TYPES,
     parameters=_parameters,
     patterns=_patterns,
-    protocols={"element": lambda table, value: table.member(value, ELEMENT)},
+    protocols={"element": readers.element},
     expects={
         "pair": _expected_field,
         "object": _expected_field,

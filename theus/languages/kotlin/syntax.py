@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from theus.languages import readers
 from theus.languages.kotlin import values
 from theus.languages.kotlin.hooks import HOOKS
 from theus.languages.kotlin.prepare import prepare
 from theus.languages.syntax import Syntax
-from theus.model.expressions import CALLED, ELEMENT, TYPE, VALUE
+from theus.model.expressions import CALLED, TYPE, VALUE
 
 _HERE = Path(__file__).parent
 
@@ -24,7 +25,7 @@ SYNTAX = Syntax(
     parameters=values.parameters,
     patterns=values.patterns,
     protocols={
-        "element": lambda table, value: table.member(value, ELEMENT),
+        "element": readers.element,
         "variadic": lambda table, value: table.builtin("Array", value),
     },
     hooks=HOOKS,

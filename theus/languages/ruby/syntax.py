@@ -11,7 +11,7 @@ from theus.languages import readers
 from theus.languages.readers import children, part
 from theus.languages.ruby import calls, constants
 from theus.languages.syntax import Parameter, Reader, Steps, Syntax
-from theus.model.expressions import CALLED, ELEMENT, OUTSIDE, TYPE, UNKNOWN, VALUE
+from theus.model.expressions import CALLED, OUTSIDE, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -151,7 +151,7 @@ SYNTAX = Syntax(
     },
     parameters=_parameters,
     patterns=_patterns,
-    protocols={"element": lambda table, value: table.member(value, ELEMENT)},
+    protocols={"element": readers.element},
     hooks={
         "body": constants.enter_body,
         "method": constants.enter_method,
