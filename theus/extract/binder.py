@@ -61,9 +61,7 @@ class Binder:
             if scope.parameter_list and self.syntax.parameters:
                 self._parameters(scope, scope.parameter_list)
         for node, _, pattern in parsed.each("return"):
-            scope = self.scope_at(node.start_byte)
-            while scope.parent and (scope.kind != FUNCTION or scope.node == node):
-                scope = scope.parent
+            scope = self.scope_at(node.start_byte).function_around(node)
             if len(scope.returns) < _MAX_ORIGINS:
                 scope.returns.append((node, pattern.settings.get("via") or ""))
         bases = sorted(
@@ -144,10 +142,8 @@ class Binder:
         if entry.kind in VARIABLE_KINDS:
             # Where methods are not values, a variable that holds a function is still a variable.
             function = function if self.roles["method"] & VALUE else None
-            if (lifted := settings.get("scope")) in ("class", "namespace"):
+            if (lifted := settings.get("scope")) in _LIFTED:
                 home = home.enclosing(*_LIFTED[lifted])
-            elif settings.get("scope") == "file":
-                home = self.outline.file
             if function or home.kind <= CLASS or "exported" in settings:
                 self._define(entry, name, "function" if function else entry.kind, function, origin)
                 return
@@ -180,9 +176,7 @@ class Binder:
             label, name = syntax.namings[naming](self.reader, entry.node)
         if syntax.lookup_name:
             name = syntax.lookup_name(entry.node, name)
-        if entry.scope and entry.scope.parent:
-            home = entry.scope.parent
-        elif scope and scope.parent:
+        if scope and scope.parent:
             home = scope.parent
         else:
             home = self.scope_at((name_node or entry.node).start_byte)
@@ -236,8 +230,8 @@ class Binder:
                 return
             home = self.outline.file
         visible = draft.body.start_byte if draft.body else node.end_byte
-        hoisted = draft.kind not in VARIABLE_KINDS and not syntax.assignment_declares
-        hoisted = hoisted or (home.kind <= CLASS and not syntax.assignment_declares)
+        is_local = draft.kind in VARIABLE_KINDS and home.kind > CLASS
+        hoisted = not is_local and not syntax.assignment_declares
         if draft.previous and (syntax.overloads or draft.previous.flags & declared.PROTOTYPE):
             for binding in home.names.get(draft.name, ()):
                 if binding.draft is draft.previous:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from theus.extract.grammar import Captures
-from theus.extract.scopes import CLASS, FUNCTION, Scope
+from theus.extract.scopes import CLASS, Scope
 from theus.languages.table import RESULT
 from theus.model.expressions import UNKNOWN, Op
 
@@ -56,9 +56,7 @@ class Context:
 
     def _expected(self, node: Node) -> int:
         reader = self._reader
-        scope = reader.scope_at(node.start_byte)
-        while scope.parent and (scope.kind != FUNCTION or scope.node == node):
-            scope = scope.parent
+        scope = reader.scope_at(node.start_byte).function_around(node)
         if any(returned == node and not via for returned, via in scope.returns):
             if scope.result:
                 return reader.type(scope.result)

@@ -15,7 +15,7 @@ from theus.extract.lowering import Lowering
 from theus.extract.scopes import Regions
 from theus.languages.readers import unquoted
 from theus.model.declarations import EntityUse, Reference
-from theus.model.expressions import CALLED, NAMING, TYPE, UNKNOWN, VALUE, Op
+from theus.model.expressions import NAMING, TYPE, UNKNOWN, VALUE, Op
 
 _VARIABLE_NAME = re.compile(r"[A-Za-z_][\w.-]{0,199}")
 _TARGETS = NAMING | {Op.IMPORT, Op.SUPER}
@@ -100,7 +100,6 @@ class References:
 
     def _calls(self) -> None:
         reader, ends, take = self._reader, self._ends["call"], self._taken_ends.add
-        spelled = reader.names.spelled if reader.syntax.dotted else None
         # Inner calls first, so that a long chain is never lowered all at once.
         for identity, call in reversed(reader.calls.items()):
             if "type" in call:
@@ -117,8 +116,6 @@ class References:
             if reader.syntax.overloads:
                 self._invocations.add(callee := reader.call(call))
                 self._invocations.discard(UNKNOWN)
-            elif spelled and "receiver" not in call:
-                callee = spelled(node.start_byte, end, CALLED)
             ends[callee or reader.callee(call)].append(end - 1)
 
     def _types(self) -> None:

@@ -99,6 +99,13 @@ class Scope(Struct, eq=False):
     def bind(self, name: str, binding: Binding) -> None:
         self.names.setdefault(name, []).append(binding)
 
+    def function_around(self, node: Node) -> Scope:
+        """The nearest function other than `node` itself, or else the file's scope."""
+        scope = self
+        while scope.parent and (scope.kind != FUNCTION or scope.node == node):
+            scope = scope.parent
+        return scope
+
     def enclosing(self, *kinds: int) -> Scope:
         """The nearest scope of one of these kinds, or else the file's."""
         scope = self

@@ -24,6 +24,7 @@ from theus.resolve.values import (
     Union,
     Value,
     Values,
+    bound_of,
     is_known,
     substitute,
 )
@@ -157,7 +158,7 @@ class Calls:
             self.unify(part, value, bindings, override, depth + 1)
 
     def _seen_as(self, given: Value | None, ancestor: Definition) -> Values | None:
-        given = given.bound if isinstance(given, TypeVariable) else given
+        given = bound_of(given)
         if isinstance(given, ClassOf) and isinstance(given.instance, Instance):
             # A class that is passed as a value, where the language wraps it in a type.
             return (given.instance,) if not ancestor.unit.path and not ancestor.bases else None
@@ -170,7 +171,7 @@ class Calls:
         evaluator = self._evaluator
         if isinstance(value, Imported):
             value = evaluator.held(evaluator.names.whole(value))
-        plain = value.bound if isinstance(value, TypeVariable) else value
+        plain = bound_of(value)
         if isinstance(plain, Instance):
             if plain.of.kind == "type" and plain.of.bases:
                 base = evaluator.declared(plain.of.unit, plain.of.bases[0])
@@ -258,7 +259,7 @@ class Calls:
         top_type = definition.unit.syntax.top_type
         for position, wanted in enumerate(self._parameters(definition)[: arguments.size]):
             given = arguments.at(position)
-            given = given.bound if isinstance(given, TypeVariable) else given
+            given = bound_of(given)
             written, given = given, self._hierarchy.translated(given, definition.unit)
             if isinstance(wanted, Instance) and wanted.of.name == top_type:
                 # Anything fits, though less well than it fits a narrower type.

@@ -18,8 +18,8 @@ from theus.resolve.values import (
     Imported,
     Instance,
     Named,
-    TypeVariable,
     Value,
+    bound_of,
     is_known,
 )
 
@@ -61,8 +61,8 @@ def _visible(evaluator: Evaluator, unit: Unit, name: str) -> list[Definition]:
 def _accepts(evaluator: Evaluator, function: Definition, given: Value | None) -> bool:
     evaluator.units.touch(function)
     wanted = evaluator.declared(function.unit, function.parameters[0])
-    wanted = wanted.bound if isinstance(wanted, TypeVariable) else wanted
-    given = given.bound if isinstance(given, TypeVariable) else given
+    wanted = bound_of(wanted)
+    given = bound_of(given)
     if isinstance(wanted, Instance):
         if wanted.of.name == function.unit.syntax.top_type:
             return True

@@ -17,6 +17,7 @@ from theus.resolve.values import (
     TypeVariable,
     Union,
     Value,
+    bound_of,
     substitute,
 )
 
@@ -125,7 +126,7 @@ class Hierarchy:
         values: list[Value | None] = []
         for part, expression in written:
             value = self._evaluator.value(part.unit, expression, {})
-            value = value.bound if isinstance(value, TypeVariable) else value
+            value = bound_of(value)
             values += value.choices if isinstance(value, Union) else (value,)
         ahead, lenders = _mixed_in(values, Super), _mixed_in(values, ClassOf)
         if of.unit.syntax.mixins:
@@ -153,7 +154,7 @@ class Hierarchy:
 
 def _mixed_in(bases: list[Value | None], how: type[Super | ClassOf]) -> tuple[Instance, ...]:
     given = [base.instance for base in reversed(bases) if isinstance(base, how)]
-    plain = [one.bound if isinstance(one, TypeVariable) else one for one in given]
+    plain = [bound_of(one) for one in given]
     return tuple([one for one in plain if isinstance(one, Instance)])
 
 

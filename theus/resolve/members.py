@@ -36,6 +36,7 @@ from theus.resolve.values import (
     TypeVariable,
     Union,
     Value,
+    bound_of,
     is_known,
     substitute,
     union,
@@ -150,7 +151,7 @@ class Members:
             if not isinstance(method, Named):
                 break
             target = self._evaluator.calls.result(self._evaluator.held(method), NO_ARGUMENTS)
-            bound = target.bound if isinstance(target, TypeVariable) else target
+            bound = bound_of(target)
             if target is None or not isinstance(bound, Instance):
                 return (
                     self.find(bound, name, role) if isinstance(bound, Union) else bound and FOREIGN
@@ -166,7 +167,7 @@ class Members:
         receiver = owner.instance
         if isinstance(receiver, ClassOf):
             receiver, static = receiver.instance, True
-        instance = receiver.bound if isinstance(receiver, TypeVariable) else receiver
+        instance = bound_of(receiver)
         if not isinstance(instance, Instance):
             return self.find(instance, name, role)
         found = self._of_instance(instance, name, role, receiver, static, inherited)

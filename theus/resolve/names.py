@@ -273,10 +273,11 @@ def _nearest(unit: Unit, rivals: list[Definition]) -> Named:
     for rival in rivals:
         if distance(rival) == distance(rivals[0]):
             by_unit.setdefault(rival.unit, []).append(rival)
-    nearest, *others = [named(in_order(own)) for own in by_unit.values()]
     if unit.syntax.includes:
         # Each branch of a conditional may define it, within one file too.
         nearest, *others = [named([rival]) for own in by_unit.values() for rival in own]
+    else:
+        nearest, *others = [named(in_order(own)) for own in by_unit.values()]
     if len(others) < _MAX_VARIANTS and rivals[0].kind not in CLASS_KINDS:
         nearest.others = tuple(others)
     return nearest

@@ -4,8 +4,8 @@ from theus.resolve.hierarchy import Hierarchy
 from theus.resolve.values import (
     OUTSIDE,
     Instance,
-    TypeVariable,
     Value,
+    bound_of,
     choices_of,
     is_known,
     is_vague,
@@ -16,7 +16,7 @@ from theus.resolve.values import (
 def passing(hierarchy: Hierarchy, value: Value | None, tested: Value | None) -> Value | None:
     if tested is OUTSIDE:
         # Only a class with a base from outside can be an instance of an outside class.
-        plain = value.bound if isinstance(value, TypeVariable) else value
+        plain = bound_of(value)
         may_extend = isinstance(plain, Instance) and hierarchy.lineage(plain.of).is_open
         return value if may_extend else OUTSIDE
     if not is_known(tested):

@@ -30,7 +30,16 @@ from theus.resolve.evaluator import Evaluator
 from theus.resolve.memo import TooDeepError
 from theus.resolve.repository import Repository
 from theus.resolve.units import Definition, Unit, prelude_of
-from theus.resolve.values import FOREIGN, Imported, Instance, Named, Super, TypeVariable, Value
+from theus.resolve.values import (
+    FOREIGN,
+    Imported,
+    Instance,
+    Named,
+    Super,
+    TypeVariable,
+    Value,
+    bound_of,
+)
 
 _DECODER = Decoder(Bodies)
 # With more namesakes than this, a call on an unknown receiver is only counted.
@@ -151,7 +160,7 @@ class _FileResolver:
     def _as_named(self, found: Value, kind: str) -> Value | None:
         if isinstance(found, Super) and kind == "call":
             instance = found.instance
-            bound = instance.bound if isinstance(instance, TypeVariable) else instance
+            bound = bound_of(instance)
             if isinstance(bound, Instance):
                 bases = self._evaluator.hierarchy.lineage(bound.of).bases
                 classes = [base.of for base in bases[:1] if base.of.kind != "interface"]

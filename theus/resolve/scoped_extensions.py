@@ -17,6 +17,7 @@ from theus.resolve.values import (
     Named,
     TypeVariable,
     Value,
+    bound_of,
     choices_of,
 )
 
@@ -84,7 +85,7 @@ def _distance(evaluator: Evaluator, owner: Value | None, extension: Definition) 
 
 def _plain(value: Value | None) -> Value | None:
     value = value.instance if isinstance(value, ClassOf) else choices_of(value)[0]
-    return value.bound if isinstance(value, TypeVariable) else value
+    return bound_of(value)
 
 
 def _may_be_member(evaluator: Evaluator, extension: Definition) -> bool:

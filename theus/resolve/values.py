@@ -173,6 +173,11 @@ def is_vague(value: Value | None) -> bool:
     return isinstance(value, Instance) and not value.of.unit.path and value.size == 1
 
 
+def bound_of(value: Value | None) -> Value | None:
+    """A type variable's bound. Any other value is itself."""
+    return value.bound if isinstance(value, TypeVariable) else value
+
+
 def choices_of(value: Value | None) -> Values:
     return value.choices if isinstance(value, Union) else (value,)
 
