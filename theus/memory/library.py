@@ -4,7 +4,7 @@ Invariant: the files are the only truth. Nothing is cached, and looking creates 
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -14,7 +14,7 @@ import msgspec
 from theus.config.settings import Settings, load_settings
 from theus.errors import TheusError
 from theus.memory.change import Change
-from theus.memory.comments import VERSION, anchor_values
+from theus.memory.comments import KNOWN_KEYS, VERSION, anchor_values
 from theus.memory.disk import read_file, writing
 from theus.memory.draft import clean_text
 from theus.memory.jsonl import Imported, Record, read_records, write_records
@@ -23,11 +23,8 @@ from theus.memory.parsing import ID_LENGTH, Entry, group_by_id, notes_of, parse_
 from theus.memory.places import FACTS, LOG, Places
 from theus.memory.provenance import provenance, shareable
 from theus.memory.snapshots import Snapshot, Snapshots
+from theus.memory.templates import template_of
 from theus.text.decoding import decode
-
-_TEMPLATE = (
-    "# {title}\n\n<!-- Each bullet or paragraph is a note. Headings and comments are not. -->\n"
-)
 
 
 class Library:
@@ -60,6 +57,9 @@ class Library:
         """One file's notes. Only `notes` makes ids unique across files."""
         return notes_of(group_by_id(self._entries(file)))
 
+    def text(self, file: NoteFile) -> str:
+        return decode(self._bytes(file) or b"")
+
     def notes(self) -> list[Note]:
         return notes_of(
             group_by_id(entry for file in self.files() for entry in self._entries(file))
@@ -77,8 +77,7 @@ class Library:
             self._places.check_writable(file)
             if os.path.exists(file.path):
                 return False
-            title = os.path.basename(file.place).removesuffix(".md").capitalize()
-            template = _TEMPLATE.format(title=title).encode()
+            template = template_of(file).encode()
             Change(self._places, self._snapshots, {}).replace({file: template}, ())
             return True
 
@@ -92,12 +91,18 @@ class Library:
         program: str,
         replaces: str | None = None,
         kind: Kind = "note",
+        extra: Mapping[str, Any] | None = None,
     ) -> Note:
-        """Append a note. A project's note of kind `summary` goes to its log."""
+        """Append a note. A project's note of kind `summary` goes to its log.
+
+        `extra` holds further keys for the note's comment.
+        """
+        if taken := sorted(KNOWN_KEYS.intersection(extra or ())):
+            raise TheusError(f"Theus sets a note's {taken[0]!r} itself. Use another key.")
         text, note_id = clean_text(text), _random_id()
         file = self._file_for(scope, note_id, kind)
         values = {"id": note_id, **provenance(self.root, program, private=file.private)}
-        values |= {"pinned": pinned or None, "anchors": anchor_values(anchors)}
+        values |= {"pinned": pinned or None, "anchors": anchor_values(anchors), **(extra or {})}
         with self._changing(lambda _: replaces is not None) as change:
             change.draft(file).append(text, values if file.private else shareable(values))
             change.remove([] if replaces is None else [replaces])
@@ -207,7 +212,7 @@ class Library:
             return None
 
     def _entries(self, file: NoteFile) -> list[Entry]:
-        entries = parse_entries(decode(self._bytes(file) or b""), file)
+        entries = parse_entries(self.text(file), file)
         for _, block, _ in entries:
             if block.comment and block.comment.values is None:
                 why = "is from a newer Theus" if block.comment.version > VERSION else "is damaged"
