@@ -153,4 +153,5 @@ def _note_node(note: Note, state: str) -> Node:
         scope=note.scope,
         pinned=note.pinned,
         time=note.time or None,
+        extracted=note.extra.get("extracted") is True,
     )

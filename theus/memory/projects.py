@@ -18,6 +18,8 @@ from theus.memory.draft import Draft
 from theus.memory.notes import NoteFile
 from theus.memory.parsing import parse_entries, parse_notes
 from theus.memory.places import is_markdown, main_root, memory_folder, notes_folder
+from theus.memory.sessions.folder import LEDGER, sessions_locked
+from theus.memory.sessions.transcript import append_lines
 from theus.model.paths import to_disk
 from theus.text.decoding import decode
 
@@ -66,7 +68,7 @@ def carry_notes(old: str, new_root: str) -> int:
     source, target = _notes_of(old), notes_folder(root)
     if source == target:
         raise TheusError(f"The notes of {old} already belong to {new_root}. Name the old folder.")
-    with writing():
+    with sessions_locked(), writing():
         count = _count_notes(source)
         record_root(target, root)
         _merge_folder(source, target, top=True)
@@ -93,6 +95,9 @@ def _merge_folder(source: str, target: str, *, top: bool = False) -> None:
             os.rename(old, new)
         elif os.path.isdir(old) and os.path.isdir(new) and not os.path.islink(old):
             _merge_folder(old, new)
+        elif name == LEDGER and not top:
+            append_lines(new, _text(old).split())
+            os.unlink(old)
         elif top and is_markdown(name):
             _merge_notes(old, new)
             # Its headings and comments are the user's words too.

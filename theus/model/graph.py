@@ -35,6 +35,8 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     scope: str | None = None
     pinned: bool = False
     time: str | None = None
+    # Whether Theus took it from a conversation, rather than being told to remember it.
+    extracted: bool = False
 
     @property
     def is_code(self) -> bool:

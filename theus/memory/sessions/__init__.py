@@ -1,0 +1,1 @@
+"""Conversations: their transcripts, their summaries and the facts stated in them."""

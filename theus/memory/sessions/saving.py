@@ -1,0 +1,69 @@
+"""Turn a session into notes: the facts that the user stated, and its entry in the log.
+
+Invariant: each is saved once. The note is written first and the ledger second, so after a kill
+either the note or the ledger says that it is done, and the ledger outlives a forgotten note.
+"""
+
+from collections.abc import Iterator
+
+from theus.memory.library import Library
+from theus.memory.notes import Note
+from theus.memory.parsing import hashed_id
+from theus.memory.sessions.facts import stated_facts
+from theus.memory.sessions.folder import SessionFolder, Stored, summary_key
+
+
+def save_facts(
+    library: Library, folder: SessionFolder, stored: Stored, program: str
+) -> Iterator[Note]:
+    said = (turn.content for turn in stored.turns[stored.meta.searched :] if turn.role == "user")
+    facts = [fact for text in said for fact in stated_facts(text.replace("\0", " "))]
+    if facts:
+        done, noted = folder.ledger(), {_fact_key(note.text) for note in library.notes()}
+        extra = {"extracted": True, "session": stored.id}
+        for fact in facts:
+            if (key := _fact_key(fact)) not in done:
+                if key not in noted:
+                    yield library.add(fact, program=program, extra=extra)
+                folder.enter([key])
+                done.add(key)
+    stored.meta.searched = len(stored.turns)
+
+
+def log_summary(
+    library: Library, folder: SessionFolder, stored: Stored, program: str
+) -> Note | None:
+    """The new entry, unless it was forgotten or there is nothing to say."""
+    key, note = summary_key(stored.id), None
+    is_entered = key in folder.ledger()
+    if old := logged_entry(library, stored):
+        # A writer was killed while it closed the session, which may have gone on since.
+        note = write_entry(library, stored, program, replaces=old.id)
+    elif not is_entered and (stored.meta.summary or stored.meta.topic):
+        note = write_entry(library, stored, program)
+    if not is_entered:
+        folder.enter([key])
+    return note
+
+
+def logged_entry(library: Library, stored: Stored) -> Note | None:
+    entries = (note for note in library.notes() if note.kind == "summary")
+    return next((note for note in entries if note.extra.get("session") == stored.id), None)
+
+
+def write_entry(
+    library: Library, stored: Stored, program: str, replaces: str | None = None
+) -> Note:
+    meta = stored.meta
+    title = f"Session of {meta.date[:10]}" + (f": {meta.topic}" if meta.topic else "")
+    return library.add(
+        f"{title}\n{meta.summary}".replace("\0", " "),
+        kind="summary",
+        program=program,
+        replaces=replaces,
+        extra={"session": stored.id},
+    )
+
+
+def _fact_key(text: str) -> str:
+    return "fact:" + hashed_id("fact", text.casefold().rstrip(".!。 "))
