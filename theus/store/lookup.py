@@ -5,14 +5,22 @@ Invariant: a name is looked up by its term alone, and answers are sorted by id.
 
 import re
 
+import numpy as np
+
 from theus.model.graph import Node
 from theus.model.ids import without_ordinals
 from theus.store.postings.index import SearchIndex
+from theus.store.postings.segment import read_segments
 from theus.store.reader import Reader
-from theus.text.documents import NAME
+from theus.text.documents import KIND_CODES, NAME
 from theus.text.terms import name_term
 
 _QUALIFIER = re.compile(r"::|->|[.#/\\]")
+_CODE_KINDS = [
+    code
+    for (type_, kind), code in KIND_CODES.items()
+    if type_ != "memory" and kind not in ("notes", "section")
+]
 
 
 def labelled(reader: Reader, index: SearchIndex, label: str) -> list[Node]:
@@ -37,6 +45,32 @@ def named(reader: Reader, index: SearchIndex, name: str) -> list[Node]:
             files = labelled(reader, index, name.rpartition("/")[2])
             found += [n for n in files if n.type == "file" and f"/{n.path}".endswith(f"/{name}")]
     return sorted(set(_code_first(found)), key=lambda node: node.id)
+
+
+def labels_from(reader: Reader, prefix: str) -> set[str]:
+    """The labels of code that start with `prefix`, in either ASCII case. No node is decoded."""
+    wanted = prefix.encode().lower()
+    found: set[bytes] = set()
+    for segment in read_segments(reader.connection):
+        text, ends = segment._labels
+        folded, starts = np.frombuffer(text.lower(), np.uint8), ends[:-1]
+        fits = np.repeat(segment.live_units, segment.units["size"])
+        fits &= np.isin(segment.rows["kind"], _CODE_KINDS) & (np.diff(ends) >= len(wanted))
+        rows = np.flatnonzero(fits)
+        for offset, byte in enumerate(wanted):
+            rows = rows[folded[starts[rows] + offset] == byte]
+        spans = zip(starts[rows].tolist(), ends[rows + 1].tolist(), strict=True)
+        found.update(text[start:end] for start, end in spans)
+    return {label.decode() for label in found}
+
+
+def paths_from(reader: Reader, prefix: str) -> list[str]:
+    """The indexed paths that start with `prefix`, in either ASCII case."""
+    rows = reader.connection.execute(
+        "SELECT path FROM files WHERE unit IS NOT NULL AND lower(substr(path, 1, ?)) = lower(?)",
+        (len(prefix), prefix),
+    )
+    return [path for (path,) in rows]
 
 
 def name_parts(name: str) -> list[str]:

@@ -1,0 +1,75 @@
+"""Finish a name that is half typed.
+
+Invariant: nothing here builds, refreshes or locks the index, so a key press never waits for it.
+"""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from theus.config.folders import store_folder
+from theus.errors import TheusError
+from theus.model.ids import file_id
+from theus.model.paths import from_disk, shown
+from theus.project.base import Base
+from theus.store.cache import open_snapshot
+from theus.store.faults import explained
+from theus.store.reader import Reader
+
+_MOST_OWNERS = 200
+
+
+class Completing(Base):
+    def names(self, prefix: str, limit: int = 50) -> list[str]:
+        """The NAMEs that start with `prefix`, sorted: labels, `Owner.member`, paths, `path::name`.
+
+        A path is given up to its next `/`. Letter case is ignored only if nothing fits as typed.
+        The index is read as it is; without one that can be read, there are no names.
+        """
+        if limit < 1:
+            raise TheusError(f"limit is {limit}. Make it 1 or more.")
+        prefix, folder = shown(from_disk(prefix)), store_folder(self.root)
+        try:
+            with explained(folder):
+                if (opened := open_snapshot(folder)) is None:
+                    return []
+                with closing(opened[1]) as connection:
+                    found = set(_candidates(Reader(connection), prefix))
+        except TheusError:
+            # The next question repairs the index, or says what is wrong with it.
+            return []
+        fitting = [name for name in found if name.startswith(prefix)]
+        fitting = fitting or [name for name in found if name.lower().startswith(prefix.lower())]
+        return sorted(fitting)[:limit]
+
+    def note_ids(self, prefix: str = "") -> dict[str, str]:
+        """The text of each note that can be changed, by its id, the newest first."""
+        notes = sorted(self._library().notes(), key=lambda note: note.time, reverse=True)
+        return {
+            note.id: note.text for note in notes if note.writable and note.id.startswith(prefix)
+        }
+
+
+def _candidates(reader: Reader, prefix: str) -> Iterator[str]:
+    from theus.store.lookup import labels_from, paths_from
+
+    yield from labels_from(reader, prefix)
+    for path in paths_from(reader, prefix):
+        yield shown(path[: path.find("/", len(prefix)) + 1 or None])
+    path, mark, _ = prefix.partition("::")
+    if mark and (unit := reader.unit_of(file_id(path))):
+        symbols = (node for node in reader.nodes_of(unit)[1:] if node.kind != "section")
+        yield from (f"{path}::{node.id.partition('::')[2]}" for node in symbols)
+    for separator in (".", "::"):
+        if owner := prefix.rpartition(separator)[0]:
+            yield from (owner + separator + label for label in _members(reader, owner))
+
+
+def _members(reader: Reader, owner: str) -> Iterator[str]:
+    """The labels right inside each symbol that is called `owner`."""
+    from theus.store.lookup import named
+    from theus.store.postings.index import SearchIndex
+
+    for node in named(reader, SearchIndex(reader.connection), owner)[:_MOST_OWNERS]:
+        for member in reader.nodes_of(reader.unit_of(node.id) or 0):
+            if member.id == f"{node.id}.{member.label}":
+                yield member.label
