@@ -12,6 +12,7 @@ from tests.support import CHECKOUT
 from theus import Project
 from theus.memory.library import Library
 from theus.memory.sessions.records import Turn
+from theus.text.tokens import estimate_tokens
 
 DECISION = "We decided to store all prices as integer cents."
 
@@ -90,3 +91,25 @@ def test_the_documented_loop(shop, tmp_path):
     assert transcript.session.state == "ended"
     recalled = done.stdout.partition(transcript.session.id)[2]
     assert "integer cents" in recalled
+
+
+def test_two_hundred_turns_stay_within_budget_and_keep_an_early_decision(shop):
+    project, budget = Project(shop.root), 1200
+    subjects = ["login form", "search box", "mail queue", "image cache", "admin page", "export job"]
+    packages = []
+    for number in range(200):
+        subject = subjects[number // 2 % len(subjects)]
+        question = f"Why does the {subject} fail in case {number}?"
+        answer = f"The {subject} reads its settings before they are loaded. " * (
+            3 if number % 25 == 0 else 1
+        )
+        turn = Turn("assistant", answer) if number % 2 else Turn("user", question)
+        project.add_turns([Turn("user", DECISION) if number == 2 else turn], budget=budget)
+        packages.append(project.context(question, session=True, budget=budget).text)
+        assert estimate_tokens(packages[-1]) <= budget
+    assert "case 196?" in packages[-1]
+    assert [note.extra["extracted"] for note in Library(shop.root).notes()] == [True]
+    assert len(project.session().turns) == 200
+    for session in (True, False):
+        later = project.context("How should a refund store prices?", session=session, budget=budget)
+        assert "integer cents" in later.text
