@@ -4,8 +4,6 @@ import click
 
 from theus.cli import options, streams
 from theus.cli.opening import opened
-from theus.context.material import material_data
-from theus.context.package import render_context
 
 
 @click.command("context")
@@ -18,6 +16,13 @@ from theus.context.package import render_context
     metavar="REV",
     help="Start from all that differs from this git revision, and bring its callers and tests.",
 )
+@click.option("--full", is_flag=True, help="Load every memory file whole, within the budget.")
+@click.option(
+    "--session",
+    is_flag=True,
+    help="Add the live session's history. Without TEXT, its last user turn is the task.",
+)
+@click.option("--explain", is_flag=True, help="Show how the budget was spent, on standard error.")
 @options.paths
 @options.private
 @options.refresh
@@ -27,36 +32,45 @@ def command(
     root: str | None,
     budget: int,
     revision: str | None,
+    full: bool,
+    session: bool,
+    explain: bool,
     paths: tuple[str, ...],
     private: bool,
     refresh: bool,
     format_name: str,
 ) -> None:
-    """Write the code that an LLM needs for a task, ready to pipe.
+    """Write all that an LLM needs for a task, ready to pipe.
 
-    TEXT is the task; - reads it from standard input. Prints the bodies that answer, the signatures
-    of what they call and what calls them, and their notes, by file and with line numbers. As the
-    budget shrinks, bodies fold to their relevant lines, then to signatures.
+    TEXT is the task; - reads it from standard input. Prints your standing instructions, pinned and
+    relevant notes, the bodies that answer, and the signatures of what they call and what calls
+    them. As the budget shrinks, bodies fold to their relevant lines, then to signatures.
 
     \b
     Examples:
       theus context "how is the session cookie signed"
       theus context --diff HEAD --format markdown
       theus context - --budget 8000 < report.txt
+      theus context --session --explain
     """
     text = streams.read_text(words)
 
     with opened(root, refresh=refresh) as project:
-        material = project.material(
-            text, diff=revision, paths=paths, private=private, budget=budget
+        package = project.context(
+            text,
+            budget=budget,
+            format=format_name,
+            diff=revision,
+            paths=paths,
+            private=private,
+            full=full,
+            session=session,
         )
-    streams.tell_all(material.notices)
-    if format_name == "json":
-        streams.write_json(material_data(material))
-    else:
-        streams.write(render_context(material, format_name, budget))
-    if not (material.pieces or material.advice or material.gone):
-        if text or paths:
-            streams.tell("Nothing matches, so the package is empty.")
-        elif revision is None:
-            streams.tell('There is no task. Try: theus context "where are users saved"')
+    streams.tell_all(package.notices)
+    if explain and package.data is not None:
+        spent = {"budget": budget, "tokens": package.tokens, "parts": package.spent}
+        streams.write_json(package.data | {"explain": spent})
+        return
+    streams.write(package.text)
+    if explain:
+        streams.tell_all(package.explanation())

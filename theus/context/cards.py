@@ -69,6 +69,7 @@ def marks_of(node: Node) -> list[str]:
     marks = (
         _ORIGINS.get(node.scope or ""),
         "pinned" if node.pinned else None,
+        "extracted" if node.extracted else None,
         _STATES.get(node.state or ""),
         (node.time or "")[:10],
     )

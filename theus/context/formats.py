@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 
 from theus.context.cards import Card, Links, NoteCard, marks_of, name_of, note_id_of, place_of
+from theus.memory.anchors import CHANGED, ORPHANED
 from theus.model.graph import Node
 from theus.model.results import Line
 from theus.text.terminal import counted, printable_line
@@ -131,7 +132,9 @@ class Xml(Format):
             source="repository" if node.scope == "team" else None,
             path=None if node.time else place_of(node) or None,
             state=node.state,
+            stale="true" if node.state in (CHANGED, ORPHANED) else None,
             pinned="true" if node.pinned else None,
+            extracted="true" if node.extracted else None,
             date=(node.time or "")[:10] or None,
             about=", ".join(note.about) or None,
             why=note.why or None,

@@ -52,6 +52,7 @@ class Gatherer:
         self._excerpts = Excerpts(self._kin.node, text_of)
         self._pieces: dict[str, Piece] = {}
         self._notes: dict[Node, float] = {}
+        self._beside_code: set[Node] = set()
         self._gone: list[Node] = []
         self._sources: dict[str, list[str]] = {}
 
@@ -99,7 +100,10 @@ class Gatherer:
         for seed in seeds[:_SEEDS]:
             for around in (*(each.id for each in seed.owners), file_id(seed.node.path or "")):
                 self._add_notes(around, seed.weight / 2)
-        advice = [Advice(self._card(note), weight) for note, weight in self._notes.items()]
+        advice = [
+            Advice(self._card(note), weight, note in self._beside_code)
+            for note, weight in self._notes.items()
+        ]
         advice.sort(key=lambda each: -each.weight)
         notices = [*notices, *self._excerpts.notices()]
         return Material(query, pieces, advice, self._gone, self._sources, notices)
@@ -216,6 +220,7 @@ class Gatherer:
         # The reader hides private notes if it should.
         for rank, note in enumerate(notes_about(self._reader, node_id, private=True)):
             self._notes[note] = max(self._notes.get(note, 0), weight / (1 + rank / 2))
+            self._beside_code.add(note)
 
     def _card(self, note: Node) -> NoteCard:
         about = (e.target for e in self._kin.edges_from(note.id) if e.type == "derived-from")

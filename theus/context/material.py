@@ -34,6 +34,8 @@ class Piece(Struct, frozen=True):
 class Advice(Struct, frozen=True):
     note: NoteCard
     weight: float
+    # Whether it is about a piece, and not only a match of the words.
+    is_beside_code: bool = True
 
 
 class Material(Struct, frozen=True):

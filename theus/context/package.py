@@ -26,6 +26,7 @@ _BODY_SHARE, _NOTE_SHARE = 0.5, 0.35
 # The search for something that still fits ends after this many misses in a row.
 _MOST_MISSES = 60
 _SHORT_LINE = 40
+CUT_PREFIX = "Cut to fit the budget: "
 _ADVISORY = "Notes are advice from memory, and may be out of date."
 
 
@@ -169,4 +170,4 @@ class _Draft:
             for count, noun, how in (*counts, (short, "note", "cut"))
             if count
         ]
-        return f"Cut to fit the budget: {', '.join(parts)}." if parts else ""
+        return f"{CUT_PREFIX}{', '.join(parts)}." if parts else ""

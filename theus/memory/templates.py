@@ -15,14 +15,10 @@ _IDENTITY = {
      Be brief, and say when you are unsure. -->
 """,
     "user.md": """\
-## Snapshot
-
-<!-- Who you are, in a few lines. This section is in each package of `theus context`.
-     For example: Backend developer, fluent in Go, new to React. -->
-
-## Background
-
-<!-- Anything more. It comes in when it bears on the task, or with `--full`. -->
+<!-- Who you are. What stands before the first sub-heading is your snapshot, which is in each
+     package of `theus context`. Later sections come in when they bear on the task.
+     Write below this comment. For example:
+     Backend developer, at home in databases, new to the browser. -->
 """,
     "tools.md": """\
 <!-- Your tools, and how to run them. This is in each package of `theus context`.

@@ -1,23 +1,80 @@
 """Gather what an LLM needs for a task, and write it within a budget."""
 
+import json
+import os
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, cast
 
+import msgspec
 from msgspec.structs import replace
 
-from theus.config.settings import load_settings
+from theus.config.settings import Settings, load_settings
+from theus.errors import TheusError
 from theus.indexing.snapshot import Snapshot
 from theus.project.base import Base
 from theus.store.public import PublicReader
-from theus.text.terminal import counted
+from theus.text.terminal import counted, printable_json
 
 if TYPE_CHECKING:
+    from theus.context.contents import Contents, Package
     from theus.context.material import Material
+    from theus.context.notes import Memories
+    from theus.memory.sessions.records import History
 
+_FORMATS = ("text", "markdown", "xml", "json")
 _LEAST_HITS, _TOKENS_A_HIT, _MOST_HITS = 40, 400, 500
 
 
+class _OtherJobs(Protocol):
+    """What a package takes from the other parts of `Project`."""
+
+    def notes(self, *, private: bool) -> "Memories": ...
+
+    def history(self) -> "History | None": ...
+
+
 class Packing(Base):
+    def context(
+        self,
+        text: str = "",
+        *,
+        budget: int = 4000,
+        format: str = "text",
+        diff: str | None = None,
+        paths: Sequence[str] = (),
+        private: bool = True,
+        full: bool = False,
+        session: bool = False,
+    ) -> "Package":
+        """Standing text, notes, code and, with `session`, history for a task. It writes no note.
+
+        JSON is never cut. Its `spent` is that of the text format.
+        """
+        from theus.context.assembly import assemble
+        from theus.context.contents import Package, contents_data
+
+        if format not in _FORMATS:
+            raise TheusError(f"There is no format {format!r}. Use one of: {', '.join(_FORMATS)}.")
+        if budget < 1:
+            raise TheusError(f"budget is {budget}. Make it 1 or more.")
+        settings = load_settings(self.root)
+        with self._reading():
+            contents = self._contents(
+                text.strip(), settings, budget, diff, paths, private, full, session
+            )
+        notices = contents.material.notices
+        if format != "json":
+            output, spent = assemble(contents, format, budget, settings)
+            return Package(output, notices + _advice_on(contents, diff, paths), budget, spent)
+        try:
+            _, spent = assemble(contents, "text", budget, settings)
+        except TheusError:
+            # A budget too small for any text is no obstacle to JSON.
+            spent = []
+        data = msgspec.to_builtins(contents_data(contents))
+        output = printable_json(json.dumps(data, ensure_ascii=False, separators=(",", ":"))) + "\n"
+        return Package(output, notices + _advice_on(contents, diff, paths), budget, spent, data)
+
     def material(
         self,
         text: str = "",
@@ -62,6 +119,59 @@ class Packing(Base):
         material, notices = self._ask(question)
         return replace(material, notices=notices + material.notices)
 
+    def standing_cost(self, budget: int) -> int:
+        """The tokens that standing text takes by default at `budget`. It needs no index."""
+        from theus.context.sharing import share_standing, standing_cap
+        from theus.context.standing import read_standing
+        from theus.text.tokens import estimate_tokens
+
+        settings = load_settings(self.root).context
+        standing = read_standing(self._library(), settings.instructions)
+        printed = share_standing(standing, "text", standing_cap(budget, settings.standing_tokens))
+        return sum(estimate_tokens(each.text) for each in printed)
+
+    def _contents(
+        self,
+        text: str,
+        settings: Settings,
+        budget: int,
+        diff: str | None,
+        paths: Sequence[str],
+        private: bool,
+        full: bool,
+        session: bool,
+    ) -> "Contents":
+        from theus.context.contents import Contents
+        from theus.context.history import last_question
+        from theus.context.material import CHANGED
+        from theus.context.recalled import choose_notes
+        from theus.context.standing import read_standing
+        from theus.text.secrets import mask_secrets
+
+        jobs = cast(_OtherJobs, self)
+        history = jobs.history() if session and private else None
+        task = text or (mask_secrets(last_question(history)) if history else "")
+        material = self.material(task, diff=diff, paths=paths, private=private, budget=budget)
+        memories = jobs.notes(private=private)
+        notices = list(dict.fromkeys(material.notices + memories.notices))
+        if session and not private:
+            notices.append("History is private, so --no-private leaves it out.")
+        elif session and not history:
+            notices.append("No session is live, so there is no history. See 'theus session add'.")
+        standing = read_standing(
+            self._library(), settings.context.instructions, private=private, full=full
+        )
+        # The repository's instructions come under their label, and not again as code.
+        labelled = {
+            os.path.relpath(path, self.root).replace(os.sep, "/")
+            for path in ([] if paths else standing.repository_paths)
+        }
+        pieces = [p for p in material.pieces if p.role == CHANGED or p.node.path not in labelled]
+        has_task = bool(task or paths or diff is not None)
+        recalled = choose_notes(memories.results, task, newest=not has_task, full=full)
+        material = replace(material, pieces=pieces, notices=notices)
+        return Contents(task, standing, recalled, material, history, full)
+
     def _path_filter(self, held: Snapshot, globs: Sequence[str]) -> Callable[[str], bool]:
         if not globs:
             return lambda _: True
@@ -70,3 +180,17 @@ class Packing(Base):
         index = self._searcher_of(held).index
         units = set(index.unit_of[allowed(index, (), globs, ())].tolist())
         return {index.places[unit][0] for unit in units}.__contains__
+
+
+def _advice_on(contents: "Contents", diff: str | None, paths: Sequence[str]) -> list[str]:
+    """Why a package has no code."""
+    material = contents.material
+    if material.pieces or material.advice or material.gone:
+        return []
+    standing = contents.standing
+    has_memory = standing.documents or standing.files or contents.recalled or contents.history
+    if contents.task or paths:
+        return ["No code matches." if has_memory else "Nothing matches, so the package is empty."]
+    if diff is None and not has_memory:
+        return ['There is no task. Try: theus context "where are users saved"']
+    return []

@@ -1,0 +1,140 @@
+"""Put a whole package together within a budget.
+
+Invariant: the estimate of the output is within the budget, and no note is in it twice. Room is
+given to pinned notes, standing text, other notes, history and code, in that order, and each part
+hands on what it does not use.
+"""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from theus.config.settings import Settings
+from theus.context.contents import Contents, Spent
+from theus.context.formats import FORMATS
+from theus.context.history import HISTORY, Thread, thread_of
+from theus.context.material import Material
+from theus.context.package import CUT_PREFIX, code_part, render_context
+from theus.context.recalled import RECALL, Recalled, recall_block, wording
+from theus.context.sharing import MAP, Printed, share_standing, standing_cap
+from theus.context.standing import INSTRUCTIONS, PERSONA, REPOSITORY, RULES, TOOLS, USER
+from theus.errors import TheusError
+from theus.text.terminal import counted
+from theus.text.tokens import estimate_tokens
+
+_CODE = "code"
+_ORDER = (PERSONA, USER, MAP, RECALL, _CODE, HISTORY, REPOSITORY, TOOLS, RULES, INSTRUCTIONS)
+_CODE_TITLE = "# Code from the repository\n"
+_BRIEF_CUT = "Cut to fit the budget."
+# Below this budget, the last line does not spend tokens on what was cut.
+_TELLING_BUDGET = 250
+# About what the recall block needs for one note.
+_ONE_NOTE = 120
+
+
+class _Part(NamedTuple):
+    text: str
+    spent: Spent
+    cuts: list[str]
+
+
+def assemble(
+    contents: Contents, format_name: str, budget: int, settings: Settings
+) -> tuple[str, list[Spent]]:
+    standing, style = contents.standing, FORMATS[format_name]
+    if not (standing.documents or standing.files or contents.recalled or contents.history):
+        output = render_context(contents.material, format_name, budget)
+        return output, [Spent(_CODE, estimate_tokens(output), budget)]
+    frame, reserved = estimate_tokens(style.document([])), 0
+    # The last line's length depends on what is cut, and that on the room left for the line.
+    while True:
+        parts = _parts(contents, format_name, budget, budget - frame - reserved, settings)
+        parts.sort(key=lambda each: _ORDER.index(each.spent.part))
+        cuts = ", ".join(cut for part in parts for cut in part.cuts)
+        words = f"{CUT_PREFIX}{cuts}." if budget >= _TELLING_BUDGET else _BRIEF_CUT
+        last_line = style.remark(words) if cuts else ""
+        output = style.document(part.text for part in parts) + last_line
+        if (needed := estimate_tokens(output)) <= budget:
+            spent = [part.spent for part in parts if part.text or part.cuts]
+            rest = needed - sum(each.tokens for each in spent)
+            return output, spent + ([Spent("frame", rest)] if rest else [])
+        if not any(part.text for part in parts):
+            raise TheusError(f"A budget of {budget} holds nothing. Raise it well above {needed}.")
+        reserved = max(reserved + 1, estimate_tokens(last_line) + 2)
+
+
+def _parts(
+    contents: Contents, format_name: str, budget: int, room: int, settings: Settings
+) -> list[_Part]:
+    material, memory = contents.material, settings.memory
+    has_code = bool(material.pieces or material.gone)
+    # Even `--full` leaves a quarter to the task.
+    spare = room - room // 4 if has_code or contents.history else room
+    cap = spare if contents.full else standing_cap(budget, settings.context.standing_tokens)
+    pins = [each for each in contents.recalled if each.note.pinned]
+    for_pins = estimate_tokens(recall_block(pins, format_name, room, 0).text)
+    printed = share_standing(contents.standing, format_name, max(0, min(cap, room - for_pins)))
+    parts = [_standing_part(each) for each in printed]
+    standing_cost = sum(part.spent.tokens for part in parts)
+    room -= standing_cost
+
+    said = {wording(note) for each in printed for note in each.notes}
+    wanted = [each for each in contents.recalled if wording(each.node.text or "") not in said]
+    if contents.full:
+        share = max(spare - standing_cost, min(room // 2, _ONE_NOTE))
+    else:
+        wanted = wanted[: memory.recall_limit + sum(each.note.pinned for each in wanted)]
+        fair = max(room // 4, min(room // 2, _ONE_NOTE)) if has_code or contents.history else room
+        share = min(memory.recall_tokens, fair) + for_pins
+    recalled = recall_block(wanted, format_name, room, share)
+    said |= {wording(each.node.text or "") for each in recalled.shown}
+    parts.append(_recall_part(recalled, len(wanted), min(share, room)))
+    room -= parts[-1].spent.tokens
+
+    if contents.history:
+        most = min(room, int(settings.session.history_share * (budget - standing_cost)))
+        thread = thread_of(contents.history, contents.task, format_name, most)
+        parts.append(_history_part(thread, most))
+        room -= parts[-1].spent.tokens
+
+    advice = [a for a in material.advice if a.is_beside_code and wording(a.note.text) not in said]
+    return [*parts, _code_part(replace(material, advice=advice), format_name, room)]
+
+
+def _standing_part(printed: Printed) -> _Part:
+    cuts, detail = [], ""
+    if printed.part != MAP:
+        detail = f"{printed.name}: {len(printed.notes):,} of {counted(printed.total, 'paragraph')}"
+    if printed.is_cut:
+        name = "custom instructions" if printed.part == INSTRUCTIONS else printed.name
+        cuts.append(f"{name} {'shortened' if printed.text else 'left out'}")
+    return _Part(
+        printed.text, Spent(printed.part, estimate_tokens(printed.text), None, detail), cuts
+    )
+
+
+def _recall_part(recalled: Recalled, wanted: int, limit: int) -> _Part:
+    shown, tokens = len(recalled.shown), estimate_tokens(recalled.text)
+    pinned = sum(each.note.pinned for each in recalled.shown)
+    detail = f"{shown:,} of {counted(wanted, 'note')}, {pinned:,} pinned"
+    cuts = _cuts("recalled note", recalled.shortened, wanted - shown)
+    return _Part(recalled.text, Spent(RECALL, tokens, max(limit, tokens), detail), cuts)
+
+
+def _history_part(thread: Thread, limit: int) -> _Part:
+    detail = f"{thread.shown:,} of {counted(thread.total, 'turn')}"
+    spent = Spent(HISTORY, estimate_tokens(thread.text), max(limit, 0), detail)
+    return _Part(thread.text, spent, _cuts("turn", thread.clipped, thread.total - thread.shown))
+
+
+def _code_part(material: Material, format_name: str, room: int) -> _Part:
+    title = "" if format_name == "xml" else _CODE_TITLE
+    code = code_part(material, format_name, room - estimate_tokens(title))
+    text = title + code.blocks if code.blocks else ""
+    cuts = [code.cut.removeprefix(CUT_PREFIX).removesuffix(".")] if code.cut else []
+    return _Part(text, Spent(_CODE, estimate_tokens(text), max(room, 0)), cuts)
+
+
+def _cuts(noun: str, shortened: int, left_out: int) -> list[str]:
+    counts = ((shortened, "shortened"), (left_out, "left out"))
+    return [f"{counted(count, noun)} {how}" for count, how in counts if count]

@@ -1,0 +1,82 @@
+"""All that a package can be made of, before there is a budget; and the same as JSON data."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from theus.context.material import Material, material_data
+from theus.context.notes import Memories, Memory, memories_data
+from theus.context.standing import REPOSITORY, Standing
+from theus.memory.sessions.records import History
+from theus.text.secrets import mask_secrets
+
+
+class Contents(Struct, frozen=True):
+    """`recalled` is in the order of its claim on room. With `full`, no lean cap applies."""
+
+    task: str
+    standing: Standing
+    recalled: list[Memory]
+    material: Material
+    history: History | None = None
+    full: bool = False
+
+
+class Spent(Struct, frozen=True):
+    """What one part of a package took. `limit` is the most that it could have."""
+
+    part: str
+    tokens: int
+    limit: int | None = None
+    detail: str = ""
+
+
+class Package(Struct, frozen=True):
+    """The tokens in `spent` add up to the estimate of `text`, unless that is JSON."""
+
+    text: str
+    notices: list[str]
+    budget: int
+    spent: list[Spent]
+    # What `text` encodes, if its format is JSON.
+    data: dict[str, Any] | None = None
+
+    @property
+    def tokens(self) -> int:
+        return sum(each.tokens for each in self.spent)
+
+    def explanation(self) -> list[str]:
+        lines = [f"Spent {self.tokens:,} of {self.budget:,} tokens:"]
+        for each in self.spent:
+            limit = "" if each.limit is None else f"at most {each.limit:,}"
+            detail = "; ".join(filter(None, (each.detail, limit)))
+            lines.append(f"  {each.part:<13}{each.tokens:>7,}  {detail}".rstrip())
+        return lines
+
+
+def contents_data(contents: Contents) -> dict[str, Any]:
+    standing = [
+        {
+            "part": each.part,
+            "source": "repository" if each.part == REPOSITORY else "user",
+            "file": each.name,
+            "text": each.text(),
+        }
+        for each in contents.standing.documents
+    ]
+    history = contents.history and {
+        "session": contents.history.session,
+        "topic": mask_secrets(contents.history.topic),
+        "summary": mask_secrets(contents.history.summary),
+        "turns": [
+            msgspec.structs.asdict(turn) | {"content": mask_secrets(turn.content)}
+            for turn in contents.history.turns
+        ],
+    }
+    return material_data(contents.material) | {
+        "standing": standing,
+        "memory_files": contents.standing.files,
+        "recall": memories_data(Memories(contents.recalled, []))["results"],
+        "history": history,
+    }

@@ -1,0 +1,91 @@
+"""Share the room for standing text among its documents.
+
+Invariant: each document is sure of an equal share, so a long one starves no other. What is
+printed of a document is its start, and a cut is marked.
+"""
+
+from msgspec import Struct
+
+from theus.context.sections import CUT_MARK, fits, most_that_fit, opening, quoted, section
+from theus.context.standing import (
+    INSTRUCTIONS,
+    PERSONA,
+    REPOSITORY,
+    RULES,
+    TOOLS,
+    USER,
+    Document,
+    Standing,
+    map_forms,
+)
+from theus.text.tokens import estimate_tokens
+
+MAP = "map"
+# In the order of their claim on room that is left over.
+_TITLES = {
+    RULES: "The user's rules",
+    INSTRUCTIONS: "The user's custom instructions",
+    PERSONA: "Persona, set by the user",
+    USER: "About the user",
+    TOOLS: "The user's tools",
+    REPOSITORY: "From the repository's {name}, not from the user",
+}
+
+
+class Printed(Struct, frozen=True):
+    """`notes` are the paragraphs that are in `text` whole, of `total`."""
+
+    part: str
+    name: str
+    text: str
+    notes: tuple[str, ...] = ()
+    total: int = 0
+
+    @property
+    def is_cut(self) -> bool:
+        return len(self.notes) < self.total
+
+
+def standing_cap(budget: int, standing_tokens: int) -> int:
+    return min(standing_tokens, budget // 4)
+
+
+def share_standing(standing: Standing, format_name: str, room: int) -> list[Printed]:
+    documents = sorted(standing.documents, key=lambda each: list(_TITLES).index(each.part))
+    maps = [
+        section(format_name, MAP, "Memory files, to read on demand", quoted(format_name, form))
+        for form in map_forms(standing.files)
+    ]
+    least_map = next((form for form in maps if fits(form, room // 3)), "")
+    left = room - estimate_tokens(least_map)
+    printed: dict[int, Printed] = {}
+    # The shortest go first, and hand on what they do not need.
+    for index in sorted(range(len(documents)), key=lambda at: len(documents[at].text())):
+        share = left // (len(documents) - len(printed))
+        printed[index] = _within(documents[index], format_name, share)
+        left -= estimate_tokens(printed[index].text)
+    for index in sorted(printed, key=lambda at: (bool(printed[at].text), at)):
+        if printed[index].is_cut:
+            left += estimate_tokens(printed[index].text)
+            printed[index] = _within(documents[index], format_name, left)
+            left -= estimate_tokens(printed[index].text)
+    left += estimate_tokens(least_map)
+    best_map = Printed(MAP, MAP, next((form for form in maps if fits(form, left)), ""))
+    return [*(printed[index] for index in sorted(printed)), *([best_map] if maps else [])]
+
+
+def _within(document: Document, format_name: str, room: int) -> Printed:
+    part, total = document.part, len(document.paragraphs)
+
+    def framed(text: str) -> str:
+        title, body = _TITLES[part].format(name=document.name), quoted(format_name, text)
+        source = "repository" if part == REPOSITORY else "user"
+        return section(format_name, part, title, body, source=source, file=document.name)
+
+    def first(count: int) -> str:
+        return framed(document.text(count) + (f"\n{CUT_MARK}" if count < total else ""))
+
+    count = total if fits(first(total), room) else most_that_fit(total - 1, first, room)
+    text = first(count) if count else framed(opening(document.text(1), framed, room))
+    notes = tuple(each.note for each in document.paragraphs[:count])
+    return Printed(part, document.name, text, notes, total)
