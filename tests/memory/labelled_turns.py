@@ -5,6 +5,10 @@ fact; they are taken out before the turn is read.
 """
 
 FIRST = r"""
+[[I've decided to store timestamps in UTC.]]
+[[No global variables in this repo.]]
+From now on I'm drinking decaf.
+We chose poorly.
 [[We use PostgreSQL for the orders service.]]
 ok so [[we decided to drop python 3.8 support]]
 btw [[we never force push to main]]

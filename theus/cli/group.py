@@ -29,6 +29,8 @@ COMMANDS = (
     "recall",
     "forget",
     "memory",
+    "session",
+    "shell",
     "projects",
 )
 
@@ -86,12 +88,12 @@ def run(arguments: Sequence[str]) -> int:
         if os.environ.get("THEUS_DEBUG"):
             raise
         streams.abandon_output()
-        streams.tell(f"Error: {_explain(error)}")
+        streams.tell(f"Error: {explain(error)}")
         return _ERROR
     return 0
 
 
-def _explain(error: Exception) -> str:
+def explain(error: Exception) -> str:
     if isinstance(error, TheusError):
         return str(error)
     if isinstance(error, click.NoSuchOption) and " " in error.option_name:

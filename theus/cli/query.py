@@ -91,6 +91,7 @@ def command(
             private=private,
         )
         if batch:
+            streams.tell_all(project.settle_sessions(private=private))
             with project.snapshot():
                 _answer_lines(ask, explain)
             return

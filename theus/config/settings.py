@@ -57,9 +57,31 @@ class MemorySettings(Struct, frozen=True):
     log_days: Annotated[int, Meta(ge=1, le=36500), Rule("a whole number from 1 to 36500")] = 90
 
 
+class ContextSettings(Struct, frozen=True):
+    instructions: Annotated[str, Rule("text in quotes")] = ""
+    standing_tokens: Annotated[int, Meta(ge=0), Rule("a whole number, 0 or more")] = 1500
+
+
+class SessionSettings(Struct, frozen=True):
+    history_share: Annotated[float, Meta(gt=0, le=1), Rule("a number above 0, up to 1")] = 0.6
+    resume_hours: Annotated[
+        float, Meta(gt=0, le=87600), Rule("a number of hours above 0, up to 87600")
+    ] = 4.0
+    budget: Annotated[int, Meta(ge=1), Rule("a whole number above 0")] = 4000
+    summary_command: Annotated[
+        tuple[Annotated[str, Meta(pattern=r"\A[^\x00]*\Z")], ...],
+        Rule('a program and its arguments, such as ["llm", "Summarise this"]'),
+    ] = ()
+    summary_timeout: Annotated[
+        float, Meta(gt=0, le=86400), Rule("a number of seconds above 0, up to 86400")
+    ] = 60.0
+
+
 class Settings(Struct, frozen=True):
     index: IndexSettings = IndexSettings()
     memory: MemorySettings = MemorySettings()
+    context: ContextSettings = ContextSettings()
+    session: SessionSettings = SessionSettings()
     notices: list[str] = []
 
 

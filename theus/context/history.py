@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from theus.context.sections import CUT_MARK, fits, labelled, most_that_fit, opening, section
 from theus.memory.sessions.records import History, Turn
-from theus.text.secrets import mask_secrets
+from theus.memory.sessions.spoken_secrets import masked
 from theus.text.tokens import estimate_tokens
 
 HISTORY = "history"
@@ -22,6 +22,8 @@ _PAST_SHARE = 0.35
 _LEAST_CLIP, _LEAST_SUMMARY = 40, 12
 # In characters: such as "1." or "e.g.", which may stand anywhere.
 _SHORT_SENTENCE = 12
+# In turns: older ones are sampled, and their facts are notes by now.
+_MOST_SEARCHED = 400
 _SENTENCES = re.compile(r".+?(?:[.!?]\s+|\n+|\Z)", re.DOTALL)
 
 
@@ -59,7 +61,7 @@ def thread_of(history: History, task: str, format_name: str, room: int) -> Threa
 
 def _is_last_question(task: str, history: History) -> bool:
     last = last_question(history)
-    return task.split() in (last.split(), mask_secrets(last).split())
+    return task.split() in (last.split(), masked(last).split())
 
 
 def _recent(turns: Sequence[Turn], format_name: str, room: int) -> tuple[list[str], list[Turn]]:
@@ -68,7 +70,7 @@ def _recent(turns: Sequence[Turn], format_name: str, room: int) -> tuple[list[st
     clipped: list[Turn] = []
     left = room
     for turn in reversed(turns):
-        text = mask_secrets(turn.content.strip())
+        text = masked(turn.content.strip())
         block = _turn(turn.role, text, format_name)
         # One huge turn leaves room for those before it.
         is_last_chance = len(blocks) == len(turns) - 1
@@ -111,9 +113,11 @@ def _past(
     room: int,
     shown: str,
 ) -> str:
+    from theus.memory.sessions.condensing import sample
     from theus.memory.sessions.summaries import relevant_sentences, summarise
 
     said = [*history.earlier, *unshown, *clipped]
+    said[:-_MOST_SEARCHED] = sample(said[:-_MOST_SEARCHED])
     speakers = {turn.role.capitalize() for turn in said}
     frame = estimate_tokens(labelled(format_name, "earlier", _RELEVANT, CUT_MARK)) + 2
     tokens = min(room - frame, max(room // 2, _LEAST_CLIP))
@@ -121,13 +125,13 @@ def _past(
     related = _unsaid(related, shown, speakers)
     second = _within(related, "earlier", _RELEVANT, format_name, room)
     room -= estimate_tokens(second)
-    summary, tokens = mask_secrets(history.summary).strip(), room - frame
+    summary, tokens = masked(history.summary).strip(), room - frame
     if not summary or unshown or not fits(summary, tokens):
         # The stored summary may be a model's, so it is kept while it leaves room for later turns.
         kept = summary if fits(summary, tokens * 2 // 3) else ""
         uncovered = unshown if kept else [*history.earlier, *unshown]
         tokens -= estimate_tokens(kept) + 2
-        more = summarise(uncovered, tokens) if tokens >= _LEAST_SUMMARY else ""
+        more = summarise(sample(uncovered), tokens) if tokens >= _LEAST_SUMMARY else ""
         summary = f"{kept}\n{more}".strip() or summary
     summary = _unsaid(summary, related, speakers)
     return _within(summary, "summary", _SUMMARY, format_name, room) + second

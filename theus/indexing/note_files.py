@@ -90,7 +90,8 @@ class NoteFiles:
 
 def _indexed_part(note: Note) -> Note:
     anchors = tuple(Anchor(anchor.subject, anchor.fingerprint) for anchor in note.anchors)
-    return replace(note, file="", author="", commit="", program="", anchors=anchors, extra={})
+    extra = {"extracted": True} if note.extra.get("extracted") is True else {}
+    return replace(note, file="", author="", commit="", program="", anchors=anchors, extra=extra)
 
 
 def _stamp(location: bytes) -> tuple[int, int, int, int] | None:

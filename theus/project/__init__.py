@@ -4,6 +4,7 @@ To add a job, write a file here with a subclass of `Base`, and name it among `Pr
 Every command imports all of these files, so import what is heavy inside the method that uses it.
 """
 
+from theus.project.completing import Completing
 from theus.project.forgetting import Forgetting
 from theus.project.impact import Impacts
 from theus.project.indexing import Indexing
@@ -12,11 +13,22 @@ from theus.project.note_files import NoteFiles
 from theus.project.packing import Packing
 from theus.project.remembering import Remembering
 from theus.project.searching import Searching
+from theus.project.sessions import Sessions
 from theus.project.walking import Walking
 
 
 class Project(
-    Indexing, Searching, Packing, Walking, Impacts, Maps, Remembering, Forgetting, NoteFiles
+    Indexing,
+    Searching,
+    Sessions,
+    Packing,
+    Walking,
+    Impacts,
+    Maps,
+    Remembering,
+    Forgetting,
+    NoteFiles,
+    Completing,
 ):
     """The repository at `root`, or the one around the current folder. Use one for each thread.
 

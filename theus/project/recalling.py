@@ -12,14 +12,14 @@ from theus.indexing.snapshot import Snapshot
 from theus.memory.anchors import ORPHANED
 from theus.memory.notes import Note
 from theus.model.ids import memory_id
-from theus.project.base import Base
+from theus.project.settling import Settling
 from theus.text.terminal import counted
 
 # How many of the best pieces of code bring their notes along.
 _SUBJECTS = 5
 
 
-class Recalling(Base):
+class Recalling(Settling):
     @property
     def memory_settings(self) -> MemorySettings:
         return load_settings(self.root).memory
@@ -46,8 +46,9 @@ class Recalling(Base):
         limit = self.memory_settings.recall_limit if limit is None else limit
         if limit < 1:
             raise TheusError(f"limit is {limit}. Make it 1 or more.")
+        settled = self.settle_sessions(private=private)
         every = self.notes(scope=scope, private=private)
-        chosen, notices = every.results, every.notices
+        chosen, notices = every.results, settled + every.notices
         if chosen and text.strip():
             # Other scopes' notes take places in the ranking too.
             most = len(chosen) if scope is None else len(self._library().notes())

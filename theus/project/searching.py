@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from theus.model.results import Answer
-from theus.project.base import Base
+from theus.project.settling import Settling
 
 
-class Searching(Base):
+class Searching(Settling):
     def query(
         self,
         text: str,
@@ -25,6 +25,7 @@ class Searching(Base):
         Empty `text` with a filter lists what passes it. Without `private`, the answer holds no
         private note and is safe to share.
         """
+        settled = self.settle_sessions(private=private)
         answer, notices = self._ask(
             lambda held: self._searcher_of(held).search(
                 text,
@@ -36,4 +37,4 @@ class Searching(Base):
                 private=private,
             )
         )
-        return replace(answer, notices=notices + answer.notices)
+        return replace(answer, notices=settled + notices + answer.notices)

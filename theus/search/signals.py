@@ -13,14 +13,14 @@ from theus.store.postings.segment import Array
 from theus.text.documents import KIND_CODES
 from theus.text.roles import Role
 
-_MINOR_KINDS = ("variable", "field", "constant", "section", "package")
-_KIND_FACTORS = np.array(
-    [
-        # A file of notes says nothing that its notes do not.
-        0.0 if kind == "notes" else weights.MINOR_KIND if kind in _MINOR_KINDS else 1.0
-        for _, kind in KIND_CODES
-    ]
-)
+_FACTORS = {
+    **dict.fromkeys(("variable", "field", "constant", "section", "package"), weights.MINOR_KIND),
+    # A file of notes says nothing that its notes do not.
+    "notes": 0.0,
+    # It repeats the questions of a session, and would outrank their answers.
+    "summary": weights.REMOTE,
+}
+_KIND_FACTORS = np.array([_FACTORS.get(kind, 1.0) for _, kind in KIND_CODES])
 
 
 class Scores:

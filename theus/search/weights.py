@@ -49,7 +49,7 @@ SEEDS = 8
 SUPPORTING_VOTE = 1.0
 STRONGEST_VOTER = 1.5
 
-# Factors: for tests, docs and the like; for changelogs and translations; for variables and
+# Factors: for tests, docs and the like; for changelogs, translations and logs; for variables and
 # the like; for each better result in the same file; and for each better namesake.
 SUPPORTING = 0.5
 REMOTE = 0.35

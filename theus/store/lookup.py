@@ -52,7 +52,7 @@ def labels_from(reader: Reader, prefix: str) -> set[str]:
     wanted = prefix.encode().lower()
     found: set[bytes] = set()
     for segment in read_segments(reader.connection):
-        text, ends = segment._labels
+        text, ends = segment.labels
         folded, starts = np.frombuffer(text.lower(), np.uint8), ends[:-1]
         fits = np.repeat(segment.live_units, segment.units["size"])
         fits &= np.isin(segment.rows["kind"], _CODE_KINDS) & (np.diff(ends) >= len(wanted))

@@ -14,7 +14,7 @@ from theus.text.terminal import counted
 if TYPE_CHECKING:
     from theus.memory.notes import NoteFile
 
-_PURPOSES = {
+PURPOSES = {
     "project": "private facts about this project",
     "log": "this project's private log",
     "global": "private facts for every project",
@@ -50,7 +50,7 @@ def edit(name: str | None, root: str | None, only_path: bool, format_name: str) 
         if name is None:
             return
         raise TheusError(
-            f"There is no memory file or note {name!r}. Use one of: {', '.join(_PURPOSES)}."
+            f"There is no memory file or note {name!r}. Use one of: {', '.join(PURPOSES)}."
         )
     if not (only_path or prompts.has_terminal()) and editor.needs_terminal():
         raise TheusError(
@@ -72,7 +72,7 @@ def _pick(counts: Mapping["NoteFile", int | None]) -> "NoteFile | None":
     if not prompts.has_terminal():
         raise TheusError(
             "There is no terminal to pick a file in. Run 'theus memory edit FILE' "
-            f"({', '.join(_PURPOSES)}), 'theus memory list' or 'theus remember TEXT'."
+            f"({', '.join(PURPOSES)}), 'theus memory list' or 'theus remember TEXT'."
         )
     # Each team note has a file of its own, and is opened by its id.
     files = [file for file in counts if file.scope != "team" or _name_of(file) == "team"]
@@ -80,7 +80,7 @@ def _pick(counts: Mapping["NoteFile", int | None]) -> "NoteFile | None":
         (
             _name_of(file),
             "new" if (count := counts[file]) is None else counted(count, "note"),
-            _PURPOSES.get(_name_of(file), ""),
+            PURPOSES.get(_name_of(file), ""),
         )
         for file in files
     ]

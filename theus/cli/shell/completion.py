@@ -72,9 +72,9 @@ class LineCompleter(Completer):
             return self._in_text(line)
         argument = next((each for each in command.params if isinstance(each, click.Argument)), None)
         if argument and command.name == "edit":
-            from theus.cli.memory.editing import _PURPOSES
+            from theus.cli.memory.editing import PURPOSES
 
-            return typed, _fitting(typed, _PURPOSES.items())
+            return typed, _fitting(typed, PURPOSES.items())
         return typed, self._values(argument, typed) if argument else ()
 
     def _in_text(self, line: str) -> tuple[str, Iterable[_Offer]]:

@@ -17,7 +17,7 @@ from theus.config.files import atomic_write
 from theus.errors import TheusError
 from theus.memory.disk import read_file, record_root, writing
 from theus.memory.places import Places
-from theus.text.secrets import mask_secrets
+from theus.memory.sessions.spoken_secrets import masked
 
 _FILE = "shell_history"
 _KEPT = 1000
@@ -44,7 +44,7 @@ class PrivateHistory(History):
     def save(self, line: str) -> None:
         if not line.strip() or line.startswith(" ") or may_hold_note(line):
             return
-        entry = mask_secrets(line.strip())
+        entry = masked(line.strip())
         with self._told_if_failing(), writing():
             # Read anew, since another shell may have added to it.
             entries = [*(each for each in self._read() if each != entry), entry][-_KEPT:]

@@ -12,8 +12,8 @@ from theus.cli import streams
 from theus.context.cards import name_of
 from theus.errors import TheusError
 from theus.memory.sessions.records import Recorded, Turn
+from theus.memory.sessions.spoken_secrets import masked
 from theus.model.graph import Node
-from theus.text.secrets import mask_secrets
 
 if TYPE_CHECKING:
     from theus.project import Project
@@ -35,7 +35,7 @@ class Recorder:
         if not (text := streams.read_text(params["words"])):
             return
         with self._told_if_failing("The session is not being recorded"):
-            turns = [Turn("user", mask_secrets(text)), Turn("assistant", self._found(text, params))]
+            turns = [Turn("user", masked(text)), Turn("assistant", self._found(text, params))]
             recorded = self._project.add_turns(turns, program="shell")
             if session := recorded.session:
                 self._added[session.id] = self._added.get(session.id, 0) + recorded.added

@@ -10,7 +10,7 @@ from contextlib import redirect_stdout, suppress
 import click
 
 from theus.cli import streams
-from theus.cli.group import _explain
+from theus.cli.group import explain
 from theus.cli.shell.commands import click_command, help_lines, known_name
 from theus.cli.shell.parsing import Request, parse
 from theus.cli.shell.recording import Recorder
@@ -33,7 +33,7 @@ def run_line(line: str, root: str, recorder: Recorder) -> bool:
     except Exception as error:
         if os.environ.get("THEUS_DEBUG") and not isinstance(error, TheusError | click.UsageError):
             raise
-        streams.tell(f"Error: {_explain(error)}")
+        streams.tell(f"Error: {explain(error)}")
     return True
 
 

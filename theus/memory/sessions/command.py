@@ -17,8 +17,8 @@ from typing import IO
 from theus.config.folders import config_dir
 from theus.errors import TheusError
 from theus.memory.sessions.records import Turn
+from theus.memory.sessions.spoken_secrets import masked
 from theus.text.decoding import decode
-from theus.text.secrets import mask_secrets
 from theus.text.terminal import printable
 
 _MOST_BYTES = 64 * 1024
@@ -27,7 +27,7 @@ _COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 def written_summary(command: Sequence[str], turns: Sequence[Turn], timeout: float) -> str:
     """What `command` prints for the turns. The error says what the command did wrong."""
-    text = "".join(f"{turn.role}: {mask_secrets(turn.content)}\n\n" for turn in turns)
+    text = "".join(f"{turn.role}: {masked(turn.content)}\n\n" for turn in turns)
     try:
         # Unlike pipes, files cannot be held open against us by a child that lingers.
         with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
@@ -69,4 +69,4 @@ def _wait(process: "subprocess.Popen[bytes]", timeout: float) -> int:
 def _printed(file: IO[bytes]) -> str:
     file.seek(0)
     text = _COLOUR.sub("", decode(file.read(_MOST_BYTES))).replace("\r\n", "\n")
-    return printable(mask_secrets(text)).strip()
+    return printable(masked(text)).strip()

@@ -82,7 +82,8 @@ NOT_A_SUBJECT = wording(
 )
 NO_CONTENT = wording(
     r"""(?:we|i|lets|well|were|are|use|go|going|with|the|a|an|to|on|for|always|never|do|dont|not|
-    decided|agreed|chose|went|prefer|stick|from|now|yes|no|so|too|both|same|way|run|disagree)"""
+    decided|agreed|chose|went|prefer|stick|from|now|yes|no|so|too|both|same|way|run|disagree|
+    \w+ly)"""
 )
 
 # Words that point outside the sentence wherever they stand.

@@ -50,7 +50,7 @@ _KEPT = r"""(?:stored|kept|written|generated|managed|owned|maintained|hosted|dep
 
 # Orders and declarations that say of themselves that they last.
 STANDING = wording(
-    rf"""\b(?:{_FROM_NOW})\b|
+    rf"""\b(?:{_FROM_NOW})\b(?!,? (?:im|i am|ill|i will) (?!us|on ))|
     ^(?:(?:final |team |house |ground |the )?(?:decision|rule|convention|policy|preference)|
     decided|rule of thumb|style note): |
     ^(?:in [^,]+, |when(?:ever)? [^,]+, |for [^,]+, |you (?:should|must) |make sure (?:to|you) |
@@ -59,7 +59,7 @@ STANDING = wording(
     good|nice|fun|happy|again|ever again|forget how|say never|something|so|in|on|with)\b)|
     ^(?:dont|do not) (?:introduce|add|create) (?:any )?new |
     ^stop (?:adding|using|putting|writing) (?!the |my )\w+s\b|
-    ^no (?:[\w-]+ ){1, 3}(?:allowed|in (?:this|our) (?:{_PROJECT}))\b|
+    ^no (?:[\w-]+ ){{1,3}}(?:allowed|in (?:this|our) (?:{_PROJECT}))\b|
     ^(?:whenever|every time|any ?time|each time) you |
     ^(?:prefer|favou?r) .*\b(?:over|to|instead of|rather than)\b|
     ^(?:use|dont use|do not use|avoid|write|keep|no|stick to|stick with) .*
@@ -68,7 +68,8 @@ STANDING = wording(
     in (?:this|our) (?:{_PROJECT})|across the|(?:all|your) (?:answers|replies|responses))\b"""
 )
 DECIDED = wording(
-    r"""^(?:we|the team|weve|(?:i|ive)(?=.* (?:use|over|on|against|as|for) ))(?: have|
+    r"""^(?:we|the team|weve|(?:i|ive)(?=.* (?:use|store|keep|drop|over|on|against|
+    as|for) ))(?: have|
      has)?(?: all| finally| already)?[ ]
     (?:decided (?:to|on|that|against|not)|agreed (?:to|on|that|not)|settled on|standardi[sz]ed on|
     chose|chosen|opted (?:for|to)|went with|picked .* (?:over|for|as)|adopted|ruled out)\b|

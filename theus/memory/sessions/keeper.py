@@ -22,8 +22,8 @@ from theus.memory.sessions.folder import SessionFolder, Stored, sessions_locked
 from theus.memory.sessions.messages import encodable, role_named
 from theus.memory.sessions.records import Recorded, Session, Turn
 from theus.memory.sessions.resending import new_turns
+from theus.memory.sessions.spoken_secrets import masked
 from theus.memory.sessions.transcript import append_turns, moment_of, stamp
-from theus.text.secrets import mask_secrets
 from theus.text.terminal import counted
 
 _LOG_TOKENS, _TOPIC_TOKENS = 300, 60
@@ -132,7 +132,7 @@ class Keeper:
 
     def _name(self, stored: Stored, topic: str | None, added: int) -> None:
         meta = stored.meta
-        if topic and (words := " ".join(mask_secrets(encodable(topic)).split())):
+        if topic and (words := " ".join(masked(encodable(topic)).split())):
             meta.topic, meta.named = condensing.shortened(words, _TOPIC_TOKENS), True
         elif not meta.named and len(stored.turns) - added < condensing.TOPIC_TURNS:
             meta.topic = condensing.topic_for(stored.turns)

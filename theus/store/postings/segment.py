@@ -65,7 +65,7 @@ class Segment:
         return msgspec.msgpack.decode(self._blob(_PLACES), type=list[tuple[str | None, str | None]])
 
     def label(self, document: int) -> str:
-        text, ends = self._labels
+        text, ends = self.labels
         return text[ends[document] : ends[document + 1]].decode()
 
     def matches(self, term: int) -> Array:
@@ -117,7 +117,7 @@ class Segment:
         self._connection.execute("DELETE FROM search_segments WHERE number = ?", (self.number,))
 
     @cached_property
-    def _labels(self) -> tuple[bytes, Array]:
+    def labels(self) -> tuple[bytes, Array]:
         return self._blob(_LABELS), np.frombuffer(self._blob(_LABEL_ENDS), "<u4")
 
     @cached_property
