@@ -7,6 +7,7 @@ def test_the_reference_is_current():
 
 def test_every_command_has_an_example_and_every_option_a_meaning():
     for context in reference.contexts():
-        assert f"  {context.command_path} " in context.get_help().partition("Example")[2]
+        examples = context.get_help().partition("Example")[2].replace("\n", " \n")
+        assert f"  {context.command_path} " in examples
         options = [p for p in context.command.params if p.param_type_name == "option"]
         assert all(option.help for option in options), context.command_path
