@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 _FILE = re.compile(r"^\W{1,4} ?file: (\S+)\W*$")
-_VERBS = "defines|calls|guesses|uses|types|inherits|overrides|imports|doc|signature"
+_VERBS = "defines|calls|guesses|uses|types|inherits|overrides|imports|doc|signature|declares|runs"
 _EXPECTATION = re.compile(rf"(?:#|//|--|/\*|<!--|;;) (?:{_VERBS}): .*$")
 _CLAUSE = re.compile(rf"(?:^|; )({_VERBS}): ")
 _KINDS = {"call": "calls", "use": "uses", "type": "types", "inherit": "inherits"}
@@ -48,7 +48,11 @@ def observed(graph):
         target = edge["target"].partition(":")[2].removeprefix(f"{source['path']}::")
         verb = "imports" if edge["type"] == "imports" else _KINDS.get(edge.get("kind"))
         lines = edge.get("lines", ())
-        if edge.get("kind") == "override":
+        if edge["type"] == "defines" and edge["target"].startswith("entity:"):
+            verb = "declares"
+        elif source["type"] == "entity":
+            verb, lines = "runs", [source["start_line"]]
+        elif edge.get("kind") == "override":
             verb, lines = "overrides", [source["start_line"]]
         elif edge.get("confidence") == "guess":
             verb = "guesses"

@@ -1,6 +1,7 @@
 """Read a file of code: parse, bind names, then lower declarations and bodies in turn."""
 
 import sys
+from collections.abc import Callable
 from typing import NamedTuple
 
 from theus.extract.declarations import make_declarations
@@ -8,6 +9,7 @@ from theus.extract.documentation import Comments, summary
 from theus.extract.grammar import first_error_line, parse
 from theus.extract.lowering import BODY_DEPTH, Lowering
 from theus.extract.references import References
+from theus.extract.scopes import Regions
 from theus.extract.statements import read_imports, read_statements
 from theus.extract.symbols import make_symbols
 from theus.languages.syntax import Syntax
@@ -16,6 +18,9 @@ from theus.model.facts import Symbol
 
 # Lowering bounds its own nesting; this is what that bound needs.
 _FRAMES = 5000
+
+# Takes the file, and the key of the innermost symbol at each position.
+Inspect = Callable[[Lowering, Regions[str]], None]
 
 
 class Code(NamedTuple):
@@ -26,7 +31,8 @@ class Code(NamedTuple):
     bodies: Bodies
 
 
-def read_code(path: str, text: str, language: str, syntax: Syntax) -> Code:
+def read_code(path: str, text: str, language: str, syntax: Syntax, inspect: Inspect | None) -> Code:
+    """`inspect` sees the file while its names can still be looked up."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
     if syntax.unwrap:
         text = syntax.unwrap(path, text)
@@ -50,6 +56,8 @@ def read_code(path: str, text: str, language: str, syntax: Syntax) -> Code:
     gathered = references.gather()
     imports = [Import(*found) for found in reader.imports]
     environment = references.environment()
+    if inspect:
+        inspect(reader, sources)
     bodies = Bodies(expressions[declared:], gathered, imports, environment)
 
     root = parsed.root

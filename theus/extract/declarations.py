@@ -1,5 +1,7 @@
 """Finish the drafts: what each declaration holds, returns, takes and extends."""
 
+import re
+
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import CLASS, FUNCTION, NAMESPACE, Draft
 from theus.model.declarations import (
@@ -12,6 +14,8 @@ from theus.model.declarations import (
     Declaration,
 )
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE
+
+_LITERAL = re.compile(rb"""(["'`])([\w/.:{}<>*-]{0,120})\1""")
 
 
 def make_declarations(reader: Lowering) -> list[Declaration]:
@@ -42,6 +46,7 @@ def _declaration(draft: Draft, reader: Lowering) -> Declaration:
                 declaration.required += 1
     else:
         declaration.value = table.first([reader.origin(origin) for origin in draft.origins])
+        declaration.literal = _literal(draft, reader.source)
         if draft.bases:
             declaration.bases = tuple([reader.type(base) for base in draft.bases])
         if base := reader.syntax.implicit_bases.get(draft.kind):
@@ -78,6 +83,12 @@ def _declaration(draft: Draft, reader: Lowering) -> Declaration:
         if "private" not in draft.settings and draft.kind != ALIAS:
             declaration.namespace = home.namespace
     return declaration
+
+
+def _literal(draft: Draft, source: bytes) -> str | None:
+    node = draft.origins[0].value if len(draft.origins) == 1 else None
+    found = node and _LITERAL.fullmatch(source, node.start_byte, node.end_byte)
+    return found[2].decode() if found else None
 
 
 def _added_base(extension: Declaration, base: int) -> Declaration:

@@ -4,17 +4,35 @@ Invariant: only the path, the text and the language's rules decide the result. I
 those, so a peek at any other file would leave stale facts behind.
 """
 
+from typing import TYPE_CHECKING, Protocol
+
 from msgspec.msgpack import encode
 
 from theus.extract.prose import interleaved, section_symbols
 from theus.languages.registry import manifest_reader
 from theus.languages.spec import Language, ManifestError
+from theus.model.clues import Clues
 from theus.model.declarations import Bodies, EntityUse, namespace_keys, shared_keys, signed
 from theus.model.facts import FileFacts
-from theus.text.secrets import env_names, is_env_file
+
+if TYPE_CHECKING:
+    from theus.extract.lowering import Lowering
+    from theus.extract.scopes import Regions
 
 
-def extract(path: str, text: str, language: Language | None) -> FileFacts:
+class Inspector(Protocol):
+    """Looks for clues to entities in one file."""
+
+    def code(self, reader: "Lowering", keys: "Regions[str]") -> None:
+        """Called first, if the file is parsed."""
+
+    def finish(self, packages: list[str] | None) -> tuple[Clues | None, str]:
+        """The clues, and why some may be missing. A manifest has the `packages` it asks for."""
+
+
+def extract(
+    path: str, text: str, language: Language | None, inspector: Inspector | None = None
+) -> FileFacts:
     facts = FileFacts("", [], "", b"", b"", [])
     bodies = Bodies([], [], [], [])
     if language and language.syntax:
@@ -22,7 +40,7 @@ def extract(path: str, text: str, language: Language | None) -> FileFacts:
 
         syntax = language.syntax()
         facts.doc, facts.symbols, facts.problem, own, bodies = read_code(
-            path, text, language.name, syntax
+            path, text, language.name, syntax, inspector.code if inspector else None
         )
         keys = namespace_keys(own.declarations)
         for declaration in own.declarations:
@@ -32,16 +50,17 @@ def extract(path: str, text: str, language: Language | None) -> FileFacts:
         sections = section_symbols(language.sections(text), text)
         facts.doc = facts.doc or (sections[0].doc if sections else "")
         facts.symbols = interleaved(sections, facts.symbols) if facts.symbols else sections
+    packages = None
     if read_manifest := manifest_reader(path):
         try:
-            bodies.entities += [
-                EntityUse("imports", "package", dependency.package, "", dependency.line)
-                for dependency in read_manifest(text)
-            ]
+            asked = read_manifest(text)
         except ManifestError as error:
-            facts.problem = facts.problem or f"parsed in part: {error}"
-    if is_env_file(path):
-        bodies.entities += [EntityUse("defines", "env", n, "", line) for n, line in env_names(text)]
-    if facts.declarations or bodies.entities:
+            asked, facts.problem = [], facts.problem or f"parsed in part: {error}"
+        packages = [package for package, _ in asked]
+        bodies.entities += [EntityUse("imports", "package", name, "", line) for name, line in asked]
+    if inspector:
+        bodies.clues, problem = inspector.finish(packages)
+        facts.problem = facts.problem or (problem and f"parsed in part: {problem}")
+    if facts.declarations or bodies.entities or bodies.clues:
         facts.bodies = encode(bodies)
     return facts

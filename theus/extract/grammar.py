@@ -57,11 +57,11 @@ def captured(captures: Captures, name: str) -> Node | None:
 
 def parse(syntax: Syntax, source: bytes) -> Parsed:
     parsed = Parsed(_parser(syntax).parse(source).root_node, {})
-    _run(_query(syntax, syntax.queries), parsed)
+    _run(query_of(syntax, syntax.queries), parsed)
     for file, words in syntax.rare.items():
         if found := [word for word in words if word in source]:
             stretch = min(map(source.find, found)), max(map(source.rfind, found)) + 1
-            _run(_query(syntax, (file,)), parsed, stretch)
+            _run(query_of(syntax, (file,)), parsed, stretch)
     if syntax.expand:
         for match in chain.from_iterable(map(syntax.expand, parsed.nodes("expand"))):
             captures = {match.capture: [match.node], **match.captures}
@@ -110,5 +110,5 @@ def _parser(syntax: Syntax) -> Parser:
 
 
 @cache
-def _query(syntax: Syntax, files: tuple[Path, ...]) -> Query:
+def query_of(syntax: Syntax, files: tuple[Path, ...]) -> Query:
     return Query(_language(syntax), "\n".join(file.read_text(encoding="utf-8") for file in files))

@@ -15,7 +15,7 @@ from theus.config.settings import IndexSettings
 
 _PACKAGES = (
     *("model", "text", "source", "languages", "extract", "resolve"),
-    *("memory", "store", "indexing"),
+    *("entities", "frameworks", "memory", "store", "indexing"),
 )
 # Module, and how the names of its distributions begin.
 _LIBRARIES = (

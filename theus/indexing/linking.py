@@ -40,11 +40,12 @@ class Linker:
             self._resolver = Resolver(self)
             return self.unlinked(path, f"{type(error).__name__}: {error!s:.200}")
         edges = encode_edges(outline_edges(path, bodies.outline) + found.edges)
-        return Linked(edges, found.entities, found.unresolved, found.lookups)
+        return Linked(edges, found.entities, found.unresolved, found.lookups, found.testimony)
 
     def unlinked(self, path: str, cause: str) -> Linked:
         edges = encode_edges(outline_edges(path, self._bodies(path).outline))
-        return Linked(edges, [], {}, b"", f"its references could not be resolved ({cause})")
+        failure = f"its references could not be resolved ({cause})"
+        return Linked(edges, [], {}, b"", failure=failure)
 
     def paths(self) -> Collection[str]:
         return self._units.keys()

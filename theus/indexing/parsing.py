@@ -8,6 +8,7 @@ import os
 from msgspec import msgpack
 
 from theus.extract.facts import extract
+from theus.frameworks.inspection import Inspection
 from theus.indexing.outline import file_nodes, outline_edges
 from theus.indexing.records import Bodies, Content, Parsed, ParseTask
 from theus.languages.registry import file_kind, language_of
@@ -26,7 +27,7 @@ def _parse(root: str, path: str, max_bytes: int) -> Parsed:
     if source.text is None:
         return Parsed(None if source.failed else source.digest, source.reason, source.failed)
     language = language_of(path, source.text)
-    facts = extract(path, source.text, language)
+    facts = extract(path, source.text, language, Inspection(path, source.text, language))
     kind = file_kind(path, language)
     nodes = file_nodes(path, source.text, facts, kind, language.name if language else None)
     documents = describe(nodes, source.text, generated=source.generated)

@@ -53,4 +53,5 @@ class Linked(Struct, array_like=True, gc=False):
     entities: list[Node]
     unresolved: dict[str, int]
     lookups: bytes
+    testimony: bytes = b""
     failure: str = ""

@@ -13,6 +13,7 @@ from msgspec import msgpack
 
 from theus.config.settings import IndexSettings
 from theus.extract.pool import Failure, run_isolated
+from theus.indexing.entities import EntityLinker
 from theus.indexing.linking import Linker
 from theus.indexing.records import Content, Linked, LinkTask, Parsed, ParseTask
 from theus.indexing.worktree import Changes, Worktree
@@ -48,6 +49,7 @@ class Update:
         self._jobs, self._progress = jobs, progress
         self._files, self._facts = FileTable(connection), FactTable(connection)
         self._graph = GraphWriter(connection)
+        self._entities = EntityLinker(connection, self._graph)
         self._old_units = self._files.units()
         self._note_units = NoteTable(connection).units()
         self._changed_keys: set[int] = set()
@@ -67,6 +69,7 @@ class Update:
                 self._changed_keys |= listing_keys(self._old_units.keys(), units.keys())
             self._to_link |= self._facts.affected_by(self._changed_keys)
         self._link(sorted(self._to_link), units, in_workers=unpublished)
+        self._entities.level(units)
         self._graph.finish()
 
     def _parse(self, paths: list[str]) -> None:
@@ -99,6 +102,7 @@ class Update:
             before = self._facts.declarations(old)
             self._facts.remove(old)
             self._graph.remove_unit(old)
+            self._entities.withdraw(path, old)
         if self._old_units and (before is not None or content):
             after = unpack(content.declarations) if content else None
             self._changed_keys |= changed_keys(path, before, after)
@@ -125,6 +129,7 @@ class Update:
         with closing(results):
             for path, linked in zip(paths, results, strict=True):
                 self._graph.set_edges(units[path], linked.edges, linked.entities)
+                self._entities.record(path, linked.testimony)
                 self._facts.record_resolution(
                     units[path], path, linked.lookups, linked.unresolved, linked.failure
                 )

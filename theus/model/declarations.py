@@ -6,6 +6,7 @@ Invariant: `Declarations` holds no line number, so moving code about changes not
 from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
+from theus.model.clues import Clues
 from theus.model.expressions import Expression
 
 # Parents that are not declarations: other files see the first, and nothing sees the second.
@@ -70,6 +71,8 @@ class Declaration(Struct, array_like=True, omit_defaults=True, eq=False):
     owner_name: str = ""
     # The type that it is called on, when it is an extension that is found by scope.
     extends: int = 0
+    # The short, plain string that a variable is set to, for the prefixes of routes and the like.
+    literal: str | None = None
 
 
 class Declarations(Struct, array_like=True):
@@ -112,6 +115,7 @@ class Bodies(Struct, array_like=True):
     references: list[Reference]
     imports: list[Import]
     entities: list[EntityUse]
+    clues: Clues | None = None
 
 
 def lookup_key(*parts: str) -> int:

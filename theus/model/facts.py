@@ -45,3 +45,5 @@ class Resolution(Struct, array_like=True, gc=False):
     unresolved: dict[str, int]
     # Sorted little-endian u64 hashes of each question asked about other files, misses too.
     lookups: bytes
+    # The encoded `Testimony`, if the file has clues.
+    testimony: bytes

@@ -83,6 +83,7 @@ def _content(declaration: Declaration, numbers: list[int]) -> tuple[object, ...]
         declaration.type_parameters,
         declaration.namespace,
         declaration.owner_name,
+        declaration.literal,
         numbers[declaration.value],
         numbers[declaration.owner],
         numbers[declaration.extends],

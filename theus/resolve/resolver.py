@@ -29,6 +29,7 @@ from theus.resolve.edges import Edges, node_id
 from theus.resolve.evaluator import Evaluator
 from theus.resolve.memo import TooDeepError
 from theus.resolve.repository import Repository
+from theus.resolve.targets import testify
 from theus.resolve.units import Definition, Unit, prelude_of
 from theus.resolve.values import (
     FOREIGN,
@@ -65,19 +66,24 @@ class Resolver:
         for use in decoded.entities:
             if not use.unless:
                 edges.to_entity(use)
-        if unit := evaluator.units.get(path):
-            evaluator.bodies = {}
-            unit.expressions += decoded.expressions
-            try:
+        unit, evaluator.bodies = evaluator.units.get(path), {}
+        try:
+            if unit:
+                unit.expressions += decoded.expressions
                 _FileResolver(evaluator, unit, edges, unresolved).run(decoded)
-            finally:
+            found, entities = edges.finish()
+            testimony = testify(evaluator, path, decoded.clues, found)
+        finally:
+            if unit:
                 del unit.expressions[unit.declared :]
+        if unit:
             # An edited file is resolved again anyway.
             evaluator.memo.lookups -= {lookup_key(path, name) for name in unit.by_name}
         lookups = array("Q", sorted(evaluator.memo.lookups))
         if sys.byteorder == "big":
             lookups.byteswap()
-        return Resolution(*edges.finish(), dict(sorted(unresolved.items())), lookups.tobytes())
+        counts = dict(sorted(unresolved.items()))
+        return Resolution(found, entities, counts, lookups.tobytes(), testimony)
 
 
 class _FileResolver:

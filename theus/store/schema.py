@@ -57,6 +57,10 @@ CREATE TABLE lookups (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, keys BLOB NO
 CREATE TABLE unresolved (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE resolve_failures (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, reason TEXT NOT NULL);
 
+-- What a file says about entities, and a digest of what all files' clues made of that.
+CREATE TABLE testimonies (path TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE findings (unit INTEGER PRIMARY KEY, digest BLOB NOT NULL);
+
 -- Each note file as it was last read, and the units of notes and their files.
 CREATE TABLE note_files (
     location BLOB PRIMARY KEY, place TEXT NOT NULL, stamp INTEGER, records BLOB NOT NULL,
@@ -79,6 +83,7 @@ PACKED_COLUMNS = (
     ("edge_lines", "lines"),
     ("declarations", "data"),
     ("bodies", "data"),
+    ("testimonies", "data"),
     ("note_files", "records"),
     ("prints", "data"),
 )

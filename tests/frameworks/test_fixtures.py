@@ -1,0 +1,16 @@
+import pytest
+
+from tests.expectations import mismatches, observed, read_fixture
+from tests.support import FIXTURES
+
+FOLDER = FIXTURES / "frameworks"
+CASES = sorted(path.relative_to(FOLDER).as_posix() for path in FOLDER.glob("*/*.txt"))
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_fixture_gives_what_it_expects_and_no_other_entity(repo, case):
+    files, expected = read_fixture((FOLDER / case).read_text(encoding="utf-8"))
+    graph = repo.write(files).graph()
+    unasked = {place: set() for place in observed(graph) if place[2] == "declares"}
+    assert expected
+    assert mismatches(unasked | expected, graph) == []

@@ -1,0 +1,56 @@
+"""The clues that every topic shares. A topic's own are subclasses of `Clue`, with unique names."""
+
+from msgspec import Struct
+
+# A string as the source builds it: literal pieces, and refs for the pieces that are not known yet.
+Text = tuple[str | int, ...]
+# Stands in a finished text for a piece that stays unknown. No source text holds it.
+HOLE = "\0"
+
+
+class At(Struct, frozen=True, array_like=True):
+    """`source` is the key of the innermost symbol, or "" for the file."""
+
+    source: str
+    line: int
+    end_line: int
+
+
+class Clue(Struct, array_like=True):
+    at: At
+
+
+class Flow(Struct, array_like=True):
+    """Whatever the ref `source` holds, the ref `sink` may hold too."""
+
+    source: int
+    sink: int
+
+
+class Made(Clue):
+    """An object comes to be in the ref `ref`. Flows say where else it is found."""
+
+    ref: int
+
+
+class Manifest(Struct, array_like=True):
+    """The file marks its folder as a project, which asks for these `<ecosystem>/<name>`."""
+
+    packages: list[str]
+
+
+class Declared(Clue):
+    """An entity that is complete as it stands. `handler` is a ref to the code that it runs."""
+
+    kind: str
+    name: str
+    signature: str = ""
+    doc: str = ""
+    handler: int = 0
+
+
+class Used(Clue):
+    """A use of an entity. It counts only if something declares that entity."""
+
+    kind: str
+    name: str

@@ -1,0 +1,24 @@
+"""Put the clues of all files together. To add a topic, name its `compose` here."""
+
+from collections.abc import Iterable
+
+from theus.entities import declared
+from theus.entities.evidence import Evidence, Witness
+from theus.entities.findings import Findings
+from theus.entities.routes import composing as routes
+
+# `declared.link_uses` comes last, since a use may be of an entity of any topic.
+_TOPICS = (
+    routes.compose,
+    declared.compose,
+    declared.link_uses,
+)
+
+
+def compose(witnesses: Iterable[Witness]) -> Findings:
+    evidence = Evidence(witnesses)
+    findings = Findings(evidence)
+    for topic in _TOPICS:
+        topic(evidence, findings)
+    findings.finish()
+    return findings

@@ -1,0 +1,110 @@
+"""The entities and edges that clues add up to, each under the file that gave rise to it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from theus.entities.clues import At
+from theus.entities.evidence import Evidence, Witness
+from theus.model.graph import EXACT, Edge, Node
+from theus.model.ids import entity_id
+from theus.model.paths import shown
+
+# These kinds end in `@<folder>` under a nested manifest.
+_SCOPED = frozenset(("route", "model", "command"))
+_MAX_NAME = 500
+
+
+class Findings:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self.edges: dict[str, list[Edge]] = defaultdict(list)
+        self.nodes: dict[str, dict[str, Node]] = defaultdict(dict)
+        # The first declaration of each entity, which is the one that its node shows.
+        self.declared: dict[str, Node] = {}
+        # For inline code, by file: the node around it, its lines, and the entity that runs it.
+        self._inline: dict[str, list[tuple[str, int, int, str]]] = defaultdict(list)
+
+    def identity(self, file: Witness, kind: str, name: str) -> str:
+        scope = self._evidence.scope(file.path) if kind in _SCOPED else ""
+        return entity_id(kind, f"{name[:_MAX_NAME]}@{scope}" if scope else name[:_MAX_NAME])
+
+    def declare(
+        self, file: Witness, at: At, kind: str, name: str, signature: str = "", doc: str = ""
+    ) -> str:
+        """Returns the entity's id. Declare the place that its node should show first."""
+        identity, label = self.identity(file, kind, name), name[:_MAX_NAME]
+        if identity not in self.declared:
+            place = shown(file.path), at.line, at.end_line, file.language
+            node = Node(
+                identity, "entity", kind, label, *place, signature or f"{kind} {label}", doc
+            )
+            self.declared[identity] = self.nodes[file.path][identity] = node
+        self.edges[file.path].append(Edge(file.node(at), identity, "defines", None, (at.line,)))
+        return identity
+
+    def assume(self, file: Witness, kind: str, name: str) -> str:
+        """The id of an entity that is there whether or not a file declares it."""
+        identity, label = self.identity(file, kind, name), name[:_MAX_NAME]
+        if identity not in self.declared:
+            node = Node(
+                identity, "entity", kind, label, None, None, None, None, f"{kind} {label}", ""
+            )
+            self.nodes[file.path][identity] = node
+        return identity
+
+    def use(
+        self, file: Witness, at: At, target: str, kind: str = "use", confidence: str = EXACT
+    ) -> None:
+        """The code at a place refers to `target`."""
+        self.refer(file, file.node(at), target, kind, confidence, (at.line,))
+
+    def refer(
+        self,
+        file: Witness,
+        source: str,
+        target: str,
+        kind: str = "use",
+        confidence: str = EXACT,
+        lines: Iterable[int] = (),
+    ) -> None:
+        """`lines` are in the source's file, and are dropped if that is not `file`."""
+        node = self.declared.get(source)
+        lines = tuple(lines) if node is None or node.path == shown(file.path) else ()
+        if source != target:
+            self.edges[file.path].append(
+                Edge(source, target, "references", kind, lines, confidence)
+            )
+
+    def serve(self, file: Witness, entity: str, handler: int, besides: int = 0) -> None:
+        """The entity calls its handler, or refers to all that an inline handler does.
+
+        `besides` is what it is registered on, which shares a line with it and is no part of it.
+        """
+        target = file[handler]
+        if target.node:
+            self.refer(file, entity, target.node, "call")
+        elif target.inline:
+            self._inline[file.path].append((*target.inline, entity))
+            for reach in target.reaches:
+                if reach.target != file[besides].node:
+                    self.refer(
+                        file, entity, reach.target, reach.kind, reach.confidence, reach.lines
+                    )
+
+    def finish(self) -> None:
+        """An inline handler's uses of other entities are its entity's too."""
+        for path, handlers in self._inline.items():
+            edges, by_line = self.edges[path], defaultdict(list)
+            for edge in edges:
+                if edge.type == "references" and edge.lines:
+                    by_line[edge.source, edge.lines[0]].append(edge)
+            for around, first, last, entity in handlers:
+                is_own = self.declared[entity].path == shown(path)
+                edges += [
+                    replace(edge, source=entity, lines=(line,) if is_own else ())
+                    for line in range(first, last + 1)
+                    for edge in by_line.get((around, line), ())
+                    if edge.target != entity
+                ]

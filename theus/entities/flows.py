@@ -1,0 +1,91 @@
+"""Note where a file hands its tracked objects on: to variables, as results, and as arguments."""
+
+import re
+from itertools import islice
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from theus.entities.clues import Flow
+from theus.entities.shapes import call_around, text_of
+from theus.entities.source import Code
+from theus.model.clues import Ref
+from theus.model.declarations import VARIABLE_KINDS
+
+_MAX_OCCURRENCES = 5000
+_MAX_NAME_BYTES = 80
+_ROUNDS = 3
+
+
+def note_flows(file: Code) -> None:
+    if file.tracked:
+        flows = _Flows(file)
+        flows.through_declarations()
+        flows.through_arguments()
+
+
+class _Flows:
+    def __init__(self, file: Code) -> None:
+        self._file, self._reader, self._things = file, file.reader, file.things
+        self._tracked = set(file.tracked)
+        self._names = {
+            text_of(node)
+            for nodes in file.tracked.values()
+            for node in nodes
+            if node.end_byte - node.start_byte <= _MAX_NAME_BYTES and "(" not in text_of(node)
+        }
+        self._noted: set[tuple[Ref, Ref]] = set()
+
+    def through_declarations(self) -> None:
+        reader, ref = self._reader, self._things.ref
+        pairs = [
+            (ref(origin.value), Ref(reader.declared(draft)), draft.name)
+            for draft in reader.binder.drafts
+            if draft.kind in VARIABLE_KINDS
+            for origin in draft.origins
+            if origin.value
+        ]
+        pairs += [
+            (ref(node), self._things.function(scope), "")
+            for scope in reader.outline.scopes
+            for node, _ in scope.returns
+        ]
+        for _ in range(_ROUNDS):
+            for source, sink, name in pairs:
+                if source in self._tracked or sink in self._tracked:
+                    self._note(source, sink)
+                    self._names.add(name)
+
+    def through_arguments(self) -> None:
+        for nodes in self._file.tracked.values():
+            for node in nodes:
+                self._pass(node)
+                # A local variable that is only handed on is not among the tracked nodes.
+                if declaration := self._declaration_of(node):
+                    self._names.add(declaration)
+        names = b"|".join(re.escape(name.encode()) for name in sorted(self._names) if name)
+        pattern = re.compile(rb"(?<![\w$.])(?:%b)(?=\s*[,)])" % (names or rb"(?!)"))
+        root = self._reader.outline.file.node
+        for found in islice(pattern.finditer(self._reader.source), _MAX_OCCURRENCES):
+            name = root.named_descendant_for_byte_range(*found.span())
+            if name and name.byte_range == found.span():
+                self._pass(name)
+
+    def _declaration_of(self, value: Node) -> str:
+        before = self._reader.source[max(value.start_byte - _MAX_NAME_BYTES, 0) : value.start_byte]
+        found = re.search(rb"(?<![\w$])([\w$]+) ?:?= ?$", before)
+        return found[1].decode() if found else ""
+
+    def _pass(self, node: Node) -> None:
+        call = call_around(node)
+        if call is None or node not in call.arguments:
+            return
+        source, callee = self._things.ref(node), self._file.callee(call.node)
+        if source in self._tracked and callee and callee.parameter < 0:
+            self._note(source, replace(callee, parameter=call.arguments.index(node)))
+
+    def _note(self, source: Ref, sink: Ref) -> None:
+        if (source, sink) not in self._noted:
+            self._noted.add((source, sink))
+            self._tracked |= {source, sink}
+            self._file.add(Flow(self._file.intern(source), self._file.intern(sink)))

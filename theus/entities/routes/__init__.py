@@ -1,0 +1,1 @@
+"""Routes: where they are declared, the prefixes that they gather, and the calls that hit them."""

@@ -1,0 +1,61 @@
+"""What frameworks say about routes. Paths are written with `{name}`, and `{name*}` for a rest."""
+
+from theus.entities.clues import Clue, Made, Text
+
+ANY = "ANY"
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT")
+
+
+class Router(Made):
+    """A thing that routes are declared on: an application, a blueprint, a group.
+
+    One that `is_derived` is a router only if it is mounted on one, as a group is on its parent.
+    One that `is_assumed`, such as a parameter of the right type, yields to any that flows there.
+    """
+
+    framework: str
+    prefix: Text = ()
+    is_derived: bool = False
+    is_assumed: bool = False
+
+
+class Mount(Clue):
+    """The routes of `child` are served by `parent`, under `prefix`.
+
+    `replaces` puts `prefix` in the place of the child's own, and not before it.
+    """
+
+    framework: str
+    parent: int
+    child: int
+    prefix: Text = ()
+    replaces: bool = False
+
+
+class Route(Clue):
+    """With a `router`, it counts only if that is one of this framework's."""
+
+    framework: str
+    router: int
+    methods: tuple[str, ...]
+    path: Text
+    handler: int = 0
+    # A package that a manifest above the file must ask for, where no import tells.
+    package: str = ""
+    # What the code calls it, for links that are built from a name.
+    name: str = ""
+    doc: str = ""
+
+
+class Client(Made):
+    """A thing that sends requests, to paths under `base`."""
+
+    base: Text = ()
+
+
+class Request(Clue):
+    """With a `client`, it counts only if that is a `Client`. `method` is `ANY` if not known."""
+
+    client: int
+    method: str
+    url: Text

@@ -1,0 +1,23 @@
+"""One spelling for the paths of every framework."""
+
+import re
+from collections.abc import Callable
+
+from theus.entities.clues import Text
+
+_SLASHES = re.compile("//+")
+
+
+def joined(*parts: str) -> str:
+    """A trailing slash is kept, since many frameworks tell `/a/` from `/a`."""
+    return _SLASHES.sub("/", "/" + "/".join(filter(None, parts)))
+
+
+def respelled(text: Text, pattern: re.Pattern[str], spell: Callable[[re.Match[str]], str]) -> Text:
+    """Rewrite a framework's own placeholders in the literal pieces."""
+    return tuple(pattern.sub(spell, piece) if isinstance(piece, str) else piece for piece in text)
+
+
+def placeholder(name: str, *, is_rest: bool = False) -> str:
+    """One segment, or with `is_rest` any number of them."""
+    return f"{{{name}*}}" if is_rest else f"{{{name}}}"

@@ -1,0 +1,145 @@
+"""One file as a framework's readers see it, and the clues that they leave."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import defaultdict
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
+from msgspec.msgpack import encode
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from theus.entities.clues import At, Text
+from theus.entities.shapes import bare, call_of
+from theus.entities.strings import pieces_of
+from theus.entities.things import Things
+from theus.extract.grammar import Captures, Settings
+from theus.model.clues import Clues, Ref
+from theus.model.expressions import CALLED
+
+if TYPE_CHECKING:
+    from theus.extract.lowering import Lowering
+    from theus.extract.scopes import Draft, Regions
+
+
+class Match(NamedTuple):
+    """`node` is what the pattern's `@read.NAME` captured."""
+
+    node: Node
+    captures: Captures
+    settings: Settings
+
+    def get(self, name: str) -> Node | None:
+        nodes = self.captures.get(name)
+        return nodes[0] if nodes else None
+
+
+class Source:
+    """Any file. An `int` is a ref, and 0 is none."""
+
+    def __init__(self, path: str, text: str, language: str) -> None:
+        self.path, self.text, self.language = path, text, language
+        # Why the file could be read only in part, for `status --skipped`.
+        self.problem = ""
+        self._clues: dict[str, list[Struct]] = defaultdict(list)
+        self._refs = {Ref(): 0}
+
+    def add(self, clue: Struct) -> None:
+        self._clues[type(clue).__name__].append(clue)
+
+    def intern(self, ref: Ref) -> int:
+        return self._refs.setdefault(ref, len(self._refs))
+
+    def place(self, relative: str) -> int:
+        """A file or folder, by its path from this file's folder; 0 outside the repository."""
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(self.path), relative))
+        is_outside = path.startswith(("/", "../")) or path == ".."
+        return 0 if is_outside else self.intern(Ref(path="" if path == "." else path))
+
+    def clues(self) -> Clues | None:
+        sorts = {name: encode(clues) for name, clues in sorted(self._clues.items())}
+        return Clues(sorts, list(self._refs)) if sorts else None
+
+
+class Code(Source):
+    """A file that was parsed. `reader` builds expressions for what no node spells."""
+
+    def __init__(self, text: str, language: str, reader: Lowering, keys: Regions[str]) -> None:
+        super().__init__(reader.path, text, language)
+        self.reader, self._keys = reader, keys
+        self.things = Things(reader)
+        # The objects to follow through variables, results and arguments, and where each was seen.
+        self.tracked: dict[Ref, list[Node]] = {}
+
+    def at(self, node: Node) -> At:
+        return At(self._keys.at(node.start_byte), node.start_point[0] + 1, node.end_point[0] + 1)
+
+    def ref(self, node: Node | None) -> int:
+        """What a name, a chain of members, a call or a function stands for."""
+        return self.intern(self.things.ref(node)) if node else 0
+
+    def track(self, node: Node | None) -> int:
+        """As `ref`, for an object that the file may hand on: a router, a client, a parser."""
+        if node is None:
+            return 0
+        ref = self.things.ref(node)
+        self.tracked.setdefault(ref, []).append(bare(node))
+        return self.intern(ref)
+
+    def named(self, expression: int) -> int:
+        """A ref to an expression that was built with `reader.table`."""
+        return self.intern(Ref(expression))
+
+    def symbol(self, node: Node) -> int:
+        """The innermost symbol around a node; a decorator is inside what it decorates."""
+        draft = self._symbols.get(self._keys.at(node.start_byte))
+        return self.named(self.reader.declared(draft)) if draft else 0
+
+    def parameter(self, function: Node, position: int) -> int:
+        """A parameter of a function that is written or named there."""
+        return self.intern(replace(self.things.ref(function), parameter=position))
+
+    def handler(self, node: Node | None) -> int:
+        """The code that is run: a symbol, or else whatever the node's lines refer to."""
+        if node is None:
+            return 0
+        at, ref = self.at(node), self.things.ref(node)
+        named = 0 if ref.site or ref.parameter >= 0 else ref.expression
+        return self.intern(Ref(named, inline=(at.source, at.line, at.end_line)))
+
+    def callee(self, node: Node) -> Ref | None:
+        """The function that a call calls."""
+        call = call_of(node)
+        if call and call.receiver and not call.callee:
+            owner = self.reader.value(call.receiver)
+            return Ref(self.reader.table.member(owner, call.name, CALLED))
+        return self.things.ref(call.callee) if call and call.callee else None
+
+    def qualified(self, node: Node | None) -> str:
+        """A name, or what a call calls, as its import spells it: `web.Router`. Else ""."""
+        return self.things.qualified(node) if node else ""
+
+    def value(self, node: Node | None) -> Node | None:
+        """The node, or what it is set to if it is a variable of this file that is set once."""
+        return node and bare(self.things.value(bare(node)) or node)
+
+    def string(self, node: Node | None) -> Text:
+        """A string, with a ref in place of each piece that this file does not spell."""
+        pieces = pieces_of(node, self.things.value) if node else ()
+        return tuple(p if isinstance(p, str) else self._constant(p) for p in pieces)
+
+    def literal(self, node: Node | None) -> str | None:
+        """A string that this file spells whole."""
+        pieces = pieces_of(node, self.things.value) if node else []
+        return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], str) else None
+
+    def _constant(self, node: Node | None) -> int:
+        ref = self.things.ref(node) if node else None
+        return self.intern(ref) if ref and not ref.site and ref.parameter < 0 else 0
+
+    @cached_property
+    def _symbols(self) -> dict[str, Draft]:
+        return {draft.key: draft for draft in self.reader.binder.drafts if draft.key}

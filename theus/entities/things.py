@@ -1,0 +1,105 @@
+"""Say which thing a piece of code means, as far as its own file can tell.
+
+Invariant: a local variable is the value that it was first given, so it needs no flow.
+"""
+
+from tree_sitter import Node
+
+from theus.entities.shapes import bare, call_of, text_of
+from theus.extract.lowering import Lowering
+from theus.extract.scopes import FUNCTION, Binding, Scope
+from theus.model.clues import Ref
+from theus.model.declarations import VARIABLE_KINDS
+from theus.model.expressions import ANY_ROLE, CALLED, NAMING, VALUE, Op
+
+_MAX_HOPS = 12
+_NAMED = NAMING | {Op.IMPORT}
+_SEE_THROUGH = (Op.HELD, Op.INSTANCE, Op.CLASS_OF, Op.EITHER)
+
+
+class Things:
+    def __init__(self, reader: Lowering) -> None:
+        self._reader = reader
+
+    def ref(self, node: Node) -> Ref:
+        reader = self._reader
+        for _ in range(_MAX_HOPS):
+            node = bare(node)
+            binding, scope = self._binding(node)
+            if binding is None or binding.draft or binding.transparent:
+                break
+            if (position := self._position(text_of(node), binding, scope)) is not None:
+                return self._parameter(text_of(node), scope, position)
+            if (value := self.value(node, first=True)) is None:
+                return Ref(site=(binding.start, binding.visible))
+            node = value
+        if function := reader.outline.functions.get(node.id):
+            return self.function(function)
+        expression = reader.value(node, VALUE | CALLED)
+        op, _, _, *parts = reader.table.expressions[expression]
+        if op in _NAMED:
+            return Ref(expression)
+        return Ref(parts[0] if op == Op.CALL else 0, (node.start_byte, node.end_byte))
+
+    def function(self, scope: Scope) -> Ref:
+        if scope.draft:
+            return Ref(self._reader.declared(scope.draft))
+        return Ref(site=(scope.node.start_byte, scope.node.end_byte))
+
+    def value(self, node: Node, *, first: bool = False) -> Node | None:
+        """What a variable of this file is set to, if it is set once, or else if `first` will do."""
+        binding, scope = self._binding(node)
+        if binding is None or binding.transparent:
+            return None
+        draft = binding.draft
+        if draft and draft.kind not in VARIABLE_KINDS:
+            return None
+        if not draft and self._position(text_of(node), binding, scope) is not None:
+            return None
+        given = [o for o in (draft.origins if draft else binding.origins) or () if o.value]
+        if not given or (len(given) > 1 and not first) or given[0].via == "element":
+            return None
+        # The first of several results is the one that is wanted.
+        return given[0].value if given[0].steps in ((), (0,))[: 1 + first] else None
+
+    def qualified(self, node: Node) -> str:
+        """A name as its import spells it, such as `web.Router`; a global's own name; or ""."""
+        reader, node = self._reader, bare(node)
+        if call := call_of(node):
+            if call.callee:
+                return self.qualified(call.callee)
+            owner = call.receiver and self.qualified(call.receiver)
+            return f"{owner}.{call.name}" if owner else ""
+        index = reader.value(node, ANY_ROLE)
+        return self.spelled(index if index > 1 else reader.type(node))
+
+    def spelled(self, index: int) -> str:
+        names: list[str] = []
+        while True:
+            op, text, _, *parts = self._reader.table.expressions[index]
+            if op in (Op.IMPORT, Op.NAMESPACE, Op.GLOBAL):
+                return ".".join(filter(None, [text, *reversed(names)]))
+            if op == Op.MEMBER:
+                names.append(text)
+            elif op not in _SEE_THROUGH and op != Op.IMPLICIT:
+                return ""
+            index = parts[op == Op.IMPLICIT]
+
+    def _binding(self, node: Node) -> tuple[Binding | None, Scope]:
+        reader = self._reader
+        if node.type in reader.syntax.names or node.type == "shorthand_property_identifier":
+            return reader.names.lookup(text_of(node), node.start_byte, VALUE)
+        return None, reader.outline.file
+
+    def _position(self, name: str, binding: Binding, scope: Scope) -> int | None:
+        written = scope.parameter_list
+        if scope.kind != FUNCTION or written is None or binding.start != written.start_byte:
+            return None
+        names = (text_of(parameter.pattern) for parameter in scope.parameters)
+        return next((at for at, other in enumerate(names) if other == name), None)
+
+    def _parameter(self, name: str, function: Scope, position: int) -> Ref:
+        own = self.function(function)
+        if function.draft and "provided" in function.draft.settings:
+            return Ref(self._reader.names.context.provider(name, function))
+        return Ref(own.expression, own.site, position)

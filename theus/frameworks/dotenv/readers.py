@@ -1,0 +1,9 @@
+from theus.entities.clues import At, Declared
+from theus.entities.source import Source
+from theus.text.secrets import env_names, is_env_file
+
+
+def read(file: Source) -> None:
+    if is_env_file(file.path):
+        for name, line in env_names(file.text):
+            file.add(Declared(At("", line, line), "env", name))

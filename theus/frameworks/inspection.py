@@ -1,0 +1,140 @@
+"""Run over one file the frameworks that apply to it.
+
+Invariant: frameworks are found by listing this package's folders, and none is named here.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from theus.entities.clues import Manifest
+from theus.frameworks.spec import Framework
+from theus.languages.spec import Language
+from theus.model.clues import Clues
+
+if TYPE_CHECKING:
+    from theus.entities.source import Code, Match, Source
+    from theus.extract.lowering import Lowering
+    from theus.extract.scopes import Regions
+
+_READ = "read."
+# Words that are nearer to each other than this many bytes share one run of a query.
+_GAP = 1500
+
+
+@cache
+def frameworks() -> tuple[Framework, ...]:
+    home = os.path.dirname(__file__)
+    return tuple(
+        framework
+        for folder in sorted(os.listdir(home))
+        if os.path.isfile(os.path.join(home, folder, "__init__.py"))
+        for framework in import_module(f"{__package__}.{folder}").FRAMEWORKS
+    )
+
+
+class Inspection:
+    def __init__(self, path: str, text: str, language: Language | None) -> None:
+        self._path, self._text, self._language = path, text, language.name if language else ""
+        self._applying = [
+            framework
+            for framework in _for_language(self._language)
+            if (not framework.path or _pattern(framework.path).search(path))
+            and (not framework.words or any(word in text for word in framework.words))
+        ]
+        self._file: Source | None = None
+
+    def code(self, reader: Lowering, keys: Regions[str]) -> None:
+        if not self._applying:
+            return
+        from theus.entities.flows import note_flows
+        from theus.entities.source import Code
+
+        file = self._file = Code(self._text, self._language, reader, keys)
+        for framework in self._applying:
+            readers = _readers(framework)
+            if framework.query:
+                for name, match in _matches(framework, file):
+                    getattr(readers, name)(file, match)
+            else:
+                readers.read(file)
+        note_flows(file)
+
+    def finish(self, packages: list[str] | None) -> tuple[Clues | None, str]:
+        if not self._applying and packages is None:
+            return None, ""
+        from theus.entities.source import Source
+
+        if (file := self._file) is None:
+            file = Source(self._path, self._text, self._language)
+            for framework in self._applying:
+                if not framework.query:
+                    _readers(framework).read(file)
+        if packages is not None:
+            file.add(Manifest(packages))
+        return file.clues(), file.problem
+
+
+@cache
+def _for_language(name: str) -> list[Framework]:
+    return [each for each in frameworks() if name in each.languages or not each.languages]
+
+
+_pattern = cache(re.compile)
+
+
+def _readers(framework: Framework) -> ModuleType:
+    return import_module(f"{framework.folder}.readers")
+
+
+def _matches(framework: Framework, file: Code) -> list[tuple[str, Match]]:
+    from tree_sitter import QueryCursor
+
+    from theus.entities.source import Match
+    from theus.extract.grammar import MAX_TREE_DEPTH, query_of
+
+    query = query_of(file.reader.syntax, (_query_file(framework),))
+    source, found = file.reader.source, {}
+    for stretch in (
+        _stretches(source, framework.words) if framework.is_local else [(0, len(source))]
+    ):
+        cursor = QueryCursor(query)
+        cursor.set_max_start_depth(MAX_TREE_DEPTH)
+        cursor.set_byte_range(*stretch)
+        for index, captures in cursor.matches(file.reader.outline.file.node):
+            if main := next((name for name in captures if name.startswith(_READ)), None):
+                node = captures[main][0]
+                others = tuple(nodes[0].start_byte for nodes in captures.values())
+                match = Match(node, captures, query.pattern_settings(index))
+                found[node.start_byte, node.end_byte, index, others] = main[len(_READ) :], match
+    return [found[place] for place in sorted(found)]
+
+
+@cache
+def _query_file(framework: Framework) -> Path:
+    return Path(__file__).with_name(framework.folder.rpartition(".")[2]) / (framework.query or "")
+
+
+def _stretches(source: bytes, words: tuple[str, ...]) -> Iterator[tuple[int, int]]:
+    places = []
+    for word in map(str.encode, words):
+        at = source.find(word)
+        while at >= 0:
+            places.append((at, at + len(word)))
+            at = source.find(word, at + len(word))
+    start = end = -_GAP - 1
+    for first, last in sorted(places):
+        if first > end + _GAP:
+            if end > 0:
+                yield start, end
+            start = first
+        end = max(end, last)
+    if end > 0:
+        yield start, end

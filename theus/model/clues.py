@@ -1,0 +1,57 @@
+"""What one file says about entities, before the files are put together.
+
+Invariant: a clue names things by their index in its file's `refs`. The resolver turns each `Ref`
+into a `Target` and leaves the clues as they are, so it knows no sort of clue.
+"""
+
+from msgspec import Struct
+
+
+class Ref(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """Something that a clue is about. Index 0 of each file is the empty one."""
+
+    expression: int = 0
+    # The bytes of a value that is made on the spot. `expression` is then what is called.
+    site: tuple[int, int] | None = None
+    # With this, it is a parameter of the function that the rest stands for.
+    parameter: int = -1
+    # A file or folder, from the root.
+    path: str | None = None
+    # For code that has no symbol: the key of the symbol around it, and its first and last line.
+    inline: tuple[str, int, int] | None = None
+
+
+class Reach(Struct, array_like=True, gc=False):
+    """A reference that inline code makes."""
+
+    target: str
+    kind: str
+    confidence: str
+    lines: tuple[int, ...]
+
+
+class Target(Struct, array_like=True, omit_defaults=True):
+    # The same text in each file that means the same thing, or "".
+    thing: str = ""
+    # Its node's id, if it has one.
+    node: str = ""
+    # The short string that it is a constant for.
+    literal: str | None = None
+    # Things whose value it holds.
+    sources: tuple[str, ...] = ()
+    # For inline code: the id of the node around it, its lines, and what it refers to.
+    inline: tuple[str, int, int] | None = None
+    reaches: tuple[Reach, ...] = ()
+
+
+class Clues(Struct, array_like=True):
+    # An encoded list for each sort of clue, by the name of its class.
+    sorts: dict[str, bytes]
+    refs: list[Ref]
+
+
+class Testimony(Struct, array_like=True):
+    """A file's clues, with a target for each of their refs."""
+
+    sorts: dict[str, bytes]
+    targets: list[Target]

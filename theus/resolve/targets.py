@@ -1,0 +1,110 @@
+"""Say what each thing that a file's clues mention is, in terms that all files share."""
+
+from contextlib import suppress
+
+from msgspec.msgpack import encode
+
+from theus.model.clues import Clues, Reach, Ref, Target, Testimony
+from theus.model.declarations import CLASS_KINDS
+from theus.model.expressions import Op
+from theus.model.graph import GUESS, Edge
+from theus.model.ids import file_id, symbol_id
+from theus.resolve.edges import node_id
+from theus.resolve.evaluator import Evaluator
+from theus.resolve.memo import TooDeepError
+from theus.resolve.units import Definition, Unit
+from theus.resolve.values import Function, Imported, Value
+
+_MAX_HOPS = 4
+
+
+def testify(evaluator: Evaluator, path: str, clues: Clues | None, edges: list[Edge]) -> bytes:
+    """`edges` are the file's own, which code without a symbol takes its share of."""
+    if clues is None:
+        return b""
+    return encode(
+        Testimony(clues.sorts, list(map(_Targets(evaluator, path, edges).of, clues.refs)))
+    )
+
+
+class _Targets:
+    def __init__(self, evaluator: Evaluator, path: str, edges: list[Edge]) -> None:
+        self._evaluator, self._path, self._edges = evaluator, path, edges
+        self._unit = evaluator.units.get(path)
+        self._by_line: dict[tuple[str, int], list[Edge]] | None = None
+
+    def of(self, ref: Ref) -> Target:
+        if ref.path is not None:
+            return self._place(ref.path)
+        target = Target()
+        if self._unit and ref.expression:
+            with suppress(TooDeepError):
+                target = self._evaluated(self._unit, ref.expression)
+        if ref.site:
+            sources = (target.thing, *target.sources) if target.thing else ()
+            target = Target(f"{self._path}@{ref.site[0]}-{ref.site[1]}", sources=sources)
+        if ref.parameter >= 0:
+            return Target(target.thing and f"{target.thing}#{ref.parameter}")
+        if ref.inline and not target.node:
+            key, first, last = ref.inline
+            around = symbol_id(self._path, key) if key else file_id(self._path)
+            target.inline, target.reaches = (around, first, last), self._within(around, first, last)
+        return target
+
+    def _place(self, path: str) -> Target:
+        workspace = self._evaluator.workspace
+        if workspace.is_file(path):
+            return Target(path, file_id(path))
+        return Target(f"{path}/" if workspace.is_folder(path) else "")
+
+    def _evaluated(self, unit: Unit, expression: int) -> Target:
+        found = self._evaluator.evaluate(unit, expression, self._evaluator.bodies)
+        definition = self._definition(found)
+        if definition is None:
+            file = found.module.file if isinstance(found, Imported) else None
+            return Target(file, file_id(file)) if file else Target()
+        node = node_id(definition) if definition.key else ""
+        return Target(_thing(definition), node, definition.literal, self._sources(definition))
+
+    def _definition(self, found: Value | None) -> Definition | None:
+        found = self._evaluator.names.whole(found)
+        if not isinstance(found, Function) or not found.found[0][0].unit.path:
+            return None
+        self._evaluator.units.touch(found.found[0][0])
+        return found.found[0][0]
+
+    def _sources(self, start: Definition) -> tuple[str, ...]:
+        """What a variable was set from, or a function hands on, in files that have no clues."""
+        sources: list[str] = []
+        definition: Definition | None = start
+        while definition and definition.kind not in CLASS_KINDS and len(sources) < _MAX_HOPS:
+            unit, index = definition.unit, definition.value
+            while unit.expressions[index][0] in (Op.HELD, Op.CALL):
+                index = unit.expressions[index][3]
+            if definition := self._definition(self._evaluator.declared_name(unit, index)):
+                sources.append(_thing(definition))
+        return tuple(sources)
+
+    def _within(self, around: str, first: int, last: int) -> tuple[Reach, ...]:
+        if self._by_line is None:
+            self._by_line = {}
+            for edge in self._edges:
+                if edge.type == "references" and edge.confidence != GUESS:
+                    for line in edge.lines:
+                        self._by_line.setdefault((edge.source, line), []).append(edge)
+        found: dict[Edge, list[int]] = {}
+        for line in range(first, last + 1):
+            for edge in self._by_line.get((around, line), ()):
+                found.setdefault(edge, []).append(line)
+        return tuple(
+            Reach(edge.target, edge.kind or "", edge.confidence or "", tuple(lines))
+            for edge, lines in found.items()
+        )
+
+
+def _thing(definition: Definition) -> str:
+    unit = definition.unit
+    if definition.key:
+        return f"{unit.path}::{definition.key}"
+    holder = unit.definitions[definition.parent].name if definition.parent >= 0 else ""
+    return f"{unit.path}::{holder}.{definition.name}"
