@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from theus.entities import declared
+from theus.entities.commands import composing as commands
 from theus.entities.evidence import Evidence, Witness
 from theus.entities.findings import Findings
 from theus.entities.routes import composing as routes
@@ -10,6 +11,7 @@ from theus.entities.routes import composing as routes
 # `declared.link_uses` comes last, since a use may be of an entity of any topic.
 _TOPICS = (
     routes.compose,
+    commands.compose,
     declared.compose,
     declared.link_uses,
 )

@@ -31,10 +31,17 @@ class Findings:
         return entity_id(kind, f"{name[:_MAX_NAME]}@{scope}" if scope else name[:_MAX_NAME])
 
     def declare(
-        self, file: Witness, at: At, kind: str, name: str, signature: str = "", doc: str = ""
+        self,
+        file: Witness,
+        at: At,
+        kind: str,
+        name: str,
+        signature: str = "",
+        doc: str = "",
+        label: str = "",
     ) -> str:
         """Returns the entity's id. Declare the place that its node should show first."""
-        identity, label = self.identity(file, kind, name), name[:_MAX_NAME]
+        identity, label = self.identity(file, kind, name), (label or name)[:_MAX_NAME]
         if identity not in self.declared:
             place = shown(file.path), at.line, at.end_line, file.language
             node = Node(
