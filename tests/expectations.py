@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 
 _FILE = re.compile(r"^\W{1,4} ?file: (\S+)\W*$")
-_VERBS = "defines|calls|guesses|uses|types|inherits|overrides|imports|doc|signature|declares|runs"
+_VERBS = "defines|calls|guesses|uses|types|inherits|overrides|imports|doc|signature"
+_VERBS += "|declares|runs|mentions"
 _EXPECTATION = re.compile(rf"(?:#|//|--|/\*|<!--|;;) (?:{_VERBS}): .*$")
 _CLAUSE = re.compile(rf"(?:^|; )({_VERBS}): ")
 _KINDS = {"call": "calls", "use": "uses", "type": "types", "inherit": "inherits"}
+_KINDS["mention"] = "mentions"
 
 
 def read_fixture(text):

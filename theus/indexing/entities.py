@@ -12,12 +12,10 @@ from xxhash import xxh3_128_digest
 from theus.model.clues import Testimony
 from theus.store.pieces import encode_edges
 from theus.store.testimonies import TestimonyTable
-from theus.store.writer import GraphWriter
+from theus.store.writer import FINDINGS, GraphWriter
 
 
 class EntityLinker:
-    """A file's findings have the negative of its unit as their origin."""
-
     def __init__(self, connection: sqlite3.Connection, graph: GraphWriter) -> None:
         self._table, self._graph = TestimonyTable(connection), graph
         self._withdrawn: set[str] = set()
@@ -27,7 +25,7 @@ class EntityLinker:
         """The file's unit is gone."""
         self._withdrawn.add(path)
         if self._table.set_digest(unit, None):
-            self._graph.set_edges(-unit, [], [])
+            self._graph.set_edges(unit + FINDINGS, [], [])
             self._is_due = True
 
     def record(self, path: str, testimony: bytes) -> None:
@@ -51,8 +49,8 @@ class EntityLinker:
             unit, edges, nodes = units[path], findings.edges[path], findings.nodes[path]
             digest = xxh3_128_digest(msgpack.encode((edges, nodes)))
             if old.pop(unit, None) != digest:
-                self._graph.set_edges(-unit, encode_edges(edges), nodes.values())
+                self._graph.set_edges(unit + FINDINGS, encode_edges(edges), nodes.values())
                 self._table.set_digest(unit, digest)
         for unit in old:
-            self._graph.set_edges(-unit, [], [])
+            self._graph.set_edges(unit + FINDINGS, [], [])
             self._table.set_digest(unit, None)

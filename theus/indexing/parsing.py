@@ -7,6 +7,7 @@ import os
 
 from msgspec import msgpack
 
+from theus.extract.citations import citations_in
 from theus.extract.facts import extract
 from theus.frameworks.inspection import Inspection
 from theus.indexing.outline import file_nodes, outline_edges
@@ -15,6 +16,7 @@ from theus.languages.registry import file_kind, language_of
 from theus.source.reading import read_source
 from theus.store.pieces import encode_edges, encode_unit, pack
 from theus.text.documents import describe
+from theus.text.roles import Role
 
 
 def parse_task(data: bytes) -> bytes:
@@ -32,6 +34,11 @@ def _parse(root: str, path: str, max_bytes: int) -> Parsed:
     nodes = file_nodes(path, source.text, facts, kind, language.name if language else None)
     documents = describe(nodes, source.text, generated=source.generated)
     outline = [(symbol.key, symbol.parent) for symbol in facts.symbols]
+    # A changelog tells of the past, which no change outdates.
+    cites = language and language.kind == "doc" and not documents.role & Role.HISTORY
+    citations = (
+        citations_in(source.text, facts.symbols, language.directive) if language and cites else {}
+    )
     content = Content(
         unit=encode_unit(nodes, documents.vectors),
         documents=documents,
@@ -39,6 +46,7 @@ def _parse(root: str, path: str, max_bytes: int) -> Parsed:
         declared=facts.declared,
         bodies=pack(msgpack.encode(Bodies(outline, facts.bodies))) if facts.bodies else None,
         edges=[] if facts.bodies else encode_edges(outline_edges(path, outline)),
+        citations=citations,
     )
     reason = "; ".join(filter(None, (source.reason, facts.problem)))
     return Parsed(source.digest, reason, source.failed, content)

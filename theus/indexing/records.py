@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from theus.model.facts import Citations
 from theus.model.graph import Node
 from theus.store.pieces import EdgePiece, Unit
 from theus.text.documents import Documents
@@ -30,6 +31,7 @@ class Content(Struct, array_like=True, gc=False):
     declared: list[int]
     bodies: bytes | None
     edges: list[EdgePiece]
+    citations: Citations
 
 
 class Parsed(Struct, array_like=True, gc=False):

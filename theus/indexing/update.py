@@ -15,6 +15,7 @@ from theus.config.settings import IndexSettings
 from theus.extract.pool import Failure, run_isolated
 from theus.indexing.entities import EntityLinker
 from theus.indexing.linking import Linker
+from theus.indexing.mentions import MentionLinker
 from theus.indexing.records import Content, Linked, LinkTask, Parsed, ParseTask
 from theus.indexing.worktree import Changes, Worktree
 from theus.resolve.changes import changed_keys, listing_keys
@@ -50,6 +51,7 @@ class Update:
         self._files, self._facts = FileTable(connection), FactTable(connection)
         self._graph = GraphWriter(connection)
         self._entities = EntityLinker(connection, self._graph)
+        self._mentions = MentionLinker(connection, self._graph)
         self._old_units = self._files.units()
         self._note_units = NoteTable(connection).units()
         self._changed_keys: set[int] = set()
@@ -71,6 +73,7 @@ class Update:
         self._link(sorted(self._to_link), units, in_workers=unpublished)
         self._entities.level(units)
         self._graph.finish()
+        self._mentions.level()
 
     def _parse(self, paths: list[str]) -> None:
         root, limit = os.fsencode(self._tree.root), self._settings.max_file_bytes
@@ -103,6 +106,7 @@ class Update:
             self._facts.remove(old)
             self._graph.remove_unit(old)
             self._entities.withdraw(path, old)
+            self._mentions.withdraw(old)
         if self._old_units and (before is not None or content):
             after = unpack(content.declarations) if content else None
             self._changed_keys |= changed_keys(path, before, after)
@@ -114,6 +118,7 @@ class Update:
             NoteTable(self._connection).delete_unit(displaced.head)
         unit = self._graph.add_unit(content.unit, content.documents)
         self._facts.add(unit, path, content.declarations, content.bodies, content.declared)
+        self._mentions.record(unit, path, content.citations)
         if content.bodies is not None:
             self._to_link.add(path)
         elif content.edges:

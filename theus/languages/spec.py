@@ -73,5 +73,7 @@ class Language:
     modules: "Callable[[], ModuleRules] | None" = None
     tests: "Callable[[], TestRules] | None" = None
     sections: Callable[[str], list[Section]] | None = None
+    # A document's way, other than backticks, to name code: a pattern with the group `named`.
+    directive: str = ""
     # Readers of the ecosystem's manifests, by a glob on the end of the path.
     manifests: Mapping[str, ManifestReader] = field(default_factory=dict)

@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from theus.model.graph import Edge, Node
 
+# For each path or name that a document holds: its lines, by the key of their section.
+Citations = dict[str, dict[str, list[int]]]
+
 
 class Symbol(Struct, array_like=True, gc=False):
     """A definition that becomes a node. `key` is its qualified name, unique in the file."""

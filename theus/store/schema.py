@@ -61,6 +61,11 @@ CREATE TABLE resolve_failures (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, rea
 CREATE TABLE testimonies (path TEXT PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE findings (unit INTEGER PRIMARY KEY, digest BLOB NOT NULL);
 
+-- What a document cites, and the labels that this is looked up by, one a line.
+CREATE TABLE citations (
+    unit INTEGER PRIMARY KEY, path TEXT NOT NULL, labels TEXT NOT NULL, data BLOB NOT NULL
+);
+
 -- Each note file as it was last read, and the units of notes and their files.
 CREATE TABLE note_files (
     location BLOB PRIMARY KEY, place TEXT NOT NULL, stamp INTEGER, records BLOB NOT NULL,
@@ -84,6 +89,7 @@ PACKED_COLUMNS = (
     ("declarations", "data"),
     ("bodies", "data"),
     ("testimonies", "data"),
+    ("citations", "data"),
     ("note_files", "records"),
     ("prints", "data"),
 )

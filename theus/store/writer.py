@@ -18,6 +18,8 @@ from theus.text.documents import Documents, describe
 
 # The origin of a piece that merges those of several units.
 _MERGED = 0
+# Added to a unit's number, these are the origins of what is worked out for it apart.
+FINDINGS, MENTIONS = 1 << 48, 2 << 48
 
 
 class GraphWriter:
@@ -28,6 +30,9 @@ class GraphWriter:
         self._postings = PostingsWriter(connection)
         self._touched_groups: set[str] = set()
         self._touched_entities: set[str] = set()
+        # If watched: the id, type, kind and label of each node that only came, or only went.
+        self.watches_nodes = False
+        self.came_or_went: set[tuple[str, str, str, str]] = set()
 
     def add_unit(self, unit: Unit, documents: Documents) -> int:
         number = self._execute(
@@ -40,9 +45,11 @@ class GraphWriter:
             ((piece.group, number, piece.lines, piece.vectors) for piece in unit.pieces),
         )
         self._postings.add(number, documents)
+        self._watch(number)
         return number
 
     def remove_unit(self, number: int) -> None:
+        self._watch(number)
         self.set_edges(number, [], [])
         self._execute("DELETE FROM node_pieces WHERE unit = ?", (number,))
         self._execute("DELETE FROM units WHERE id = ?", (number,))
@@ -73,8 +80,16 @@ class GraphWriter:
             self._settle_group(group)
         for entity in sorted(self._touched_entities):
             self._settle_entity(entity)
+        self._touched_groups, self._touched_entities = set(), set()
         self._postings.finish()
         self._execute("UPDATE revision SET token = ?", (os.urandom(8).hex(),))
+
+    def _watch(self, unit: int) -> None:
+        if self.watches_nodes:
+            stored = self._execute("SELECT lines FROM node_pieces WHERE unit = ?", (unit,))
+            for (lines,) in stored.fetchall():
+                nodes = pieces.decode_nodes(pieces.unpack(lines))
+                self.came_or_went ^= {(n.id, n.type, n.kind, n.label) for n in nodes}
 
     def _set_claims(self, origin: int, entities: Iterable[Node]) -> None:
         query = "SELECT entity, node FROM entity_claims WHERE origin = ?"

@@ -10,5 +10,7 @@ LANGUAGES = (
         claims=is_restructuredtext,
         kind="doc",
         sections=sections,
+        directive=r"\.\. (?:py:)?(?:auto)?(?:class|function|method|exception|module|data|envvar)"
+        r":: +(?P<named>[\w.]+)",
     ),
 )

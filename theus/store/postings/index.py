@@ -8,7 +8,7 @@ import sqlite3
 from bisect import bisect_right
 from collections.abc import Collection
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -80,6 +80,13 @@ class SearchIndex:
         stored = int(self._stored_at[document])
         at = bisect_right(self._starts, stored) - 1
         return self._segments[at].label(stored - self._starts[at])
+
+    def labels(self) -> list[str]:
+        """The label of each document."""
+        stored: list[bytes] = []
+        for text, ends in (segment.labels for segment in self._segments):
+            stored += (text[start:end] for start, end in pairwise(ends.tolist()))
+        return [stored[at].decode() for at in self._stored_at.tolist()]
 
     def address(self, document: int) -> tuple[int, int]:
         """The store's number for the document's unit, and its position among that unit's nodes."""

@@ -1,0 +1,56 @@
+"""Link documents to the files, symbols and entities that they cite.
+
+Invariant: a document is linked again when a node comes or goes under a label that it cites.
+"""
+
+import sqlite3
+
+from theus.indexing.cited import Meanings, labels_of, stem_of
+from theus.model.facts import Citations
+from theus.model.graph import Edge
+from theus.model.ids import file_id, symbol_id
+from theus.store.citations import CitationTable
+from theus.store.pieces import encode_edges
+from theus.store.writer import MENTIONS, GraphWriter
+
+
+class MentionLinker:
+    def __init__(self, connection: sqlite3.Connection, graph: GraphWriter) -> None:
+        self._connection, self._graph = connection, graph
+        self._table = CitationTable(connection)
+        self._due: set[int] = set()
+        graph.watches_nodes = not self._table.is_empty()
+
+    def withdraw(self, unit: int) -> None:
+        if self._table.remove(unit):
+            self._graph.set_edges(unit + MENTIONS, [], [])
+
+    def record(self, unit: int, path: str, citations: Citations) -> None:
+        if citations:
+            self._table.add(unit, path, citations, set[str]().union(*map(labels_of, citations)))
+            self._due.add(unit)
+
+    def level(self) -> None:
+        """Call once the graph's nodes are finished."""
+        moved = self._graph.came_or_went
+        labels = {stem_of(label) if type_ == "file" else label for _, type_, _, label in moved}
+        due = {
+            unit: self._table.of(unit) for unit in sorted(self._due | self._table.citing(labels))
+        }
+        if not due:
+            return
+        cited = set[str]().union(*(citations for _, citations in due.values()))
+        wanted = set[str]().union(*map(labels_of, cited))
+        meanings = Meanings(self._connection, wanted)
+        for unit, (path, citations) in due.items():
+            head, folder = file_id(path), path.rpartition("/")[0]
+            edges = [
+                Edge(source, target, "references", "mention", tuple(lines), confidence)
+                for name, sites in citations.items()
+                for target, confidence in meanings.of(name, folder)
+                if target != head
+                for key, lines in sites.items()
+                for source in [symbol_id(path, key) if key else head]
+            ]
+            self._graph.set_edges(unit + MENTIONS, encode_edges(edges), [])
+        self._graph.finish()

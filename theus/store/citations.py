@@ -1,0 +1,33 @@
+"""What each document cites, and the labels that decide what that means."""
+
+import sqlite3
+from collections.abc import Collection
+
+from msgspec import msgpack
+
+from theus.model.facts import Citations
+from theus.store.pieces import pack, unpack
+
+
+class CitationTable:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._execute = connection.execute
+
+    def add(self, unit: int, path: str, citations: Citations, labels: Collection[str]) -> None:
+        listed, data = "\n".join(["", *sorted(labels), ""]), pack(msgpack.encode(citations))
+        self._execute("INSERT INTO citations VALUES (?, ?, ?, ?)", (unit, path, listed, data))
+
+    def remove(self, unit: int) -> bool:
+        return self._execute("DELETE FROM citations WHERE unit = ?", (unit,)).rowcount > 0
+
+    def is_empty(self) -> bool:
+        return self._execute("SELECT 1 FROM citations").fetchone() is None
+
+    def of(self, unit: int) -> tuple[str, Citations]:
+        query = "SELECT path, data FROM citations WHERE unit = ?"
+        path, data = self._execute(query, (unit,)).fetchone()
+        return path, msgpack.decode(unpack(data), type=Citations)
+
+    def citing(self, labels: set[str]) -> set[int]:
+        rows = self._execute("SELECT unit, labels FROM citations") if labels else ()
+        return {unit for unit, listed in rows if not labels.isdisjoint(listed.split("\n"))}
