@@ -21,6 +21,8 @@ class Change(Struct, frozen=True):
     # The words that edited imports now have, and those that they had.
     names: tuple[str, ...] = ()
     former_names: tuple[str, ...] = ()
+    # For an entity that is gone: the edges that led to it.
+    former_uses: tuple[Edge, ...] = ()
 
 
 class Diff(Struct, frozen=True):
@@ -44,12 +46,13 @@ class Reached(Struct, frozen=True):
 
 
 class Impact(Struct, frozen=True):
-    """`changed` is at depth 0, and `results` is nearest first."""
+    """`changed` is at depth 0, and `results` is nearest first. `docs` mention what changed."""
 
     changed: list[Reached]
     results: list[Reached]
     unfollowed: list[str]
     notices: list[str]
+    docs: list[Reached] = []
 
 
 class SelectedTest(Struct, frozen=True):

@@ -34,7 +34,8 @@ def labelled(reader: Reader, index: SearchIndex, label: str) -> list[Node]:
 def named(reader: Reader, index: SearchIndex, name: str) -> list[Node]:
     """The code that `name` may mean: a label, `Owner.member`, `module.name` or a path's end.
 
-    Code hides a heading of the same name, since documents often name a section after it.
+    Code hides a heading of the same name, since documents often name a section after it. It also
+    hides an entity that is named after it, such as a class's model.
     """
     found = _code_first(labelled(reader, index, name))
     parts = name_parts(name)
@@ -44,7 +45,18 @@ def named(reader: Reader, index: SearchIndex, name: str) -> list[Node]:
         if "/" in name:
             files = labelled(reader, index, name.rpartition("/")[2])
             found += [n for n in files if n.type == "file" and f"/{n.path}".endswith(f"/{name}")]
-    return sorted(set(_code_first(found)), key=lambda node: node.id)
+    found = sorted(set(_code_first(found)), key=lambda node: node.id)
+    code = [node for node in found if node.type != "entity"]
+    if not code or len(code) == len(found):
+        return found
+    for variable in (node for node in found if node.kind == "env"):
+        readers = {e.source for e in reader.edges_to(variable.id) if e.kind == "use"}
+        # `URL = environ["URL"]` only holds the variable.
+        if readers.issuperset(node.id for node in code):
+            return [variable]
+        if readers:
+            return found
+    return code if len(code) == 1 and all(node.kind != "package" for node in found) else found
 
 
 def labels_from(reader: Reader, prefix: str) -> set[str]:
