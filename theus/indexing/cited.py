@@ -63,6 +63,8 @@ class Meanings:
             if exact := [file for file in files if file.path == wanted]:
                 return exact[0]
         ending = [file for file in files if (file.path or "").endswith(f"/{path}")]
+        # Tests keep sample projects, whose files have the names that a guide gives its examples.
+        ending = [file for file in ending if file.kind != "test" or "/" in path or "test" in path]
         return ending[0] if len(ending) == 1 else None
 
     def _named(self, cited: str) -> list[tuple[str, str]]:
