@@ -1,9 +1,25 @@
-"""Link each request to the route that it hits."""
+"""Link each request to the route that it hits.
 
+Invariant: a request makes no entity, and links to nothing where two routes fit it equally well.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from os.path import commonprefix
 from typing import NamedTuple
 
-from theus.entities.evidence import Evidence
+from theus.entities.clues import HOLE, At
+from theus.entities.evidence import Evidence, Witness
 from theus.entities.findings import Findings
+from theus.entities.routes.calls import NamedUrl, PathCall, Wrapper
+from theus.entities.routes.clues import ANY, METHODS, Client, Request
+from theus.model.graph import INFERRED
+from theus.text.urls import RouteTable, has_literal, is_inside, split_origin
+
+_QUALIFIER = re.compile(r"[:.]")
+_WORDS = re.compile(r"[/.]")
 
 
 class Served(NamedTuple):
@@ -17,4 +33,155 @@ class Served(NamedTuple):
 
 
 def link_requests(evidence: Evidence, findings: Findings, served: list[Served]) -> None:
-    pass
+    if not served:
+        return
+    routes = _Routes(evidence, served)
+    for file, at, client, method, url in _requests(evidence):
+        hit = (
+            route.entity
+            for base in _bases(evidence, *client)
+            for route in routes.hit(file.path, method, _under(base, url))
+        )
+        for entity in dict.fromkeys(hit):
+            findings.use(file, at, entity, "call", INFERRED)
+    _link_names(evidence, findings, routes)
+
+
+# A client's ref, with the file whose ref it is.
+_Sender = tuple[Witness, int]
+
+
+def _requests(evidence: Evidence) -> Iterator[tuple[Witness, At, _Sender, str, str]]:
+    for file, request in evidence.each(Request):
+        yield file, request.at, (file, request.client), request.method, file.text(request.url)
+    wrappers = defaultdict(list)
+    for home, wrapper in evidence.each(Wrapper):
+        if thing := home[wrapper.function].thing:
+            wrappers[thing].append((home, wrapper))
+    for file, call in evidence.each(PathCall) if wrappers else ():
+        given = dict(enumerate(map(file.text, call.arguments)))
+        for home, wrapper in wrappers.get(file[call.function].thing, ()):
+            path = given.get(wrapper.position, HOLE)
+            url = home.text(wrapper.before) + path + home.text(wrapper.after)
+            method = wrapper.method or call.method or "GET"
+            if wrapper.method_position >= 0:
+                method = given.get(wrapper.method_position, method).upper()
+            if has_literal(path) and split_origin(path)[0] is None:
+                sender = home, wrapper.client
+                yield file, call.at, sender, method if method in METHODS else ANY, url
+
+
+def _bases(evidence: Evidence, file: Witness, client: int) -> list[str]:
+    if not client:
+        return [""]
+    made = evidence.objects(Client, file[client])
+    return list(dict.fromkeys(home.text(clue.base) for home, clue in made))
+
+
+def _under(base: str, url: str) -> str:
+    if not base or split_origin(url)[0] is not None:
+        return url
+    # What is unknown may be a whole URL, but a base that is outside stays so.
+    host = split_origin(base)[0]
+    if url.startswith(HOLE) and (host is None or is_inside(host)):
+        return url
+    return f"{base.rstrip('/')}/{url.lstrip('/')}"
+
+
+def _link_names(evidence: Evidence, findings: Findings, routes: "_Routes") -> None:
+    called = set()
+    for file, url in sorted(evidence.each(NamedUrl), key=lambda found: not found.clue.client):
+        if not _bases(evidence, file, url.client):
+            continue
+        for route in routes.named(file.path, url.name, url.method):
+            link = file.node(url.at), route.entity
+            if url.client:
+                called.add(link)
+                findings.use(file, url.at, route.entity, "call", INFERRED)
+            elif link not in called:
+                findings.use(file, url.at, route.entity, "use", INFERRED)
+
+
+class _Routes:
+    def __init__(self, evidence: Evidence, served: list[Served]) -> None:
+        self._evidence, self._served = evidence, served
+        self._matched: dict[tuple[str, str], list[Served]] = {}
+        self._places: dict[str, tuple[str, list[str]]] = {}
+
+    def hit(self, sender: str, method: str, url: str) -> list[Served]:
+        """One route, or none."""
+        if (method, url) not in self._matched:
+            self._matched[method, url] = self._match(method, url)
+        fitting = [each for each in self._matched[method, url] if self._is_telling(sender, each)]
+        nearest = self._nearest(sender, fitting)
+        return nearest[:1] if len({route.entity for route in nearest}) == 1 else []
+
+    def named(self, sender: str, name: str, method: str) -> list[Served]:
+        """The routes of one path, which differ by their methods."""
+        *qualifiers, last = _QUALIFIER.split(name)
+        namesakes = self._by_last_name.get(last, [])
+        fitting = [route for route in namesakes if route.name == name] or [
+            route for route in namesakes if _may_be_named(route, name, qualifiers)
+        ]
+        nearest = self._nearest(sender, fitting)
+        if len({(route.path, self._place(route.file)[0]) for route in nearest}) != 1:
+            return []
+        wanted = (method, ANY, "GET" if method == "HEAD" else method)
+        chosen = {each.entity: each for each in nearest if method == ANY or each.method in wanted}
+        return list(chosen.values())
+
+    def _match(self, method: str, url: str) -> list[Served]:
+        host, path = split_origin(url)
+        if (host and not is_inside(host)) or (HOLE in url and not has_literal(path)) or not url:
+            return []
+        if host is not None or path.startswith("/"):
+            return self._table.match(method, url)
+        # The base is unknown, or is the page that the code runs in.
+        found = self._table.match_ending(method, "/" + path.lstrip(HOLE + "./"))
+        return found if len({route.path for route in found}) == 1 else []
+
+    def _is_telling(self, sender: str, route: Served) -> bool:
+        """A route of placeholders alone fits requests that were never meant for it."""
+        if route.file == sender or route.path == "/" or has_literal(route.path):
+            return True
+        return "*}" not in route.path and self._place(route.file)[0] == self._place(sender)[0]
+
+    def _nearest(self, sender: str, routes: list[Served]) -> list[Served]:
+        if len(routes) < 2:
+            return routes
+        project, steps = self._place(sender)
+        nearness = [
+            (place[0] == project, len(commonprefix([steps, place[1]])))
+            for place in (self._place(route.file) for route in routes)
+        ]
+        best = max(nearness)
+        return [route for route, near in zip(routes, nearness, strict=True) if near == best]
+
+    def _place(self, path: str) -> tuple[str, list[str]]:
+        if path not in self._places:
+            self._places[path] = self._evidence.scope(path), path.split("/")
+        return self._places[path]
+
+    @cached_property
+    def _table(self) -> RouteTable[Served]:
+        table: RouteTable[Served] = RouteTable()
+        for route in dict.fromkeys(self._served):
+            table.add(route.method, route.path, route)
+        return table
+
+    @cached_property
+    def _by_last_name(self) -> dict[str, list[Served]]:
+        routes = defaultdict(list)
+        for route in self._served:
+            if route.name:
+                routes[_QUALIFIER.split(route.name)[-1]].append(route)
+        return dict(routes)
+
+
+def _may_be_named(route: Served, name: str, qualifiers: list[str]) -> bool:
+    """A name that is relative to its group, or one whose group the route's place bears out."""
+    if name.startswith("."):
+        return True
+    is_bare = not _QUALIFIER.search(route.name)
+    places = _WORDS.split(f"{route.file}/{route.path}")
+    return is_bare and bool(qualifiers) and qualifiers[-1] in places

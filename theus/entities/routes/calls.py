@@ -1,0 +1,37 @@
+"""Requests that do not spell their URL where they are sent."""
+
+from theus.entities.clues import Clue, Text
+
+
+class Wrapper(Clue):
+    """A function that sends a request to its parameter at `position`, between two texts.
+
+    With no `method`, the caller's options name it, or else its argument at `method_position`.
+    """
+
+    function: int
+    client: int
+    position: int
+    before: Text
+    after: Text
+    method: str
+    method_position: int = -1
+
+
+class PathCall(Clue):
+    """A call that is given a path. It counts only if `function` is a `Wrapper`.
+
+    `method` is what its options name, if anything.
+    """
+
+    function: int
+    arguments: tuple[Text, ...]
+    method: str
+
+
+class NamedUrl(Clue):
+    """A URL that is built from a route's name. With a `client`, a request is sent to it."""
+
+    name: str
+    client: int = 0
+    method: str = "ANY"
