@@ -1,9 +1,24 @@
 """What frameworks say about routes. Paths are written with `{name}`, and `{name*}` for a rest."""
 
+from msgspec import Struct
+
 from theus.entities.clues import Clue, Made, Text
 
 ANY = "ANY"
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT")
+
+
+class Trait(Made):
+    """What a class gets from a base that is outside the repository. Flows hand it to subclasses."""
+
+    names: tuple[str, ...]
+
+
+class Condition(Struct, array_like=True):
+    """That `ref` has this `Trait`, or without one, that it is a definition."""
+
+    ref: int
+    trait: str = ""
 
 
 class Router(Made):
@@ -17,6 +32,10 @@ class Router(Made):
     prefix: Text = ()
     is_derived: bool = False
     is_assumed: bool = False
+    # What stands before the names of its routes, with its separator.
+    namespace: str = ""
+    # With any, it counts only if one of them holds.
+    conditions: tuple[Condition, ...] = ()
 
 
 class Mount(Clue):
@@ -30,6 +49,8 @@ class Mount(Clue):
     child: int
     prefix: Text = ()
     replaces: bool = False
+    # Takes the place of the child's own.
+    namespace: str = ""
 
 
 class Route(Clue):
@@ -45,6 +66,10 @@ class Route(Clue):
     # What the code calls it, for links that are built from a name.
     name: str = ""
     doc: str = ""
+    # More code that it runs, where that exists: the methods of a handler that is a class.
+    also: tuple[int, ...] = ()
+    # With any, it counts only if one of them holds.
+    conditions: tuple[Condition, ...] = ()
 
 
 class Client(Made):
