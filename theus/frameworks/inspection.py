@@ -47,7 +47,7 @@ class Inspection:
             framework
             for framework in _for_language(self._language)
             if (not framework.path or _pattern(framework.path).search(path))
-            and (not framework.words or any(word in text for word in framework.words))
+            and _is_mentioned(framework, text)
         ]
         self._file: Source | None = None
 
@@ -90,6 +90,14 @@ def _for_language(name: str) -> list[Framework]:
 _pattern = cache(re.compile)
 
 
+def _is_mentioned(framework: Framework, text: str) -> bool:
+    return (
+        not (framework.words or framework.patterns)
+        or any(word in text for word in framework.words)
+        or any(_pattern(pattern).search(text) for pattern in framework.patterns)
+    )
+
+
 def _readers(framework: Framework) -> ModuleType:
     return import_module(f"{framework.folder}.readers")
 
@@ -102,9 +110,7 @@ def _matches(framework: Framework, file: Code) -> list[tuple[str, Match]]:
 
     query = query_of(file.reader.syntax, (_query_file(framework),))
     source, found = file.reader.source, {}
-    for stretch in (
-        _stretches(source, framework.words) if framework.is_local else [(0, len(source))]
-    ):
+    for stretch in _stretches(source, framework) if framework.is_local else [(0, len(source))]:
         cursor = QueryCursor(query)
         cursor.set_max_start_depth(MAX_TREE_DEPTH)
         cursor.set_byte_range(*stretch)
@@ -122,9 +128,13 @@ def _query_file(framework: Framework) -> Path:
     return Path(__file__).with_name(framework.folder.rpartition(".")[2]) / (framework.query or "")
 
 
-def _stretches(source: bytes, words: tuple[str, ...]) -> Iterator[tuple[int, int]]:
-    places = []
-    for word in map(str.encode, words):
+def _stretches(source: bytes, framework: Framework) -> Iterator[tuple[int, int]]:
+    places = [
+        found.span()
+        for pattern in framework.patterns
+        for found in re.finditer(pattern.encode(), source)
+    ]
+    for word in map(str.encode, framework.words):
         at = source.find(word)
         while at >= 0:
             places.append((at, at + len(word)))

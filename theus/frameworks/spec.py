@@ -20,3 +20,5 @@ class Framework(NamedTuple):
     query: str | None = "query.scm"
     # Whether the query is run only around the words. Each match must then hold one of them.
     is_local: bool = False
+    # Patterns that count as `words` do. Start each with a literal, which makes the search fast.
+    patterns: tuple[str, ...] = ()
