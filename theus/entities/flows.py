@@ -50,6 +50,13 @@ class _Flows:
             for scope in reader.outline.scopes
             for node, _ in scope.returns
         ]
+        pairs += [(ref(whole), Ref(path=reader.path), "") for whole in reader.wholes]
+        # A parameter may declare a field too.
+        pairs += [
+            (ref(name), Ref(reader.declared(draft)), draft.name)
+            for draft in reader.binder.drafts
+            if draft.kind == "field" and (name := draft.node.child_by_field_name("pattern"))
+        ]
         for _ in range(_ROUNDS):
             for source, sink, name in pairs:
                 if source in self._tracked or sink in self._tracked:

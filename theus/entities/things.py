@@ -44,6 +44,8 @@ class Things:
     def function(self, scope: Scope) -> Ref:
         if scope.draft:
             return Ref(self._reader.declared(scope.draft))
+        if any(bare(whole) == scope.node for whole in self._reader.wholes[-_MAX_HOPS:]):
+            return Ref(path=self._reader.path)
         return Ref(site=(scope.node.start_byte, scope.node.end_byte))
 
     def value(self, node: Node, *, first: bool = False) -> Node | None:
@@ -102,4 +104,8 @@ class Things:
         own = self.function(function)
         if function.draft and "provided" in function.draft.settings:
             return Ref(self._reader.names.context.provider(name, function))
-        return Ref(own.expression, own.site, position)
+        draft = function.draft
+        if draft and draft.name == self._reader.syntax.constructor and draft.home.draft:
+            # Its callers name the class.
+            own = Ref(self._reader.declared(draft.home.draft))
+        return Ref(own.expression, own.site, position, own.path)

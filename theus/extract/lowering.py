@@ -54,6 +54,8 @@ class Lowering:
         self.settled: dict[int, int | Draft] = {}
         self.imports: list[tuple[int, int, int]] = []
         self.extra_references: list[tuple[str, Callable[[], int], Node]] = []
+        # The values that the file itself stands for, to those who import it.
+        self.wholes: list[Node] = []
         self._results: dict[int, int] = {}
         self.nesting = 0
 
@@ -157,6 +159,9 @@ class Lowering:
         draft = self.binder.draft(name, ALIAS, self.outline.file.node, self.outline.file)
         draft.target, draft.exported, draft.roles = target, True, ANY_ROLE
         draft.settings = {"unbound": None}
+
+    def stand_for(self, value: Node) -> None:
+        self.wholes.append(value)
 
     def bind(self, name: str, value: Callable[[], int], at: Node) -> None:
         binding = Binding(at.start_byte, at.end_byte, self.binder.roles["local"], compute=value)

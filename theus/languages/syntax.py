@@ -79,6 +79,9 @@ class Reader(Protocol):
     def export(self, name: str, target: int | Callable[[], int]) -> None:
         """Offer a name to other files without binding it in this one."""
 
+    def stand_for(self, value: Node) -> None:
+        """Those who import the file itself get this value."""
+
     def bind(self, name: str, value: Callable[[], int], at: Node) -> None:
         """Bind a local variable in the scope around `at`, from the end of `at`."""
 

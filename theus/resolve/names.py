@@ -100,8 +100,11 @@ class Names:
                 break
             if value.module.file is None:
                 return OUTSIDE
-            value = self._recall(self._own_export, value.module.file, WHOLE, ANY_ROLE)
+            value = self.own_whole(value.module.file)
         return value
+
+    def own_whole(self, path: str) -> Value | None:
+        return self._recall(self._own_export, path, WHOLE, ANY_ROLE)
 
     def provided(self, unit: Unit, name: str, skip_own: int) -> Value | None:
         """The provider of a name in the file, or else in the files that surround it."""

@@ -34,9 +34,7 @@ class _Targets:
         self._by_line: dict[tuple[str, int], list[Edge]] | None = None
 
     def of(self, ref: Ref) -> Target:
-        if ref.path is not None:
-            return self._place(ref.path)
-        target = Target()
+        target = Target() if ref.path is None else self._place(ref.path)
         if self._unit and ref.expression:
             with suppress(TooDeepError):
                 target = self._evaluated(self._unit, ref.expression)
@@ -61,10 +59,20 @@ class _Targets:
         found = self._evaluator.evaluate(unit, expression, self._evaluator.bodies)
         definition = self._definition(found)
         if definition is None:
-            file = found.module.file if isinstance(found, Imported) else None
+            file = self._file(found)
             return Target(file, file_id(file)) if file else Target()
         node = node_id(definition) if definition.key else ""
         return Target(_thing(definition), node, definition.literal, self._sources(definition))
+
+    def _file(self, found: Value | None) -> str | None:
+        """The file that a module is, past those that only hand on another."""
+        file = None
+        for _ in range(_MAX_HOPS):
+            if not isinstance(found, Imported) or not found.module.file:
+                break
+            file = found.module.file
+            found = self._evaluator.names.own_whole(file)
+        return file
 
     def _definition(self, found: Value | None) -> Definition | None:
         found = self._evaluator.names.whole(found)
@@ -81,8 +89,11 @@ class _Targets:
             unit, index = definition.unit, definition.value
             while unit.expressions[index][0] in (Op.HELD, Op.CALL):
                 index = unit.expressions[index][3]
-            if definition := self._definition(self._evaluator.declared_name(unit, index)):
+            found = self._evaluator.declared_name(unit, index)
+            if definition := self._definition(found):
                 sources.append(_thing(definition))
+            elif file := self._file(found):
+                sources.append(file)
         return tuple(sources)
 
     def _within(self, around: str, first: int, last: int) -> tuple[Reach, ...]:

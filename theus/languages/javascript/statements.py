@@ -51,12 +51,16 @@ def read_export(reader: Reader, node: Node) -> None:
     elif "default" in tokens or "=" in tokens:
         value = part(node, "declaration") or part(node, -1)
         reader.export("default" if "default" in tokens else WHOLE, _later(reader, value))
+        if value:
+            reader.stand_for(value)
 
 
 def read_common_export(reader: Reader, node: Node) -> None:
     target, value = part(node, "left"), part(node, "right")
     if target and value:
         name = reader.text(target).removeprefix("module.").removeprefix("exports")[1:]
+        if not name:
+            reader.stand_for(value)
         # In `var app = module.exports = {}`, members are added to the variable.
         outer = node.parent
         while outer and outer.type in ("assignment_expression", "parenthesized_expression"):
