@@ -1,0 +1,72 @@
+"""Prefixes that an application gives to all its routes, though no code mounts them on it."""
+
+import posixpath
+from collections import defaultdict
+from typing import TypeVar
+
+from theus.entities.clues import Clue, Text
+from theus.entities.evidence import Evidence, Found, Witness
+from theus.entities.routes.clues import Route
+from theus.entities.routes.paths import joined
+
+
+class Setting(Clue):
+    """Holds for a framework's routes in its project. Of several, the nearest by folder does."""
+
+    framework: str
+
+
+class Base(Setting):
+    """`exempt` are the paths that go without it. One that ends in a rest stands for all below."""
+
+    prefix: Text = ()
+    exempt: tuple[Text, ...] = ()
+
+
+class Versioning(Setting):
+    """A route's version, after `mark`, is a segment that follows the base."""
+
+    mark: str
+    usual: tuple[str, ...] = ()
+
+
+_Setting = TypeVar("_Setting", bound=Setting)
+
+
+class Bases:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        # Of those that are as near as each other, one that has a prefix wins.
+        self._bases = self._grouped(sorted(evidence.each(Base), key=lambda b: not b.clue.prefix))
+        self._versionings = self._grouped(evidence.each(Versioning))
+
+    def before(self, file: Witness, route: Route, path: str) -> list[str]:
+        """The path as it is served, once for each version."""
+        if not self._bases and not self._versionings:
+            return [path]
+        key, prefix, versions = (route.framework, self._evidence.scope(file.path)), "", [""]
+        if base := _nearest(file, self._bases.get(key, [])):
+            exempt = (joined(base.file.text(each)) for each in base.clue.exempt)
+            if not any(_covers(each, path) for each in exempt):
+                prefix = base.file.text(base.clue.prefix)
+        if found := _nearest(file, self._versionings.get(key, [])):
+            given = route.versions or found.clue.usual
+            versions = [each and found.clue.mark + each for each in given] or versions
+        return [joined(prefix, version, path.removeprefix("/")) for version in versions]
+
+    def _grouped(self, all: list[Found[_Setting]]) -> dict[tuple[str, str], list[Found[_Setting]]]:
+        groups = defaultdict(list)
+        for found in all:
+            groups[found.clue.framework, self._evidence.scope(found.file.path)].append(found)
+        return dict(groups)
+
+
+def _nearest(file: Witness, settings: list[Found[_Setting]]) -> Found[_Setting] | None:
+    def shared(found: Found[_Setting]) -> int:
+        return len(posixpath.commonpath((file.path, found.file.path)))
+
+    return max(settings, key=shared, default=None)
+
+
+def _covers(exempt: str, path: str) -> bool:
+    return path.startswith(exempt.rpartition("{")[0]) if exempt.endswith("*}") else path == exempt
