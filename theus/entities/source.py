@@ -45,10 +45,17 @@ class Source:
         # Why the file could be read only in part, for `status --skipped`.
         self.problem = ""
         self._clues: dict[str, list[Struct]] = defaultdict(list)
+        self._added: set[tuple[type, bytes]] = set()
         self._refs = {Ref(): 0}
 
     def add(self, clue: Struct) -> None:
         self._clues[type(clue).__name__].append(clue)
+
+    def add_once(self, clue: Struct) -> None:
+        """For a clue that many matches repeat."""
+        if (key := (type(clue), encode(clue))) not in self._added:
+            self._added.add(key)
+            self.add(clue)
 
     def intern(self, ref: Ref) -> int:
         return self._refs.setdefault(ref, len(self._refs))

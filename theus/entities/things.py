@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from theus.entities.shapes import bare, call_of, text_of
 from theus.extract.lowering import Lowering
-from theus.extract.scopes import FUNCTION, Binding, Scope
+from theus.extract.scopes import CLASS, FUNCTION, Binding, Scope
 from theus.model.clues import Ref
 from theus.model.declarations import VARIABLE_KINDS
 from theus.model.expressions import ANY_ROLE, CALLED, NAMING, VALUE, Op
@@ -63,6 +63,26 @@ class Things:
             return None
         # The first of several results is the one that is wanted.
         return given[0].value if given[0].steps in ((), (0,))[: 1 + first] else None
+
+    def is_parameter(self, node: Node) -> bool:
+        """Whether a name is a parameter, or a part of one that is taken apart."""
+        binding, scope = self._binding(node)
+        written = scope.parameter_list
+        return bool(binding and written and binding.start == written.start_byte)
+
+    def declared_type(self, node: Node) -> str:
+        """The type that a variable, or a field of the class around it, is written with."""
+        reader, (binding, _) = self._reader, self._binding(node)
+        if binding:
+            origins = binding.draft.origins if binding.draft else binding.origins
+        else:
+            op, name, _, *parts = reader.table.expressions[reader.value(node)]
+            if op != Op.MEMBER or parts[0] != reader.this(node):
+                return ""
+            field = reader.binder.member(reader.scope_at(node.start_byte).enclosing(CLASS), name)
+            origins = field.origins if field else None
+        written = next((each.type for each in origins or () if each.type and not each.steps), None)
+        return self.spelled(reader.type(written))
 
     def qualified(self, node: Node) -> str:
         """A name as its import spells it, such as `web.Router`; a global's own name; or ""."""

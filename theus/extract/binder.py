@@ -102,6 +102,9 @@ class Binder:
         if draft.kind in VARIABLE_KINDS:
             add_origin(draft.origins, origin)
 
+    def member(self, home: Scope, name: str) -> Draft | None:
+        return self._latest.get((home, "", name))
+
     def names_in(self, pattern: Node) -> Iterable[tuple[Node, Steps]]:
         if not pattern.named_child_count or not self.syntax.patterns:
             return ((pattern, ()),)

@@ -62,7 +62,13 @@ class _Targets:
             file = self._file(found)
             return Target(file, file_id(file)) if file else Target()
         node = node_id(definition) if definition.key else ""
-        return Target(_thing(definition), node, definition.literal, self._sources(definition))
+        thing, sources = _thing(definition), self._sources(definition)
+        if definition.kind == "field" and isinstance(found, Function) and found.instance:
+            heir, holder = found.instance.of, definition.parent
+            if holder >= 0 and heir is not definition.unit.definitions[holder]:
+                # Each subclass has its own value in a field that it inherits.
+                thing, sources = f"{thing}@{_thing(heir)}", (thing, *sources)
+        return Target(thing, node, definition.literal, sources)
 
     def _file(self, found: Value | None) -> str | None:
         """The file that a module is, past those that only hand on another."""

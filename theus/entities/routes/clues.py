@@ -36,6 +36,10 @@ class Router(Made):
     namespace: str = ""
     # With any, it counts only if one of them holds.
     conditions: tuple[Condition, ...] = ()
+    # A package that a manifest above the file must ask for, where no import tells.
+    package: str = ""
+    # It is a factory's result or an inherited field, and so one of several that one place makes.
+    is_copy: bool = False
 
 
 class Mount(Clue):
@@ -70,6 +74,8 @@ class Route(Clue):
     also: tuple[int, ...] = ()
     # With any, it counts only if one of them holds.
     conditions: tuple[Condition, ...] = ()
+    # They count where the application has `Versioning`. "" is a route without a version.
+    versions: tuple[str, ...] = ()
 
 
 class Client(Made):

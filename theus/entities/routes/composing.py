@@ -2,15 +2,19 @@
 
 import re
 from collections import defaultdict
+from itertools import product
 
 from theus.entities.clues import HOLE
 from theus.entities.evidence import Evidence, Witness
 from theus.entities.findings import Findings
+from theus.entities.routes.bases import Bases
 from theus.entities.routes.clues import Condition, Mount, Route, Router, Trait
 from theus.entities.routes.paths import joined
 from theus.entities.routes.requests import Served, link_requests
 
 _MAX_PREFIXES, _MAX_DEPTH = 64, 30
+# A placeholder in a constant of another file has not been through a framework's reader.
+_COLON = re.compile(r"(?<=/):(\w+)")
 _HOLES = re.compile(f"{HOLE}+")
 # The prefix of a router's paths, and that of its routes' names.
 _Prefix = tuple[str, str]
@@ -18,7 +22,7 @@ _ROOT = [("", "")]
 
 
 def compose(evidence: Evidence, findings: Findings) -> None:
-    routers, served = _Routers(evidence), []
+    routers, bases, served = _Routers(evidence), Bases(evidence), []
     for file, route in evidence.each(Route):
         if route.package and not evidence.uses_package(file.path, route.package):
             continue
@@ -27,8 +31,9 @@ def compose(evidence: Evidence, findings: Findings) -> None:
         prefixes = routers.prefixes(file, route.router, route.framework) if route.router else _ROOT
         for prefix, namespace in prefixes:
             name = route.name and namespace + route.name
-            path = _HOLES.sub("{?}", joined(prefix, file.text(route.path)))
-            for method in route.methods:
+            own = joined(prefix, file.text(route.path))
+            for method, full in product(route.methods, bases.before(file, route, own)):
+                path = _HOLES.sub("{?}", _COLON.sub(r"{\1}", full))
                 entity = findings.declare(
                     file, route.at, "route", f"{method} {path}", doc=route.doc
                 )
@@ -55,11 +60,29 @@ class _Routers:
         self._evidence, self._all = evidence, evidence.each(Router)
         self._mounts: dict[int, list[tuple[int, str, Mount]]] = defaultdict(list)
         self._known: dict[int, list[_Prefix]] = {}
+        self._copies: dict[int, list[int]] = {}
+        self._copies = self._find_copies()
         for file, mount in evidence.each(Mount):
             for parent in self._held(file, mount.parent, mount.framework):
                 for child in self._held(file, mount.child, mount.framework):
                     if child != parent:
                         self._mounts[child].append((parent, file.text(mount.prefix), mount))
+        for original, copies in self._copies.items():
+            self._share_mounts(original, copies)
+
+    def _find_copies(self) -> dict[int, list[int]]:
+        copies = defaultdict(list)
+        for position, (file, clue) in enumerate(self._all):
+            for original in self._held(file, clue.ref, clue.framework) if clue.is_copy else ():
+                copies[original].append(position)
+        return {original: found for original, found in copies.items() if len(found) > 1}
+
+    def _share_mounts(self, original: int, copies: list[int]) -> None:
+        """What is declared on the original is served wherever one of its copies is."""
+        own = self._mounts[original]
+        self._mounts[original] = own + [each for copy in copies for each in self._mounts[copy]]
+        for copy in copies:
+            self._mounts[copy] = self._mounts[copy] or own
 
     def prefixes(self, file: Witness, ref: int, framework: str) -> list[_Prefix]:
         found = (p for router in self._held(file, ref, framework) for p in self._of(router, 0))
@@ -71,9 +94,19 @@ class _Routers:
             each
             for each in held
             if self._all[each].clue.framework == framework
-            and _holds(self._evidence, self._all[each].file, self._all[each].clue.conditions)
+            and self._counts(*self._all[each])
+        ]
+        fitting = [
+            router
+            for each in fitting
+            for router in [copy for copy in self._copies.get(each, ()) if copy in held] or [each]
         ]
         return [each for each in fitting if not self._all[each].clue.is_assumed] or fitting[:1]
+
+    def _counts(self, file: Witness, router: Router) -> bool:
+        if router.package and not self._evidence.uses_package(file.path, router.package):
+            return False
+        return not router.is_copy and _holds(self._evidence, file, router.conditions)
 
     def _of(self, router: int, depth: int) -> list[_Prefix]:
         if router in self._known or depth > _MAX_DEPTH:
