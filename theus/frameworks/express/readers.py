@@ -1,0 +1,167 @@
+import re
+
+from tree_sitter import Node
+
+from theus.entities.clues import At, Flow, Text
+from theus.entities.routes.clues import ANY, METHODS, Mount, Route, Router
+from theus.entities.shapes import Call, bare, call_of, items_of, text_of
+from theus.entities.source import Code, Match
+from theus.entities.strings import is_string
+from theus.frameworks.express.loops import unrolled
+from theus.frameworks.express.paths import paths_of
+
+_NAME = "express"
+_MAKERS = re.compile(r"express(\.default)?(\.Router)?|express-promise-router(\.default)?")
+_TYPES = re.compile(r"express(-serve-static-core)?(\.default)?\.(Express|Application|I?Router)")
+# These return what they are called on.
+_CHAINED = {*map(str.lower, METHODS), "all", "use", "param", "set", "enable", "disable", "engine"}
+_FUNCTIONS = ("arrow_function", "function_expression")
+_NAMES = ("identifier", "member_expression")
+_CODE = (*_FUNCTIONS, *_NAMES, "call_expression", "subscript_expression", "ternary_expression")
+# Only its name tells a prefix of another file from a middleware.
+_PREFIX_NAME = re.compile(r"(?i:path|prefix|url|uri|base|root|endpoint)$|(^|\.)[A-Z][A-Z_\d]+$")
+_MAX_CHAIN = 300
+_ANYWHERE = At("", 1, 1)
+
+
+def router(file: Code, match: Match) -> None:
+    if _MAKERS.fullmatch(file.qualified(match.node)):
+        file.add(Router(file.at(match.node), file.track(match.node), _NAME))
+
+
+def handed(file: Code, match: Match) -> None:
+    """A file may do no more than pass an application on."""
+    file.track(match.node)
+
+
+def mount(file: Code, match: Match) -> None:
+    call = call_of(match.node)
+    if call is None or call.receiver is None or not call.arguments:
+        return
+    parent, _ = _start(file, call)
+    for first, *rest in unrolled(file, call):
+        has_prefix = bool(rest) and _is_path(file, first)
+        prefixes = paths_of(file, first) if has_prefix else [()]
+        for given in _code(file, rest if has_prefix else [first, *rest]):
+            if given.type not in _FUNCTIONS:
+                for prefix in prefixes:
+                    file.add(Mount(file.at(call.node), _NAME, parent, file.track(given), prefix))
+
+
+def route(file: Code, match: Match) -> None:
+    call, name = call_of(match.node), match.get("name")
+    if call is None or name is None or call.receiver is None or not call.arguments:
+        return
+    if len(call.arguments) == 1 and not _may_take_handler(file, call.receiver):
+        return
+    owner, shared_path = _start(file, call)
+    whole = file.at(call.node)
+    at = At(whole.source, name.start_point[0] + 1, whole.end_line)
+    methods = (ANY if call.name == "all" else call.name.upper(),)
+    for arguments in unrolled(file, call):
+        path, *given = [shared_path, *arguments] if shared_path else arguments
+        code = _code(file, given)
+        paths = [each for each in paths_of(file, path) if _is_plausible(each)] if code else []
+        if paths:
+            handler, middleware = _handlers(file, code)
+            for each in paths:
+                file.add(Route(at, _NAME, owner, methods, each, handler, also=middleware))
+
+
+def _may_take_handler(file: Code, receiver: Node) -> bool:
+    """Only what `route()` gives takes a handler alone: `app.get("port")` reads a setting."""
+    inner = call_of(file.value(receiver))
+    return inner is not None and (inner.name == "route" or inner.name in _CHAINED)
+
+
+def _start(file: Code, call: Call) -> tuple[int, Node | None]:
+    """The router that a chain of calls starts from, and the path of a `route()` on the way."""
+    node, path = call.receiver or call.node, None
+    for _ in range(_MAX_CHAIN):
+        inner = call_of(file.value(node))
+        if inner is None or inner.receiver is None:
+            break
+        if inner.name == "route" and path is None:
+            path = inner.given(0)
+        elif inner.name not in _CHAINED:
+            break
+        node = inner.receiver
+    owner, around = file.track(node), call.node.parent
+    if around and around.type not in ("expression_statement", "member_expression") and not path:
+        file.add(Flow(owner, file.track(call.node)))
+    _describe(file, bare(node), owner)
+    return owner, path
+
+
+def _describe(file: Code, node: Node, ref: int) -> None:
+    """Say what a receiver may be, where it is not made on the spot."""
+    made = call_of(file.value(node))
+    if made and _MAKERS.fullmatch(file.qualified(made.node)):
+        return
+    if made or text_of(node.child_by_field_name("object")) == "this":
+        file.add_once(Router(_ANYWHERE, ref, _NAME, is_copy=True))
+    if made or node.type not in _NAMES:
+        return
+    # What is handed in from an unknown place is a router if its type or its name says so.
+    written = file.things.declared_type(node)
+    if _TYPES.fullmatch(written):
+        file.add_once(Router(_ANYWHERE, ref, _NAME, is_assumed=True))
+    elif not written and text_of(node) in ("app", "router") and file.things.is_parameter(node):
+        file.add_once(Router(_ANYWHERE, ref, _NAME, is_assumed=True, package="npm/express"))
+
+
+def _is_path(file: Code, node: Node) -> bool:
+    value = file.value(node) or node
+    if value.type == "array":
+        return any(is_string(item) for item in items_of(value))
+    if value.type == "regex" or any(isinstance(piece, str) for piece in file.string(node)):
+        return True
+    return value.type == "binary_expression" or (
+        node.type in _NAMES and bool(_PREFIX_NAME.search(text_of(node)))
+    )
+
+
+def _is_plausible(path: Text) -> bool:
+    first = next((piece for piece in path if piece != ""), "/")
+    return first.startswith(("/", "{")) if isinstance(first, str) else any(path)
+
+
+def _code(file: Code, arguments: list[Node]) -> list[Node]:
+    """The handlers, middleware and routers among arguments, which may be in lists."""
+    found: list[Node] = []
+    for argument in arguments:
+        given = argument.named_child(0) if argument.type == "spread_element" else argument
+        value = file.value(given)
+        found += items_of(value if value and value.type == "array" else given)
+    return [node for node in found if node.type in _CODE or node.type == "new_expression"]
+
+
+def _handlers(file: Code, code: list[Node]) -> tuple[int, tuple[int, ...]]:
+    """The last one, out of its wrappers, and all else that is run."""
+    *before, last = map(_unbound, code)
+    for _ in range(_MAX_CHAIN):
+        wrapper = call_of(last)
+        if wrapper is None or len(wrapper.arguments) != 1:
+            break
+        inner = _unbound(wrapper.arguments[0])
+        if inner.type not in (*_FUNCTIONS, *_NAMES) and call_of(inner) is None:
+            break
+        before, last = [*before, last], inner
+    refs = (
+        file.handler(node) if node.type in _FUNCTIONS else _named(file, node) for node in before
+    )
+    local = file.value(last)
+    # A local variable has no symbol, so the call that gives its value stands for it.
+    is_unnamed = call_of(local) and file.things.ref(last).site
+    return file.handler(local if is_unnamed else last), tuple(filter(None, refs))
+
+
+def _named(file: Code, node: Node) -> int:
+    """Of `allow("admin")`, it is `allow`."""
+    call = call_of(node)
+    return file.ref(call.callee if call else node)
+
+
+def _unbound(node: Node) -> Node:
+    call = call_of(node)
+    return bare(call.receiver) if call and call.name == "bind" and call.receiver else node
