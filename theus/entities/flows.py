@@ -53,9 +53,9 @@ class _Flows:
         pairs += [(ref(whole), Ref(path=reader.path), "") for whole in reader.wholes]
         # A parameter may declare a field too.
         pairs += [
-            (ref(name), Ref(reader.declared(draft)), draft.name)
+            (self._things.parameter_at(draft.node), Ref(reader.declared(draft)), draft.name)
             for draft in reader.binder.drafts
-            if draft.kind == "field" and (name := draft.node.child_by_field_name("pattern"))
+            if draft.kind == "field" and draft.node.type.endswith("_parameter")
         ]
         for _ in range(_ROUNDS):
             for source, sink, name in pairs:

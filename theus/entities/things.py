@@ -64,6 +64,14 @@ class Things:
         # The first of several results is the one that is wanted.
         return given[0].value if given[0].steps in ((), (0,))[: 1 + first] else None
 
+    def parameter_at(self, declaration: Node) -> Ref:
+        """The parameter that is declared there, where its name is not yet in force."""
+        scope = self._reader.scope_at(declaration.start_byte)
+        for position, parameter in enumerate(scope.parameters):
+            if parameter.pattern and parameter.pattern.parent == declaration:
+                return self._parameter(text_of(parameter.pattern), scope, position)
+        return Ref()
+
     def is_parameter(self, node: Node) -> bool:
         """Whether a name is a parameter, or a part of one that is taken apart."""
         binding, scope = self._binding(node)
