@@ -9,6 +9,7 @@ from tree_sitter import Node
 from theus.entities.clues import Flow
 from theus.entities.shapes import call_around, text_of
 from theus.entities.source import Code
+from theus.entities.variables import holder_of, outcomes
 from theus.model.clues import Ref
 from theus.model.declarations import VARIABLE_KINDS
 
@@ -48,7 +49,16 @@ class _Flows:
         pairs += [
             (ref(node), self._things.function(scope), "")
             for scope in reader.outline.scopes
-            for node, _ in scope.returns
+            for returned, _ in scope.returns
+            for node in outcomes(returned)
+        ]
+        pairs += [
+            (ref(outcome), tracked, "")
+            for tracked in self._file.tracked
+            if tracked.site and tracked.parameter < 0
+            if (node := reader.outline.file.node.named_descendant_for_byte_range(*tracked.site))
+            for outcome in outcomes(node)
+            if outcome != node
         ]
         pairs += [(ref(whole), Ref(path=reader.path), "") for whole in reader.wholes]
         # A parameter may declare a field too.
@@ -71,7 +81,7 @@ class _Flows:
                 if declaration := self._declaration_of(node):
                     self._names.add(declaration)
         names = b"|".join(re.escape(name.encode()) for name in sorted(self._names) if name)
-        pattern = re.compile(rb"(?<![\w$.])(?:%b)(?=\s*[,)])" % (names or rb"(?!)"))
+        pattern = re.compile(rb"(?<![\w$.])(?:%b)(?=\s*[,)};]|\r?\n)" % (names or rb"(?!)"))
         root = self._reader.outline.file.node
         for found in islice(pattern.finditer(self._reader.source), _MAX_OCCURRENCES):
             name = root.named_descendant_for_byte_range(*found.span())
@@ -84,12 +94,24 @@ class _Flows:
         return found[1].decode() if found else ""
 
     def _pass(self, node: Node) -> None:
+        if holder := holder_of(node):
+            self._store(node, holder)
         call = call_around(node)
         if call is None or node not in call.arguments:
             return
         source, callee = self._things.ref(node), self._file.callee(call.node)
         if source in self._tracked and callee and callee.parameter < 0:
             self._note(source, replace(callee, parameter=call.arguments.index(node)))
+
+    def _store(self, node: Node, holder: Node) -> None:
+        if (source := self._things.ref(node)) not in self._tracked:
+            return
+        if holder.type == "keyed_element":
+            record = self._reader.value(holder.parent and holder.parent.parent)
+            key = text_of(holder.child_by_field_name("key"))
+            self._note(source, Ref(self._reader.table.member(record, key)))
+        elif not self._things.is_local(holder):
+            self._note(source, self._things.ref(holder))
 
     def _note(self, source: Ref, sink: Ref) -> None:
         if (source, sink) not in self._noted:

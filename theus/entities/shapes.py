@@ -56,6 +56,8 @@ def bare(node: Node) -> Node:
         if node.type in _WRAPPERS or (node.type == "unary_expression" and _starts(node, "&", "*")):
             inner = [part for part in children(node) if part.type != "mutable_specifier"]
             node = inner[0] if inner else node
+        elif node.type == "expression_list" and node.named_child_count == 1:
+            node = node.named_children[0]
         elif node.type == "assignment_expression":
             node = node.child_by_field_name("right") or node
         else:

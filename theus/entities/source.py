@@ -13,10 +13,11 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from theus.entities.clues import At, Text
-from theus.entities.shapes import bare, call_of
+from theus.entities.shapes import Call, bare, call_of
 from theus.entities.strings import pieces_of
 from theus.entities.things import Things
 from theus.extract.grammar import Captures, Settings
+from theus.languages.readers import children
 from theus.model.clues import Clues, Ref
 from theus.model.expressions import CALLED
 
@@ -96,6 +97,23 @@ class Code(Source):
         self.tracked.setdefault(ref, []).append(bare(node))
         return self.intern(ref)
 
+    def follow(self, ref: Ref, name: Node) -> int:
+        """As `track`, for a thing that `name` declares."""
+        self.tracked.setdefault(ref, []).append(name)
+        return self.intern(ref)
+
+    def declared_as(self, written: Node) -> list[int]:
+        """Track the fields and the file's variables that are declared with this very type."""
+        return [
+            self.follow(Ref(self.reader.declared(draft)), draft.name_node or written)
+            for draft in self._typed.get(written.id, ())
+        ]
+
+    def at_name(self, call: Call) -> At:
+        """Where one link of a chain stands: from its name, and not from the chain's start."""
+        at, name = self.at(call.node), children(call.callee)[-1:]
+        return replace(at, line=name[0].start_point[0] + 1) if name else at
+
     def named(self, expression: int) -> int:
         """A ref to an expression that was built with `reader.table`."""
         return self.intern(Ref(expression))
@@ -146,6 +164,14 @@ class Code(Source):
     def _constant(self, node: Node | None) -> int:
         ref = self.things.ref(node) if node else None
         return self.intern(ref) if ref and not ref.site and ref.parameter < 0 else 0
+
+    @cached_property
+    def _typed(self) -> dict[int, list[Draft]]:
+        typed = defaultdict(list)
+        for draft in self.reader.binder.drafts:
+            if draft.origins and (written := draft.origins[0].type):
+                typed[written.id].append(draft)
+        return typed
 
     @cached_property
     def _symbols(self) -> dict[str, Draft]:

@@ -1,11 +1,12 @@
 """Say which thing a piece of code means, as far as its own file can tell.
 
-Invariant: a local variable is the value that it was first given, so it needs no flow.
+Invariant: a local variable is the value that it was last surely given, so it needs no flow.
 """
 
 from tree_sitter import Node
 
 from theus.entities.shapes import bare, call_of, text_of
+from theus.entities.variables import Variables
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import CLASS, FUNCTION, Binding, Scope
 from theus.model.clues import Ref
@@ -14,12 +15,13 @@ from theus.model.expressions import ANY_ROLE, CALLED, NAMING, VALUE, Op
 
 _MAX_HOPS = 12
 _NAMED = NAMING | {Op.IMPORT}
+_NAMES = ("identifier", "shorthand_property_identifier")
 _SEE_THROUGH = (Op.HELD, Op.INSTANCE, Op.CLASS_OF, Op.EITHER)
 
 
 class Things:
     def __init__(self, reader: Lowering) -> None:
-        self._reader = reader
+        self._reader, self._variables = reader, Variables(reader)
 
     def ref(self, node: Node) -> Ref:
         reader = self._reader
@@ -28,6 +30,9 @@ class Things:
             binding, scope = self._binding(node)
             if binding is None or binding.draft or binding.transparent:
                 break
+            if value := self._variables.assigned(node, binding, scope, is_unset=False):
+                node = value
+                continue
             if (position := self._position(text_of(node), binding, scope)) is not None:
                 return self._parameter(text_of(node), scope, position)
             if (value := self.value(node, first=True)) is None:
@@ -59,6 +64,12 @@ class Things:
         if not draft and self._position(text_of(node), binding, scope) is not None:
             return None
         given = [o for o in (draft.origins if draft else binding.origins) or () if o.value]
+        if not draft and len(given) < 2:
+            declared = self._variables.declared(node, binding) if binding.compute else None
+            is_unset = not given and not declared
+            assigned = self._variables.assigned(node, binding, scope, is_unset=is_unset)
+            if assigned or declared:
+                return assigned or declared
         if not given or (len(given) > 1 and not first) or given[0].via == "element":
             return None
         # The first of several results is the one that is wanted.
@@ -71,6 +82,10 @@ class Things:
             if parameter.pattern and parameter.pattern.parent == declaration:
                 return self._parameter(text_of(parameter.pattern), scope, position)
         return Ref()
+
+    def is_local(self, node: Node) -> bool:
+        binding, _ = self._binding(node)
+        return binding is not None and not binding.draft
 
     def is_parameter(self, node: Node) -> bool:
         """Whether a name is a parameter, or a part of one that is taken apart."""
@@ -117,7 +132,7 @@ class Things:
 
     def _binding(self, node: Node) -> tuple[Binding | None, Scope]:
         reader = self._reader
-        if node.type in reader.syntax.names or node.type == "shorthand_property_identifier":
+        if node.type in reader.syntax.names or node.type in _NAMES:
             return reader.names.lookup(text_of(node), node.start_byte, VALUE)
         return None, reader.outline.file
 

@@ -55,6 +55,8 @@ class Mount(Clue):
     replaces: bool = False
     # Takes the place of the child's own.
     namespace: str = ""
+    # The child may be a router of any framework.
+    is_open: bool = False
 
 
 class Route(Clue):
@@ -76,6 +78,8 @@ class Route(Clue):
     conditions: tuple[Condition, ...] = ()
     # They count where the application has `Versioning`. "" is a route without a version.
     versions: tuple[str, ...] = ()
+    # It does not count if one of these holds a router, whose own routes say more.
+    unless: tuple[int, ...] = ()
 
 
 class Client(Made):

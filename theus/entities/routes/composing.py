@@ -28,6 +28,8 @@ def compose(evidence: Evidence, findings: Findings) -> None:
             continue
         if not _holds(evidence, file, route.conditions):
             continue
+        if any(routers.is_router(file, ref) for ref in route.unless):
+            continue
         prefixes = routers.prefixes(file, route.router, route.framework) if route.router else _ROOT
         for prefix, namespace in prefixes:
             name = route.name and namespace + route.name
@@ -64,7 +66,7 @@ class _Routers:
         self._copies = self._find_copies()
         for file, mount in evidence.each(Mount):
             for parent in self._held(file, mount.parent, mount.framework):
-                for child in self._held(file, mount.child, mount.framework):
+                for child in self._held(file, mount.child, "" if mount.is_open else mount.framework):
                     if child != parent:
                         self._mounts[child].append((parent, file.text(mount.prefix), mount))
         for original, copies in self._copies.items():
@@ -84,6 +86,9 @@ class _Routers:
         for copy in copies:
             self._mounts[copy] = self._mounts[copy] or own
 
+    def is_router(self, file: Witness, ref: int) -> bool:
+        return bool(self._held(file, ref, ""))
+
     def prefixes(self, file: Witness, ref: int, framework: str) -> list[_Prefix]:
         found = (p for router in self._held(file, ref, framework) for p in self._of(router, 0))
         return list(dict.fromkeys(found))[:_MAX_PREFIXES]
@@ -93,7 +98,7 @@ class _Routers:
         fitting = [
             each
             for each in held
-            if self._all[each].clue.framework == framework
+            if framework in ("", self._all[each].clue.framework)
             and self._counts(*self._all[each])
         ]
         fitting = [

@@ -11,6 +11,7 @@
 ((method_elem name: (_) @name parameters: (_) @parameters result: (_)? @type) @definition.method
  (#set! prototype))
 (func_literal parameters: (_) @parameters result: (_)? @type) @function
+(return_statement (expression_list . (_) @return))
 
 (type_spec name: (_) @name type: (struct_type (field_declaration_list) @body)) @definition.struct
 (type_spec name: (_) @name type: (interface_type) @body) @definition.interface

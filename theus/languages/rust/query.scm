@@ -31,7 +31,7 @@
 (union_item body: (field_declaration_list (field_declaration name: (_) @name type: (_) @type) @definition.field))
 (enum_item name: (_) @type body: (enum_variant_list (enum_variant name: (_) @name) @definition.constant))
 [(enum_variant body: (_)) (struct_item body: (ordered_field_declaration_list))] @hook.payload
-((const_item name: (_) @name type: (_) @type) @definition.constant
+((const_item name: (_) @name type: (_) @type value: (string_literal)? @value) @definition.constant
  (#not-eq? @name "_") (#set! private) (#set! hoisted))
 ((static_item name: (_) @name type: (_) @type) @definition.variable (#set! private) (#set! hoisted))
 (type_parameter name: (_) @name) @type_parameter @type
