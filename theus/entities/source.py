@@ -123,6 +123,12 @@ class Code(Source):
         draft = self._symbols.get(self._keys.at(node.start_byte))
         return self.named(self.reader.declared(draft)) if draft else 0
 
+    def bases(self, node: Node) -> list[int]:
+        """What the class around a node extends or implements."""
+        draft, reader = self._symbols.get(self._keys.at(node.start_byte)), self.reader
+        written = draft.bases if draft else ()
+        return [self.named(reader.table.name_of(reader.type(base))) for base in written]
+
     def parameter(self, function: Node, position: int) -> int:
         """A parameter of a function that is written or named there."""
         return self.intern(replace(self.things.ref(function), parameter=position))

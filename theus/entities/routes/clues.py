@@ -80,6 +80,8 @@ class Route(Clue):
     versions: tuple[str, ...] = ()
     # It does not count if one of these holds a router, whose own routes say more.
     unless: tuple[int, ...] = ()
+    # Whether its variables may hold constraints or be optional, as in `{id:int?}`.
+    is_template: bool = False
 
 
 class Client(Made):

@@ -7,10 +7,12 @@ from itertools import product
 from theus.entities.clues import HOLE
 from theus.entities.evidence import Evidence, Witness
 from theus.entities.findings import Findings
+from theus.entities.routes import controllers, listings
 from theus.entities.routes.bases import Bases
 from theus.entities.routes.clues import Condition, Mount, Route, Router, Trait
 from theus.entities.routes.paths import joined
 from theus.entities.routes.requests import Served, link_requests
+from theus.entities.routes.templates import spellings
 
 _MAX_PREFIXES, _MAX_DEPTH = 64, 30
 # A placeholder in a constant of another file has not been through a framework's reader.
@@ -23,7 +25,8 @@ _ROOT = [("", "")]
 
 def compose(evidence: Evidence, findings: Findings) -> None:
     routers, bases, served = _Routers(evidence), Bases(evidence), []
-    for file, route in evidence.each(Route):
+    routes = [*evidence.each(Route), *controllers.routes(evidence), *listings.routes(evidence)]
+    for file, route in routes:
         if route.package and not evidence.uses_package(file.path, route.package):
             continue
         if not _holds(evidence, file, route.conditions):
@@ -34,7 +37,9 @@ def compose(evidence: Evidence, findings: Findings) -> None:
         for prefix, namespace in prefixes:
             name = route.name and namespace + route.name
             own = joined(prefix, file.text(route.path))
-            for method, full in product(route.methods, bases.before(file, route, own)):
+            spelled = spellings(own) if route.is_template else [own]
+            paths = [full for each in spelled for full in bases.before(file, route, each)]
+            for method, full in product(route.methods, paths):
                 path = _HOLES.sub("{?}", _COLON.sub(r"{\1}", full))
                 entity = findings.declare(
                     file, route.at, "route", f"{method} {path}", doc=route.doc
