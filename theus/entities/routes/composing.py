@@ -10,6 +10,7 @@ from theus.entities.findings import Findings
 from theus.entities.routes import controllers, listings
 from theus.entities.routes.bases import Bases
 from theus.entities.routes.clues import Condition, Mount, Route, Router, Trait
+from theus.entities.routes.described import describe
 from theus.entities.routes.paths import joined
 from theus.entities.routes.requests import Served, link_requests
 from theus.entities.routes.templates import spellings
@@ -48,6 +49,7 @@ def compose(evidence: Evidence, findings: Findings) -> None:
                 for more in route.also:
                     findings.serve(file, entity, more)
                 served.append(Served(entity, method, path, file.path, name))
+    served += describe(evidence, findings, served)
     link_requests(evidence, findings, served)
 
 
