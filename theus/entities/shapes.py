@@ -84,7 +84,7 @@ def call_of(node: Node | None) -> Call | None:
         receiver = _owner(node)
         callee = None if receiver else name
     else:
-        receiver, name = _split(callee)
+        receiver, name = _split(callee := bare(callee))
     return Call(node, callee, receiver, text_of(name), *entries_of(given))
 
 
