@@ -1,14 +1,19 @@
-"""Flask, and Quart, which has its API."""
+"""Flask, Quart, which has its API, and the resources of Flask-RESTful and Flask-RESTX."""
 
 from theus.frameworks.spec import Framework
-
-_DECORATORS = (".route(", ".get(", ".post(", ".put(", ".patch(", ".delete(")
 
 FRAMEWORKS = (
     Framework(
         __name__,
         ("python",),
-        ("Flask(", "Quart(", "Blueprint(", "register_blueprint", "add_url_rule", *_DECORATORS),
+        (
+            *("Flask", "Quart(", "Quart)", "Blueprint", "Api(", "Api)", ".route("),
+            *("register_blueprint", "add_url_rule", "add_resource(", "namespace(", "init_app("),
+        ),
         is_local=True,
+        patterns=(
+            r"@(?!mock\.)[\w.]+\.(?:get|post|put|patch|delete)\(",
+            r"Namespace\(\s*(?:[\"']|name=)",
+        ),
     ),
 )

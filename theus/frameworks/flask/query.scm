@@ -1,5 +1,10 @@
 ((call function: [(identifier) (attribute)] @_class) @read.router
- (#match? @_class "(Flask|Quart|Blueprint)$"))
-((call function: (attribute attribute: (_) @_name)) @read.mount (#eq? @_name "register_blueprint"))
-((decorator (call function: (attribute attribute: (_) @_name)) @read.route)
- (#any-of? @_name "route" "get" "post" "put" "patch" "delete"))
+ (#match? @_class "(Flask|Quart|Blueprint|Api|Namespace)$"))
+((class_definition superclasses: (argument_list) @_bases) @read.subclass
+ (#match? @_bases "(Flask|Quart|Blueprint|Api|Namespace)\\b"))
+((class_definition name: (identifier) @_name) @read.subclass
+ (#match? @_name "(Flask|Quart|Blueprint)$"))
+((call function: (attribute attribute: (identifier) @_name)) @read.registration
+ (#any-of? @_name
+   "register_blueprint" "add_url_rule" "add_resource" "add_namespace" "namespace" "init_app"
+   "route" "get" "post" "put" "patch" "delete"))
