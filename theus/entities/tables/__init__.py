@@ -1,0 +1,1 @@
+"""Tables, the models that stand for them, and the code that uses either."""

@@ -1,0 +1,133 @@
+"""Declare tables and models, then link keys, queries and migrations to them."""
+
+from functools import cache
+from typing import NamedTuple
+
+from theus.entities.clues import At
+from theus.entities.evidence import Evidence, Witness
+from theus.entities.findings import Findings
+from theus.entities.tables.clues import ModelUse, Relation, Table, TableUse
+from theus.entities.tables.models import Mapped, Models
+from theus.entities.tables.names import Known, is_assumable, table_name
+from theus.languages.registry import file_kind, language_named
+from theus.model.graph import EXACT, INFERRED
+from theus.model.ids import entity_id
+
+_OF_MODEL = -1
+
+
+class _Declaration(NamedTuple):
+    rank: int
+    file: Witness
+    at: At
+    name: str
+    form: str = "table"
+
+
+def compose(evidence: Evidence, findings: Findings) -> None:
+    tables = _Tables(evidence, findings)
+    for model in tables.models.all:
+        tables.link_model(model)
+    for file, use in evidence.each(TableUse):
+        tables.link_table_use(file, use)
+    for file, named in evidence.each(ModelUse):
+        tables.link_model_use(file, named)
+
+
+def _table(name: str) -> str:
+    return entity_id("table", name)
+
+
+def _join_table(model: Mapped, holder: Mapped, relation: Relation) -> str:
+    if relation.join_table:
+        return table_name(holder.file.text(relation.join_table))
+    return model.table and relation.join_suffix and table_name(model.table + relation.join_suffix)
+
+
+class _Tables:
+    def __init__(self, evidence: Evidence, findings: Findings) -> None:
+        self._findings, self.models = findings, Models(evidence)
+        declarations = [
+            _Declaration(table.rank, file, table.at, name, table.form)
+            for file, table in evidence.each(Table)
+            if (name := table_name(file.text(table.name)))
+        ]
+        for model in self.models.all:
+            file, at = model.file, model.clue.at
+            model.entity = findings.declare(file, at, "model", model.label)
+            if model.has_own_table:
+                declarations.append(_Declaration(_OF_MODEL, file, at, model.table))
+            for holder, relation in model.relations():
+                if name := _join_table(model, holder, relation):
+                    place = At(at.source, relation.line, relation.line) if holder is model else at
+                    declarations.append(_Declaration(_OF_MODEL, file, place, name))
+        is_test = cache(_is_test)
+        for each in sorted(declarations, key=lambda each: (is_test(each.file), each.rank)):
+            findings.declare(each.file, each.at, "table", each.name, f"{each.form} {each.name}")
+        self._known = Known(each.name for each in declarations)
+
+    def link_model(self, model: Mapped) -> None:
+        file, refer = model.file, self._findings.refer
+        if model.table:
+            refer(file, model.entity, _table(model.table), lines=(model.clue.at.line,))
+        if model.has_own_table and model.parent and model.parent.table:
+            refer(file, _table(model.table), _table(model.parent.table))
+        for holder, relation in model.relations():
+            other = self._other_end(model, holder, relation)
+            ends = [other.table if other else self._keyed_table(holder.file, relation)]
+            if other and not relation.ref and holder is model:
+                # No other edge ties the two classes, since a string names the one.
+                at = At(model.clue.at.source, relation.line, relation.line)
+                self._findings.use(file, at, other.entity)
+            if source := _join_table(model, holder, relation):
+                ends.append(model.table)
+            elif relation.holds_key:
+                source = model.table
+            for end in ends:
+                if source and end:
+                    refer(file, _table(source), _table(end))
+
+    def link_table_use(self, file: Witness, use: TableUse) -> None:
+        findings, written = self._findings, file.text(use.name)
+        if use.family:
+            name = written.rpartition(".")[2]
+            model = self.models.named(file, use.family, name, None)
+            if model and name == (model.clue.alias or model.clue.name):
+                findings.use(file, use.at, model.entity)
+                return
+        if not (name := table_name(written)):
+            return
+        if found := self._known.match(name):
+            entity, confidence = _table(found[0]), found[1] if use.is_certain else INFERRED
+        elif use.is_certain and not use.family and is_assumable(name):
+            entity, confidence = findings.assume(file, "table", name), EXACT
+        else:
+            return
+        findings.use(file, use.at, entity, confidence=confidence)
+        if use.owner and (owner := self._known.match(table_name(file.text(use.owner)))):
+            findings.refer(file, _table(owner[0]), entity, confidence=confidence)
+
+    def link_model_use(self, file: Witness, use: ModelUse) -> None:
+        prefix = use.prefix or self.models.prefix(use.family, use.prefix_keys)
+        model = self.models.of_class(file, use.family, use.ref)
+        if model is None and use.name:
+            model = self.models.named(file, use.family, use.name, prefix)
+        if model:
+            self._findings.use(file, use.at, model.entity)
+            if use.changes_table and model.table:
+                self._findings.use(file, use.at, _table(model.table))
+
+    def _other_end(self, model: Mapped, holder: Mapped, relation: Relation) -> Mapped | None:
+        family = model.clue.family
+        if relation.ref:
+            return self.models.of_class(holder.file, family, relation.ref)
+        prefix = model.prefix if relation.prefix == "" else relation.prefix
+        return self.models.named(holder.file, family, relation.name, prefix)
+
+    def _keyed_table(self, file: Witness, relation: Relation) -> str:
+        found = self._known.match(table_name(file.text(relation.table)))
+        return found[0] if found else ""
+
+
+def _is_test(file: Witness) -> bool:
+    return file_kind(file.path, language_named(file.language) if file.language else None) == "test"

@@ -1,0 +1,157 @@
+"""Say which classes are models, and which table each one has."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from theus.entities.evidence import Evidence, Witness
+from theus.entities.tables.clues import Model, ModelBase, Naming, Prefix, Relation
+from theus.entities.tables.names import table_name
+
+_MAX_DEPTH = 40
+
+
+@dataclass(eq=False, slots=True)
+class Mapped:
+    """A class, with what it inherits."""
+
+    file: Witness
+    clue: Model
+    is_settled: bool = False
+    is_model: bool = False
+    # The nearest model above it that is not abstract.
+    parent: "Mapped | None" = None
+    splits: bool = False
+    naming: str = ""
+    own_table: str = ""
+    own_prefix: str | None = None
+    prefix: str | None = None
+    table: str = ""
+    # Its own, and those of its abstract bases, by the class that has them.
+    relation_holders: "dict[Mapped, None]" = field(default_factory=dict)
+    label: str = ""
+    entity: str = ""
+
+    @property
+    def has_own_table(self) -> bool:
+        return bool(self.table) and not (self.parent and self.parent.table == self.table)
+
+    def relations(self) -> Iterator[tuple["Mapped", Relation]]:
+        for holder in self.relation_holders:
+            for relation in holder.clue.relations:
+                yield holder, relation
+
+
+class Models:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        prefixes = sorted(evidence.each(Prefix), key=lambda found: not found.clue.is_assumed)
+        self._prefixes = {(each.family, each.key): each.prefix for _, each in prefixes}
+        self._namings = {each.family: each.naming for _, each in evidence.each(Naming)}
+        classes = [Mapped(file, clue) for file, clue in evidence.each(Model)]
+        self._classes = {
+            (each.clue.family, each.file[each.clue.ref].thing): each
+            for each in classes
+            if each.file[each.clue.ref].thing
+        }
+        for each in classes:
+            self._settle(each, 0)
+        self.all = [each for each in classes if each.is_model and not each.clue.is_abstract]
+        self._named: dict[tuple[str, str], list[Mapped]] = defaultdict(list)
+        self._prefixed: dict[tuple[str, str, str | None], list[Mapped]] = defaultdict(list)
+        for each in self.all:
+            key = each.clue.family, (each.clue.alias or each.clue.name).lower()
+            self._named[key].append(each)
+            self._prefixed[*key, each.prefix].append(each)
+        self._label()
+
+    def of_class(self, file: Witness, family: str, ref: int) -> Mapped | None:
+        found = self._class(file, family, ref)
+        return found if found and found.entity else None
+
+    def named(self, file: Witness, family: str, name: str, prefix: str | None) -> Mapped | None:
+        """Of several, the one that is nearest to the file, if one is."""
+        key = family, name.lower()
+        found = self._named.get(key) if prefix is None else self._prefixed.get((*key, prefix))
+        if not found or len(found) == 1:
+            return found[0] if found else None
+        here = file.path.split("/")
+        shared = [len(posixpath.commonprefix([here, each.file.path.split("/")])) for each in found]
+        return found[shared.index(max(shared))] if shared.count(max(shared)) == 1 else None
+
+    def prefix(self, family: str, keys: tuple[str, ...]) -> str | None:
+        known = self._prefixes
+        return next((known[family, key] for key in keys if (family, key) in known), None)
+
+    def _class(self, file: Witness, family: str, ref: int) -> Mapped | None:
+        for thing in (file[ref].thing, *file[ref].sources):
+            if found := self._classes.get((family, thing)):
+                return found
+        return None
+
+    def _settle(self, model: Mapped, depth: int) -> None:
+        if model.is_settled or depth > _MAX_DEPTH:
+            return
+        file, clue = model.file, model.clue
+        model.is_settled, model.is_model, model.splits = True, clue.is_root, clue.splits
+        model.naming, model.own_prefix = clue.naming, clue.prefix
+        model.own_table = file.text(clue.table)
+        if clue.relations:
+            model.relation_holders[model] = None
+        for ref in clue.bases:
+            if base := self._class(file, clue.family, ref):
+                self._settle(base, depth + 1)
+                _inherit(model, base)
+                continue
+            for _, made in self._evidence.objects(ModelBase, file[ref]):
+                if made.family == clue.family:
+                    model.is_model, model.naming = True, model.naming or made.naming
+        if model.is_model and not clue.is_abstract:
+            own = model.own_prefix
+            model.prefix = self.prefix(clue.family, clue.prefix_keys) if own is None else own
+            model.table = self._table(model)
+
+    def _table(self, model: Mapped) -> str:
+        clue = model.clue
+        if not (name := model.own_table):
+            if clue.shares and model.parent and model.parent.table and not model.splits:
+                return model.parent.table
+            name = clue.defaults.get(model.naming or self._namings.get(clue.family, ""), "")
+            name = name and (model.prefix or "") + name
+        return table_name(f"{clue.schema}.{name}")
+
+    def _label(self) -> None:
+        """A name, qualified as far as it takes to stand for one class in its project."""
+        left = self.all
+        for step in range(4):
+            labels = [(self._evidence.scope(m.file.path), _qualified(m, step)) for m in left]
+            counts = Counter(labels)
+            for model, label in zip(left, labels, strict=True):
+                model.label = label[1]
+            left = [model for model, label in zip(left, labels, strict=True) if counts[label] > 1]
+
+
+def _inherit(model: Mapped, base: Mapped) -> None:
+    model.is_model |= base.is_model
+    model.splits |= base.splits
+    model.naming = model.naming or base.naming
+    if base.is_model and not base.clue.is_abstract:
+        model.parent = model.parent or base
+        return
+    model.parent = model.parent or base.parent
+    model.relation_holders |= base.relation_holders
+    if model.clue.takes_settings:
+        model.own_table = model.own_table or base.own_table
+        model.own_prefix = base.own_prefix if model.own_prefix is None else model.own_prefix
+
+
+def _qualified(model: Mapped, step: int) -> str:
+    clue, path = model.clue, model.file.path
+    if step == 0:
+        return clue.name
+    if step == 1:
+        qualifier = clue.qualifier or (model.prefix or "").removesuffix("_")
+        return f"{qualifier}.{clue.name}" if qualifier else clue.name
+    module = posixpath.splitext(path)[0].replace("/", ".") if step == 2 else path
+    return f"{module}.{clue.at.source or clue.name}"

@@ -1,0 +1,149 @@
+import posixpath
+import re
+
+from theus.entities.shapes import Call, call_of, text_of
+from theus.entities.source import Code, Source
+from theus.entities.tables.classes import (
+    calls_at,
+    classes_of,
+    members_of,
+    place_of,
+    ref_of,
+    settings_of,
+    type_ref,
+)
+from theus.entities.tables.clues import Model, ModelUse, Prefix, Relation
+from theus.extract.scopes import FILE, FUNCTION, Draft
+
+_FAMILY = "django"
+_MODELS_PATH = re.compile(r"(?:^|/)models(?:\.py$|/)")
+_IMPORTS_MODELS = re.compile(r"models(?:\.\w+)? import |import models\b")
+_ROOT = re.compile(
+    r"django\.(?:contrib\.gis\.)?db\.models\.(?:base\.)?Model$"
+    r"|django\.contrib\.\w+\.(?:models|base_user|base_session)\.(?!\w*Manager|Anonymous)\w+$"
+    r"|(?:model_utils|django_extensions\.db|mptt|polymorphic)\.models\.\w+Model$"
+    r"|wagtail\.(?:core\.)?models\.(?:Page|Orderable)$"
+)
+_FIELD = re.compile(r"django\.(?:contrib\.gis\.)?db\.models\.[\w.]*(?:Field|ForeignKey)$")
+_KEYS = ("ForeignKey", "OneToOneField", "ParentalKey")
+_OPERATION = re.compile(
+    rb"\.(?:(?:Create|Delete|Rename)Model|Alter(?:Model\w+|\w+Together|OrderWithRespectTo)"
+    rb"|(?:Add|Remove|Alter|Rename)(?:Field|Index|Constraint))(?=\()"
+)
+_GET_MODEL = re.compile(rb"get_model(?=\()")
+
+
+def read(file: Source) -> None:
+    if not isinstance(file, Code):
+        return
+    folder, name = posixpath.split(file.path)
+    if "get_model(" in file.text:
+        _lookups(file)
+    if "migrations.Migration" in file.text:
+        _operations(file)
+    elif name == "apps.py":
+        _configuration(file, folder)
+    elif found := _MODELS_PATH.search(file.path):
+        _assume_app(file, file.path[: found.start()])
+        _models(file)
+    elif "models" in name or ("django" in file.text and _IMPORTS_MODELS.search(file.text)):
+        _models(file)
+
+
+def _folders(path: str) -> tuple[str, ...]:
+    """An app is the nearest folder that is one."""
+    parts = path.split("/")
+    return tuple("/".join(parts[:size]) for size in range(len(parts) - 1, -1, -1))
+
+
+def _assume_app(file: Code, folder: str) -> None:
+    if folder:
+        file.add(Prefix(_FAMILY, folder, f"{posixpath.basename(folder)}_", is_assumed=True))
+
+
+def _configuration(file: Code, folder: str) -> None:
+    for draft in classes_of(file):
+        if any(text_of(base).endswith("Config") for base in draft.bases):
+            settings = settings_of(draft)
+            name = file.literal(settings.get("name")) or ""
+            if label := file.literal(settings.get("label")) or name.rpartition(".")[2]:
+                file.add(Prefix(_FAMILY, folder, f"{label}_"))
+                return
+
+
+def _models(file: Code) -> None:
+    found = [
+        _model(file, draft)
+        for draft in classes_of(file)
+        # A class in a function is made for one test, and has no table.
+        if draft.bases and draft.name != "Meta" and draft.home.enclosing(FUNCTION).kind == FILE
+    ]
+    for model in filter(None, found):
+        file.add(model)
+
+
+def _model(file: Code, draft: Draft) -> Model | None:
+    spelled = [file.qualified(base) for base in draft.bases]
+    is_root = any(map(_ROOT.match, spelled))
+    if not is_root and all(name.startswith(("django.", "unittest.")) for name in spelled):
+        return None
+    calls = {name: call for name, value in settings_of(draft).items() if (call := call_of(value))}
+    is_root = is_root or (
+        # Its base may be a model from a package.
+        any(name.rpartition(".")[0] for name in spelled)
+        and any(_FIELD.match(file.qualified(call.node)) for call in calls.values())
+    )
+    meta = next((member for member in members_of(draft) if member.name == "Meta"), None)
+    options = settings_of(meta) if meta else {}
+    label, keys = file.literal(options.get("app_label")), _folders(file.path)
+    relations = (_relation(file, name, call) for name, call in calls.items())
+    return Model(
+        place_of(draft),
+        _FAMILY,
+        draft.name,
+        ref_of(file, draft),
+        tuple(type_ref(file, base) for base in draft.bases),
+        is_root,
+        is_abstract=text_of(options.get("abstract")) == "True",
+        takes_settings=meta is None or bool(meta.bases),
+        table=file.string(options.get("db_table")),
+        shares=text_of(options.get("proxy")) == "True",
+        defaults={"": draft.name.lower()},
+        prefix=label and f"{label}_",
+        prefix_keys=keys,
+        relations=tuple(filter(None, relations)),
+    )
+
+
+def _relation(file: Code, field: str, call: Call) -> Relation | None:
+    is_many = call.name.endswith("ManyToManyField")
+    if not (is_many or call.name.endswith(_KEYS)) or call.name.startswith("Generic"):
+        return None
+    relation = Relation(call.node.start_point[0] + 1, holds_key=not is_many)
+    other = call.given(0, "to")
+    if (written := file.literal(other)) is None:
+        relation.ref = file.ref(other)
+    elif written != "self":
+        label, _, relation.name = written.rpartition(".")
+        relation.prefix = label and f"{label}_"
+    if is_many and "through" not in call.keywords:
+        relation.join_table = file.string(call.given(None, "db_table"))
+        relation.join_suffix = f"_{field}"
+    return relation
+
+
+def _operations(file: Code) -> None:
+    keys = _folders(file.path)[1:2]
+    for call in calls_at(file, _OPERATION):
+        given = call.given(1, "new_name") if call.name == "RenameModel" else None
+        name = file.literal(given or call.given(0, "model_name", "name"))
+        if name and file.qualified(call.node).startswith("django."):
+            file.add(ModelUse(file.at(call.node), _FAMILY, name, None, keys, changes_table=True))
+
+
+def _lookups(file: Code) -> None:
+    for call in calls_at(file, _GET_MODEL):
+        given = (call.given(0, "app_label"), call.given(1, "model_name"))
+        label, _, name = ".".join(filter(None, map(file.literal, given))).partition(".")
+        if name:
+            file.add(ModelUse(file.at(call.node), _FAMILY, name, f"{label}_"))

@@ -1,0 +1,111 @@
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from theus.entities.clues import Text
+from theus.entities.shapes import call_of, text_of
+from theus.entities.source import Code, Source
+from theus.entities.strings import is_string
+from theus.entities.tables.classes import classes_of, place_of, ref_of, type_ref
+from theus.entities.tables.clues import Model, ModelUse, Naming, Relation
+from theus.extract.scopes import Draft
+
+_FAMILY, _SPRING = "jpa", "spring"
+_IMPORT = re.compile(r"import (?:javax|jakarta)\.persistence\.|@(?:javax|jakarta)\.persistence\.")
+_ANNOTATION = re.compile(r"@(?:\w+:)?(?:\w+\.)*(\w+)")
+_REPOSITORY = re.compile(r"[\w.]*Repository(?:Base)?\s*<\s*([\w.]+)")
+_SHORT_QUERY = re.compile(rb'"\s*(?:from|FROM)\s+(?:\w+\.)*([A-Z]\w*)')
+_CLASS_NAME = re.compile(r"\b[A-Z]\w*")
+_WORD_START = re.compile(r"(?<=[a-z\d])(?=[A-Z][a-z\d])")
+_TO_ONE, _TO_MANY = ("ManyToOne", "OneToOne"), ("OneToMany", "ManyToMany")
+_BODIES = ("class_body", "primary_constructor")
+_TYPES = ("user_type", "nullable_type", "variable_declaration")
+
+Annotations = dict[str, dict[str, Node]]
+
+
+def read(file: Source) -> None:
+    if not isinstance(file, Code):
+        return
+    if "import org.springframework." in file.text:
+        file.add(Naming(_FAMILY, _SPRING))
+    has_entities = bool(_IMPORT.search(file.text))
+    for draft in classes_of(file):
+        if has_entities:
+            _entity(file, draft)
+        for base in draft.bases:
+            if found := _REPOSITORY.match(text_of(base)):
+                name = found[1].rpartition(".")[2]
+                file.add(ModelUse(file.at(base), _FAMILY, name, ref=_argument(file, base)))
+    root = file.reader.outline.file.node
+    for query in _SHORT_QUERY.finditer(file.reader.source) if "Query" in file.text else ():
+        node = root.descendant_for_byte_range(*query.span(1))
+        if node and is_string(node):
+            file.add(ModelUse(file.at(node), _FAMILY, query[1].decode()))
+
+
+def _argument(file: Code, base: Node) -> int:
+    given = next((part for part in base.named_children if part.type == "type_arguments"), None)
+    first = given and given.named_child(0)
+    if first and first.type == "type_projection":
+        first = first.named_child(0)
+    return type_ref(file, first) if first else 0
+
+
+def _annotations(node: Node) -> Annotations:
+    """The named arguments of each annotation."""
+    found: Annotations = {}
+    for modifiers in (part for part in node.named_children if part.type == "modifiers"):
+        for each in modifiers.named_children:
+            if name := _ANNOTATION.match(text_of(each)):
+                call = call_of(each) or call_of(
+                    each.named_children[-1] if each.named_children else None
+                )
+                found[name[1]] = call.keywords if call else {}
+    return found
+
+
+def _entity(file: Code, draft: Draft) -> None:
+    annotations = _annotations(draft.node)
+    if "Entity" not in annotations and "MappedSuperclass" not in annotations:
+        return
+    alias = file.literal(annotations.get("Entity", {}).get("name")) or ""
+    table = annotations.get("Table", {})
+    # Spring respells a name that is given, too.
+    name = file.literal(table.get("name"))
+    strategy = text_of(annotations.get("Inheritance", {}).get("strategy"))
+    default = name or alias or draft.name
+    file.add(
+        Model(
+            place_of(draft),
+            _FAMILY,
+            draft.name,
+            ref_of(file, draft),
+            tuple(type_ref(file, base) for base in draft.bases),
+            is_root=True,
+            is_abstract="Entity" not in annotations,
+            table=() if name else file.string(table.get("name")),
+            schema=file.literal(table.get("schema")) or "",
+            shares=True,
+            splits=strategy.endswith(("JOINED", "TABLE_PER_CLASS")),
+            defaults={"": default, _SPRING: _WORD_START.sub("_", default)},
+            alias=alias,
+            relations=tuple(_relations(file, draft)),
+        )
+    )
+
+
+def _relations(file: Code, draft: Draft) -> Iterator[Relation]:
+    bodies = (part for part in draft.node.named_children if part.type in _BODIES)
+    for member in (member for body in bodies for member in body.named_children):
+        annotations = _annotations(member)
+        kind = next((name for name in (*_TO_ONE, *_TO_MANY) if name in annotations), None)
+        written = member.child_by_field_name("type") or next(
+            (part for part in member.named_children if part.type in _TYPES), None
+        )
+        if kind and written and (names := _CLASS_NAME.findall(text_of(written))):
+            joined: Text = file.string(annotations.get("JoinTable", {}).get("name"))
+            holds_key = kind in _TO_ONE and "mappedBy" not in annotations[kind]
+            line = written.start_point[0] + 1
+            yield Relation(line, name=names[-1], holds_key=holds_key, join_table=joined)

@@ -1,0 +1,65 @@
+import re
+from collections.abc import Iterator
+
+from theus.entities.clues import At
+from theus.entities.shapes import entries_of, text_of
+from theus.entities.source import Code, Source
+from theus.entities.tables.classes import calls_at
+from theus.entities.tables.clues import Model, ModelUse, Relation
+
+_FAMILY = "prisma"
+_OPENING = re.compile(r"\s*(?:model|view)\s+(\w+)\s*\{")
+_SETTING = re.compile(r'\s*@@(map|schema)\(\s*(?:name:\s*)?"([^"]+)"')
+_FIELD = re.compile(r"\s*\w+\s+(\w+)")
+_SCALARS = frozenset(("String", "Int", "BigInt", "Float", "Decimal", "Boolean", "DateTime", "Json"))
+_CALLS = re.compile(
+    rb"\.(?:find(?:Many|Unique|First)|(?:create|update|delete)(?:Many)?|upsert|count|aggregate"
+    rb"|groupBy)(?:OrThrow|AndReturn)?(?=[(<])"
+)
+_OWN_METHOD = re.compile(r"find|\w+Many")
+_CLIENT = re.compile(r"(?i:prisma)|(?:^|\.)_?(?:db|tx|trx|database|transaction)$")
+_CLIENT_SIZE = 80
+
+
+def read(file: Source) -> None:
+    if isinstance(file, Code):
+        _client_calls(file)
+    elif file.language == "prisma":
+        for model in _models(file.text):
+            file.add(model)
+
+
+def _models(text: str) -> Iterator[Model]:
+    model: Model | None = None
+    relations: list[Relation] = []
+    for number, written in enumerate(text.split("\n"), 1):
+        line = written.partition("//")[0]
+        if opening := _OPENING.match(line):
+            at, name, relations = At("", number, number), opening[1], []
+            model = Model(at, _FAMILY, name, is_root=True, table=(name,))
+        elif model is None:
+            continue
+        elif line.lstrip().startswith("}"):
+            model.at, model.relations = At("", model.at.line, number), tuple(relations)
+            yield model
+            model = None
+        elif setting := _SETTING.match(line):
+            if setting[1] == "map":
+                model.table = (setting[2],)
+            else:
+                model.schema = setting[2]
+        elif (field := _FIELD.match(line)) and field[1] not in _SCALARS and "fields:" in line:
+            relations.append(Relation(number, name=field[1]))
+
+
+def _client_calls(file: Code) -> None:
+    for call in calls_at(file, _CALLS):
+        if call.receiver is None or call.receiver.type != "member_expression":
+            continue
+        owner, name = map(call.receiver.child_by_field_name, ("object", "property"))
+        client = text_of(owner)[-_CLIENT_SIZE:]
+        options = entries_of(call.given(0))[1]
+        # Many objects can `create`, so such a call needs the client's name or its options.
+        is_own = _OWN_METHOD.match(call.name) or "where" in options or "data" in options
+        if name and (_CLIENT.search(client) or (is_own and not client.endswith(".query"))):
+            file.add(ModelUse(file.at(name), _FAMILY, text_of(name)))

@@ -1,0 +1,100 @@
+import re
+from bisect import bisect_left
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from theus.entities.clues import HOLE, At, Text
+from theus.entities.source import Code, Source
+from theus.entities.tables.clues import MIGRATION, RENAMING, SCHEMA, Table, TableUse
+from theus.frameworks.sql.literals import candidates
+from theus.frameworks.sql.prose import CERTAIN, PROSE, certainty
+from theus.frameworks.sql.statements import Statement
+from theus.frameworks.sql.tokens import BLANK, CLOSE, OPEN, Token, statements
+
+_REF = re.compile(rf"{OPEN}(\d+){CLOSE}")
+_MARKS = str.maketrans("", "", OPEN + CLOSE)
+# Where a query may name classes, and how a class is spelled, as against a table.
+_OBJECT_QUERIES = dict.fromkeys(("java", "kotlin", "scala"), "jpa")
+_CLASS = re.compile(r"(?:\w+\.)*[A-Z][A-Z\d]*[a-z][A-Za-z\d]*")
+_NATIVE = re.compile(rb"nativeQuery\s*=\s*true|NativeQuery|[jJ]dbc|prepareStatement")
+_NEAR = 60
+
+# The place of the text from one token to another.
+Locate = Callable[[Token, Token], At]
+
+
+def read(file: Source) -> None:
+    if isinstance(file, Code):
+        for node, is_expected in candidates(file):
+            _string(file, node, is_expected)
+    elif file.language == "sql":
+        locate, temporary = _locator(file.text, At("", 1, len(file.text))), set[str]()
+        for tokens in statements(file.text.translate(_MARKS)):
+            _note(file, Statement(tokens), locate, temporary, is_certain=True)
+
+
+def _string(file: Code, node: Node, is_expected: bool) -> None:
+    pieces = file.string(node)
+    text = "".join(
+        p.translate(_MARKS) if isinstance(p, str) else f"{OPEN}{p}{CLOSE}" for p in pieces
+    )
+    locate, temporary = None, set[str]()
+    for tokens in statements(text):
+        statement = Statement(tokens)
+        if (level := certainty(statement, is_expected=is_expected)) != PROSE:
+            locate = locate or _locator(text, file.at(node))
+            family = _family(file, node, statement)
+            _note(file, statement, locate, temporary, is_certain=level == CERTAIN, family=family)
+
+
+def _family(file: Code, node: Node, statement: Statement) -> str:
+    family = _OBJECT_QUERIES.get(file.language, "")
+    if not family or statement.verb not in ("SELECT", "UPDATE", "DELETE"):
+        return ""
+    around = max(node.start_byte - _NEAR, 0), node.end_byte + _NEAR // 2
+    is_native = statement.at(1).word == "*" or _NATIVE.search(file.reader.source, *around)
+    return "" if is_native else family
+
+
+def _locator(text: str, whole: At) -> Locate:
+    """Lines are counted in the text where they are the file's, and else it is all one place."""
+    breaks = [found.start() for found in re.finditer("\n", text)]
+    if len(breaks) > whole.end_line - whole.line or not breaks:
+        return lambda first, last: whole
+
+    def line(token: Token) -> int:
+        return whole.line + bisect_left(breaks, token.start)
+
+    return lambda first, last: At(whole.source, line(first), line(last))
+
+
+def _note(
+    file: Source,
+    statement: Statement,
+    locate: Locate,
+    temporary: set[str],
+    *,
+    is_certain: bool,
+    family: str = "",
+) -> None:
+    subject, whole = statement.subject, locate(statement.tokens[0], statement.tokens[-1])
+    if subject and statement.is_temporary:
+        temporary.add(subject.word)
+    elif subject and statement.form:
+        rank = MIGRATION if "migrat" in file.path.lower() or isinstance(file, Code) else SCHEMA
+        file.add(Table(whole, _name(subject), rank, statement.form))
+    for name in statement.new_names:
+        file.add(Table(whole, _name(name), RENAMING))
+    # What is dropped need never have been there.
+    is_certain = is_certain and statement.verb not in ("DROP", "TRUNCATE")
+    for name, _, is_dependency in statement.uses:
+        if name.word not in temporary:
+            owner = _name(subject) if subject and is_dependency else ()
+            of_class = family if _CLASS.fullmatch(name.text) else ""
+            file.add(TableUse(locate(name, name), _name(name), is_certain, owner, of_class))
+
+
+def _name(token: Token) -> Text:
+    parts = enumerate(_REF.split(token.text))
+    return tuple(int(part) if at % 2 else BLANK.sub(HOLE, part) for at, part in parts)

@@ -1,0 +1,198 @@
+import re
+from bisect import bisect_left
+
+from tree_sitter import Node
+
+from theus.entities.clues import At, Text
+from theus.entities.shapes import Call, call_of, entries_of, items_of, text_of
+from theus.entities.source import Code, Source
+from theus.entities.tables.classes import (
+    calls_at,
+    classes_of,
+    members_of,
+    place_of,
+    ref_of,
+    settings_of,
+    type_ref,
+)
+from theus.entities.tables.clues import (
+    MIGRATION,
+    RENAMING,
+    SCHEMA,
+    Model,
+    ModelBase,
+    Relation,
+    Table,
+    TableUse,
+)
+from theus.extract.scopes import Draft
+
+_FAMILY = "sqlalchemy"
+_LOWER, _SNAKE = "lower", "snake"
+_PACKAGES = ("sqlalchemy.", "sqlmodel.", "flask_sqlalchemy.")
+_BASES = re.compile(rb"(?:declarative_base|generate_base|SQLAlchemy)(?=\()")
+_TABLES = re.compile(rb"Table(?=\()")
+_KEYS = re.compile(rb"(?:ForeignKey(?:Constraint)?|relationship|Field)(?=\()")
+_OPERATIONS = re.compile(rb"op\.\w+(?=\()")
+_COLUMN = re.compile(r"(?:Column|mapped_column)\(|Mapped\[")
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])")
+_TABLE_FIRST = frozenset(("drop_table", "rename_table", "batch_alter_table")) | {
+    *("add_column", "drop_column", "alter_column", "create_table_comment"),
+}
+_TABLE_SECOND = frozenset(("create_index", "drop_index", "drop_constraint")) | {
+    *("create_unique_constraint", "create_check_constraint", "create_primary_key"),
+}
+
+
+class _Keys:
+    """The file's foreign keys and relationships, by where they are."""
+
+    def __init__(self, file: Code) -> None:
+        calls = calls_at(file, _KEYS)
+        self._all = [key for call in calls if (key := _relation(file, call))]
+        self._all.sort(key=lambda key: key.line)
+
+    def within(self, at: At) -> tuple[Relation, ...]:
+        first, last = (
+            bisect_left(self._all, line, key=lambda key: key.line)
+            for line in (at.line, at.end_line + 1)
+        )
+        return tuple(self._all[first:last])
+
+
+def read(file: Source) -> None:
+    if not isinstance(file, Code):
+        return
+    keys = _Keys(file)
+    for call in calls_at(file, _BASES):
+        if call.name == "SQLAlchemy" or "sqlalchemy" in file.text:
+            naming = _SNAKE if call.name == "SQLAlchemy" else ""
+            file.add(ModelBase(file.at(call.node), file.track(call.node), _FAMILY, naming))
+    for draft in classes_of(file):
+        _model(file, draft, keys)
+    for call in calls_at(file, _TABLES):
+        is_ours = file.qualified(call.node).startswith(_PACKAGES) or (
+            text_of(call.receiver) == "db" and "db.Column(" in text_of(call.node)
+        )
+        if call.name == "Table" and is_ours:
+            _table(file, call, keys, SCHEMA)
+    if "alembic" in file.text:
+        for call in calls_at(file, _OPERATIONS):
+            if file.qualified(call.node).startswith("alembic."):
+                _operation(file, call, keys)
+
+
+def _relation(file: Code, call: Call) -> Relation | None:
+    line = call.node.start_point[0] + 1
+    if call.name == "relationship":
+        name = file.literal(call.given(0, "argument"))
+        return Relation(line, name=name.rpartition(".")[2], holds_key=False) if name else None
+    if call.name == "ForeignKeyConstraint":
+        column = next(iter(items_of(call.given(1, "refcolumns"))), None)
+    else:
+        column = call.given(0 if call.name == "ForeignKey" else None, "column", "foreign_key")
+    if column and column.type == "attribute":
+        return Relation(line, file.ref(column.child_by_field_name("object")))
+    table = (file.literal(column) or "").rpartition(".")[0]
+    return Relation(line, table=(table,)) if table else None
+
+
+def _model(file: Code, draft: Draft, keys: _Keys) -> None:
+    at, settings = place_of(draft), settings_of(draft)
+    body, spelled = text_of(draft.node), [file.qualified(base) for base in draft.bases]
+    ours = [name.rpartition(".")[2] for name in spelled if name.startswith(_PACKAGES)]
+    is_base = any(name.startswith("DeclarativeBase") for name in ours) or any(
+        "as_declarative" in text_of(each) for each in _decorators(draft)
+    )
+    given = settings.get("__tablename__")
+    table = file.string(given) if text_of(given) != "None" else ()
+    if whole := call_of(file.value(settings.get("__table__"))):
+        table = _name(file, whole, 0, "name")
+    naming, has_columns = _naming(draft), bool(_COLUMN.search(body))
+    is_sqlmodel = text_of(_class_keywords(draft).get("table")) == "True"
+    if not (draft.bases or has_columns or naming or is_base):
+        return
+    is_mapped = bool(draft.bases) or any("mapped" in text_of(d) for d in _decorators(draft))
+    holders = [
+        b.child_by_field_name("object") for b in draft.bases if text_of(b).endswith(".Model")
+    ]
+    is_data = "SQLModel" in ours or ("sqlmodel" in file.text and not has_columns and not table)
+    file.add(
+        Model(
+            at,
+            _FAMILY,
+            draft.name,
+            ref_of(file, draft),
+            (*(type_ref(file, base) for base in draft.bases), *map(file.ref, holders)),
+            is_root=is_base
+            or (is_sqlmodel and "sqlmodel" in file.text)
+            or (bool(table) and has_columns and is_mapped),
+            is_abstract=is_base
+            or text_of(settings.get("__abstract__")) == "True"
+            or (is_data and not is_sqlmodel),
+            table=table,
+            schema=_schema(file, settings),
+            shares="primary_key" not in body and not is_sqlmodel,
+            defaults={_LOWER: draft.name.lower(), _SNAKE: _WORD_START.sub("_", draft.name).lower()},
+            naming=naming or (_LOWER if is_sqlmodel else ""),
+            relations=keys.within(at),
+        )
+    )
+
+
+def _decorators(draft: Draft) -> list[Node]:
+    around = draft.node if draft.node.type == "decorated_definition" else draft.node.parent
+    is_decorated = around is not None and around.type == "decorated_definition"
+    return around.named_children[:-1] if around and is_decorated else []
+
+
+def _class_keywords(draft: Draft) -> dict[str, Node]:
+    return entries_of(draft.bases[0].parent)[1] if draft.bases else {}
+
+
+def _naming(draft: Draft) -> str:
+    """How a method `__tablename__` names the tables of heirs; "?" if that is not plain."""
+    for member in members_of(draft):
+        if member.name == "__tablename__" and not member.origins:
+            body = text_of(member.node).rstrip()
+            if body.endswith("return cls.__name__.lower()"):
+                return _LOWER
+            return _SNAKE if re.search(r"return [\w.]*snake\w*\(cls.__name__\)$", body) else "?"
+    return ""
+
+
+def _schema(file: Code, settings: dict[str, Node]) -> str:
+    for item in items_of(settings.get("__table_args__")):
+        if item.type == "dictionary":
+            return file.literal(entries_of(item)[1].get("schema")) or ""
+    return ""
+
+
+def _name(file: Code, call: Call, position: int, *keywords: str) -> Text:
+    name, schema = file.string(call.given(position, *keywords)), call.given(None, "schema")
+    return (*file.string(schema), ".", *name) if schema and name else name
+
+
+def _table(file: Code, call: Call, keys: _Keys, rank: int) -> None:
+    at, name = file.at(call.node), _name(file, call, 0, "name", "table_name")
+    if any(keyword.startswith("autoload") for keyword in call.keywords):
+        file.add(TableUse(at, name, is_certain=True))
+        return
+    file.add(Table(at, name, rank))
+    for key in keys.within(at):
+        file.add(TableUse(At(at.source, key.line, key.line), key.table, True, name))
+
+
+def _operation(file: Code, call: Call, keys: _Keys) -> None:
+    at = file.at(call.node)
+    if call.name == "create_table":
+        _table(file, call, keys, MIGRATION)
+    elif call.name == "create_foreign_key":
+        source = _name(file, call, 1, "source_table")
+        file.add(TableUse(at, source, True))
+        file.add(TableUse(at, _name(file, call, 2, "referent_table"), True, source))
+    elif call.name in _TABLE_FIRST or call.name in _TABLE_SECOND:
+        name = _name(file, call, int(call.name in _TABLE_SECOND), "table_name", "old_table_name")
+        file.add(TableUse(at, name, call.name != "drop_table"))
+        if call.name == "rename_table":
+            file.add(Table(at, _name(file, call, 1, "new_table_name"), RENAMING))
