@@ -7,11 +7,13 @@ from theus.entities.commands import composing as commands
 from theus.entities.evidence import Evidence, Witness
 from theus.entities.findings import Findings
 from theus.entities.routes import composing as routes
+from theus.entities.tables import composing as tables
 
 # `declared.link_uses` comes last, since a use may be of an entity of any topic.
 _TOPICS = (
     routes.compose,
     commands.compose,
+    tables.compose,
     declared.compose,
     declared.link_uses,
 )
