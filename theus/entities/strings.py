@@ -14,6 +14,7 @@ _MARKS = frozenset(("string_start", "string_end", "interpolation_start", "heredo
 _SPLICES = frozenset(("interpolation", "template_substitution", "interpolated_expression"))
 _SYMBOLS = frozenset(("simple_symbol", "hash_key_symbol", "bare_symbol", "delimited_symbol"))
 _BLOCKS = frozenset(("heredoc", "heredoc_body", "nowdoc", "nowdoc_body", "text_block"))
+_CONTENTS = ("content", "fragment", "str_text")
 _FORMATTERS = frozenset(("format", "formatted", "sprintf", "Sprintf", "Format"))
 _PLACEHOLDER = re.compile(r"\{[\w:!.]*\}|%(?:\(\w+\))?[-+\d.]*[sdvqrif]")
 _ESCAPES = {"\\n": "\n", "\\t": "\t", "\\r": " ", "\\\n": "", "{{": "{", "}}": "}"}
@@ -65,17 +66,37 @@ def _literal(node: Node, lookup: Lookup, depth: int) -> Iterator[str | Node | No
         yield text_of(node).removeprefix(":")
         return
     yield ""
-    for part in children(node):
+    for part in _parts(node):
+        if isinstance(part, str):
+            yield part
+            continue
         kind = part.type
         if kind in _SPLICES:
             inner = [each for each in children(part) if each.type != "interpolation_brace"]
             yield from _pieces(inner[0], lookup, depth + 1) if inner else ()
         elif "escape" in kind:
             yield _ESCAPES.get(written := text_of(part), written[1:])
-        elif kind.endswith(("content", "fragment")) or kind == "nowdoc_string":
+        elif kind.endswith(_CONTENTS) or kind == "nowdoc_string":
             yield from _content(part)
         elif kind not in _MARKS:
             yield from _pieces(part, lookup, depth)
+
+
+def _parts(node: Node) -> Iterator[str | Node]:
+    """Some grammars give no node to a string's text, or to the ends of a block's lines."""
+    parts = children(node)
+    is_block = node.type.endswith("doc_body")
+    if not is_block and any(is_string(part) or part.type.endswith(_CONTENTS) for part in parts):
+        yield from parts
+        return
+    data, done = node.text or b"", 0
+    for part in node.children:
+        gap = data[done : part.start_byte - node.start_byte]
+        yield (gap if done else gap.lstrip(b"\"'")).decode(errors="replace")
+        if part.is_named and not part.is_extra:
+            yield part
+        done = part.end_byte - node.start_byte
+    yield (data[done:].rstrip(b"\"'") if done else data.strip(b"\"'")).decode(errors="replace")
 
 
 def _content(node: Node) -> Iterator[str]:
