@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from theus.entities import declared
+from theus.entities import declared, services, variables
 from theus.entities.commands import composing as commands
 from theus.entities.evidence import Evidence, Witness
 from theus.entities.findings import Findings
@@ -15,6 +15,8 @@ _TOPICS = (
     commands.compose,
     tables.compose,
     declared.compose,
+    variables.compose,
+    services.compose,
     declared.link_uses,
 )
 
