@@ -1,4 +1,4 @@
-"""Requests that do not spell their URL where they are sent."""
+"""What frameworks say about requests, beyond a plain `Client` and `Request`."""
 
 from theus.entities.clues import Clue, Text
 
@@ -35,3 +35,17 @@ class NamedUrl(Clue):
     name: str
     client: int = 0
     method: str = "ANY"
+
+
+class Supplied(Clue):
+    """The ref is a client that a library supplies, unless the repository defines it."""
+
+    ref: int
+    library: str = ""
+
+
+class DefaultBase(Clue):
+    """The base of the client that a library supplies, all through one project."""
+
+    library: str
+    base: Text

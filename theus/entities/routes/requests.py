@@ -5,16 +5,15 @@ Invariant: a request makes no entity, and links to nothing where two routes fit 
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cached_property
-from os.path import commonprefix
 from typing import NamedTuple
 
-from theus.entities.clues import HOLE, At
-from theus.entities.evidence import Evidence, Witness
+from theus.entities.clues import HOLE
+from theus.entities.evidence import Evidence
 from theus.entities.findings import Findings
-from theus.entities.routes.calls import NamedUrl, PathCall, Wrapper
-from theus.entities.routes.clues import ANY, METHODS, Client, Request
+from theus.entities.routes.calls import NamedUrl
+from theus.entities.routes.clues import ANY
+from theus.entities.routes.senders import Senders
 from theus.model.graph import INFERRED
 from theus.text.urls import RouteTable, has_literal, is_inside, split_origin
 
@@ -35,63 +34,19 @@ class Served(NamedTuple):
 def link_requests(evidence: Evidence, findings: Findings, served: list[Served]) -> None:
     if not served:
         return
-    routes = _Routes(evidence, served)
-    for file, at, client, method, url in _requests(evidence):
-        hit = (
-            route.entity
-            for base in _bases(evidence, *client)
-            for route in routes.hit(file.path, method, _under(base, url))
-        )
-        for entity in dict.fromkeys(hit):
-            findings.use(file, at, entity, "call", INFERRED)
-    _link_names(evidence, findings, routes)
+    routes, senders = _Routes(evidence, served), Senders(evidence)
+    for file, at, method, url in senders.requests():
+        for route in routes.hit(file.path, method, url):
+            findings.use(file, at, route.entity, "call", INFERRED)
+    _link_names(evidence, findings, routes, senders)
 
 
-# A client's ref, with the file whose ref it is.
-_Sender = tuple[Witness, int]
-
-
-def _requests(evidence: Evidence) -> Iterator[tuple[Witness, At, _Sender, str, str]]:
-    for file, request in evidence.each(Request):
-        yield file, request.at, (file, request.client), request.method, file.text(request.url)
-    wrappers = defaultdict(list)
-    for home, wrapper in evidence.each(Wrapper):
-        if thing := home[wrapper.function].thing:
-            wrappers[thing].append((home, wrapper))
-    for file, call in evidence.each(PathCall) if wrappers else ():
-        given = dict(enumerate(map(file.text, call.arguments)))
-        for home, wrapper in wrappers.get(file[call.function].thing, ()):
-            path = given.get(wrapper.position, HOLE)
-            url = home.text(wrapper.before) + path + home.text(wrapper.after)
-            method = wrapper.method or call.method or "GET"
-            if wrapper.method_position >= 0:
-                method = given.get(wrapper.method_position, method).upper()
-            if has_literal(path) and split_origin(path)[0] is None:
-                sender = home, wrapper.client
-                yield file, call.at, sender, method if method in METHODS else ANY, url
-
-
-def _bases(evidence: Evidence, file: Witness, client: int) -> list[str]:
-    if not client:
-        return [""]
-    made = evidence.objects(Client, file[client])
-    return list(dict.fromkeys(home.text(clue.base) for home, clue in made))
-
-
-def _under(base: str, url: str) -> str:
-    if not base or split_origin(url)[0] is not None:
-        return url
-    # What is unknown may be a whole URL, but a base that is outside stays so.
-    host = split_origin(base)[0]
-    if url.startswith(HOLE) and (host is None or is_inside(host)):
-        return url
-    return f"{base.rstrip('/')}/{url.lstrip('/')}"
-
-
-def _link_names(evidence: Evidence, findings: Findings, routes: "_Routes") -> None:
+def _link_names(
+    evidence: Evidence, findings: Findings, routes: "_Routes", senders: Senders
+) -> None:
     called = set()
     for file, url in sorted(evidence.each(NamedUrl), key=lambda found: not found.clue.client):
-        if not _bases(evidence, file, url.client):
+        if not senders.bases(file, url.client):
             continue
         for route in routes.named(file.path, url.name, url.method):
             link = file.node(url.at), route.entity
@@ -151,7 +106,7 @@ class _Routes:
             return routes
         project, steps = self._place(sender)
         nearness = [
-            (place[0] == project, len(commonprefix([steps, place[1]])))
+            (place[0] == project, _shared(steps, place[1]))
             for place in (self._place(route.file) for route in routes)
         ]
         best = max(nearness)
@@ -185,3 +140,9 @@ def _may_be_named(route: Served, name: str, qualifiers: list[str]) -> bool:
     is_bare = not _QUALIFIER.search(route.name)
     places = _WORDS.split(f"{route.file}/{route.path}")
     return is_bare and bool(qualifiers) and qualifiers[-1] in places
+
+
+def _shared(one: list[str], other: list[str]) -> int:
+    """How many steps two paths have in common."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (mine, theirs) in pairs if mine != theirs), len(one))

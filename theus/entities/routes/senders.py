@@ -1,0 +1,74 @@
+"""Give each request its whole URL, from the wrappers and clients that it goes through."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from theus.entities.clues import HOLE, At
+from theus.entities.evidence import Evidence, Witness
+from theus.entities.routes.calls import DefaultBase, PathCall, Supplied, Wrapper
+from theus.entities.routes.clues import ANY, METHODS, Client, Request
+from theus.text.urls import is_inside, split_origin
+
+# Where a request is sent, its method and its URL.
+Sent = tuple[Witness, At, str, str]
+
+
+class Senders:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._supplied = {
+            (file.path, clue.ref): clue.library for file, clue in evidence.each(Supplied)
+        }
+        self._defaults: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for file, default in evidence.each(DefaultBase):
+            project = evidence.scope(file.path)
+            self._defaults[project, default.library].append(file.text(default.base))
+        self._known: dict[tuple[str, int], list[str]] = {}
+
+    def requests(self) -> Iterator[Sent]:
+        for file, request in self._evidence.each(Request):
+            for base in self.bases(file, request.client):
+                yield file, request.at, request.method, _under(base, file.text(request.url))
+        yield from self._wrapped()
+
+    def bases(self, file: Witness, client: int) -> list[str]:
+        """Empty if the ref holds no client."""
+        if (file.path, client) not in self._known:
+            bases = list(dict.fromkeys(self._bases(file, client)))
+            # A client that is known by its type alone yields to the one that flows there.
+            telling = [base for base in bases if base.strip(HOLE)]
+            self._known[file.path, client] = telling or sorted(bases)[:1]
+        return self._known[file.path, client]
+
+    def _bases(self, file: Witness, client: int) -> list[str]:
+        if not client:
+            return [""]
+        library = self._supplied.get((file.path, client))
+        if library is not None and not file[client].thing:
+            return self._defaults.get((self._evidence.scope(file.path), library), [""])
+        return [home.text(made.base) for home, made in self._evidence.objects(Client, file[client])]
+
+    def _wrapped(self) -> Iterator[Sent]:
+        wrappers = defaultdict(list)
+        for home, wrapper in self._evidence.each(Wrapper):
+            if thing := home[wrapper.function].thing:
+                wrappers[thing].append((home, wrapper))
+        for file, call in self._evidence.each(PathCall) if wrappers else ():
+            target, given = file[call.function], dict(enumerate(map(file.text, call.arguments)))
+            for home, wrapper in wrappers.get(target.thing, ()):
+                if not (path := given.get(wrapper.position, "")).strip(HOLE):
+                    continue
+                url = home.text(wrapper.before) + path + home.text(wrapper.after)
+                method = given.get(wrapper.method_position, wrapper.method or call.method).upper()
+                for base in self.bases(home, wrapper.client):
+                    yield file, call.at, method if method in METHODS else ANY, _under(base, url)
+
+
+def _under(base: str, url: str) -> str:
+    if not base or split_origin(url)[0] is not None:
+        return url
+    # What is unknown may be a whole URL, but a base that is outside stays so.
+    host = split_origin(base)[0]
+    if url.startswith(HOLE) and (host is None or is_inside(host)):
+        return url
+    return f"{base.rstrip('/')}/{url.lstrip('/')}" if url else base

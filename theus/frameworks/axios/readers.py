@@ -1,0 +1,122 @@
+import re
+from functools import lru_cache
+
+from tree_sitter import Node
+
+from theus.entities.routes.calls import DefaultBase, Supplied
+from theus.entities.routes.clues import ANY, Client
+from theus.entities.routes.sending import (
+    first_of,
+    has_path,
+    method_in,
+    method_named,
+    options_of,
+    send,
+)
+from theus.entities.shapes import Call, call_of, text_of
+from theus.entities.source import Code, Match
+
+_LIBRARY = re.compile(r"(?:window\.)?(axios|redaxios|ky|ofetch|\$fetch|superagent)(?:\.\w+)?")
+# Applications hand axios on under these names, through plugins that no import shows.
+_PLUGGED_IN = re.compile(r"(?:\w+\.)?(?:\$?axios|\$http)")
+_CLIENT_NAME = re.compile(r"(?i)api|client|http|axios|request|instance|agent|service|\bky\b")
+_ANGULAR = "@angular/common/http.HttpClient"
+_FUNCTIONS = ("arrow_function", "function_expression")
+_MAX_NAME_BYTES = 60
+
+
+def instance(file: Code, match: Match) -> None:
+    if (call := call_of(match.node)) is None:
+        return
+    if call.name == "inject":
+        if file.qualified(call.given(0)) == _ANGULAR:
+            file.add(Client(file.at(match.node), file.track(match.node)))
+    elif _library(file, call.receiver):
+        base = first_of(options_of(file, call.given(0)), ("baseURL", "prefixUrl", "baseUrl"))
+        is_hidden = call.arguments and not options_of(file, call.given(0))
+        text = (0,) if is_hidden else file.string(base)
+        file.add(Client(file.at(match.node), file.track(match.node), text))
+
+
+def default_base(file: Code, match: Match) -> None:
+    defaults = match.captures["_target"][0].child_by_field_name("object")
+    owner = defaults and defaults.child_by_field_name("object")
+    at, base = file.at(match.node), file.string(match.node.child_by_field_name("right"))
+    if library := _library(file, owner):
+        file.add(DefaultBase(at, library, base))
+    else:
+        file.add(Client(at, file.track(owner), base))
+
+
+def verb(file: Code, match: Match) -> None:
+    call = call_of(match.node)
+    if call is None or call.receiver is None or not call.arguments:
+        return
+    if call.name != "request":
+        name = call.name.strip("$").removesuffix("Form")
+        _send(file, call, call.receiver, call.given(0), "DELETE" if name == "del" else name.upper())
+    elif len(call.arguments) > 1 and (method := method_named(file, call.given(0))) != ANY:
+        _send(file, call, call.receiver, call.given(1), method)
+    else:
+        _send_configured(file, call, call.receiver)
+
+
+def direct(file: Code, match: Match) -> None:
+    call = call_of(match.node)
+    if call and call.callee and call.name not in ("require", "fetch", "$fetch", "ofetch"):
+        _send_configured(file, call, call.callee)
+
+
+def _send_configured(file: Code, call: Call, client: Node) -> None:
+    first = call.given(0)
+    if url := options_of(file, first).get("url"):
+        _send(file, call, client, url, *method_in(file, first))
+    elif first and (has_path(file.string(first)) or call.name == "axios"):
+        _send(file, call, client, first, *method_in(file, call.given(1)))
+
+
+def _send(
+    file: Code,
+    call: Call,
+    client: Node,
+    url: Node | None,
+    method: str,
+    named_by: Node | None = None,
+) -> None:
+    # With a function, it declares a route.
+    if call.arguments[-1].type in _FUNCTIONS:
+        return
+    if not has_path(file.string(url)) and not _CLIENT_NAME.search(_name(client)):
+        return
+    at, ref = file.at(call.node), file.ref(client)
+    if library := _library(file, client):
+        file.add(Supplied(at, ref, library))
+    elif _is_injected(file, client):
+        file.add(Client(at, ref))
+    if ref:
+        send(file, call.node, ref, url, method, named_by)
+
+
+def _name(node: Node) -> str:
+    return text_of(node) if node.end_byte - node.start_byte <= _MAX_NAME_BYTES else ""
+
+
+def _library(file: Code, node: Node | None) -> str:
+    """The library whose own client this is."""
+    if node is None or call_of(file.value(node)):
+        return ""
+    found = _LIBRARY.fullmatch(file.qualified(node))
+    return found[1] if found else "axios" if _PLUGGED_IN.fullmatch(_name(node)) else ""
+
+
+def _is_injected(file: Code, client: Node) -> bool:
+    """A field that is declared with the type of Angular's client, or of NestJS's."""
+    name = _name(client)
+    return name.startswith("this.") and name[5:] in _injected(file.text)
+
+
+@lru_cache(maxsize=1)
+def _injected(text: str) -> frozenset[str]:
+    if "@angular/common/http" not in text and "@nestjs/axios" not in text:
+        return frozenset()
+    return frozenset(re.findall(r"(?<![\w$])([\w$]+)!?\s*:\s*Http(?:Client|Service)\b", text))
