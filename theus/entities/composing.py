@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from theus.entities import declared, services, variables
+from theus.entities import declared, environment, services
 from theus.entities.commands import composing as commands
 from theus.entities.evidence import Evidence, Witness
 from theus.entities.findings import Findings
@@ -15,7 +15,7 @@ _TOPICS = (
     commands.compose,
     tables.compose,
     declared.compose,
-    variables.compose,
+    environment.compose,
     services.compose,
     declared.link_uses,
 )
