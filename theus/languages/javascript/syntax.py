@@ -13,7 +13,7 @@ from theus.languages.javascript.rewriting import within_the_grammar
 from theus.languages.javascript.types import TYPES, awaited, parameter_nodes
 from theus.languages.readers import children, part, unquoted
 from theus.languages.syntax import Parameter, Reader, Steps, Syntax
-from theus.model.expressions import ANY_ROLE, ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
+from theus.model.expressions import CALLED, ANY_ROLE, ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -142,6 +142,13 @@ def _expected_by_target(reader: Reader, node: Node, child: Node) -> int:
     return reader.table.held(reader.value(target)) if is_member else UNKNOWN
 
 
+def _await(reader: Reader, node: Node, role: int) -> int:
+    # The grammar reads `await f<T>()` as a call of `await f`.
+    if role == CALLED:
+        return reader.value(part(node, 0), role)
+    return awaited(reader, reader.value(part(node, 0)))
+
+
 def _queries(*names: str) -> tuple[Path, ...]:
     return tuple(_HERE / f"{name}.scm" for name in names)
 
@@ -163,7 +170,7 @@ JAVASCRIPT = Syntax(
         "object": _object,
         "array": _array,
         "binary_expression": _binary,
-        "await_expression": lambda reader, node, role: awaited(reader, reader.value(part(node, 0))),
+        "await_expression": _await,
         "ternary_expression": readers.one_of("consequence", "alternative"),
         "assignment_expression": readers.inner("right"),
         "augmented_assignment_expression": readers.one_of("left", "right"),
