@@ -6,10 +6,10 @@ from itertools import islice
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from theus.entities.assignments import holder_of, outcomes
 from theus.entities.clues import Flow
 from theus.entities.shapes import call_around, text_of
 from theus.entities.source import Code
-from theus.entities.variables import holder_of, outcomes
 from theus.model.clues import Ref
 from theus.model.declarations import VARIABLE_KINDS
 

@@ -5,8 +5,8 @@ Invariant: a local variable is the value that it was last surely given, so it ne
 
 from tree_sitter import Node
 
+from theus.entities.assignments import Variables
 from theus.entities.shapes import bare, call_of, text_of
-from theus.entities.variables import Variables
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import CLASS, FUNCTION, Binding, Scope
 from theus.model.clues import Ref
