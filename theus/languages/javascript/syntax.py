@@ -13,7 +13,7 @@ from theus.languages.javascript.rewriting import within_the_grammar
 from theus.languages.javascript.types import TYPES, awaited, parameter_nodes
 from theus.languages.readers import children, part, unquoted
 from theus.languages.syntax import Parameter, Reader, Steps, Syntax
-from theus.model.expressions import CALLED, ANY_ROLE, ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
+from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
 
 if TYPE_CHECKING:
     from tree_sitter import Node
