@@ -30,6 +30,8 @@ _REWRITES: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], .
         re.compile(r"(?m)^(?!.*\b(?:if|for|while) \()(.*[)}])(?=(?:\r?\n){1,3}[ \t]{0,80}\()"),
         r"\1;",
     ),
+    # Unless it is ended, a class with annotations may be read as an expression.
+    (re.compile(r"(?m)^}(?=(?:\r?\n){2,9}(?!else|catch|finally|while)[@/a-z]|\s{0,9}\Z)"), "};"),
     # Words that are modifiers only before a declaration.
     (
         re.compile(
