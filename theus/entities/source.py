@@ -61,11 +61,12 @@ class Source:
     def intern(self, ref: Ref) -> int:
         return self._refs.setdefault(ref, len(self._refs))
 
-    def place(self, relative: str) -> int:
+    def place(self, relative: str, exported: str = "") -> int:
         """A file or folder, by its path from this file's folder; 0 outside the repository."""
         path = posixpath.normpath(posixpath.join(posixpath.dirname(self.path), relative))
         is_outside = path.startswith(("/", "../")) or path == ".."
-        return 0 if is_outside else self.intern(Ref(path="" if path == "." else path))
+        ref = Ref(path="" if path == "." else path, exported=exported)
+        return 0 if is_outside else self.intern(ref)
 
     def clues(self) -> Clues | None:
         sorts = {name: encode(clues) for name, clues in sorted(self._clues.items())}

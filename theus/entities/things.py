@@ -3,6 +3,8 @@
 Invariant: a local variable is the value that it was last surely given, so it needs no flow.
 """
 
+from bisect import bisect_right
+
 from tree_sitter import Node
 
 from theus.entities.assignments import Variables
@@ -106,6 +108,18 @@ class Things:
             origins = field.origins if field else None
         written = next((each.type for each in origins or () if each.type and not each.steps), None)
         return self.spelled(reader.type(written))
+
+    def latest(self, node: Node) -> Node:
+        """For a variable that is declared several times, the last value above this use of it."""
+        binding, _ = self._binding(node)
+        origins = binding and (binding.draft.origins if binding.draft else binding.origins)
+        if not origins or len(origins) < 2:
+            return node
+        above = bisect_right(
+            origins, node.start_byte, key=lambda each: each.value.end_byte if each.value else 0
+        )
+        origin = origins[above - 1]
+        return origin.value if above and origin.value and not (origin.steps or origin.via) else node
 
     def qualified(self, node: Node) -> str:
         """A name as its import spells it, such as `web.Router`; a global's own name; or ""."""

@@ -19,6 +19,8 @@ class Ref(Struct, frozen=True, array_like=True, omit_defaults=True):
     path: str | None = None
     # For code that has no symbol: the key of the symbol around it, and its first and last line.
     inline: tuple[str, int, int] | None = None
+    # With `path`: a name that the file offers, in place of the file if it is there.
+    exported: str = ""
 
 
 class Reach(Struct, array_like=True, gc=False):

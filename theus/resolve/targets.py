@@ -4,9 +4,10 @@ from contextlib import suppress
 
 from msgspec.msgpack import encode
 
+from theus.languages.modules import Module
 from theus.model.clues import Clues, Reach, Ref, Target, Testimony
 from theus.model.declarations import CLASS_KINDS
-from theus.model.expressions import Op
+from theus.model.expressions import VALUE, Op
 from theus.model.graph import GUESS, Edge
 from theus.model.ids import file_id, symbol_id
 from theus.resolve.edges import node_id
@@ -34,6 +35,8 @@ class _Targets:
         self._by_line: dict[tuple[str, int], list[Edge]] | None = None
 
     def of(self, ref: Ref) -> Target:
+        if ref.path and ref.exported and (export := self._export(ref.path, ref.exported)):
+            return export
         target = Target() if ref.path is None else self._place(ref.path)
         if self._unit and ref.expression:
             with suppress(TooDeepError):
@@ -48,6 +51,16 @@ class _Targets:
             around = symbol_id(self._path, key) if key else file_id(self._path)
             target.inline, target.reaches = (around, first, last), self._within(around, first, last)
         return target
+
+    def _export(self, path: str, name: str) -> Target | None:
+        if self._evaluator.workspace.is_file(path):
+            unit, names = self._evaluator.units.get(path), self._evaluator.names
+            with suppress(TooDeepError):
+                found = names.in_module(Imported(Module(path), unit), name, VALUE) if unit else None
+                if (definition := self._definition(found)) and definition.key:
+                    sources = self._sources(definition)
+                    return Target(_thing(definition), node_id(definition), sources=sources)
+        return None
 
     def _place(self, path: str) -> Target:
         workspace = self._evaluator.workspace
