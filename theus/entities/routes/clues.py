@@ -82,6 +82,7 @@ class Route(Clue):
     unless: tuple[int, ...] = ()
     # Whether its variables may hold constraints or be optional, as in `{id:int?}`.
     is_template: bool = False
+    ignores_case: bool = False
 
 
 class Client(Made):

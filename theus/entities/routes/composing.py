@@ -48,7 +48,7 @@ def compose(evidence: Evidence, findings: Findings) -> None:
                 findings.serve(file, entity, route.handler, besides=route.router)
                 for more in route.also:
                     findings.serve(file, entity, more)
-                served.append(Served(entity, method, path, file.path, name))
+                served.append(Served(entity, method, path, file.path, name, route.ignores_case))
     served += describe(evidence, findings, served)
     link_requests(evidence, findings, served)
 

@@ -29,6 +29,7 @@ class Served(NamedTuple):
     path: str
     file: str
     name: str
+    ignores_case: bool = False
 
 
 def link_requests(evidence: Evidence, findings: Findings, served: list[Served]) -> None:
@@ -66,7 +67,9 @@ class _Routes:
     def hit(self, sender: str, method: str, url: str) -> list[Served]:
         """One route, or none."""
         if (method, url) not in self._matched:
-            self._matched[method, url] = self._match(method, url)
+            self._matched[method, url] = self._match(method, url) or [
+                route for route in self._match(method, url.lower()) if route.ignores_case
+            ]
         fitting = [each for each in self._matched[method, url] if self._is_telling(sender, each)]
         nearest = self._nearest(sender, fitting)
         return nearest[:1] if len({route.entity for route in nearest}) == 1 else []
@@ -122,6 +125,8 @@ class _Routes:
         table: RouteTable[Served] = RouteTable()
         for route in dict.fromkeys(self._served):
             table.add(route.method, route.path, route)
+            if route.ignores_case and route.path != route.path.lower():
+                table.add(route.method, route.path.lower(), route)
         return table
 
     @cached_property
