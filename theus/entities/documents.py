@@ -65,6 +65,25 @@ class Item(NamedTuple):
             item = item.entries.get(key, _MISSING)
         return item
 
+    def select(self, path: str) -> "list[Item]":
+        """What is under `a.*.b`, where `*` is any entry or item. Shared data comes once."""
+        found = [self]
+        for key in path.split("."):
+            below = [
+                each
+                for item in found
+                for each in (item.parts if key == "*" else [item.get(key)])
+                if each
+            ]
+            unique = {id(e.data if isinstance(e.data, list | dict) else e): e for e in below}
+            found = list(unique.values())
+        return found
+
+    @property
+    def parts(self) -> "list[Item]":
+        """The items of a list, or the values of a map."""
+        return self.data if isinstance(self.data, list) else list(self.entries.values())
+
     def walk(self, seen: set[int] | None = None) -> "Iterator[Item]":
         """This item and all below it, with each map and list once. Walks may share `seen`."""
         seen, stack = set() if seen is None else seen, [self]
@@ -74,7 +93,7 @@ class Item(NamedTuple):
                 if id(item.data) in seen:
                     continue
                 seen.add(id(item.data))
-                stack += reversed(item.data if isinstance(item.data, list) else item.data.values())
+                stack += reversed(item.parts)
             yield item
 
 

@@ -19,6 +19,8 @@ class Command(Made):
     is_derived: bool = False
     is_host: bool = False
     is_part: bool = False
+    # A program with no handler and just one command is that command.
+    collapses: bool = False
 
 
 class Attach(Clue):
@@ -46,20 +48,27 @@ class Program(Clue):
 
     name: str
     targets: tuple[int, ...]
-    signature: str = ""
 
 
 class Task(Clue):
     """A command that a tool runs by name. `runner` is what a user types before the name.
 
-    `tool` and the folder tell it from its namesakes. `files` are refs to what it runs.
+    `files` are refs to what it runs, and `needs` to what it only reads.
     """
 
     tool: str
     runner: str
     name: str
-    signature: str = ""
+    # What points the runner at another folder.
+    folder_flag: str
     doc: str = ""
     files: tuple[int, ...] = ()
-    # The tasks that it runs: the tool, the folder from the root, and a name that may hold `*`.
+    needs: tuple[int, ...] = ()
+    # The tasks that it runs: the tool, a folder from its own, and a name that may hold `*`.
     calls: tuple[tuple[str, str, str], ...] = ()
+
+
+class Inclusion(Clue):
+    """The tasks of the files that match `pattern`, a path from the root, are this file's."""
+
+    pattern: str

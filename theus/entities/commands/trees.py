@@ -16,8 +16,8 @@ class Place(NamedTuple):
 
     root: int
     words: tuple[str, ...] = ()
-    # The group that it is directly in, and what was said as it was put there.
-    parent: int | None = None
+    # Whether it adds no word, and so is the group above it.
+    is_silent: bool = False
     doc: str = ""
 
 
@@ -28,6 +28,8 @@ class Trees:
         self._evidence, self.commands = evidence, evidence.each(Command)
         self.details: dict[int, list[Found[Detail]]] = defaultdict(list)
         self._parents: dict[int, list[tuple[int, str, str]]] = defaultdict(list)
+        # The programs that are their only command, and that command.
+        self.collapsed: dict[int, int] = {}
         self._known: dict[int, list[Place]] = {}
         for found in evidence.each(Detail):
             for command in self._held(found.file, found.clue.command, found.clue.framework):
@@ -37,6 +39,17 @@ class Trees:
                 for child in self._held(file, attach.child, attach.framework):
                     if child != parent:
                         self._parents[child].append((parent, file.text(attach.name), attach.doc))
+        self._collapse()
+
+    def _collapse(self) -> None:
+        children: dict[int, list[int]] = defaultdict(list)
+        for child, parents in self._parents.items():
+            for parent, _, _ in parents:
+                children[parent].append(child)
+        for parent, (only, *others) in children.items():
+            is_bare = self.commands[parent].clue.collapses and parent not in self.details
+            if is_bare and self.is_top(parent) and not others and only not in children:
+                self.collapsed[parent] = only
 
     def word(self, command: int) -> str:
         """Its own name, which holds `HOLE` if it is worked out at run time."""
@@ -44,7 +57,8 @@ class Trees:
         return next(filter(None, (file.text(clue.name).strip() for file, clue in named)), "")
 
     def program_name(self, command: int) -> str:
-        if (word := self.word(command)) and HOLE not in word:
+        word = self.word(command) or self.word(self.collapsed.get(command, command))
+        if word and HOLE not in word:
             return word
         folder, name = posixpath.split(self.commands[command].file.path)
         # Such a file stands for its folder.
@@ -58,11 +72,12 @@ class Trees:
             return self._known.get(command, [])
         # A group that is attached under itself finds this.
         self._known[command], own = [], self.word(command)
-        found = [
-            Place(outer.root, (*outer.words, *filter(None, [name or own])), parent, doc)
-            for parent, name, doc in self._parents.get(command, ())
-            for outer in self.places(parent, depth + 1)
-        ]
+        found = []
+        for parent, name, doc in self._parents.get(command, ()):
+            word = "" if parent in self.collapsed else name or own
+            for outer in self.places(parent, depth + 1):
+                words = (*outer.words, word) if word else outer.words
+                found.append(Place(outer.root, words, not word, doc))
         clue = self.commands[command].clue
         if not found and not clue.is_derived:
             found = [Place(command, (own,) if clue.is_part and own else ())]

@@ -1,0 +1,57 @@
+"""Give each command its entity.
+
+Invariant: commands of different owners never share an entity. Where they share a name, the
+foremost keeps it, and the ids of the rest start with their owner's. Labels stay the bare name.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from theus.entities.clues import At
+from theus.entities.evidence import Witness
+from theus.entities.findings import Findings
+from theus.languages.registry import file_kind, language_named
+
+_KIND = "command"
+# Who keeps a name that several claim, foremost first.
+OF_PROGRAM, OF_TOOL, OF_SUBFOLDER = range(3)
+
+
+class Claim(NamedTuple):
+    """`owner` is the program or the tool, `typed` the whole command, and `code` what it runs."""
+
+    file: Witness
+    at: At
+    owner: str
+    rank: int
+    name: str
+    typed: str
+    doc: str
+    code: list[tuple[Witness, int]]
+
+
+def is_test(file: Witness) -> bool:
+    return file_kind(file.path, language_named(file.language or "")) == "test"
+
+
+def settle(findings: Findings, claims: list[Claim]) -> list[str]:
+    """Declares the claims, and returns the entity of each."""
+    owners: dict[str, dict[str, tuple[bool, int]]] = defaultdict(dict)
+    for claim in claims:
+        rivals = owners[findings.identity(claim.file, _KIND, claim.name)]
+        rivals.setdefault(claim.owner, (is_test(claim.file), claim.rank))
+    keepers = {identity: _foremost(rivals) for identity, rivals in owners.items()}
+    entities = []
+    for file, at, owner, _, name, typed, doc, code in claims:
+        keeps = owner in (name, keepers[findings.identity(file, _KIND, name)])
+        key = name if keeps else f"{owner} {name}"
+        entities.append(findings.declare(file, at, _KIND, key, f"{_KIND} {typed}", doc, name))
+        for witness, ref in code:
+            findings.serve(witness, entities[-1], ref)
+    return entities
+
+
+def _foremost(ranks: dict[str, tuple[bool, int]]) -> str | None:
+    best = min(ranks.values())
+    first, *others = (owner for owner, rank in ranks.items() if rank == best)
+    return None if others else first

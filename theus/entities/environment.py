@@ -1,0 +1,39 @@
+"""Environment variables that a framework reads or a file sets.
+
+Invariant: a value never leaves the reader that saw it.
+"""
+
+import re
+
+from theus.entities.clues import At, Clue, Declared
+from theus.entities.documents import Item
+from theus.entities.evidence import Evidence
+from theus.entities.findings import Findings
+from theus.entities.source import Source
+
+NAME = re.compile(r"[^\W\d][\w.-]*")
+
+
+class VariableRead(Clue):
+    """The variable is there whether or not a file declares it."""
+
+    name: str
+
+
+def declare_variable(file: Source, name: str, line: int) -> None:
+    if NAME.fullmatch(name):
+        file.add(Declared(At("", line, line), "env", name))
+
+
+def variables_in(block: Item) -> list[tuple[str, int]]:
+    """The names and lines in a map of variables, or a list of maps or of `NAME=value`."""
+    found = []
+    for item in block.items if not block.text else ():
+        found += [(name, entry.line) for name, entry in item.entries.items()]
+        found.append((item.text.partition("=")[0].strip(), item.line))
+    return [(name, line) for name, line in found if NAME.fullmatch(name)]
+
+
+def compose(evidence: Evidence, findings: Findings) -> None:
+    for file, clue in evidence.each(VariableRead):
+        findings.use(file, clue.at, findings.assume(file, "env", clue.name))

@@ -1,0 +1,6 @@
+((decorator [(call function: [(identifier) (attribute)] @_name) (attribute) @_name (identifier) @_name] @read.decorator)
+ (#match? @_name "(^|[.])(command|group)$"))
+((call function: (call function: (_) @_name)) @read.applied (#match? @_name "(^|[.])(command|group)$"))
+((call function: (attribute attribute: (_) @_name)) @read.attach (#eq? @_name "add_command"))
+((call function: [(identifier) (attribute)] @_name) @read.made (#match? @_name "(Group|Command)$"))
+((call function: [(identifier) (attribute)] @_name) @read.host (#match? @_name "(Flask|Quart|Blueprint)$"))

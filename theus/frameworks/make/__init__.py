@@ -1,0 +1,5 @@
+"""Make targets."""
+
+from theus.frameworks.spec import Framework
+
+FRAMEWORKS = (Framework(__name__, ("make",), query=None),)
