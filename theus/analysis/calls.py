@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, count, islice
 
+from theus.analysis.entity_links import STORED_KINDS, stand_ins
 from theus.analysis.excerpts import Excerpts
-from theus.analysis.walking import Step, Walker
+from theus.analysis.walking import RUNNING, Step, Walker
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import GUESS, Edge, Node
 from theus.model.ids import file_id
@@ -66,13 +67,16 @@ class CallGraph:
         return sorted(map(self.reached, by_node.values()), key=self._caller_order)
 
     def other_references(self, subjects: list[Node]) -> list[Step]:
-        steps = (step for node in subjects for step in self.walker.dependents(node, guesses=False))
+        steps = [step for node in subjects for step in self.walker.dependents(node, guesses=False)]
+        steps += (s for node in subjects for s in self._through_models(node) if s.kind == "type")
         return [step for step in steps if step.kind in ("type", "inherit", "mention")]
 
     def doubts(self, subjects: list[Node], direction: str) -> Doubts:
         """Of the steps taken so far."""
         guesses = sum(len(edge.lines) for edge in self._left_out[direction])
         connection = self.kin.reader.connection
+        if subjects[0].type == "entity":
+            return Doubts(guesses, 0)
         if direction == CALLERS:
             named = self.kin.constructed(subjects[0]) or subjects[0]
             return Doubts(guesses, unresolved_named(connection, named.label))
@@ -104,12 +108,23 @@ class CallGraph:
                     yield from self._callers(step.node, False)
                 elif step.through != node and _is_caller(step, node, is_subject):
                     yield step
+        if is_subject:
+            yield from (step for step in self._through_models(node) if step.kind in RUNNING)
+
+    def _through_models(self, table: Node) -> Iterator[Step]:
+        """The uses of a table's model, and of the model's members."""
+        for model, _ in stand_ins(self.kin, table):
+            for part in (model, *self.kin.members(model)):
+                for step in self.walker.dependents(part, guesses=True):
+                    if step.node.type != "entity" or step.node.kind not in STORED_KINDS:
+                        yield Step(step.node, step.edge, model)
 
     def _callees(self, node: Node, is_subject: bool) -> Iterator[Step]:
         # Further out, a class's constructors are listed beside it.
         for source in (node, *(self.kin.constructors(node) if is_subject else ())):
             for step in self.walker.dependencies(source, guesses=True):
-                if step.kind == "call" or is_function_use(step):
+                is_need = node.type == "entity" and is_subject and step.kind == "use"
+                if step.kind == "call" or is_function_use(step) or is_need:
                     yield step
 
     def _caller_order(self, reached: Reached) -> tuple[bool, bool, bool, str, int, str]:

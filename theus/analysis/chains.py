@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from theus.analysis.calls import CallGraph, is_function_use
+from theus.analysis.entity_links import stood_for
 from theus.analysis.kinship import kind_of
 from theus.analysis.walking import Step
 from theus.model.graph import GUESS, Node
@@ -19,6 +20,20 @@ _RULES: tuple[_Rule, ...] = (
     lambda step: step.kind == "call" or is_function_use(step),
     lambda step: True,
 )
+
+
+def _is_running(step: Step) -> bool:
+    """Code uses a table, a variable or a model, and never calls it."""
+    return step.kind in ("call", "use", "defines")
+
+
+def _leads_to_entity(step: Step) -> bool:
+    return step.kind not in ("imports", "mention")
+
+
+def _is_detour(node: Node, step: Step, depth: int) -> bool:
+    """To use a table is not to use those that its keys point to."""
+    return depth > 1 and node.kind == step.node.kind == "table"
 
 
 class Chains:
@@ -36,7 +51,10 @@ class Chains:
         return Chain(starts[0], goals[0], [], self._best(goals, starts), needs_guesses)
 
     def _best(self, starts: list[Node], goals: list[Node]) -> list[Reached]:
-        chains = (self._shortest(starts, goals, rule, self._graph.guesses) for rule in _RULES)
+        rules = list(_RULES)
+        if goals[0].type == "entity":
+            rules[-1:-1] = _is_running, _leads_to_entity
+        chains = (self._shortest(starts, goals, rule, self._graph.guesses) for rule in rules)
         return next(filter(None, chains), [])
 
     def _shortest(
@@ -58,6 +76,8 @@ class Chains:
             for node in nearer:
                 held = self._held(node) if node.id in holders else ()
                 for step in (*self._steps(node), *held):
+                    if _is_detour(node, step, depth):
+                        continue
                     is_allowed = rule(step) and (guesses or step.edge.confidence != GUESS)
                     if is_allowed and step.node.id not in came:
                         came[step.node.id] = node, step
@@ -78,6 +98,7 @@ class Chains:
     def _read_steps(self, node: Node) -> list[Step]:
         """The surest first."""
         steps = self._graph.walker.dependencies(node, guesses=True)
+        steps += (Step(*pair) for pair in stood_for(self._graph.kin, node))
         steps.sort(key=lambda s: (s.edge.confidence == GUESS, s.kind != "call", bool(s.through)))
         return steps
 

@@ -1,4 +1,4 @@
-"""The symbols that differ between a git revision and the work tree.
+"""The symbols and entities that differ between a git revision and the work tree.
 
 Invariant: each changed file is accounted for: by its changes, as cosmetic, or as unfollowed.
 """
@@ -12,6 +12,7 @@ from difflib import SequenceMatcher
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from theus.analysis.entity_changes import entity_changes
 from theus.analysis.versions import Version
 from theus.config.settings import IndexSettings
 from theus.extract.pool import Failure, default_jobs, run_isolated
@@ -21,6 +22,7 @@ from theus.model.impact import ADDED, DELETED, EDITED, IMPORTS, RENAMED, Change,
 from theus.model.paths import shown
 from theus.model.results import Line
 from theus.source.history import ChangedFile, changed_files
+from theus.source.reading import read_source
 from theus.store.files import FileTable
 from theus.store.reader import Reader
 
@@ -34,12 +36,13 @@ def changes_since(reader: Reader, root: str, revision: str, settings: IndexSetti
     texts = [file for file in files if file.old is not None and file.new is not None]
     unfollowed = {file.path for file in files} - {file.path for file in texts}
     changes: list[Change] = []
-    cosmetic = []
+    cosmetic, compared = [], []
     code: dict[Node, list[Line]] = {}
     for file, old, new in _versions(texts, settings.parse_timeout):
         if old is None or new is None:
             unfollowed.add(file.path)
             continue
+        compared.append((file, old, new))
         head = (new if file.exists else old).nodes[0]
         found = list(_compare(file, old, new))
         if head.kind == "doc":
@@ -57,11 +60,16 @@ def changes_since(reader: Reader, root: str, revision: str, settings: IndexSetti
         for version in (old, new):
             code.update(zip(version.nodes, version.code, strict=True))
     paths = sorted(map(shown, unfollowed))
-    return Diff(_with_renames(changes, code), paths, list(map(shown, cosmetic)))
+    entities = entity_changes(
+        reader, compared, lambda path: read_source(root, path, settings.max_file_bytes).text
+    )
+    return Diff(_with_renames(changes, code) + entities, paths, list(map(shown, cosmetic)))
 
 
 def is_followed(node: Node) -> bool:
     """Whether edges show what depends on the node."""
+    if node.type == "entity":
+        return True
     language = language_named(node.language or "")
     return node.kind != "config" and language is not None and language.modules is not None
 

@@ -9,11 +9,15 @@ from itertools import chain, zip_longest
 
 from msgspec import Struct
 
+from theus.analysis.entity_names import reading_order
 from theus.analysis.importance import substance
 from theus.analysis.survey import DOCS, EXAMPLES, MAIN, TESTS, Survey
 from theus.model.declarations import VARIABLE_KINDS
 from theus.model.graph import Node
+from theus.text.terminal import counted
 
+_ENTRY_KINDS = ("route", "command", "service", "table")
+_ASIDE = (TESTS, EXAMPLES, DOCS, "vendored")
 _MOST_INTERFACES, _MOST_IN_A_FILE = 10, 3
 # What a file's use of a symbol says about the symbol being meant for users.
 _WITNESSES = {EXAMPLES: 2.0, DOCS: 2.0, TESTS: 1.0}
@@ -27,7 +31,7 @@ class Entry(Struct, frozen=True):
 def entry_points(survey: Survey, paths: Collection[str]) -> list[Entry]:
     """The kinds of evidence take turns, so that a short list has some of each."""
     main = [n for n in survey.nodes.values() if n.path in paths and survey.role(n) == MAIN]
-    kinds = _interface(survey, main), _programs(survey, main), _declared(survey, paths)
+    kinds = _interface(survey, main), _programs(survey, main), *_declared(survey, paths)
     found: dict[str, Entry] = {}
     for entry in filter(None, chain.from_iterable(zip_longest(*kinds))):
         found.setdefault(entry.node.id, entry)
@@ -55,11 +59,24 @@ def _programs(survey: Survey, main: list[Node]) -> list[Entry]:
     return sorted(found.values(), key=lambda e: ((e.node.path or "").count("/"), e.node.id))
 
 
-def _declared(survey: Survey, paths: Collection[str]) -> Iterator[Entry]:
-    for entity, owner in survey.declared:
-        is_entry = entity.kind in ("command", "route", "service")
-        if is_entry and owner.path in paths and survey.role(owner) in (MAIN, "config"):
-            yield Entry(owner, f"{entity.kind} {entity.label}")
+def _declared(survey: Survey, paths: Collection[str]) -> Iterator[list[Entry]]:
+    """The entities of each kind, the most used first."""
+    wanted = {
+        entity.id: entity
+        for entity, owner in survey.declared
+        if owner.path in paths and survey.role(owner) not in _ASIDE
+    }
+    for kind in _ENTRY_KINDS:
+        nodes = sorted((node for node in wanted.values() if node.kind == kind), key=reading_order)
+        nodes.sort(key=lambda node: -len(survey.users.get(node.id, ())))
+        yield [Entry(node, _evidence(survey, node)) for node in nodes]
+
+
+def _evidence(survey: Survey, entity: Node) -> str:
+    if len(runs := survey.runs.get(entity.id, [])) == 1:
+        return f"runs {runs[0].label}"
+    users = len(survey.users.get(entity.id, ()))
+    return counted(users, "user") if users else "declared"
 
 
 def _interface(survey: Survey, main: list[Node]) -> list[Entry]:

@@ -22,7 +22,8 @@ class Excerpts:
         self._files: dict[str, list[str] | None] = {}
 
     def source(self, node: Node) -> list[Line]:
-        if node.type not in ("file", "symbol"):
+        # Of an environment variable, only the name is ever shown.
+        if node.type == "memory" or node.kind == "env":
             return []
         first = node.start_line or 1
         lines = self._lines(node.path)[first - 1 : node.end_line]
@@ -32,6 +33,8 @@ class Excerpts:
         source = self._node_of(step.edge.source)
         path = source.path if source else None
         texts = self._lines(path) if step.edge.lines else []
+        if step.edge.type == "defines" and step.edge.target.startswith("entity:env:"):
+            texts = []
         lines = [Line(n, "".join(texts[n - 1 : n]).strip()) for n in step.edge.lines]
         return Site(step.edge, path, lines, step.through)
 

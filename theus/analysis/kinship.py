@@ -43,6 +43,7 @@ class Kinship:
     def members(self, node: Node) -> list[Node]:
         """In source order. Those of a file are its top-level symbols."""
         found = self.targets(node, "defines" if node.type == "file" else "contains")
+        found = [each for each in found if each.type != "entity"]
         return sorted(found, key=lambda n: (n.path != node.path, n.path or "", n.start_line or 0))
 
     def nested(self, node: Node) -> list[Node]:

@@ -60,19 +60,33 @@ class Mentions:
                 if node.type == "symbol" and any(quoted.search(text[n - 1]) for n in lines):
                     yield node, lines
 
+    def in_documents(self, name: str, pattern: re.Pattern[str]) -> Iterator[Mention]:
+        """The sections with a line that fits `pattern`, in documents that have the name's words."""
+        for nodes in sorted(self._files_with(name, ("doc",)), key=lambda nodes: nodes[0].id):
+            found: dict[Node, list[int]] = defaultdict(list)
+            for number, line in enumerate(self._lines(nodes[0].path or ""), start=1):
+                if pattern.search(line):
+                    around = [
+                        n for n in nodes if (n.start_line or 1) <= number <= (n.end_line or 0)
+                    ]
+                    found[(around or nodes[:1])[-1]].append(number)
+            yield from ((node, tuple(lines)) for node, lines in found.items())
+
     @cached_property
     def _index(self) -> SearchIndex:
         return SearchIndex(self._kin.reader.connection, self._kin.reader.hidden_units)
 
-    def _files_with(self, name: str) -> Iterator[list[Node]]:
-        """The nodes of each file of code that has all the name's words."""
+    def _files_with(
+        self, name: str, kinds: tuple[str, ...] = ("source", "test")
+    ) -> Iterator[list[Node]]:
+        """The nodes of each file of these kinds that has all the name's words."""
         index = self._index
         holders = [
             set(index.unit_of[index.matches(term(w)).documents].tolist()) for w in words(name)
         ]
         for unit in set.intersection(*holders) if holders else range(len(index.firsts)):
             nodes = self._kin.reader.nodes_of(index.address(int(index.firsts[unit]))[0])
-            if nodes and nodes[0].type == "file" and nodes[0].kind in ("source", "test"):
+            if nodes and nodes[0].type == "file" and nodes[0].kind in kinds:
                 yield nodes
 
     def _find_audience(self, path: str) -> set[str]:

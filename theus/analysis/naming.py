@@ -8,8 +8,9 @@ import posixpath
 import re
 from difflib import get_close_matches
 
+from theus.analysis.entity_names import by_scoped_label, by_short_id, routes_named
 from theus.errors import TheusError
-from theus.model.graph import Node
+from theus.model.graph import KINDS, Node
 from theus.model.ids import file_id, memory_id, symbol_prefix
 from theus.model.paths import from_disk, shown
 from theus.store.files import FileTable
@@ -31,7 +32,7 @@ class AmbiguousNameError(TheusError):
         names = [spelling_of(node) for node in nodes[:_MOST_LISTED]]
         width = max(map(len, names))
         rows = [
-            f"  {each:{width}}  line {node.start_line}" if node.type == "symbol" else f"  {each}"
+            f"  {each:{width}}  {_where(node)}".rstrip()
             for each, node in zip(names, nodes, strict=False)
         ]
         if len(nodes) > len(rows):
@@ -96,12 +97,16 @@ def candidates(
 
     if file := _file_at(reader, name, root, cwd):
         return [file]
+    if found := by_short_id(reader, name):
+        return found
     if "::" in name:
         path, _, key = name.partition("::")
         if found := [node for file in files(path) for node in _members(reader, file, key)]:
             return found
     if (spot := _PATH_AND_LINE.fullmatch(name)) and (found := files(spot[1])):
         return [node for file in found for node in _at_line(reader, file, int(spot[2]))]
+    if found := routes_named(reader, name) or by_scoped_label(reader, name):
+        return found
     for spelling in dict.fromkeys((name, name.removesuffix("()"), name.replace("\\", "/"))):
         if found := named(reader, index, spelling):
             return found
@@ -112,8 +117,14 @@ def spelling_of(node: Node) -> str:
     """A NAME for this node."""
     if node.type == "file":
         return node.path or node.id
-    plain = node.type == "symbol" and "%" not in node.id
-    return node.id.removeprefix("symbol:") if plain else node.id
+    plain = node.type in ("symbol", "entity") and "%" not in node.id
+    return node.id.partition(":")[2] if plain else node.id
+
+
+def _where(node: Node) -> str:
+    if node.type == "symbol":
+        return f"line {node.start_line}"
+    return f"{node.path}:{node.start_line}" if node.type == "entity" and node.path else ""
 
 
 def _file_at(reader: Reader, typed: str, root: str | None, cwd: str | None) -> Node | None:
@@ -165,11 +176,18 @@ def _at_line(reader: Reader, file: Node, line: int) -> list[Node]:
 
 def _close_spellings(reader: Reader, index: SearchIndex, name: str) -> list[str]:
     name = shown(from_disk(name.strip()))
+    if others := routes_named(reader, name.partition(" ")[2].strip()):
+        return [route.label for route in others[:_MOST_SUGGESTED]]
     if spot := _PATH_AND_LINE.fullmatch(name):
         name = spot[1]
+    kind, _, rest = name.partition(":")
+    name = rest if kind in KINDS["entity"] and rest else name
     leaf = re.split(r"::|[/\\]", name)[-1]
     suggestions: list[str] = []
-    for typed in dict.fromkeys((leaf, *name_parts(leaf)[-1:])) if leaf and index.size else ():
+    spellings = (name,) if " /" in f" {name}" else ()
+    for typed in (
+        dict.fromkeys((*spellings, leaf, *name_parts(leaf)[-1:])) if leaf and index.size else ()
+    ):
         nearest = index.best(index.dot(embed([typed])[0]), _NEIGHBOURS)
         labels = {label.casefold(): label for label in map(index.label, reversed(nearest))}
         for close in get_close_matches(typed.casefold(), labels, _MOST_SUGGESTED, 0.75):

@@ -3,7 +3,9 @@
 from itertools import chain, islice
 
 from theus.analysis.calls import CALLEES, CALLERS, CallGraph
-from theus.analysis.notes import notes_about
+from theus.analysis.entity_links import declared_by
+from theus.analysis.notes import notes_with
+from theus.analysis.walking import Step
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import Node
 from theus.model.walks import Doubts, Profile, Reached
@@ -16,7 +18,7 @@ _Sections = dict[str, list[Reached]]
 
 def profile_of(graph: CallGraph, subjects: list[Node], depth: int) -> Profile:
     node, kin = subjects[0], graph.kin
-    notes = [n for each in subjects for n in notes_about(kin.reader, each.id, private=True)]
+    notes = [n for each in subjects for n in notes_with(kin.reader, each)]
     if node.type == "memory":
         about = _listed(kin.targets(node, "derived-from"))
         return Profile(subjects, [], {"about": about}, [node], Doubts(0, 0))
@@ -27,6 +29,7 @@ def profile_of(graph: CallGraph, subjects: list[Node], depth: int) -> Profile:
         sections, doubts = _of_file(graph, node), Doubts(0, 0)
     else:
         sections = _relatives(graph, subjects) | _of_calls(graph, subjects, depth)
+        sections = _with_entities(graph, subjects, sections)
         guesses = graph.doubts(subjects, CALLEES).guesses
         doubts = graph.doubts(subjects, CALLERS)
         doubts = Doubts(doubts.guesses + guesses, doubts.unresolved)
@@ -43,19 +46,50 @@ def _of_file(graph: CallGraph, file: Node) -> _Sections:
             edge.target: depth + 1 for edge in reader.edges_from(node.id) if edge.type == "contains"
         }
         outline.append(Reached(node, depth=depth))
-    users = graph.grouped(graph.walker.dependents(file, guesses=graph.guesses))
+    steps = graph.walker.dependents(file, guesses=graph.guesses)
+    users = graph.grouped(step for step in steps if step.kind != "mention")
+    spanned = reader.nodes_of(reader.unit_of(file.id) or 0)
+    declared = [entity for node in spanned for entity, _ in declared_by(graph.kin, node)]
     return {
         "outline": outline,
+        "declares": _listed(sorted(declared, key=lambda each: each.start_line or 0)),
         "imports": _listed(graph.kin.targets(file, "imports")),
         "importers": [each for each in users if not graph.is_test(each.node)],
         "tests": [each for each in users if graph.is_test(each.node)],
+        "mentioned_in": graph.grouped(step for step in steps if step.kind == "mention"),
     }
+
+
+def _with_entities(graph: CallGraph, subjects: list[Node], sections: _Sections) -> _Sections:
+    """Entities get sections of their own, ahead of the calls."""
+    node, kin = subjects[0], graph.kin
+    if node.type == "entity":
+        head = {"defined_by": sections["defined_by"], CALLEES: sections[CALLEES]}
+        return head | sections
+    steps = [step for each in subjects for step in graph.walker.dependencies(each, guesses=False)]
+    used = graph.grouped(s for s in steps if s.node.type == "entity" and s.kind == "use")
+    callers = sections.get(CALLERS, [])
+    faces = {
+        f"{kind}s": _listed([c.node for c in callers if c.node.kind == kind and c.depth == 1])
+        for kind in ("route", "command")
+    }
+    named = {each.node for section in faces.values() for each in section}
+    declared = [entity for each in subjects for entity, _ in declared_by(kin, each)]
+    faces["declares"] = _listed([entity for entity in declared if entity not in named])
+    if callers:
+        sections[CALLERS] = [each for each in callers if each.node not in named]
+    return faces | sections | {"uses": used}
 
 
 def _relatives(graph: CallGraph, subjects: list[Node]) -> _Sections:
     node, kin = subjects[0], graph.kin
     if node.type == "entity":
-        return {"defined_by": _listed(kin.sources(node, "defines"))}
+        edges = [edge for edge in kin.edges_to(node.id) if edge.type == "defines"]
+        steps = (Step(source, edge) for edge in edges if (source := kin.node(edge.source)))
+        places = graph.grouped(steps)
+        # The card's own source is that of the first.
+        is_quoted = len(edges) == 1 and node.kind != "env"
+        return {"defined_by": _listed([each.node for each in places]) if is_quoted else places}
     if node.kind in FUNCTION_KINDS:
         return {
             "overrides": _listed([n for each in subjects for n in kin.overridden(each)]),
@@ -72,13 +106,14 @@ def _of_calls(graph: CallGraph, subjects: list[Node], depth: int) -> _Sections:
     callees = list(chain.from_iterable(islice(graph.levels(subjects, CALLEES), depth)))
     callers = list(chain.from_iterable(islice(graph.levels(subjects, CALLERS), depth)))
     tests = [each for each in callers if graph.is_test(each.node)]
-    others = (step for step in graph.other_references(subjects) if step.kind != "inherit")
+    others = graph.other_references(subjects)
     is_called = subjects[0].kind in FUNCTION_KINDS | CLASS_KINDS
     return {
         CALLERS if is_called else "users": [c for c in callers if not graph.is_test(c.node)],
         CALLEES: callees,
         "tests": tests or _nearest_tests(graph, subjects),
-        "referenced_by": graph.grouped(others),
+        "referenced_by": graph.grouped(step for step in others if step.kind == "type"),
+        "mentioned_in": graph.grouped(step for step in others if step.kind == "mention"),
     }
 
 

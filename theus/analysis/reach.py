@@ -7,9 +7,9 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 
-from theus.analysis.hops import INSIDE, Hop, Hops
+from theus.analysis.hops import INSIDE, KEYED, MAPS, Hop, Hops
 from theus.model.graph import Node
-from theus.model.impact import IMPORTS, Change, Reached
+from theus.model.impact import IMPORTS, NAMED, Change, Reached
 
 # Each costs a further walk of the graph. Past this many, an override is taken to run.
 _MOST_CONDITIONS = 8
@@ -54,6 +54,7 @@ def spread(
     for change in changes:
         yield Reached(change.node, 0, change.how, change.former, lines=change.lines)
         push(change.node, 0, 0, "", hops.first(change))
+        push(change.former or change.node, 0, 0, "", hops.stranded(change))
         if change.former:
             push(change.former, 0, 0, "", hops.left_behind(change.former))
     while queue:
@@ -62,7 +63,11 @@ def spread(
             seen.add((node_id, waits))
             if not waits:
                 yield found
-            push(found.node, cost, found.depth, waits, hops.onward(found.node))
+            if found.reason == MAPS:
+                # To change a table is to change its model.
+                push(found.node, cost, found.depth, waits, hops.first(Change(found.node, NAMED)))
+            elif found.reason != KEYED:
+                push(found.node, cost, found.depth, waits, hops.onward(found.node))
             if found.reason == INSIDE:
                 push(found.node, cost, found.depth, waits, hops.inside(found.node))
 

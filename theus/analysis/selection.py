@@ -30,7 +30,7 @@ class Suite:
         chosen: dict[str, SelectedTest] = {}
         for each in spread(self._hops, changes, depth, partial(holders_of, self._hops)):
             is_gone = each.reason == DELETED and each.node.type == "symbol"
-            if each.node.path and not is_gone and each.reason != IMPORTS:
+            if each.node.type != "entity" and not is_gone and each.reason != IMPORTS:
                 for name in self._names_for(each.node):
                     chosen.setdefault(name, SelectedTest(name, each))
         return list(chosen.values())

@@ -41,6 +41,8 @@ class Survey:
         self.users: defaultdict[str, list[Node]] = defaultdict(list)
         # Each entity that the repository declares, with what declares it.
         self.declared: list[tuple[Node, Node]] = []
+        # What each entity calls.
+        self.runs: defaultdict[str, list[Node]] = defaultdict(list)
         # The lines of each symbol's members that are written outside it.
         self.lines_apart: Counter[str] = Counter()
         self._read_edges(reader)
@@ -68,6 +70,8 @@ class Survey:
                     self.lines_apart[link.source] += lines_of(member)
             elif link.type != "defines":
                 self.users[link.target].append(source)
+                if source.type == "entity" and link.kind == "call":
+                    self.runs[source.id].append(nodes[link.target])
             elif nodes[link.target].type == "entity":
                 self.declared.append((nodes[link.target], source))
 

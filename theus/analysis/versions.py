@@ -9,10 +9,12 @@ import re
 from msgspec import Struct, msgpack
 
 from theus.extract.facts import extract
+from theus.frameworks.inspection import Inspection
 from theus.indexing.outline import file_nodes
 from theus.languages.registry import file_kind, language_of
 from theus.languages.spec import Language
 from theus.model.declarations import FUNCTION_KINDS, VARIABLE_KINDS
+from theus.model.facts import FileFacts
 from theus.model.graph import Node
 from theus.model.results import Line
 
@@ -27,12 +29,13 @@ class Version(Struct):
     nodes: list[Node]
     code: list[list[Line]]
     import_lines: set[int]
+    facts: FileFacts
 
 
 def version_task(data: bytes) -> bytes:
     path, text = msgpack.decode(data, type=tuple[str, str])
     language = language_of(path, text)
-    facts = extract(path, text, language)
+    facts = extract(path, text, language, Inspection(path, text, language))
     nodes = file_nodes(
         path, text, facts, file_kind(path, language), language.name if language else None
     )
@@ -50,7 +53,7 @@ def version_task(data: bytes) -> bytes:
     for line in lines:
         for index in owners.get(line.number, [0]):
             code[index].append(line)
-    return msgpack.encode(Version(nodes, code, imports))
+    return msgpack.encode(Version(nodes, code, imports, facts))
 
 
 def _is_flat(outer: Node, inner: Node) -> bool:

@@ -86,7 +86,8 @@ def _links_by_node(
 def _cards(hit: Hit, links: list[Links], why: str) -> Iterator[Card]:
     """The hit in ever more detail."""
     node = hit.node
-    signature = "" if node.kind == "section" else _one_line(node.signature)
+    is_plain = node.kind == "section" or node.signature == f"{node.kind} {node.label}"
+    signature = "" if is_plain else _one_line(node.signature)
     lines = [
         Line(line.number, clipped(line.text, _LINE_WIDTH))
         for line in hit.lines

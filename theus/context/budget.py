@@ -25,19 +25,29 @@ class Block(Struct, frozen=True):
     forms: Sequence[str]
 
 
-def fit(groups: Sequence[Sequence[Block]], budget: int, style: Format, heading: str = "") -> str:
-    """Print the blocks in order, best first. A group gets only what earlier groups leave."""
+def fit(
+    groups: Sequence[Sequence[Block]],
+    budget: int,
+    style: Format,
+    heading: str = "",
+    ending: str = "",
+) -> str:
+    """Print the blocks in order, best first. A group gets only what earlier groups leave.
+
+    `ending` follows the blocks, and is never cut.
+    """
+    last = [ending] if ending else []
     blocks = [block for group in groups for block in group]
-    whole = heading + style.document(block.forms[-1] for block in blocks)
+    whole = heading + style.document([*(block.forms[-1] for block in blocks), *last])
     if estimate_tokens(whole) <= budget:
         return whole
-    room = budget - estimate_tokens(heading + style.document([]))
+    room = budget - estimate_tokens(heading + style.document(last))
     reserved = 0
     # The last line's length depends on what is cut, and that on the room left for the line.
     while True:
         forms = _choose(groups, room - reserved)
         last_line = style.remark(_describe_cut(blocks, forms))
-        output = heading + style.document(filter(None, forms)) + last_line
+        output = heading + style.document([*filter(None, forms), *last]) + last_line
         if (needed := estimate_tokens(output)) <= budget:
             return output
         if not any(forms):

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from theus.analysis.excerpts import Excerpts
 from theus.analysis.hops import Hops
-from theus.analysis.notes import notes_about
+from theus.analysis.kinship import kind_of
+from theus.analysis.notes import notes_about, notes_with
 from theus.analysis.reach import spread
 from theus.analysis.selection import Suite
 from theus.analysis.walking import RUNNING, Step, Walker
@@ -28,13 +29,13 @@ from theus.context.material import (
 from theus.model.declarations import CLASS_KINDS, VARIABLE_KINDS
 from theus.model.graph import Node
 from theus.model.ids import file_id
-from theus.model.impact import DELETED, Change
+from theus.model.impact import DELETED, NAMED, Change
 from theus.model.results import Hit
 from theus.store.reader import Reader
 
 # How many of the best pieces bring their members and neighbours, and how many each brings.
 _SEEDS, _MEMBERS, _CALLEES, _CALLERS = 12, 60, 8, 4
-_TEST_DEPTH, _MOST_SITES = 3, 2
+_TEST_DEPTH, _MOST_SITES, _DECLARATION = 3, 2, 30
 # Each step down a list multiplies the weight by this.
 _DECAY = 0.9
 _LEADING_ROLES = (CHANGED, ANSWER, TEST)
@@ -76,6 +77,11 @@ class Gatherer:
                 self._gone.append(node)
                 self._add_notes(node.id, 1)
                 continue
+            if node.type == "entity":
+                self._add_notes(node.id, 1)
+                if change.former:
+                    self._gone.append(change.former)
+                continue
             remark = f"{change.how}: {name_of(node)}"
             if former := change.former:
                 remark += f", was {subject_name(former.id)}"
@@ -83,7 +89,10 @@ class Gatherer:
         for rank, test in enumerate(Suite(hops).select(changes, _TEST_DEPTH)):
             reached = test.reached
             self._add(reached.node, TEST, 0.5 / (1 + rank / 4), reached.lines[:_MOST_SITES])
-        users = (each for each in spread(hops, changes, 1) if each.depth)
+        users = [each for each in spread(hops, changes, 1) if each.depth]
+        # A route has no code of its own, so its clients stand in its place.
+        faces = [Change(each.node, NAMED) for each in users if each.node.type == "entity"]
+        users += (each for each in spread(hops, faces, 1) if each.depth)
         for rank, user in enumerate(sorted(users, key=lambda each: hops.is_in_tests(each.node))):
             self._add(user.node, CALLER, 1 / (1 + rank / 8), user.lines)
 
@@ -96,7 +105,7 @@ class Gatherer:
         pieces = self._ranked()
         for piece in pieces:
             weight = piece.weight if piece.role in _LEADING_ROLES else piece.weight / 3
-            self._add_notes(piece.node.id, weight)
+            self._keep_notes(notes_with(self._reader, piece.node), weight)
         for seed in seeds[:_SEEDS]:
             for around in (*(each.id for each in seed.owners), file_id(seed.node.path or "")):
                 self._add_notes(around, seed.weight / 2)
@@ -143,13 +152,22 @@ class Gatherer:
         return self._sources[path]
 
     def _add_entity(self, entity: Node, weight: float) -> None:
-        """A route, table or variable is shown by the code that declares or uses it."""
+        """An entity is shown by the code that it runs, and that declares or uses it."""
         self._add_notes(entity.id, weight)
-        edges = sorted(self._kin.edges_to(entity.id), key=lambda edge: edge.type != "defines")
+        for rank, handler in enumerate(self._kin.targets(entity, "call")[:_CALLERS]):
+            self._add(handler, ANSWER, weight / (1 + rank))
+        # Of an environment variable, only the name is ever shown.
+        unwanted = ("mention", "defines") if entity.kind == "env" else ("mention",)
+        edges = [edge for edge in self._kin.edges_to(entity.id) if kind_of(edge) not in unwanted]
+        edges.sort(key=lambda edge: edge.type != "defines")
         for rank, edge in enumerate(edges[:_CALLERS]):
             if source := self._kin.node(edge.source):
                 role = CALLER if edge.type == "imports" else ANSWER
-                self._add(source, role, weight / (1 + rank), edge.lines[:_MOST_SITES])
+                lines: Sequence[int] = edge.lines[:_MOST_SITES]
+                if edge.type == "defines" and source.type == "file" and source.path == entity.path:
+                    first = entity.start_line or 1
+                    lines = range(first, (entity.end_line or first) + 1)[:_DECLARATION]
+                self._add(source, role, weight / (1 + rank), lines)
 
     def _add_members(self, seed: Piece, most: int) -> None:
         """Those that answer come first, then constructors, then the most used."""
@@ -198,6 +216,8 @@ class Gatherer:
         for rank, step in enumerate(self._nearest(steps, node)[:_CALLEES]):
             self._add(step.node, CALLEE, weight * _DECAY**rank)
         steps = self._walker.dependents(node, guesses=False)
+        faces = [step.node for step in steps if step.node.type == "entity"]
+        steps += (s for face in faces for s in self._walker.dependents(face, guesses=False))
         for rank, step in enumerate(self._nearest(steps, node)[:_CALLERS]):
             share = 0.3 if self._is_test(step.node) else 1
             self._add(step.node, CALLER, share * weight * _DECAY**rank, step.edge.lines[:1])
@@ -205,7 +225,9 @@ class Gatherer:
     def _nearest(self, steps: Iterable[Step], subject: Node) -> list[Step]:
         """One step to each neighbour: main code before tests, and calls before other uses."""
         kinds = (*RUNNING, "inherit", "type")
-        wanted = [s for s in steps if s.kind in kinds and s.node.path and s.node != subject]
+        wanted = [
+            s for s in steps if s.kind in kinds and s.node.type != "entity" and s.node != subject
+        ]
         wanted.sort(key=lambda s: (self._is_test(s.node), s.kind not in ("call", "inherit")))
         first: dict[str, Step] = {}
         for step in wanted:
@@ -218,7 +240,10 @@ class Gatherer:
 
     def _add_notes(self, node_id: str, weight: float) -> None:
         # The reader hides private notes if it should.
-        for rank, note in enumerate(notes_about(self._reader, node_id, private=True)):
+        self._keep_notes(notes_about(self._reader, node_id, private=True), weight)
+
+    def _keep_notes(self, notes: Sequence[Node], weight: float) -> None:
+        for rank, note in enumerate(notes):
             self._notes[note] = max(self._notes.get(note, 0), weight / (1 + rank / 2))
             self._beside_code.add(note)
 

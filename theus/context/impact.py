@@ -7,25 +7,44 @@ import msgspec
 from theus.context.budget import Block, fit
 from theus.context.cards import Card, NoteCard, clipped, name_of, place_of
 from theus.context.formats import FORMATS, Format
+from theus.context.listings import LISTINGS, Row
 from theus.context.notes import NOTE_WIDTHS
+from theus.context.rows import section_forms
 from theus.model.impact import Impact, Reached, Selection
+from theus.text.tokens import estimate_tokens
 
 _MOST_LINES, _MOST_NOTES = 5, 8
 # The changes yield to what they reach when there are more than this.
 _LEADING_CHANGES = 20
+# Documents take at most one part in this many of the budget.
+_DOCS_SHARE = 4
 
 
 def render_impact(impact: Impact, format_name: str, budget: int) -> str:
     style = FORMATS[format_name]
     changes = [_block("change", each, style) for each in impact.changed]
     results = [_block("result", each, style) for each in impact.results]
-    return fit([changes[:_LEADING_CHANGES] + results + changes[_LEADING_CHANGES:]], budget, style)
+    blocks = changes[:_LEADING_CHANGES] + results + changes[_LEADING_CHANGES:]
+    if impact.docs:
+        listing = LISTINGS[format_name]
+        forms = section_forms(
+            listing,
+            "docs",
+            impact.docs,
+            lambda page: listing.row(Row(page.node, [_why(page).partition(": ")[2]])),
+            budget // _DOCS_SHARE,
+        )
+        # The pages come last, and a long list of code must not push them out.
+        fitting = [form for form in forms if estimate_tokens(form) <= budget // _DOCS_SHARE]
+        return fit([blocks], budget, style, ending="".join(fitting[-1:]))
+    return fit([blocks], budget, style)
 
 
 def impact_data(impact: Impact) -> dict[str, Any]:
     return msgspec.structs.asdict(impact) | {
         "changed": list(map(_data, impact.changed)),
         "results": list(map(_data, impact.results)),
+        "docs": list(map(_data, impact.docs)),
     }
 
 

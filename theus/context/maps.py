@@ -10,6 +10,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from theus.analysis.entity_names import reading_order
+from theus.analysis.entries import Entry
 from theus.analysis.importance import Ranked
 from theus.analysis.maps import Map
 from theus.analysis.parts import summary
@@ -26,6 +28,7 @@ from theus.text.tokens import estimate_tokens
 
 # Shares of the room. What one section leaves goes to the others.
 _PARTS, _FOCUSED_PARTS, _SUPPORTING, _ENTRIES = 0.3, 0.12, 0.04, 0.11
+_WITH_ROUTES = 0.25
 # One of the leading symbols has its doc for each so many tokens.
 _TOKENS_A_DOC = 200
 _SIGNATURE_WIDTH, _DOC_WIDTH, _NOTE_WIDTH, _MOST_NOTES = 140, 100, 200, 2
@@ -79,14 +82,17 @@ def _render(drawn: Map, format_name: str, room: int) -> str:
         [lines.part(part, brief=True) for part in drawn.parts[len(main) :]],
         [listing.row(Row(each.node, [each.evidence])) for each in drawn.entry_points],
     ]
-    shares = share, room * _SUPPORTING, room * _ENTRIES
+    has_routes = any(each.node.kind == "route" for each in drawn.entry_points)
+    shares = share, room * _SUPPORTING, room * (_WITH_ROUTES if has_routes else _ENTRIES)
     kept = [_leading(rows, most) for rows, most in zip(lists, shares, strict=True)]
     outline = _Outline(drawn, format_name, room - sum(map(_cost, kept)))
     room = outline.room
     for rows, chosen in zip(lists, kept, strict=True):
         chosen += (more := _leading(rows[len(chosen) :], room))
         room -= _cost(more)
-    parts, entries = kept[0] + kept[1], kept[2]
+    # Kinds take turns to get in, and then stand together.
+    chosen_entries = sorted(zip(drawn.entry_points, kept[2], strict=False), key=_entry_order)
+    parts, entries = kept[0] + kept[1], [row for _, row in chosen_entries]
     sections = (
         ("parts", "part", len(drawn.parts), parts),
         ("entry_points", "entry point", len(drawn.entry_points), entries),
@@ -99,6 +105,11 @@ def _render(drawn: Map, format_name: str, room: int) -> str:
     last_line = style.remark(f"Cut to fit the budget: {', '.join(cuts)}.") if cuts else ""
     gap = "\n" if cuts and format_name != "xml" else ""
     return (style.document([purpose, *body]) + gap + last_line).lstrip("\n")
+
+
+def _entry_order(pair: tuple[Entry, str]) -> tuple[object, ...]:
+    node = pair[0].node
+    return reading_order(node) if node.type == "entity" else ()
 
 
 def _short_names(folders: Sequence[str]) -> dict[str, str]:

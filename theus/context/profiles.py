@@ -15,6 +15,7 @@ from theus.context.notes import note_block
 from theus.context.rows import LINE_WIDTH, reached_data, row_of, section_forms, sizes
 from theus.context.walks import left_out, no_callers, title_block
 from theus.model.declarations import CLASS_KINDS
+from theus.model.graph import Node
 from theus.model.results import Line
 from theus.model.walks import Profile, Reached
 
@@ -22,7 +23,7 @@ from theus.model.walks import Profile, Reached
 _LINES_PER_ROW = 8
 _SOURCE_WIDTH = 400
 _FIRST_NOTES = 3
-_LINES_QUOTED = 2
+_LINES_QUOTED, _LINES_OF_A_TABLE = 2, 6
 
 
 def render_profile(profile: Profile, format_name: str, budget: int) -> str:
@@ -38,8 +39,9 @@ def render_profile(profile: Profile, format_name: str, budget: int) -> str:
         if name in ("outline", "members") and items:
             blocks.append(Block("outline", _outline_forms(profile, name, listing, budget)))
         elif items:
-            render = partial(_row, listing, name)
-            blocks.append(Block("list", section_forms(listing, name, items, render, budget)))
+            render = partial(_row, listing, name, node)
+            title = _heading(node, name)
+            blocks.append(Block("list", section_forms(listing, title, items, render, budget)))
     if profile.notes:
         blocks.append(Block("note list", _note_forms(profile, format_name, budget)))
     return fit([blocks], budget, style)
@@ -60,14 +62,27 @@ def profile_data(profile: Profile) -> dict[str, Any]:
 def _remark_on(profile: Profile) -> str:
     sections = profile.sections
     is_called = "callers" in sections
-    if is_called and not any(sections[name] for name in ("callers", "tests", "referenced_by")):
+    users = ("callers", "tests", "referenced_by", "routes", "commands")
+    if is_called and not any(map(sections.get, users)):
         return no_callers(profile.doubts)
     return left_out(profile.doubts, of_callers=is_called)
 
 
-def _row(listing: Listing, section: str, reached: Reached) -> str:
-    most = 1 if section in ("importers", "tests") else _LINES_QUOTED
-    return listing.row(row_of(reached, forward=section == "callees", most_lines=most))
+def _heading(node: Node, section: str) -> str:
+    if node.type == "entity" and section == "callees":
+        return "runs" if node.kind in ("route", "command") else "uses"
+    return section
+
+
+def _row(listing: Listing, section: str, subject: Node, reached: Reached) -> str:
+    # Only the lines tell who writes a table and who reads it.
+    most = _LINES_OF_A_TABLE if subject.kind in ("table", "model") else _LINES_QUOTED
+    most = 1 if section in ("importers", "tests") else most
+    row = row_of(reached, forward=section in ("callees", "uses"), most_lines=most)
+    if section == "uses" or (subject.type == "entity" and section == "callees"):
+        # The source above holds these lines.
+        row = Row(row.node, [mark for mark in row.marks if mark != "used"])
+    return listing.row(row)
 
 
 def _entry(listing: Listing, reached: Reached, path: str | None) -> str:

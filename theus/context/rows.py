@@ -1,7 +1,7 @@
 """Say how each reached node is linked, and size a list of them for a budget."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -10,6 +10,8 @@ from theus.context.listings import Listing, Row
 from theus.model.declarations import FUNCTION_KINDS
 from theus.model.graph import GUESS
 from theus.model.walks import Reached, Site
+
+_Item = TypeVar("_Item")
 
 LINE_WIDTH = 160
 _MOST_NUMBERS = 4
@@ -48,8 +50,8 @@ def sizes(total: int, budget: int) -> list[int]:
 def section_forms(
     listing: Listing,
     name: str,
-    items: Sequence[Reached],
-    render: Callable[[Reached], str],
+    items: Sequence[_Item],
+    render: Callable[[_Item], str],
     budget: int,
 ) -> list[str]:
     shares = sizes(len(items), budget)

@@ -51,6 +51,8 @@ def render_chain(chain: Chain, format_name: str, budget: int) -> str:
         words += f" Only the reverse exists, in {length}:" if steps else ""
     elif all(site.edge.kind == "call" for step in steps for site in step.sites):
         words = f"{start} reaches {goal} in {counted(len(steps) - 1, 'call')}:"
+    elif chain.goal.kind in ("table", "model"):
+        words = f"{start} reaches {chain.goal.kind} {goal} in {length}:"
     else:
         words = f"No chain of calls alone leads from {start} to {goal}. By other edges, {length}:"
     rows = (row_of(step, forward=True, in_chain=True) for step in steps)
@@ -107,6 +109,10 @@ def _remark_on(calls: Calls) -> str:
     doubts = calls.doubts
     if calls.results:
         return left_out(doubts, of_callers=calls.direction == "callers")
+    if (subject := calls.subjects[0]).type == "entity":
+        what = "runs no code" if calls.direction == "callees" else "has no users"
+        lacking = left_out(doubts, of_callers=False)
+        return f"This {subject.kind} {what} that the graph shows. {lacking}".strip()
     if calls.direction == "callees":
         return f"No callees found in the repository. {_counts(doubts)} in its body."
     others = counted(calls.other_references, "other reference")

@@ -27,6 +27,7 @@ class Impacts(Base):
         """What depends on `names`, and on all that differs from the git revision `diff`."""
         from theus.analysis.hops import Hops
         from theus.analysis.notes import notes_about
+        from theus.analysis.pages import pages_for
         from theus.analysis.reach import spread
 
         def question(held: Snapshot) -> Impact:
@@ -42,7 +43,7 @@ class Impacts(Base):
                 notices.append(f"Left out: {counted(len(left), 'guessed call')}. Add --guesses.")
             changed = [each for each in found if not each.depth]
             results = sorted(found[len(changed) :], key=lambda each: each.depth)
-            return Impact(changed, results, change.unfollowed, notices)
+            return Impact(changed, results, change.unfollowed, notices, pages_for(hops, found))
 
         answer, notices = self._ask(question)
         return replace(answer, notices=notices + answer.notices)

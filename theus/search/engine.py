@@ -9,7 +9,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from msgspec.structs import replace
 
-from theus.analysis.notes import notes_about
+from theus.analysis.entity_names import reading_order
+from theus.analysis.notes import notes_with
 from theus.errors import TheusError
 from theus.model.graph import Node
 from theus.model.results import Answer, Hit, Line
@@ -75,9 +76,8 @@ class Searcher:
             hits = [Hit(node, 0.0, [], {}) for node in self._listed(passing, limit)]
             if (count := np.count_nonzero(passing)) > limit:
                 notices = [f"Showing {limit} of {count} nodes. Raise --limit for more."]
-        hits = [
-            replace(hit, notes=notes_about(self._reader, hit.node.id, private=True)) for hit in hits
-        ]
+        shown = {hit.node.id for hit in hits}
+        hits = [replace(hit, notes=notes_with(self._reader, hit.node, shown)) for hit in hits]
         return Answer(text, hits, around(self._reader, hits, depth), notices)
 
     @cached_property
@@ -86,15 +86,20 @@ class Searcher:
         return Searcher(reader, self._text_of) if reader.hidden_units else self
 
     def _lines(self, node: Node, words: dict[str, float]) -> list[Line]:
-        if node.path is None or node.start_line is None or not node.is_code:
+        if node.path is None or node.start_line is None or not node.is_code or node.kind == "env":
             return []
         return answering_lines(node, self._lines_of(node.path), words)
 
     def _listed(self, passing: Array, limit: int) -> list[Node]:
-        """By path, then in source order; entities by id."""
+        """Entities by kind and name, then the rest by path and in source order."""
         index, heads = self.index, self._reader.units()
         units = np.unique(index.unit_of[passing]).tolist()
         units.sort(key=lambda unit: heads[index.unit_numbers[unit]])
+        entities = [unit for unit in units if heads[index.unit_numbers[unit]].startswith("entity:")]
+        listed = sorted(
+            (self._ranker.node(int(index.firsts[unit])) for unit in entities), key=reading_order
+        )
+        units, limit, listed = units[len(entities) :], max(limit - len(listed), 0), listed[:limit]
         ends = np.append(index.firsts[1:], index.size)
         documents: list[int] = []
         for unit in units:
@@ -102,7 +107,7 @@ class Searcher:
                 break
             first = index.firsts[unit]
             documents += (first + np.flatnonzero(passing[first : ends[unit]])).tolist()
-        return [self._ranker.node(document) for document in documents[:limit]]
+        return listed + [self._ranker.node(document) for document in documents[:limit]]
 
 
 def _notices(reading: Reading) -> list[str]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from theus.search import weights
+from theus.search.declared import restating
 from theus.search.vocabulary import Concept
 from theus.store.postings.index import Matches, SearchIndex
 from theus.store.postings.segment import Array
@@ -33,6 +34,10 @@ class Keywords:
     def __init__(self, index: SearchIndex) -> None:
         self._index = index
         self._units = len(index.firsts)
+        self.is_primary = ~restating(index)
+        self._size = int(np.count_nonzero(self.is_primary))
+        self._is_primary_unit = self.is_primary[index.firsts]
+        self._primary_units = int(np.count_nonzero(self._is_primary_unit))
         self._node_norms = _length_norms(index.lengths, weights.LENGTH)
         file_lengths = np.bincount(index.unit_of, index.lengths, self._units)
         self._file_norms = _length_norms(file_lengths, weights.FILE_LENGTH)
@@ -60,9 +65,9 @@ class Keywords:
             units = index.unit_of[documents]
             named = fields & NAME > 0
             in_files = np.bincount(units, counts + weights.FILE_IN_NAME * named, self._units)
-            rarity = _rarity(len(documents), index.size) * concept.word.weight
+            rarity = _rarity(self.is_primary[documents], self._size) * concept.word.weight
             file_rarity = (
-                _rarity(int(np.count_nonzero(in_files)), self._units) * concept.word.weight
+                _rarity(in_files * self._is_primary_unit, self._primary_units) * concept.word.weight
             )
             words[concept.word.text] = rarity
             total += rarity
@@ -81,9 +86,9 @@ class Keywords:
         covered = np.minimum(name_words[fitting] / np.maximum(index.name_lengths[fitting], 1), 1)
         names[fitting] = np.cbrt(names[fitting] / total) * (0.2 + 0.8 * covered)
         return KeywordScores(
-            _relative(nodes),
+            _relative(nodes, self.is_primary),
             names,
-            _relative(files),
+            _relative(files, self._is_primary_unit),
             names[index.firsts],
             np.sqrt(folders / total),
             words,
@@ -112,10 +117,12 @@ def _length_norms(lengths: Array, share: float) -> Array:
     return norms
 
 
-def _rarity(holders: int, among: int) -> float:
+def _rarity(holding: Array, among: int) -> float:
+    holders = int(np.count_nonzero(holding))
     return math.log(1 + (among - holders + 0.5) / (holders + 0.5))
 
 
-def _relative(scores: Array) -> Array:
-    relative: Array = scores / (scores.max(initial=0) or 1)
+def _relative(scores: Array, is_primary: Array) -> Array:
+    best = (scores * is_primary).max(initial=0) or scores.max(initial=0)
+    relative: Array = np.minimum(scores / (best or 1), 1)
     return relative

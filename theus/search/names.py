@@ -20,7 +20,9 @@ _FOLDER_SEPARATOR = re.compile(r"[/\\]")
 _MOST_COMPARED = 500
 
 
-def score_names(index: SearchIndex, names: dict[str, float], *, alone: bool) -> Array:
+def score_names(
+    index: SearchIndex, names: dict[str, float], is_primary: Array, *, alone: bool
+) -> Array:
     """For each document, how surely one of `names` means it, from 0 to 1."""
     scores = np.zeros(index.size)
     for name, sureness in names.items():
@@ -29,7 +31,9 @@ def score_names(index: SearchIndex, names: dict[str, float], *, alone: bool) -> 
                 continue
             if not alone:
                 # In a sentence, a name that many files define says little about any of them.
-                units = np.unique(index.unit_of[documents[fit >= fit.max()]])
+                units = np.unique(
+                    index.unit_of[documents[(fit >= fit.max()) & is_primary[documents]]]
+                )
                 fit = fit / math.sqrt(max(1, int(np.count_nonzero(index.roles[units] == 0))))
             scores[documents] = np.maximum(scores[documents], sureness * fit)
     return scores

@@ -13,6 +13,7 @@ import numpy as np
 from theus.model.graph import Edge, Node
 from theus.search import weights
 from theus.search.copies import Copies
+from theus.search.entities import named_outright
 from theus.search.keywords import Keywords
 from theus.search.likeness import likeness
 from theus.search.names import score_names
@@ -50,19 +51,24 @@ class Ranker:
     ) -> tuple[list[Ranked], dict[str, float]]:
         """The best nodes, and how telling each word of the question is."""
         question = reading.question
-        named = score_names(self._index, question.names, alone=question.is_name)
-        if is_miss(self._index, reading) and named.max(initial=0) < weights.OTHER_SPELLING:
+        is_primary = self._keywords.is_primary
+        named = score_names(self._index, question.names, is_primary, alone=question.is_name)
+        outright = named_outright(self._reader, self._index, question)
+        is_named = outright or named.max(initial=0) >= weights.OTHER_SPELLING
+        if not is_named and is_miss(self._index, reading):
             return [], {}
         keywords = self._keywords.score(reading.concepts)
-        scores = Scores(self._index, question, keywords, named)
+        scores = Scores(self._index, question, keywords, named, is_primary)
         self._lower_copies(scores, question, allowed)
-        files = self._best_files(scores, allowed)
+        files = self._best_files(scores, allowed & is_primary)
         # A long report has words for every hub, so being used says less there.
         trust = weights.GRAPH_IN_REPORT if question.is_pasted else 1.0
         edges = self._add_votes(scores, files, trust)
         self._add_usage(scores, files, trust)
         for unit, cosine in likeness(self._index, question, files).items():
             scores.add_to_file("vectors", unit, weights.VECTORS * cosine)
+        scores.put_first([document for document, _ in outright])
+        edges |= {document: edge for document, edge in outright if edge}
         return self._varied(scores, edges, allowed, limit), keywords.words
 
     def node(self, document: int) -> Node:

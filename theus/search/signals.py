@@ -27,7 +27,12 @@ class Scores:
     """Arrays are by document. Parts are worked out again only for the results that are shown."""
 
     def __init__(
-        self, index: SearchIndex, question: Question, keywords: KeywordScores, named: Array
+        self,
+        index: SearchIndex,
+        question: Question,
+        keywords: KeywordScores,
+        named: Array,
+        is_primary: Array,
     ) -> None:
         self._index = index
         exact = weights.EXACT_ALONE if question.is_name else weights.EXACT_IN_TEXT
@@ -41,13 +46,14 @@ class Scores:
         self._added: dict[str, Array] = {}
         # How well a node matches by itself, whatever its file says.
         self.own = keywords.nodes + weights.NAME * keywords.names + weights.EXACT_IN_TEXT * named
+        self.own *= is_primary
 
         matched = np.flatnonzero((keywords.nodes > 0) | (named > 0))
         units, own = index.unit_of[matched], keywords.nodes[matched]
         self._best_in_file = np.full(len(index.firsts), 1e-9)
         np.maximum.at(self._best_in_file, units, own)
         # Cubed, so that many weak matches do not pass for a few good ones.
-        several = np.bincount(units, own * own * own, len(index.firsts))
+        several = np.bincount(units, own * own * own * is_primary[matched], len(index.firsts))
         self._file_parts = {
             "file": weights.FILE * keywords.files,
             "several": weights.SEVERAL * np.sqrt(several / (several.max() or 1)),
@@ -57,6 +63,7 @@ class Scores:
         self.relevance[matched] = sum(self._parts(matched).values())
         # Below 1 for tests, examples and the like, and for lesser kinds of node.
         self.standing = _standing(index, question.roles)
+        self.standing[~is_primary] *= weights.RESTATING
 
     @property
     def totals(self) -> Array:
@@ -68,6 +75,14 @@ class Scores:
             self._added[part] = np.zeros(self._index.size)
         self._added[part][documents] += amounts
         self.relevance[documents] += amounts
+
+    def put_first(self, documents: list[int]) -> None:
+        """In this order, and far enough ahead that no discount for a repeat undoes it."""
+        lead = float(self.totals.max(initial=0)) or 1
+        for place, document in enumerate(documents):
+            self.standing[document] = 1
+            total = lead * weights.OUTRIGHT * (1 + 1 / (place + 1))
+            self.add("named", document, total - self.relevance[document])
 
     def add_to_file(self, part: str, unit: int, amount: float) -> None:
         documents = np.arange(*self._index.unit_of.searchsorted([unit, unit + 1]))

@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass
 
 from theus.model.graph import GUESS, Edge, Node
+from theus.search.declared import ID_STARTS
 from theus.store.reader import Reader
 
 
@@ -38,4 +39,7 @@ def cast(votes: dict[int, Vote], choices: dict[int, Edge], weight: float) -> Non
 
 
 def _carries(edge: Edge) -> bool:
-    return edge.type in ("references", "derived-from") and edge.confidence != GUESS
+    if edge.type != "references":
+        return edge.type == "derived-from"
+    is_restating = edge.kind == "mention" or edge.target.startswith(ID_STARTS)
+    return edge.confidence != GUESS and not is_restating

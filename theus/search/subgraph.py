@@ -35,8 +35,11 @@ def around(reader: Reader, hits: list[Hit], depth: int) -> Subgraph:
             break
     # What explains a result comes with it, even where there was no room for it.
     for hit in hits if depth else ():
-        edges.update(Edge(note.id, hit.node.id, "derived-from") for note in hit.notes)
-        nodes |= {note.id: note for note in hit.notes}
+        for note in hit.notes:
+            # A note on a route stands beside its handler, but has no edge to it.
+            if any(edge.target == hit.node.id for edge in reader.edges_from(note.id)):
+                edges.add(Edge(note.id, hit.node.id, "derived-from"))
+                nodes[note.id] = note
         if hit.via:
             edges.add(hit.via)
             nodes |= {n.id: n for n in map(reader.node, (hit.via.source, hit.via.target)) if n}

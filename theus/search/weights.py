@@ -56,6 +56,9 @@ REMOTE = 0.35
 MINOR_KIND = 0.85
 SAME_FILE = 0.85
 NAMESAKE = 0.75
+# For a route, table or the like among words; and times the best score, for one named outright.
+RESTATING = 0.5
+OUTRIGHT = 1.5
 # Factors for a file that stands in for another.
 DECLARATIONS = 0.85
 BUILT_COPY = 0.5
