@@ -11,6 +11,7 @@
 (closure_expression parameters: (_) @parameters return_type: (_)? @type) @function
 (closure_expression body: (_) @return)
 (function_item body: (block (_expression) @return .))
+(function_item body: (block (expression_statement [(if_expression) (match_expression)] @return) .))
 (return_expression (_) @return)
 (macro_definition name: (_) @name ["{" "(" "["] @body) @definition.macro
 ((declaration_list (macro_definition name: (_) @name) @definition.macro) (#set! scope "file"))
