@@ -1,0 +1,104 @@
+import re
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from theus.entities.clues import Flow, Text
+from theus.entities.routes.clues import ANY, Mount, Route, Router
+from theus.entities.routes.paths import placeholder, respelled
+from theus.entities.shapes import call_of, text_of
+from theus.entities.source import Code, Match
+from theus.frameworks.go_http import shared
+
+_NAME = "chi"
+_PACKAGE = re.compile(r"github\.com/(?:go-chi|pressly)/chi\.\w+")
+# A parameter's regular expression may hold braces of its own.
+_PARAMETER = re.compile(r"\{([^{}:]*):(?:[^{}]|\{[^{}]*\})*\}|\*$")
+_METHOD = re.compile(r"([A-Z]+)[ \t]+")
+_REST = placeholder("rest", is_rest=True)
+# Stands, among a function's parameters, for the router of the callback that the function returns.
+_OF_RESULT = 1000
+
+
+def _is_own(file: Code, node: Node) -> bool:
+    return bool(_PACKAGE.fullmatch(shared.imported(file, node)))
+
+
+def _path(file: Code, node: Node | None) -> Text:
+    """A subrouter's `/` is served at its bare prefix."""
+    path = respelled(file.string(node), _PARAMETER, _spell)
+    return ("",) if path == ("/",) else path
+
+
+def _spell(found: re.Match[str]) -> str:
+    return _REST if found[0] == "*" else placeholder(found[1] or "value")
+
+
+def _receiver(file: Code, node: Node | None) -> int:
+    return shared.receiver_of(file, node, "Mux", "Router")
+
+
+def router(file: Code, match: Match) -> None:
+    if _is_own(file, match.node):
+        file.add(Router(file.at(match.node), file.track(match.node), _NAME))
+
+
+def typed(file: Code, match: Match) -> None:
+    if _is_own(file, match.node):
+        shared.assume(file, match.node, _NAME)
+
+
+def group(file: Code, match: Match) -> None:
+    if (call := call_of(match.node)) is None:
+        return
+    at, parent, child = file.at(match.node), _receiver(file, call.receiver), file.track(match.node)
+    file.add(Router(at, child, _NAME, is_derived=True))
+    prefix = _path(file, call.given(0)) if call.name == "Route" else ()
+    file.add(Mount(at, _NAME, parent, child, prefix))
+    if call.name != "With" and (callback := call.given(-1)):
+        if call_of(callback) and (maker := file.callee(callback)):
+            file.add(Flow(child, file.intern(replace(maker, parameter=_OF_RESULT))))
+        else:
+            file.add(Flow(child, file.parameter(callback, 0)))
+
+
+def returned(file: Code, match: Match) -> None:
+    if "chi.Router" in text_of(match.node.child_by_field_name("parameters")):
+        around = file.reader.scope_at(match.node.start_byte).function_around(match.node)
+        given = replace(file.things.function(around), parameter=_OF_RESULT)
+        file.add(Flow(file.intern(given), file.parameter(match.node, 0)))
+
+
+def mount(file: Code, match: Match) -> None:
+    call, at = call_of(match.node), file.at(match.node)
+    if call is None or len(call.arguments) != 2:
+        return
+    parent, prefix, given = (
+        _receiver(file, call.receiver),
+        _path(file, call.given(0)),
+        call.arguments[1],
+    )
+    inner = []
+    for node, stripped in shared.wrapped(file, given):
+        inner.append(child := file.track(node))
+        # Only a chi router learns of the prefix; any other sees the whole path, unless it is cut.
+        file.add(Mount(at, _NAME, parent, child, stripped or prefix, is_open=bool(stripped)))
+    handler = shared.handler_of(file, given)
+    file.add(Route(at, _NAME, parent, (ANY,), (*prefix, f"/{_REST}"), handler, unless=tuple(inner)))
+
+
+def route(file: Code, match: Match) -> None:
+    call = call_of(match.node)
+    if call is None or len(call.arguments) != 2 + call.name.startswith("Method"):
+        return
+    *_, pattern, given = call.arguments
+    method, path, parent = call.name.upper(), _path(file, pattern), _receiver(file, call.receiver)
+    if call.name.startswith("Method"):
+        method = shared.method_of(file, call.given(0))
+    elif call.name.startswith("Handle"):
+        method = ANY
+        if path and isinstance(path[0], str) and (written := _METHOD.match(path[0])):
+            method, path = written[1], (path[0][written.end() :], *path[1:])
+    inner = shared.mount_within(file, _NAME, parent, given) if call.name == "Handle" else ()
+    handler = shared.handler_of(file, given)
+    file.add(Route(file.at(match.node), _NAME, parent, (method,), path, handler, unless=inner))

@@ -1,0 +1,79 @@
+import re
+
+from tree_sitter import Node
+
+from theus.entities.clues import Flow, Text
+from theus.entities.routes.clues import ANY, Mount, Route, Router
+from theus.entities.routes.paths import placeholder, respelled
+from theus.entities.shapes import call_of
+from theus.entities.source import Code, Match
+from theus.frameworks.go_http import shared
+
+_NAME = "gin"
+_PACKAGE = "github.com/gin-gonic/gin."
+_PARAMETER = re.compile(r"\\:|([:*])([^/]+)")
+
+
+def _path(file: Code, node: Node | None) -> Text:
+    return respelled(file.string(node), _PARAMETER, _spell)
+
+
+def _spell(found: re.Match[str]) -> str:
+    return placeholder(found[2], is_rest=found[1] == "*") if found[1] else ":"
+
+
+def _receiver(file: Code, node: Node | None) -> int:
+    return shared.receiver_of(file, node, "Engine", "RouterGroup")
+
+
+def router(file: Code, match: Match) -> None:
+    if file.qualified(match.node).startswith(_PACKAGE):
+        file.add(Router(file.at(match.node), file.track(match.node), _NAME))
+
+
+def typed(file: Code, match: Match) -> None:
+    if file.qualified(match.node).startswith(_PACKAGE):
+        shared.assume(file, match.node, _NAME)
+
+
+def root_group(file: Code, match: Match) -> None:
+    """`&engine.RouterGroup` is the engine, handed on as a group."""
+    file.add(Flow(file.track(match.node.child_by_field_name("operand")), file.track(match.node)))
+
+
+def chained(file: Code, match: Match) -> None:
+    """The call returns its receiver."""
+    if call := call_of(match.node):
+        file.add(Flow(_receiver(file, call.receiver), file.track(match.node)))
+
+
+def group(file: Code, match: Match) -> None:
+    if (call := call_of(match.node)) and call.arguments:
+        at, child = file.at(match.node), file.track(match.node)
+        file.add(Router(at, child, _NAME, is_derived=True))
+        file.add(
+            Mount(at, _NAME, _receiver(file, call.receiver), child, _path(file, call.given(0)))
+        )
+
+
+def route(file: Code, match: Match) -> None:
+    call = call_of(match.node)
+    names_methods = call is not None and call.name in ("Handle", "Match")
+    if call is None or len(call.arguments) < 2 + names_methods:
+        return
+    methods = [call.name.upper()]
+    if names_methods:
+        given = shared.listed(file.value(call.given(0))) or call.arguments[:1]
+        methods = [shared.method_of(file, each) for each in given]
+    path, handler = _path(file, call.given(names_methods)), shared.handler_of(file, call.given(-1))
+    parent = _receiver(file, call.receiver)
+    file.add(Route(file.at_name(call), _NAME, parent, tuple(methods), path, handler))
+    if (above := match.node.parent) and above.type == "selector_expression":
+        chained(file, match)
+
+
+def static(file: Code, match: Match) -> None:
+    if (call := call_of(match.node)) and len(call.arguments) > 1:
+        rest = () if "File" in call.name else ("/" + placeholder("filepath", is_rest=True),)
+        path, parent = _path(file, call.given(0)) + rest, _receiver(file, call.receiver)
+        file.add(Route(file.at_name(call), _NAME, parent, ("GET", "HEAD"), path))

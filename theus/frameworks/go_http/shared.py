@@ -1,0 +1,124 @@
+"""What the routers that are built on net/http have in common."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from theus.entities.clues import Flow, Text
+from theus.entities.routes.clues import ANY, METHODS, Mount, Router
+from theus.entities.shapes import bare, call_of
+from theus.entities.source import Code
+from theus.languages.readers import children, part
+from theus.model.clues import Ref
+from theus.model.expressions import CALLED
+
+_MAX_WRAPPERS = 12
+_CONSTANT = re.compile(r"net/http\.Method(\w+)")
+_VERSION = re.compile(r"/v\d+(?=\.\w+$)")
+_NAMES = ("identifier", "selector_expression")
+
+
+def imported(file: Code, node: Node | None) -> str:
+    """A name with its package's path, less the major version."""
+    return _VERSION.sub("", file.qualified(node))
+
+
+def method_of(file: Code, node: Node | None) -> str:
+    if constant := _CONSTANT.fullmatch(file.qualified(file.value(node))):
+        return constant[1].upper() if constant[1].upper() in METHODS else ANY
+    written = file.literal(node) or ""
+    return written.upper() if written.isalpha() else ANY
+
+
+def handler_of(file: Code, node: Node | None) -> int:
+    """A function, the `ServeHTTP` of a value, or else all that a wrapped handler's lines name."""
+    value = file.value(node)
+    call = call_of(value)
+    if call and call.name == "HandlerFunc" and len(call.arguments) == 1:
+        node = call.arguments[0]
+        value = file.value(node)
+    if node is None or value is None:
+        return 0
+    if value.type not in ("composite_literal", "call_expression"):
+        return file.handler(value)
+    at, reader = file.at(value), file.reader
+    serving = reader.table.member(reader.value(value), "ServeHTTP", CALLED)
+    return file.intern(Ref(serving, inline=(at.source, at.line, at.end_line)))
+
+
+def receiver_of(file: Code, node: Node | None, *embedded: str) -> int:
+    """A router, or a struct that embeds one under one of these names."""
+    ref, reader = file.track(node), file.reader
+    if node and node.type == "identifier" and call_of(file.value(node)) is None:
+        for name in embedded:
+            file.add(Flow(file.named(reader.table.member(reader.value(node), name)), ref))
+    return ref
+
+
+def assume(file: Code, written: Node, framework: str) -> None:
+    """What is declared with a router's type is a router, even if its maker is not found."""
+    for ref in holders_of(file, written):
+        file.add(Router(file.at(written), ref, framework, is_assumed=True))
+
+
+def holders_of(file: Code, written: Node) -> list[int]:
+    """The parameters, fields and variables that are declared with this type or a pointer to it."""
+    typed = written.parent if written.parent and written.parent.type == "pointer_type" else written
+    declaration = typed.parent
+    if declaration is None:
+        return []
+    if declaration.type in ("function_declaration", "method_declaration"):
+        follow_result(file, typed)
+    if declaration.type in ("field_declaration", "var_spec"):
+        return file.declared_as(typed)
+    function = declaration.parent and declaration.parent.parent
+    body = function and part(function, "body")
+    if declaration.type != "parameter_declaration" or body is None:
+        return []
+    scope = file.reader.scope_at(body.start_byte).function_around(body)
+    own = file.things.function(scope)
+    return [
+        file.follow(replace(own, parameter=position), parameter.pattern)
+        for position, parameter in enumerate(scope.parameters)
+        if parameter.type == typed and parameter.pattern
+    ]
+
+
+def follow_result(file: Code, written: Node) -> None:
+    """A function with this result hands back its own router, even inside middleware."""
+    scope = file.reader.scope_at(written.start_byte)
+    for returned, _ in scope.returns:
+        result = file.intern(file.things.function(scope))
+        for node, stripped in wrapped(file, returned):
+            if not stripped and not file.things.is_parameter(node):
+                file.add(Flow(file.track(node), result))
+
+
+def wrapped(file: Code, handler: Node) -> Iterator[tuple[Node, Text]]:
+    """Each router that a handler may be or wrap, and what `StripPrefix` cuts off on the way."""
+    pending: list[tuple[Node, Text]] = [(handler, ())]
+    for node, prefix in pending:
+        call = call_of(file.value(node))
+        inner = call.arguments if call else []
+        if call and file.qualified(call.node) == "net/http.StripPrefix":
+            prefix, inner = prefix + file.string(call.given(0)), inner[1:]
+        elif call or bare(node).type in _NAMES:
+            yield node, prefix
+        if len(pending) < _MAX_WRAPPERS:
+            pending += [(each, prefix) for each in inner]
+
+
+def mount_within(file: Code, framework: str, parent: int, handler: Node) -> tuple[int, ...]:
+    """Mount the routers that a handler may be or wrap, and return their refs."""
+    found = []
+    for node, prefix in wrapped(file, handler):
+        found.append(child := file.track(node))
+        file.add(Mount(file.at(node), framework, parent, child, prefix, is_open=True))
+    return tuple(found)
+
+
+def listed(node: Node | None) -> list[Node]:
+    """The items of a slice's literal."""
+    return [bare(item) for item in children(node and part(node, "body"))]
