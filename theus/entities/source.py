@@ -145,7 +145,7 @@ class Code(Source):
     def callee(self, node: Node) -> Ref | None:
         """The function that a call calls."""
         call = call_of(node)
-        if call and call.receiver and not call.callee:
+        if call and call.receiver and (not call.callee or self.reader.syntax.extension_methods):
             owner = self.reader.value(call.receiver)
             return Ref(self.reader.table.member(owner, call.name, CALLED))
         return self.things.ref(call.callee) if call and call.callee else None

@@ -59,7 +59,7 @@ class Things:
         """What a variable of this file is set to, if it is set once, or else if `first` will do."""
         binding, scope = self._binding(node)
         if binding is None or binding.transparent:
-            return None
+            return None if binding else self._member_value(node)
         draft = binding.draft
         if draft and draft.kind not in VARIABLE_KINDS:
             return None
@@ -76,6 +76,19 @@ class Things:
             return None
         # The first of several results is the one that is wanted.
         return given[0].value if given[0].steps in ((), (0,))[: 1 + first] else None
+
+    def _member_value(self, name: Node) -> Node | None:
+        """Where a bare name may be a member of a class around it: the value of that constant."""
+        reader = self._reader
+        if reader.syntax.class_scope != "methods" or name.type not in _NAMES:
+            return None
+        scope = reader.scope_at(name.start_byte).enclosing(CLASS)
+        while scope.kind == CLASS and scope.parent:
+            if draft := reader.binder.member(scope, text_of(name)):
+                is_set_once = draft.kind in VARIABLE_KINDS and len(draft.origins) == 1
+                return draft.origins[0].value if is_set_once else None
+            scope = scope.parent.enclosing(CLASS)
+        return None
 
     def parameter_at(self, declaration: Node) -> Ref:
         """The parameter that is declared there, where its name is not yet in force."""
