@@ -36,6 +36,7 @@ class Controller(Clue):
     is_abstract: bool
     tokens: dict[str, str]
     overrides: dict[str, tuple[At, int]]
+    ignores_case: bool = False
 
 
 def routes(evidence: Evidence) -> Iterator[Found[Route]]:
@@ -81,7 +82,7 @@ def _served(
         path = joined(prefix, own)
         for token, text in tokens.items():
             path = path.replace(token, text or action.name)
-        framework = lineage[0].clue.framework
-        yield Found(
-            file, Route(at, framework, 0, action.methods, (path,), handler, is_template=True)
-        )
+        controller = lineage[0].clue
+        route = Route(at, controller.framework, 0, action.methods, (path,), handler)
+        route.is_template, route.ignores_case = True, controller.ignores_case
+        yield Found(file, route)

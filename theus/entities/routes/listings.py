@@ -31,7 +31,7 @@ class Listed(Clue):
     unless: str = ""
 
 
-class Inclusion(Clue):
+class Nesting(Clue):
     """The listing `parent` takes in `child`. A namespace has `/` between its names."""
 
     parent: int
@@ -49,8 +49,8 @@ class Switch(Clue):
 
 
 def routes(evidence: Evidence) -> Iterator[Found[Route]]:
-    includers: dict[str, list[Found[Inclusion]]] = defaultdict(list)
-    for file, each in evidence.each(Inclusion):
+    includers: dict[str, list[Found[Nesting]]] = defaultdict(list)
+    for file, each in evidence.each(Nesting):
         if child := file[each.child].thing:
             includers[child].append(Found(file, each))
     known: dict[str, list[tuple[str, str]]] = {}

@@ -5,7 +5,7 @@ import re
 from theus.entities.clues import HOLE
 from theus.entities.routes.paths import placeholder
 
-_VARIABLE = re.compile(r"(\$?)\{(\**)([\w.-]+)((?:[^{}]|\{\{?[^{}]*\}\}?){0,200}?)\}")
+_VARIABLE = re.compile(r"(\\?\$)?\{(\**)([\w.-]+)((?:[^{}]|\{\{?[^{}]*\}\}?){0,200}?)\}")
 _OPTIONAL = re.compile(r"\([^()]*\)")
 _MAX_SPELLINGS, _MAX_LENGTH = 16, 1000
 

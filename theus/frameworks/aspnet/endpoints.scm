@@ -1,0 +1,1 @@
+(invocation_expression function: (_)) @read.endpoint

@@ -1,0 +1,1 @@
+(class_declaration) @read.controller

@@ -1,0 +1,37 @@
+import re
+
+from tree_sitter import Node
+
+from theus.entities.routes.clues import ANY, METHODS, Request
+from theus.entities.shapes import call_of, text_of
+from theus.entities.source import Code, Match
+from theus.frameworks.aspnet.controllers import controller
+from theus.frameworks.aspnet.endpoints import endpoint
+
+__all__ = ["controller", "endpoint", "message", "request"]
+
+_CLIENT = re.compile(r"(?i)(client|http)\w*(\(.*\))?!?$")
+
+
+def request(file: Code, match: Match) -> None:
+    call = call_of(match.node)
+    verb = call and re.match("Get|Post|Put|Patch|Delete", call.name)
+    # A cache and a repository have a `GetAsync` too.
+    if call and verb and ("Json" in call.name or _CLIENT.search(text_of(call.receiver)[-80:])):
+        _send(file, verb[0].upper(), call.given(0, "requestUri"))
+
+
+def message(file: Code, match: Match) -> None:
+    if call := call_of(match.node):
+        method = text_of(call.given(0, "method")).rpartition(".")[2].upper()
+        _send(file, method if method in METHODS else ANY, call.given(1, "requestUri"))
+
+
+def _send(file: Code, method: str, node: Node | None) -> None:
+    made = call_of(file.value(node))
+    url = file.string(made.given(0) if made and made.name == "Uri" else node)
+    if node and url:
+        # A client's address is its base, so a path is often written without its first slash.
+        if isinstance(url[0], str) and re.match(r"[\w.-]+(/|\?|$)", url[0]):
+            url = (f"/{url[0]}", *url[1:])
+        file.add(Request(file.at(node), 0, method, url))

@@ -1,0 +1,258 @@
+"""Follow the chains of calls on the `Route` facade, and the groups that they open."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from inflection import camelize, singularize
+from tree_sitter import Node
+
+from theus.entities.clues import Text
+from theus.entities.routes.clues import ANY, METHODS
+from theus.entities.routes.listings import Listed, Nesting
+from theus.entities.shapes import Call, call_of, entries_of, items_of, text_of
+from theus.entities.source import Code
+from theus.languages.php.names import resolve
+from theus.languages.readers import children
+from theus.model.expressions import CALLED, TYPE
+
+_FACADE, _PACKAGE = "Illuminate.Support.Facades.Route", "composer/laravel/framework"
+_USUAL = "App/Http/Controllers"
+_CHAINED = ("member_call_expression", "scoped_call_expression")
+_CLOSURES = ("anonymous_function", "arrow_function")
+_VERBS = {"any": ANY, "redirect": ANY, "permanentRedirect": ANY, "view": "GET"}
+_VARIABLE = re.compile(r"(/?)\{(\w+)(?::\w+)?(\??)\}")
+_RESOURCE = re.compile(r"(api)?(resource|singleton)(s?)", re.IGNORECASE)
+_ACTIONS = (
+    *(("index", "GET"), ("create", "GET"), ("store", "POST"), ("show", "GET"), ("edit", "GET")),
+    *(("update", "PUT"), ("update", "PATCH"), ("destroy", "DELETE")),
+)
+
+
+class Group(NamedTuple):
+    prefix: Text = ()
+    namespace: str = ""
+    name: str = ""
+    controller: Node | None = None
+
+
+class Listing:
+    def __init__(self, file: Code) -> None:
+        self._file, self._own = file, file.place(posixpath.basename(file.path))
+        self._is_listing = bool(re.search(r"(?i)(^|/)routes/", file.path))
+        self._usual_prefix = "api" if f"/{file.path}".lower().endswith("/routes/api.php") else ""
+        self._package = ""
+
+    def read(self, root: Node) -> None:
+        stack = [(root, Group())]
+        while stack:
+            node, group = stack.pop()
+            inner = children(node)
+            if node.type in _CHAINED:
+                chain = _chain(node)
+                inner = [n for call in chain for n in (*call.arguments, *call.keywords.values())]
+                if chain and self._is_facade(chain[0].receiver):
+                    stack += self._follow(chain, group)
+                    continue
+                for call in chain:
+                    self._configure(call)
+            elif node.type.startswith(("require", "include")) and inner and self._is_listing:
+                self._include(inner[0], group)
+            stack += ((child, group) for child in reversed(inner))
+
+    def _is_facade(self, node: Node | None) -> bool:
+        if node is None or node.type not in ("name", "qualified_name"):
+            return False
+        written = text_of(node)
+        name = self._file.things.spelled(resolve(self._file.reader, written, node, TYPE))
+        # The global alias tells nothing by itself.
+        self._package = "" if name == _FACADE else _PACKAGE
+        return name in (_FACADE, "Route")
+
+    def _configure(self, call: Call) -> None:
+        if call.name == "withRouting":
+            prefix = self._file.string(call.given(None, "apiPrefix")) or ("api",)
+            for node in items_of(call.given(None, "api")):
+                self._include(node, Group(prefix))
+
+    def _follow(self, chain: list[Call], group: Group) -> Iterator[tuple[Node, Group]]:
+        later = {call.name: call for call in chain}
+        for call in chain:
+            if call.name == "group":
+                for key, value in entries_of(call.given(-2, "attributes"))[1].items():
+                    group = self._with(group, key, value)
+                for body in items_of(call.given(-1, "routes", "callback")):
+                    if body.type in _CLOSURES:
+                        yield body, group
+                    else:
+                        self._include(body, group)
+            elif found := _RESOURCE.fullmatch(call.name):
+                named = {
+                    self._file.literal(call.given(0, "name")) or "": call.given(1, "controller")
+                }
+                pairs = entries_of(call.given(0))[1] if found[3] else named
+                options = entries_of(call.given(1 if found[3] else 2, "options"))[1]
+                for name, controller in pairs.items():
+                    if name:
+                        self._resource(
+                            call, name, group._replace(controller=controller), options, later
+                        )
+                return
+            elif call.name.upper() in METHODS or call.name in (*_VERBS, "match", "fallback"):
+                self._route(call, group, later)
+                return
+            else:
+                group = self._with(group, call.name, call.given(0))
+
+    def _with(self, group: Group, key: str, value: Node | None) -> Group:
+        if key == "prefix":
+            return group._replace(prefix=(*group.prefix, "/", *self._file.string(value)))
+        if key == "namespace":
+            return group._replace(namespace=_inside(group.namespace, self._class_name(value)))
+        if key in ("name", "as"):
+            return group._replace(name=group.name + (self._file.literal(value) or ""))
+        return group._replace(controller=value) if key == "controller" else group
+
+    def _route(self, call: Call, group: Group, later: dict[str, Call]) -> None:
+        file, shift = self._file, int(call.name == "match")
+        listed = ((file.literal(n) or "").upper() for n in items_of(call.given(0, "methods")))
+        methods = tuple(method for method in listed if method in METHODS) if shift else ()
+        methods = methods or (_VERBS.get(call.name, ANY if shift else call.name.upper()),)
+        path, action = file.string(call.given(shift, "uri")), call.given(shift + 1, "action")
+        if call.name == "fallback":
+            methods, path, action = ("GET",), ("{fallback*}",), call.given(0)
+        if "where" in later and file.literal(later["where"].given(1)) in (".*", ".+", "(.*)"):
+            name = file.literal(later["where"].given(0))
+            rest = re.compile(rf"\{{{re.escape(name or '')}\??\}}")
+            path = tuple(
+                rest.sub(lambda _: f"{{{name}*}}", p) if isinstance(p, str) else p for p in path
+            )
+        keyed = entries_of(action)[1] if action and action.type.startswith("array") else {}
+        action = later["uses"].given(0) if "uses" in later else keyed.get("uses", action)
+        own = file.literal(later["name"].given(0) if "name" in later else keyed.get("as"))
+        is_served = call.name not in _VERBS or call.name == "any"
+        handlers = self._handlers(action, group) if action and is_served else {}
+        if path:
+            self._add(call, group, methods, path, handlers, own or "")
+
+    def _resource(
+        self, call: Call, name: str, group: Group, options: dict[str, Node], later: dict[str, Call]
+    ) -> None:
+        def listed(key: str) -> list[str | None]:
+            given = later[key].arguments if key in later else items_of(options.get(key))
+            return [self._file.literal(item) for node in given for item in items_of(node)]
+
+        renamed = (
+            later["parameters"].given(0) if "parameters" in later else options.get("parameters")
+        )
+        names = {key: self._file.literal(node) for key, node in entries_of(renamed)[1].items()}
+        if "parameter" in later and len(pair := listed("parameter")) == 2:
+            names[pair[0] or ""] = pair[1]
+
+        def member(word: str) -> str:
+            return f"{word}/{{{(names.get(word) or singularize(word)).replace('-', '_')}}}"
+
+        prefix, _, name = name.rpartition("/")
+        *parents, last = name.split(".")
+        many = "/".join((prefix, *map(member, parents), last))
+        one = "/".join((prefix, *map(member, [last] if "shallow" in later else [*parents, last])))
+        only, without = listed("only"), listed("except")
+        without += ["create", "edit"] if call.name.startswith("api") else []
+        if "ingleton" in call.name:
+            one = many
+            without += ["index"] if "creatable" in later else ["index", "create", "store"]
+            without += [] if {"creatable", "destroyable"} & later.keys() else ["destroy"]
+        for action, method in _ACTIONS:
+            if action not in without and (not only or action in only):
+                path = many if action in ("index", "create", "store") else one
+                path += f"/{action}" if action in ("create", "edit") else ""
+                handlers = self._method(group.controller, action, group)
+                self._add(call, group, (method,), (path,), handlers, f"{name}.{action}")
+
+    def _add(
+        self,
+        call: Call,
+        group: Group,
+        verbs: tuple[str, ...],
+        path: Text,
+        run: dict[str, int],
+        name: str,
+    ) -> None:
+        text, at = _spelled((*group.prefix, "/", *path)), self._file.at(call.node)
+        name, usual = name and group.name + name, self._usual_prefix
+        self._file.add(
+            Listed(at, "laravel", self._own, verbs, text, run, name, usual, self._package)
+        )
+
+    def _handlers(self, action: Node, group: Group) -> dict[str, int]:
+        if action.type in _CLOSURES:
+            return {"*": self._file.handler(action)}
+        first, *rest = items_of(action) or [action]
+        if rest:
+            return self._method(first, self._file.literal(rest[0]) or "", group)
+        written = self._file.literal(first) or ""
+        if group.controller and written and "@" not in written:
+            return self._method(group.controller, written, group)
+        return self._method(first, written.partition("@")[2] or "__invoke", group)
+
+    def _method(self, controller: Node | None, name: str, group: Group) -> dict[str, int]:
+        if controller is None:
+            return {}
+        reader = self._file.reader
+        table = reader.table
+
+        def ref(*classes: int) -> int:
+            methods = (table.member(table.instance(each), name, CALLED) for each in classes)
+            return self._file.named(table.either(*methods))
+
+        def spelled(namespace: str) -> int:
+            *outer, last = _inside(namespace, written).strip("/").split("/")
+            return table.member(table.namespace(".".join(outer)), last, TYPE)
+
+        if controller.type == "class_constant_access_expression":
+            owner = children(controller)[0]
+            return {"*": ref(resolve(reader, text_of(owner), owner, TYPE))}
+        written = _inside(group.namespace, self._class_name(controller).partition("@")[0])
+        folder, stem = posixpath.split(self._file.path.removesuffix(".php"))
+        module = _inside(camelize(posixpath.dirname(folder)).replace("::", "/"), "Http/Controllers")
+        likely = (_USUAL, module, f"{_USUAL}/{camelize(stem)}", f"{_USUAL}/{stem.upper()}")
+        found = {namespace: ref(spelled(namespace)) for namespace in likely}
+        return found | {"": ref(spelled(_USUAL), spelled(""), spelled(module))}
+
+    def _class_name(self, node: Node | None) -> str:
+        """As written, since a backslash in a name is no escape."""
+        is_plain = self._file.literal(node) is not None
+        return re.sub(r"\\+", "/", text_of(self._file.value(node)).strip("'\"")) if is_plain else ""
+
+    def _include(self, node: Node, group: Group) -> None:
+        file, call = self._file, call_of(node)
+        if call and call.name == "base_path":
+            root = re.sub(r"(^|/)(app|bootstrap|routes)/.*", r"\1", file.path, count=1)
+            path = root + (file.literal(call.given(0)) or "").lstrip("/")
+            child = file.place("../" * file.path.count("/") + path)
+        else:
+            tail = file.string(node)[-1:]
+            child = file.place(tail[0].lstrip("/")) if tail and isinstance(tail[0], str) else 0
+        prefix, namespace = _spelled(group.prefix), group.namespace.strip("/")
+        file.add(Nesting(file.at(node), self._own, child, prefix, namespace, self._usual_prefix))
+
+
+def _chain(node: Node | None) -> list[Call]:
+    chain = []
+    while node and node.type in _CHAINED and (call := call_of(node)):
+        chain.append(call)
+        node = call.receiver
+    return chain[::-1]
+
+
+def _inside(namespace: str, name: str) -> str:
+    return name if name.startswith("/") else "/".join(filter(None, (namespace, name)))
+
+
+def _spelled(path: Text) -> Text:
+    def spell(found: re.Match[str]) -> str:
+        plain = f"{found[1]}{{{found[2]}}}"
+        return f"({plain})" if found[3] else plain
+
+    return tuple(_VARIABLE.sub(spell, p) if isinstance(p, str) else p for p in path)

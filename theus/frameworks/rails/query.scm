@@ -1,0 +1,1 @@
+(program) @read.routes
