@@ -78,16 +78,16 @@ class Things:
         return given[0].value if given[0].steps in ((), (0,))[: 1 + first] else None
 
     def _member_value(self, name: Node) -> Node | None:
-        """Where a bare name may be a member of a class around it: the value of that constant."""
+        """Where a bare name may be a member of a class or namespace: the value of that constant."""
         reader = self._reader
         if reader.syntax.class_scope != "methods" or name.type not in _NAMES:
             return None
-        scope = reader.scope_at(name.start_byte).enclosing(CLASS)
-        while scope.kind == CLASS and scope.parent:
+        scope: Scope | None = reader.scope_at(name.start_byte)
+        while scope:
             if draft := reader.binder.member(scope, text_of(name)):
                 is_set_once = draft.kind in VARIABLE_KINDS and len(draft.origins) == 1
                 return draft.origins[0].value if is_set_once else None
-            scope = scope.parent.enclosing(CLASS)
+            scope = scope.parent
         return None
 
     def parameter_at(self, declaration: Node) -> Ref:

@@ -69,8 +69,8 @@
 
 (record_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @definition.field))
 (enum_declaration name: (_) @type body: (_ (enum_member_declaration name: (_) @name) @definition.constant))
-((field_declaration (modifier) @_const (variable_declaration (variable_declarator name: (_) @name)))
-   @definition.constant
+((field_declaration (modifier) @_const
+   (variable_declaration (variable_declarator name: (_) @name "=" (_) @value))) @definition.constant
  (#eq? @_const "const"))
 (field_declaration (variable_declaration type: (_) @type (variable_declarator name: (_) @name)))
   @definition.field
@@ -81,7 +81,7 @@
 (using_statement (variable_declaration type: (_) @type (variable_declarator name: (_) @name)) @local)
 (fixed_statement (variable_declaration type: (_) @type (variable_declarator name: (_) @name)) @local)
 (local_declaration_statement
-  (variable_declaration type: (_) @type (variable_declarator name: (_) @name)) @local)
+  (variable_declaration type: (_) @type (variable_declarator name: (_) @name ("=" (_) @value)?)) @local)
 ((foreach_statement type: (_) @type left: (_) @name right: (_) @value body: (_) @within) @local
  (#set! via "element"))
 ((foreach_statement left: [(declaration_expression) (tuple_expression)] @name right: (_) @value body: (_) @within)
