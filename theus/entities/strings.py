@@ -48,7 +48,7 @@ def _pieces(node: Node, lookup: Lookup, depth: int) -> Iterator[str | Node | Non
         yield None
     elif is_string(node):
         yield from _literal(node, lookup, depth + 1)
-    elif (operator := _operator(node)) in ("+", "."):
+    elif (operator := _operator(node)) in ("+", ".", ".."):
         for operand in _operands(node, operator):
             yield from _pieces(operand, lookup, depth + 2)
     elif template := children(node)[0] if operator == "%" else _template(node):
