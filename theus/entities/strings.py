@@ -18,6 +18,7 @@ _CONTENTS = ("content", "fragment", "str_text")
 _FORMATTERS = frozenset(("format", "formatted", "sprintf", "Sprintf", "Format"))
 _PLACEHOLDER = re.compile(r"\{[\w:!.]*\}|%(?:\(\w+\))?[-+\d.]*[sdvqrif]")
 _ESCAPES = {"\\n": "\n", "\\t": "\t", "\\r": " ", "\\\n": "", "{{": "{", "}}": "}"}
+_DOUBLED = re.compile(r"([{}])\1")
 _MAX_DEPTH, _MAX_PIECES = 12, 200
 
 # Gives the value that a name stands for in this file, if it has just one.
@@ -77,7 +78,8 @@ def _literal(node: Node, lookup: Lookup, depth: int) -> Iterator[str | Node | No
         elif "escape" in kind:
             yield _ESCAPES.get(written := text_of(part), written[1:])
         elif kind.endswith(_CONTENTS) or kind == "nowdoc_string":
-            yield from _content(part)
+            for text in _content(part):
+                yield _DOUBLED.sub(r"\1", text) if node.type.startswith("interpolated") else text
         elif kind not in _MARKS:
             yield from _pieces(part, lookup, depth)
 
