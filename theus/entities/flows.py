@@ -67,6 +67,9 @@ class _Flows:
             for draft in reader.binder.drafts
             if draft.kind == "field" and draft.node.type.endswith("_parameter")
         ]
+        # A field is used as a member of its owner, which is another ref than its declaration.
+        members = {name.rpartition(".")[2] for name in self._names if "." in name}
+        self._tracked.update(sink for _, sink, name in pairs if name and name in members)
         for _ in range(_ROUNDS):
             for source, sink, name in pairs:
                 if source in self._tracked or sink in self._tracked:
