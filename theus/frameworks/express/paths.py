@@ -1,32 +1,45 @@
 """The paths of Express 4 and 5, which NestJS shares."""
 
 import re
+from itertools import count
 
 from tree_sitter import Node
 
 from theus.entities.clues import Text
 from theus.entities.routes.paths import placeholder, respelled
-from theus.entities.shapes import items_of
+from theus.entities.shapes import items_of, text_of
 from theus.entities.source import Code
 
 _VARIABLE = re.compile(r":(\w+)(\((?:[^()]|\([^()]{0,80}\)){0,200}\))?([*+])?|\*(\w*)|\(\.\*\)")
 _OPTIONAL = re.compile(r"\{([^{}]*)\}|([/.]?:\w+(?:\([^()]{0,200}\))?)\?")
+_GROUP = re.compile(r"\((?:[^()]|\([^()]{0,80}\)){0,200}\)")
+_PLAIN = re.compile(r"(?:[\w-]|\\[/.-]|\{\d+\*?\})+")
 _RESTS = ("(*)", "(.*)", "(.+)")
 _MAX_VARIANTS = 16
 
 
 def paths_of(file: Code, given: Node | None) -> list[Text]:
-    """Each path of a list, with and without its optional parts. Regular expressions give none."""
+    """Each path of a list, with and without its optional parts."""
     if given is None:
         return [()]
     value = file.value(given)
-    is_list = value is not None and value.type == "array"
-    return [
-        _trimmed(respelled(variant, _VARIABLE, _spell))
-        for item in (items_of(value) if is_list else [given])
-        if (file.value(item) or item).type != "regex"
-        for variant in _variants(file.string(item))
-    ]
+    paths: list[Text] = []
+    for item in items_of(value) if value and value.type == "array" else [given]:
+        if pattern := (file.value(item) or item).child_by_field_name("pattern"):
+            paths += _of_regex(text_of(pattern))
+        else:
+            paths += [respelled(each, _VARIABLE, _spell) for each in _variants(file.string(item))]
+    return list(map(_trimmed, paths))
+
+
+def _of_regex(pattern: str) -> list[Text]:
+    """One of plain text and groups, which Express numbers. Any other has no spelling as a path."""
+    if not pattern.startswith("^") or "(?:" in _GROUP.sub(lambda found: found[0][:3], pattern):
+        return []
+    numbers = map(str, count())
+    plain = pattern[1:].removesuffix("$").removesuffix("\\/?")
+    plain = _GROUP.sub(lambda found: placeholder(next(numbers), is_rest=found[0] in _RESTS), plain)
+    return [(plain.replace("\\", ""),)] if _PLAIN.fullmatch(plain) else []
 
 
 def _spell(found: re.Match[str]) -> str:

@@ -20,7 +20,7 @@ _NAMES = ("identifier", "member_expression")
 _CODE = (*_FUNCTIONS, *_NAMES, "call_expression", "subscript_expression", "ternary_expression")
 # Only its name tells a prefix of another file from a middleware.
 _PREFIX_NAME = re.compile(r"(?i:path|prefix|url|uri|base|root|endpoint)$|(^|\.)[A-Z][A-Z_\d]+$")
-_MAX_CHAIN = 300
+_MAX_CHAIN = 200
 _ANYWHERE = At("", 1, 1)
 
 
@@ -55,6 +55,8 @@ def route(file: Code, match: Match) -> None:
     if len(call.arguments) == 1 and not _may_take_handler(file, call.receiver):
         return
     owner, shared_path = _start(file, call)
+    if not owner:
+        return
     whole = file.at(call.node)
     at = At(whole.source, name.start_point[0] + 1, whole.end_line)
     methods = (ANY if call.name == "all" else call.name.upper(),)
@@ -78,14 +80,20 @@ def _start(file: Code, call: Call) -> tuple[int, Node | None]:
     """The router that a chain of calls starts from, and the path of a `route()` on the way."""
     node, path = call.receiver or call.node, None
     for _ in range(_MAX_CHAIN):
-        inner = call_of(file.value(node))
-        if inner is None or inner.receiver is None:
+        # This runs for each link of a chain, so it reads no arguments but those of `route()`.
+        inner = node if node.type == "call_expression" else file.value(node) or node
+        callee = inner.child_by_field_name("function")
+        receiver = callee and callee.child_by_field_name("object")
+        if callee is None or receiver is None:
             break
-        if inner.name == "route" and path is None:
-            path = inner.given(0)
-        elif inner.name not in _CHAINED:
+        name = text_of(callee.child_by_field_name("property"))
+        if name == "route" and path is None and (shared := call_of(inner)):
+            path = shared.given(0)
+        elif name not in _CHAINED:
             break
-        node = inner.receiver
+        node = receiver
+    else:
+        return 0, None
     owner, around = file.track(node), call.node.parent
     if around and around.type not in ("expression_statement", "member_expression") and not path:
         file.add(Flow(owner, file.track(call.node)))
@@ -95,7 +103,7 @@ def _start(file: Code, call: Call) -> tuple[int, Node | None]:
 
 def _describe(file: Code, node: Node, ref: int) -> None:
     """Say what a receiver may be, where it is not made on the spot."""
-    made = call_of(file.value(node))
+    made = call_of(file.things.value(node, first=True) or node)
     if made and _MAKERS.fullmatch(file.qualified(made.node)):
         return
     if made or text_of(node.child_by_field_name("object")) == "this":
