@@ -13,11 +13,16 @@ from typing import Literal, NamedTuple
 from tree_sitter import Node, Parser
 
 from theus.entities.clues import At
+from theus.entities.indentation import entry_spans, opened_key, shallow_lines
 from theus.entities.shapes import text_of
 from theus.entities.source import Source
 from theus.extract.grammar import first_error_line
 
 _MAX_DEPTH = 64
+_TOO_DEEP = f"nested more than {_MAX_DEPTH} deep"
+# The YAML grammar counts rows in 16 bits.
+_MAX_LINES = 32_000
+_MAX_SPLITS = 6
 _MAX_MERGED = 200_000
 _MAPS = frozenset(("object", "block_mapping", "flow_mapping"))
 _PAIRS = frozenset(("pair", "block_mapping_pair", "flow_pair"))
@@ -107,14 +112,14 @@ def read_document(file: Source) -> Item:
 
 def read_documents(file: Source) -> list[Item]:
     """JSON if the file's name says so, and else YAML. A broken file gives what it can."""
-    grammar: Literal["json", "yaml"]
-    grammar = "json" if file.path.lower().endswith((".json", ".jsonc")) else "yaml"
-    root = _parser(grammar).parse(file.text.encode(errors="replace")).root_node
     reader = _Reader()
-    if root.has_error:
-        reader.problem = f"{grammar.upper()} syntax error near line {first_error_line(root)}"
-    tops = [each for each in root.named_children if each.type == "document"] or [root]
-    documents = [reader.read(top, 0) for top in tops]
+    if file.path.lower().endswith((".json", ".jsonc")):
+        documents = reader.documents("json", file.text)
+    else:
+        lines = file.text.split("\n")
+        if (shallow := shallow_lines(lines)) != lines:
+            reader.problem = _TOO_DEEP
+        documents = reader.yaml(shallow, 0, 0)
     file.problem = file.problem or reader.problem
     return documents
 
@@ -131,6 +136,43 @@ class _Reader:
         self.problem = ""
         self._anchors: dict[str, Item] = {}
         self._merged = 0
+        # The lines above the piece that is being read.
+        self._offset = 0
+        self._is_broken = False
+
+    def documents(self, grammar: Literal["json", "yaml"], text: str) -> list[Item]:
+        root = _parser(grammar).parse(text.encode(errors="replace")).root_node
+        self._is_broken = root.has_error
+        if root.has_error and not self.problem:
+            line = first_error_line(root) + self._offset
+            self.problem = f"{grammar.upper()} syntax error near line {line}"
+        tops = [each for each in root.named_children if each.type == "document"] or [root]
+        return [self.read(top, 0) for top in tops]
+
+    def yaml(self, lines: list[str], offset: int, splits: int) -> list[Item]:
+        """What is broken, or too long for the grammar, is read one entry at a time."""
+        whole, problem = [], self.problem
+        if len(lines) < _MAX_LINES:
+            self._offset = offset
+            whole = self.documents("yaml", "\n".join(lines) + "\n")
+            if not self._is_broken:
+                return whole
+        found = problem or self.problem
+        self.problem = problem
+        entries: dict[str, Item] = {}
+        spans = entry_spans(lines) if splits < _MAX_SPLITS else []
+        if len(spans) > 1:
+            for start, end in spans:
+                for piece in self.yaml(lines[start:end], offset + start, splits + 1):
+                    entries |= piece.entries
+        elif spans and (key := opened_key(lines[first := spans[0][0]])):
+            inner = self.yaml(lines[first + 1 :], offset + first + 1, splits + 1)[0]
+            entries[key] = Item(inner.data, offset + first + 1, offset + len(lines))
+        elif not whole:
+            found = found or f"the value at line {offset + 1} has too many lines"
+        self.problem = self.problem or found
+        read = Item(entries, offset + 1, offset + len(lines))
+        return [read] if entries or not whole else whole
 
     def read(self, node: Node, depth: int) -> Item:
         anchor = ""
@@ -139,16 +181,16 @@ class _Reader:
             if parts and parts[0].type == "anchor":
                 anchor = text_of(parts.pop(0))[1:]
             if not parts:
-                return Item(None, *_lines(node))
+                return Item(None, *_lines(node, self._offset))
             node = parts[0]
-        item = Item(self._data(node, depth + 1), *_lines(node))
+        item = Item(self._data(node, depth + 1), *_lines(node, self._offset))
         if anchor:
             self._anchors[anchor] = item
         return item
 
     def _data(self, node: Node, depth: int) -> str | list[Item] | dict[str, Item] | None:
         if depth > _MAX_DEPTH:
-            self.problem = self.problem or f"nested more than {_MAX_DEPTH} deep"
+            self.problem = self.problem or _TOO_DEEP
             return None
         if node.type == "alias":
             return self._anchors.get(text_of(node)[1:], _MISSING).data
@@ -171,7 +213,7 @@ class _Reader:
             if name == "<<":
                 self._merge(entries, item)
             else:
-                line = pair.start_point[0] + 1
+                line = pair.start_point[0] + 1 + self._offset
                 entries[name] = Item(item.data, line, max(line, item.end_line))
         return entries
 
@@ -185,7 +227,7 @@ class _Reader:
                 entries.setdefault(name, item)
 
 
-def _lines(node: Node) -> tuple[int, int]:
+def _lines(node: Node, offset: int) -> tuple[int, int]:
     """A block takes in the blank lines and comments after it, which are no part of it."""
     last = node
     for _ in range(_MAX_DEPTH):
@@ -196,7 +238,7 @@ def _lines(node: Node) -> tuple[int, int]:
             break
         last = inner
     end = last.start_point[0] + (last.text or b"").rstrip().count(b"\n")
-    return node.start_point[0] + 1, end + 1
+    return node.start_point[0] + 1 + offset, end + 1 + offset
 
 
 def _scalar(node: Node) -> str | None:

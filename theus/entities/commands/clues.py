@@ -68,7 +68,7 @@ class Task(Clue):
     calls: tuple[tuple[str, str, str], ...] = ()
 
 
-class Inclusion(Clue):
+class TaskFiles(Clue):
     """The tasks of the files that match `pattern`, a path from the root, are this file's."""
 
     pattern: str

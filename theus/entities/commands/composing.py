@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from theus.entities.clues import HOLE
 from theus.entities.commands.claims import OF_PROGRAM, Claim, is_test, settle
-from theus.entities.commands.clues import Command, Program
+from theus.entities.commands.clues import Command, Detail, Program
 from theus.entities.commands.tasks import Tasks
 from theus.entities.commands.trees import Trees
 from theus.entities.evidence import Evidence, Witness
@@ -51,7 +51,7 @@ def _commands(trees: Trees, installed: dict[int, str]) -> Iterator[Claim]:
         details = [
             d for d in trees.details.get(command, ()) if d.file is file or not is_test(d.file)
         ]
-        said = [trees.commands[command], *details]
+        said: list[tuple[Witness, Command | Detail]] = [(file, clue), *details]
         code = [(witness, each.handler) for witness, each in said if each.handler]
         doc = next((each.doc for _, each in said if each.doc), "")
         for place in () if clue.is_host or command in trees.collapsed else trees.places(command):

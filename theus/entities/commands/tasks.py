@@ -5,7 +5,7 @@ from collections import defaultdict
 from fnmatch import fnmatchcase
 
 from theus.entities.commands.claims import OF_SUBFOLDER, OF_TOOL, Claim
-from theus.entities.commands.clues import Inclusion, Task
+from theus.entities.commands.clues import Task, TaskFiles
 from theus.entities.evidence import Evidence
 from theus.entities.findings import Findings
 
@@ -18,7 +18,7 @@ class Tasks:
         # The folder that each file's tasks are run in.
         self._homes = {file.path: posixpath.dirname(file.path) for file, _ in self._all}
         includers: dict[str, set[str]] = defaultdict(set)
-        for file, clue in evidence.each(Inclusion)[:_MAX_PATTERNS]:
+        for file, clue in evidence.each(TaskFiles)[:_MAX_PATTERNS]:
             for path in _matching(self._homes, clue.pattern):
                 includers[path].add(posixpath.dirname(file.path))
         self._includers = {path: sorted(folders) for path, folders in includers.items()}

@@ -1,6 +1,9 @@
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+
+from tree_sitter import Node
 
 from theus.entities.commands.clues import Attach, Command, Detail
 from theus.entities.shapes import Call, call_of, text_of
@@ -14,6 +17,8 @@ _HANDLER = re.compile(
     r"(?:^|_)(?:func(?:tion)?|fn|handler?|command|cmd|run(?:ner)?|callback|action|main|call|cls"
     r"|exec(?:ute)?|method|entry|dispatch)_*$"
 )
+_CALL = re.compile(rb"(?<![\w.])\w++(?=\()")
+_MAX_CALLS, _MAX_NESTING = 300, 20
 _SUBPARSERS = re.compile(r"sub_?(?:parser|command)", re.I)
 
 
@@ -47,13 +52,35 @@ def subparsers(file: Code, match: Match) -> None:
 
 
 def subcommand(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) and (name := given_name(file, call.given(0, "name"))):
-        at, ref = file.at(match.node), file.track(match.node)
-        # A plug-in is handed the subparsers by a loop that no flow follows.
-        is_sure = len(call.arguments) < 2 and bool(_SUBPARSERS.search(text_of(call.receiver)))
-        doc = help_of(file, call, "help", "description")
-        file.add(Command(at, ref, _NAME, name, doc, is_derived=not is_sure, is_part=is_sure))
+    if (call := call_of(match.node)) is None or (given := call.given(0, "name")) is None:
+        return
+    # A plug-in is handed the subparsers by a loop that no flow follows.
+    is_sure = len(call.arguments) < 2 and bool(_SUBPARSERS.search(text_of(call.receiver)))
+    for each, name in [(call, given), *_through_helper(file, given)]:
+        at, ref = file.at(each.node), file.track(each.node)
+        words, doc = given_name(file, name), help_of(file, each, "help", "description")
+        file.add(Command(at, ref, _NAME, words, doc, is_derived=not is_sure, is_part=is_sure))
         file.add(Attach(at, _NAME, _receiver(file, call), ref))
+
+
+def _through_helper(file: Code, name: Node) -> Iterator[tuple[Call, Node]]:
+    """Where the name is a parameter: the file's calls of that function, and what each gives."""
+    position = file.things.ref(name).parameter
+    function = _function_around(name) if position >= 0 else None
+    helper = text_of(function.child_by_field_name("name")) if function else ""
+    for call in _calls_by_name(file).get(helper, ())[:_MAX_CALLS] if helper else ():
+        if given := call.given(position, text_of(name)):
+            yield call, given
+
+
+@lru_cache(maxsize=1)
+def _calls_by_name(file: Code) -> dict[str, list[Call]]:
+    calls: dict[str, list[Call]] = {}
+    for found in _CALL.finditer(file.reader.source):
+        name = file.reader.outline.file.node.named_descendant_for_byte_range(*found.span())
+        if name and name.parent and name.parent.type == "call" and (call := call_of(name.parent)):
+            calls.setdefault(call.name, []).append(call)
+    return calls
 
 
 def defaults(file: Code, match: Match) -> None:
@@ -68,15 +95,15 @@ def parse(file: Code, match: Match) -> None:
     """The code that reads the command line is the program's."""
     call = call_of(match.node)
     if call and not any(argument.type == "list" for argument in call.arguments):
-        code = file.symbol(match.node) if _is_in_function(match) else 0
+        code = file.symbol(match.node) if _function_around(match.node) else 0
         code = code or file.place(posixpath.basename(file.path))
         file.add(Detail(file.at(match.node), _NAME, _receiver(file, call), code))
 
 
-def _is_in_function(match: Match) -> bool:
-    node = match.node.parent
-    for _ in range(20):
-        if node is None or node.type == "function_definition":
-            break
-        node = node.parent
-    return node is not None
+def _function_around(node: Node) -> Node | None:
+    above = node.parent
+    for _ in range(_MAX_NESTING):
+        if above is None or above.type == "function_definition":
+            return above
+        above = above.parent
+    return None

@@ -1,8 +1,8 @@
 import re
 
 from theus.entities.documents import read_documents
-from theus.entities.source import Source
 from theus.entities.environment import declare_variable, variables_in
+from theus.entities.source import Source
 
 # Where each system sets variables. The same key elsewhere, as in a matrix, sets none.
 _GITHUB = (
@@ -15,7 +15,8 @@ _CIRCLE = (
     " executors.*.environment executors.*.docker.*.environment commands.*.steps.*.run.environment"
 )
 _EXPORT = re.compile(
-    r"""[\s-]*+(?:run:\s*+)?echo\s++["']?(?:export )?(\w+)(?:=|<<).*>>\s*+"?\$\{?(?:GITHUB|BASH)_ENV"""
+    r"""[\s-]*+(?:run:\s*+)?echo\s++["']?(?:export )?(\w+)(?:=|<<)"""
+    r""".*>>\s*+"?\$\{?(?:GITHUB|BASH)_ENV"""
 )
 
 

@@ -1,4 +1,5 @@
 import re
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -41,9 +42,16 @@ def _command(
     # An application may come from where no flow leads, as that of an extension does.
     is_part = not is_free and text_of(call.receiver).endswith("app.cli") and "flask" in file.text
     is_derived = not is_free and not is_part
+    # A group that works in an application's context is added to that application's program.
+    is_part |= is_free and call.name == "group" and _is_extension(file.text)
     file.add(Command(at, ref, _NAME, name, doc, handler, is_derived, is_part=is_part))
     for parent in () if is_free else _groups(file, call.receiver):
         file.add(Attach(at, _NAME, parent, ref))
+
+
+@lru_cache(maxsize=1)
+def _is_extension(text: str) -> bool:
+    return "with_appcontext" in text and "FlaskGroup" not in text
 
 
 def _groups(file: Code, receiver: Node | None) -> list[int]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from theus.entities.clues import At
 from theus.entities.documents import Item, read_document
+from theus.entities.environment import VariableRead, declare_variable, variables_in
 from theus.entities.services import Service
 from theus.entities.source import Source
-from theus.entities.environment import VariableRead, declare_variable, variables_in
 from theus.frameworks.package_scripts.shell import Runs
 
 _USUAL_NAME = re.compile(r"(?:^|[/._-])compose(?:[._-][^/]*)?\.ya?ml$", re.I)

@@ -3,9 +3,9 @@ import re
 from collections.abc import Iterator
 
 from theus.entities.clues import At
+from theus.entities.environment import declare_variable
 from theus.entities.services import Start
 from theus.entities.source import Source
-from theus.entities.environment import declare_variable
 from theus.frameworks.package_scripts.shell import Runs
 
 _ESCAPE = re.compile(r"(?:#.*\n){0,3}?#[ \t]*escape[ \t]*=[ \t]*`", re.I)
@@ -58,9 +58,10 @@ def _read_command(runs: Runs, text: str) -> None:
 
 def _instructions(text: str, escape: str) -> Iterator[tuple[str, int, str]]:
     """Each with its first line and its arguments, which keep their line breaks."""
+    lines = [line.strip() for line in text.rstrip().removesuffix(escape).split("\n")]
     parts: list[str] = []
     heredocs: list[str] = []
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, line in enumerate(lines, 1):
         if heredocs:
             if line == heredocs[-1]:
                 heredocs.pop()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from theus.entities.clues import At
-from theus.entities.commands.clues import Inclusion, Task
+from theus.entities.commands.clues import Task, TaskFiles
 from theus.entities.source import Source
 from theus.extract.documentation import summary
 from theus.frameworks.package_scripts.shell import MAKE, Runs
@@ -103,9 +103,11 @@ class _Makefile:
         elif found := _DIRECTIVE.match(code):
             for path in self.expanded(found[2]).split() if "include" in found[1] else ():
                 path = posixpath.join(posixpath.dirname(self._file.path), path)
-                self._file.add(Inclusion(At("", first, last), posixpath.normpath(path)))
+                self._file.add(TaskFiles(At("", first, last), posixpath.normpath(path)))
         elif found := _RULE.match(self.expanded(code)):
             doc = comment[1:].strip() if comment.startswith("#") else doc
+            if found[1].strip() == ".PHONY" and len(names := self.names(found[2])) == 1 and doc:
+                self.docs[names[0]] = doc
             return self._rule(found[1], found[2], _Rule(first, last, "", doc))
         return None
 

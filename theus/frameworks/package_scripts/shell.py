@@ -8,32 +8,11 @@ from theus.entities.source import Source
 
 _TOKEN = re.compile(r"""(?:[^\s;&|()"'\\]|\\.|"(?:\\.|[^"\\])*+"|'[^']*+')++|[;&|()\n]""")
 _ASSIGNMENT = re.compile(r"\w+=")
-_WRAPPERS = frozenset(
-    [
-        "cross-env",
-        "cross-env-shell",
-        "env",
-        "exec",
-        "time",
-        "sudo",
-        "nohup",
-        "npx",
-        "pnpx",
-        "bunx",
-        "dotenv",
-        "c8",
-        "nyc",
-        "tini",
-        "dumb-init",
-        "if",
-        "then",
-        "else",
-        "do",
-        "!",
-        "{",
-        "--",
-    ]
-)
+_WRAPPERS = {
+    *("cross-env", "cross-env-shell", "env", "exec", "time", "sudo", "nohup", "npx", "pnpx"),
+    *("bunx", "dotenv", "c8", "nyc", "tini", "dumb-init", "if", "then", "else", "do", "!", "{"),
+    *("--",),
+}
 _LAUNCHERS = frozenset(
     ["uv", "poetry", "pipenv", "pdm", "hatch", "rye", "bundle", "pnpm", "npm", "yarn"]
 )
@@ -43,52 +22,20 @@ _INTERPRETER = re.compile(
     r"|fastapi|pm2(?:-runtime)?|uvicorn|gunicorn|hypercorn|daphne|granian"
 )
 _SUBCOMMANDS = frozenset(("run", "watch", "dev", "start"))
-_VALUED = frozenset(
-    [
-        "-r",
-        "--require",
-        "--import",
-        "--loader",
-        "--watch",
-        "--ext",
-        "--config",
-        "--project",
-        "-P",
-        "-W",
-        "-X",
-        "--env-file",
-        "--ignore",
-        "--tsconfig",
-        "-o",
-        "-k",
-        "-b",
-        "--bind",
-        "-w",
-        "--workers",
-        "--host",
-        "--port",
-    ]
-)
+_VALUED = {
+    *("-r", "--require", "--import", "--loader", "--watch", "--ext", "--config", "--project"),
+    *("-P", "-W", "-X", "--env-file", "--ignore", "--tsconfig", "-o", "-k", "-b", "--bind"),
+    *("-w", "--workers", "--host", "--port"),
+}
 _SCRIPT = re.compile(r"[\w./@+-]+\.(?:[cm]?[jt]sx?|py|(?:ba|z)?sh|rb|pl|php|ps1|go|lua|R)")
 _OBJECT = re.compile(r"([A-Za-z_][\w.]*):([A-Za-z_]\w*)(?:\(.*\))?")
 _BUILT = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:src/)?(.+)\.[cm]?js$")
 _FOLDER_FLAGS = ("-C", "--directory", "--prefix", "--cwd", "--dir")
 # These send a task to packages or files that the command does not give by their folder.
-_ELSEWHERE = frozenset(
-    [
-        "-w",
-        "--workspace",
-        "--workspaces",
-        "-ws",
-        "workspace",
-        "workspaces",
-        "--filter",
-        "-F",
-        "-r",
-        "--recursive",
-        "-f",
-    ]
-)
+_ELSEWHERE = {
+    *("-w", "--workspace", "--workspaces", "-ws", "workspace", "workspaces", "--filter", "-F"),
+    *("-r", "--recursive", "-f"),
+}
 _OWN_COMMANDS = frozenset(
     ["install", "i", "ci", "add", "remove", "publish", "pack", "link", "audit", "version", "init"]
 )
