@@ -29,7 +29,8 @@ def describe(evidence: Evidence, findings: Findings, served: list[Served]) -> li
     """Returns the routes that are new."""
     if not (described := evidence.each(Described)):
         return []
-    by_shape, homes, added = defaultdict(list), {}, []
+    by_shape, added = defaultdict(list), []
+    homes: dict[str, str] = {}
     for route in served:
         by_shape[route.method, _shape(route.path)].append(route)
         homes.setdefault(route.entity, route.file)

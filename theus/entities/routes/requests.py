@@ -3,9 +3,10 @@
 Invariant: a request makes no entity, and links to nothing where two routes fit it equally well.
 """
 
+import posixpath
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from theus.entities.clues import HOLE
@@ -14,6 +15,7 @@ from theus.entities.findings import Findings
 from theus.entities.routes.calls import NamedUrl
 from theus.entities.routes.clues import ANY
 from theus.entities.routes.senders import Senders
+from theus.languages.registry import file_kind, language_of
 from theus.model.graph import INFERRED
 from theus.text.urls import RouteTable, has_literal, is_inside, split_origin
 
@@ -61,20 +63,17 @@ def _link_names(
 class _Routes:
     def __init__(self, evidence: Evidence, served: list[Served]) -> None:
         self._evidence, self._served = evidence, served
-        self._matched: dict[tuple[str, str], list[Served]] = {}
+        self.hit, self.named = cache(self._hit), cache(self._named)
+        self._matched, self._is_test = cache(self._match), cache(_is_test)
         self._places: dict[str, tuple[str, list[str]]] = {}
 
-    def hit(self, sender: str, method: str, url: str) -> list[Served]:
+    def _hit(self, sender: str, method: str, url: str) -> list[Served]:
         """One route, or none."""
-        if (method, url) not in self._matched:
-            self._matched[method, url] = self._match(method, url) or [
-                route for route in self._match(method, url.lower()) if route.ignores_case
-            ]
-        fitting = [each for each in self._matched[method, url] if self._is_telling(sender, each)]
+        fitting = [each for each in self._matched(method, url) if self._is_meant(sender, each)]
         nearest = self._nearest(sender, fitting)
         return nearest[:1] if len({route.entity for route in nearest}) == 1 else []
 
-    def named(self, sender: str, name: str, method: str) -> list[Served]:
+    def _named(self, sender: str, name: str, method: str) -> list[Served]:
         """The routes of one path, which differ by their methods."""
         *qualifiers, last = _QUALIFIER.split(name)
         namesakes = self._by_last_name.get(last, [])
@@ -98,10 +97,18 @@ class _Routes:
         found = self._table.match_ending(method, "/" + path.lstrip(HOLE + "./"))
         return found if len({route.path for route in found}) == 1 else []
 
-    def _is_telling(self, sender: str, route: Served) -> bool:
-        """A route of placeholders alone fits requests that were never meant for it."""
-        if route.file == sender or route.path == "/" or has_literal(route.path):
+    def _is_meant(self, sender: str, route: Served) -> bool:
+        if route.file == sender:
             return True
+        # A test's own server stands in for another, and the product never calls it.
+        is_stand_in = self._is_test(route.file)
+        if is_stand_in and not self._is_test(sender):
+            return False
+        if route.path == "/" or has_literal(route.path):
+            return True
+        # A route of placeholders alone fits requests that were never meant for it.
+        if is_stand_in:
+            return sender.startswith(posixpath.dirname(route.file) + "/")
         return "*}" not in route.path and self._place(route.file)[0] == self._place(sender)[0]
 
     def _nearest(self, sender: str, routes: list[Served]) -> list[Served]:
@@ -151,3 +158,7 @@ def _shared(one: list[str], other: list[str]) -> int:
     """How many steps two paths have in common."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((at for at, (mine, theirs) in pairs if mine != theirs), len(one))
+
+
+def _is_test(path: str) -> bool:
+    return file_kind(path, language_of(path, "")) == "test"

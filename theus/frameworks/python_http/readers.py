@@ -86,7 +86,7 @@ def _base_of(kind: str) -> Text | None:
 
 def _made(file: Code, call: Call) -> None:
     kind = file.qualified(call.node)
-    is_test = call.name in ("test_client", "client_class") and call.receiver
+    is_test = call.name.endswith(("test_client", "client_class")) and call.receiver
     if not is_test and _base_of(kind) is None:
         return
     given = call.given(None, "base_url")
