@@ -86,7 +86,7 @@ def _literal(node: Node, lookup: Lookup, depth: int) -> Iterator[str | Node | No
 
 def _parts(node: Node) -> Iterator[str | Node]:
     """Some grammars give no node to a string's text, or to the ends of a block's lines."""
-    parts = children(node)
+    parts = [part for part in children(node) if part != node.child_by_field_name("interpolator")]
     is_block = node.type.endswith("doc_body")
     if not is_block and any(is_string(part) or part.type.endswith(_CONTENTS) for part in parts):
         yield from parts
