@@ -126,13 +126,16 @@ class _Routers:
         # A router that is mounted under itself finds this.
         self._known[router] = []
         file, clue = self._all[router]
-        own = file.text(clue.prefix)
+        own, mounts = file.text(clue.prefix), self._mounts.get(router, ())
+        # A prefix that is not known is as a rule a setting, beside a mount for its default.
+        known = {parent for parent, prefix, _ in mounts if HOLE not in prefix}
         found = [
             (
                 joined(outer, prefix, "" if mount.replaces else own),
                 namespace + (mount.namespace or clue.namespace),
             )
-            for parent, prefix, mount in self._mounts.get(router, ())
+            for parent, prefix, mount in mounts
+            if HOLE not in prefix or parent not in known
             for outer, namespace in self._of(parent, depth + 1)
         ]
         alone = [] if clue.is_derived else [(own, clue.namespace)]
