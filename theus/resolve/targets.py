@@ -1,6 +1,7 @@
 """Say what each thing that a file's clues mention is, in terms that all files share."""
 
 from contextlib import suppress
+from functools import cached_property
 
 from msgspec.msgpack import encode
 
@@ -45,12 +46,23 @@ class _Targets:
             sources = (target.thing, *target.sources) if target.thing else ()
             target = Target(f"{self._path}@{ref.site[0]}-{ref.site[1]}", sources=sources)
         if ref.parameter >= 0:
-            return Target(target.thing and f"{target.thing}#{ref.parameter}")
+            # A call through an interface or a base hands its arguments to this method too.
+            sources = tuple(f"{base}#{ref.parameter}" for base in self._bases.get(target.node, ()))
+            return Target(target.thing and f"{target.thing}#{ref.parameter}", sources=sources)
         if ref.inline and not target.node:
             key, first, last = ref.inline
             around = symbol_id(self._path, key) if key else file_id(self._path)
             target.inline, target.reaches = (around, first, last), self._within(around, first, last)
         return target
+
+    @cached_property
+    def _bases(self) -> dict[str, list[str]]:
+        """The things that each of the file's methods overrides."""
+        bases: dict[str, list[str]] = {}
+        for edge in self._edges:
+            if edge.kind == "override":
+                bases.setdefault(edge.source, []).append(edge.target.partition(":")[2])
+        return bases
 
     def _export(self, path: str, name: str) -> Target | None:
         if self._evaluator.workspace.is_file(path):
