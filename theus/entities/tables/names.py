@@ -11,7 +11,7 @@ _DEFAULT_SCHEMAS = frozenset(("", "public", "dbo", "main"))
 _QUOTES = str.maketrans("", "", '"`[]')
 _CATALOGUE = re.compile(
     r"(information_schema|performance_schema|pg_catalog|sys\w*|mysql)\.|(pg|sqlite|dba)_|g?v\$"
-    r"|(all|user)_(tab|ind|cons|sequences|objects|views|mviews|triggers)(les|exes|traints|_\w+)?$"
+    r"|(all|user)_(tab|col|ind|cons|json_columns|sequences|objects|views|mviews|triggers)(les|exes|traints|_\w+)?$"
     r"|(dual|sysobjects|inserted|deleted|.)$"
 )
 

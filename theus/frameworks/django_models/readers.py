@@ -90,8 +90,8 @@ def _model(file: Code, draft: Draft) -> Model | None:
     calls = {name: call for name, value in settings_of(draft).items() if (call := call_of(value))}
     is_root = is_root or (
         # Its base may be a model from a package.
-        any(name.rpartition(".")[0] for name in spelled)
-        and any(_FIELD.match(file.qualified(call.node)) for call in calls.values())
+        any("." in name and not name.startswith("django.") for name in spelled)
+        and any(_is_column(file, name, call) for name, call in calls.items())
     )
     meta = next((member for member in members_of(draft) if member.name == "Meta"), None)
     options = settings_of(meta) if meta else {}
@@ -113,6 +113,11 @@ def _model(file: Code, draft: Draft) -> Model | None:
         prefix_keys=keys,
         relations=tuple(filter(None, relations)),
     )
+
+
+def _is_column(file: Code, name: str, call: Call) -> bool:
+    """An expression has a field too, for the type of its result."""
+    return not name.endswith("output_field") and bool(_FIELD.match(file.qualified(call.node)))
 
 
 def _relation(file: Code, field: str, call: Call) -> Relation | None:

@@ -25,7 +25,7 @@ _KEYWORDS = tuple(
     )
 )
 _SUMS = ("binary", "additive", "concatenat", "parenthesized")
-_JOINERS = frozenset(("+", "."))
+_JOINERS = frozenset(("+", ".", ".."))
 _STATEMENTS = frozenset(("expression_statement", "block", "module"))
 _EXPECTING = re.compile(
     rb"(?:sql\w*|execute\w*|exec|raw|prepare\w*|query\w*!?)(?:<[\w\[\], ]*>)?"
