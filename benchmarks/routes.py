@@ -24,7 +24,9 @@ from pathlib import Path
 
 ANY, ADDED = "ANY", {"HEAD", "OPTIONS"}
 GROUP = re.compile(r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
-PLACEHOLDER = re.compile(r"<[^>]*>|\{(?!\?\})(?:[^{}]|\{[^{}]*\})*\}|(?<=/):\w+(?:\{\})?\??|\*\w*")
+PLACEHOLDER = re.compile(
+    r"<[^>]*>|\{(?!\?\})(?:[^{}]|\{[^{}]*\})*\}|(?<=/):\w+(?:\{\})?\??|\.[*+]|\*\w*"
+)
 REGEX_MARKS = re.compile(r"\\[AZ]|[\^$\\]|(?<!\{)\?")
 
 

@@ -68,10 +68,7 @@ class Tables(ABC):
 
     def gather(self, node: Node) -> None:
         """Read the whole list that a node is in, if a variable or a function holds it."""
-        for _ in range(_MAX_DEPTH):
-            around = node.parent
-            if around is None or node.id in self._seen:
-                return
+        while node.id not in self._seen and (around := node.parent):
             self._seen.add(node.id)
             is_argument = around.type == "argument_list"
             call = call_around(node) if is_argument else None
@@ -99,9 +96,8 @@ class Tables(ABC):
                 waiting += reversed(children(node))
             elif call and self.entry(router, call):
                 continue
-            elif call and self.is_wrapper(call):
-                waiting += reversed(call.arguments)
             elif call or node.type in NAMES:
+                waiting += reversed(call.arguments) if call and self.is_wrapper(call) else ()
                 for child in self.refs(node):
                     self.file.add(Mount(self.file.at(node), self.framework, router, child))
         self._depth -= 1

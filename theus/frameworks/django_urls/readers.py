@@ -19,7 +19,6 @@ _ENTRY = re.compile(r"django\.(?:urls(?:\.conf)?|conf\.urls)\.(path|re_path|url)
 _ENTRY_NAME = re.compile(rb"\b(path|re_path|url)\(")
 _LIST_NAME = re.compile(rb"(urlpatterns|ROOT_URLCONF)\b")
 _REST_NAME = re.compile(rb"\b(\w*Router|register|action)\(")
-_WRAPPERS = ("i18n_patterns", "format_suffix_patterns", "decorate_urlpatterns", "patterns")
 _TRANSLATORS = ("_", "gettext_lazy", "pgettext_lazy", "ugettext_lazy")
 _MODULE = re.compile(r"\w+(\.\w+)*")
 
@@ -57,7 +56,7 @@ class _Patterns(Tables):
                     self.gather(result)
 
     def is_wrapper(self, call: Call) -> bool:
-        return call.name in _WRAPPERS or super().is_wrapper(call)
+        return call.name.endswith("patterns") or super().is_wrapper(call)
 
     def router(self, holder: Node, ref: int, name: str) -> Router:
         if name != "urlpatterns":
