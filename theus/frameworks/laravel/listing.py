@@ -13,16 +13,15 @@ from theus.entities.routes.clues import ANY, METHODS
 from theus.entities.routes.listings import Listed, Nesting
 from theus.entities.shapes import Call, call_of, entries_of, items_of, text_of
 from theus.entities.source import Code
+from theus.frameworks.laravel.spelling import CHAINED, chain_of, inside, plain_path
 from theus.languages.php.names import resolve
 from theus.languages.readers import children
 from theus.model.expressions import CALLED, TYPE
 
 _FACADE, _PACKAGE = "Illuminate.Support.Facades.Route", "composer/laravel/framework"
 _USUAL = "App/Http/Controllers"
-_CHAINED = ("member_call_expression", "scoped_call_expression")
 _CLOSURES = ("anonymous_function", "arrow_function")
 _VERBS = {"any": ANY, "redirect": ANY, "permanentRedirect": ANY, "view": "GET"}
-_VARIABLE = re.compile(r"(/?)\{(\w+)(?::\w+)?(\??)\}")
 _RESOURCE = re.compile(r"(api)?(resource|singleton)(s?)", re.IGNORECASE)
 _ACTIONS = (
     *(("index", "GET"), ("create", "GET"), ("store", "POST"), ("show", "GET"), ("edit", "GET")),
@@ -49,8 +48,8 @@ class Listing:
         while stack:
             node, group = stack.pop()
             inner = children(node)
-            if node.type in _CHAINED:
-                chain = _chain(node)
+            if node.type in CHAINED:
+                chain = chain_of(node)
                 inner = [n for call in chain for n in (*call.arguments, *call.keywords.values())]
                 if chain and self._is_facade(chain[0].receiver):
                     stack += self._follow(chain, group)
@@ -109,7 +108,7 @@ class Listing:
         if key == "prefix":
             return group._replace(prefix=(*group.prefix, "/", *self._file.string(value)))
         if key == "namespace":
-            return group._replace(namespace=_inside(group.namespace, self._class_name(value)))
+            return group._replace(namespace=inside(group.namespace, self._class_name(value)))
         if key in ("name", "as"):
             return group._replace(name=group.name + (self._file.literal(value) or ""))
         return group._replace(controller=value) if key == "controller" else group
@@ -128,6 +127,8 @@ class Listing:
             path = tuple(
                 rest.sub(lambda _: f"{{{name}*}}", p) if isinstance(p, str) else p for p in path
             )
+        if (last := later.get("prefix")) and last.node.end_byte > call.node.end_byte:
+            group = group._replace(prefix=(*file.string(last.given(0)), "/", *group.prefix))
         keyed = entries_of(action)[1] if action and action.type.startswith("array") else {}
         action = later["uses"].given(0) if "uses" in later else keyed.get("uses", action)
         own = file.literal(later["name"].given(0) if "name" in later else keyed.get("as"))
@@ -179,7 +180,7 @@ class Listing:
         run: dict[str, int],
         name: str,
     ) -> None:
-        text, at = _spelled((*group.prefix, "/", *path)), self._file.at(call.node)
+        text, at = plain_path((*group.prefix, "/", *path)), self._file.at(call.node)
         name, usual = name and group.name + name, self._usual_prefix
         self._file.add(
             Listed(at, "laravel", self._own, verbs, text, run, name, usual, self._package)
@@ -207,15 +208,15 @@ class Listing:
             return self._file.named(table.either(*methods))
 
         def spelled(namespace: str) -> int:
-            *outer, last = _inside(namespace, written).strip("/").split("/")
+            *outer, last = inside(namespace, written).strip("/").split("/")
             return table.member(table.namespace(".".join(outer)), last, TYPE)
 
         if controller.type == "class_constant_access_expression":
             owner = children(controller)[0]
             return {"*": ref(resolve(reader, text_of(owner), owner, TYPE))}
-        written = _inside(group.namespace, self._class_name(controller).partition("@")[0])
+        written = inside(group.namespace, self._class_name(controller).partition("@")[0])
         folder, stem = posixpath.split(self._file.path.removesuffix(".php"))
-        module = _inside(camelize(posixpath.dirname(folder)).replace("::", "/"), "Http/Controllers")
+        module = inside(camelize(posixpath.dirname(folder)).replace("::", "/"), "Http/Controllers")
         likely = (_USUAL, module, f"{_USUAL}/{camelize(stem)}", f"{_USUAL}/{stem.upper()}")
         found = {namespace: ref(spelled(namespace)) for namespace in likely}
         return found | {"": ref(spelled(_USUAL), spelled(""), spelled(module))}
@@ -234,25 +235,5 @@ class Listing:
         else:
             tail = file.string(node)[-1:]
             child = file.place(tail[0].lstrip("/")) if tail and isinstance(tail[0], str) else 0
-        prefix, namespace = _spelled(group.prefix), group.namespace.strip("/")
+        prefix, namespace = plain_path(group.prefix), group.namespace.strip("/")
         file.add(Nesting(file.at(node), self._own, child, prefix, namespace, self._usual_prefix))
-
-
-def _chain(node: Node | None) -> list[Call]:
-    chain = []
-    while node and node.type in _CHAINED and (call := call_of(node)):
-        chain.append(call)
-        node = call.receiver
-    return chain[::-1]
-
-
-def _inside(namespace: str, name: str) -> str:
-    return name if name.startswith("/") else "/".join(filter(None, (namespace, name)))
-
-
-def _spelled(path: Text) -> Text:
-    def spell(found: re.Match[str]) -> str:
-        plain = f"{found[1]}{{{found[2]}}}"
-        return f"({plain})" if found[3] else plain
-
-    return tuple(_VARIABLE.sub(spell, p) if isinstance(p, str) else p for p in path)
