@@ -108,13 +108,25 @@ class Evidence:
                     sinks[source][target.thing] = None
         return dict(sinks)
 
+    @cached_property
+    def _overriding(self) -> list[Target]:
+        return [each for witness in self._witnesses for each in witness.targets if each.bases]
+
     def _spread(self, sort: type[_Made]) -> dict[str, list[int]]:
         held: dict[str, list[int]] = {}
         for position, (file, made) in enumerate(self.each(sort)):
-            queue = [thing] if (thing := file[made.ref].thing) else []
-            while queue:
-                holder = held.setdefault(thing := queue.pop(), [])
-                if position not in holder[-1:] and len(holder) < _MAX_HELD:
-                    holder.append(position)
-                    queue += self._sinks.get(thing, ())
+            self._hand_on(held, file[made.ref].thing, position)
+        # Where an interface is handed several, which implementation gets which is not known.
+        for target in self._overriding:
+            for base in target.bases:
+                if len(given := held.get(base, [])) == 1:
+                    self._hand_on(held, target.thing, given[0])
         return held
+
+    def _hand_on(self, held: dict[str, list[int]], start: str, position: int) -> None:
+        queue = [start] if start else []
+        while queue:
+            holder = held.setdefault(thing := queue.pop(), [])
+            if position not in holder and len(holder) < _MAX_HELD:
+                holder.append(position)
+                queue += self._sinks.get(thing, ())

@@ -44,6 +44,8 @@ class Target(Struct, array_like=True, omit_defaults=True):
     # For inline code: the id of the node around it, its lines, and what it refers to.
     inline: tuple[str, int, int] | None = None
     reaches: tuple[Reach, ...] = ()
+    # For a parameter: the same one of each method that its own overrides.
+    bases: tuple[str, ...] = ()
 
 
 class Clues(Struct, array_like=True):

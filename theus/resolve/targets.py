@@ -47,8 +47,8 @@ class _Targets:
             target = Target(f"{self._path}@{ref.site[0]}-{ref.site[1]}", sources=sources)
         if ref.parameter >= 0:
             # A call through an interface or a base hands its arguments to this method too.
-            sources = tuple(f"{base}#{ref.parameter}" for base in self._bases.get(target.node, ()))
-            return Target(target.thing and f"{target.thing}#{ref.parameter}", sources=sources)
+            bases = tuple(f"{base}#{ref.parameter}" for base in self._bases.get(target.node, ()))
+            return Target(target.thing and f"{target.thing}#{ref.parameter}", bases=bases)
         if ref.inline and not target.node:
             key, first, last = ref.inline
             around = symbol_id(self._path, key) if key else file_id(self._path)
