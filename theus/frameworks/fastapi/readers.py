@@ -22,7 +22,8 @@ from theus.frameworks.python_routers import (
 from theus.frameworks.python_tables import Tables
 
 _NAME = "fastapi"
-_ROUTERS = Routers(_NAME, r"(fastapi|starlette)\.[\w.]*(FastAPI|Starlette|Router)")
+# `APIRouter` is telling enough to count from whichever module passes it on.
+_ROUTERS = Routers(_NAME, r"(fastapi|starlette)\.[\w.]*(FastAPI|Starlette|Router)|.*\.APIRouter")
 _VARIABLE = re.compile(r"\{(\w+):(\w+)\}")
 _ENTRY = re.compile(r"(?:fastapi|starlette)\.routing\.(\w*Route|Mount)")
 _ENTRY_NAME = re.compile(rb"\b(\w*Route|Mount)\(")
