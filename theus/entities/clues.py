@@ -32,6 +32,10 @@ class Made(Clue):
 
     ref: int
 
+    def is_stand_in(self) -> bool:
+        """Whether it only stands for an object whose maker may be found elsewhere."""
+        return False
+
 
 class Manifest(Struct, array_like=True):
     """The file marks its folder as a project, which asks for these `<ecosystem>/<name>`."""

@@ -119,7 +119,8 @@ class Evidence:
         # Where an interface is handed several, which implementation gets which is not known.
         for target in self._overriding:
             for base in target.bases:
-                if len(given := held.get(base, [])) == 1:
+                given = [p for p in held.get(base, ()) if not self.each(sort)[p].clue.is_stand_in()]
+                if len(given) == 1:
                     self._hand_on(held, target.thing, given[0])
         return held
 

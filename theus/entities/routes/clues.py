@@ -41,6 +41,9 @@ class Router(Made):
     # It is a factory's result or an inherited field, and so one of several that one place makes.
     is_copy: bool = False
 
+    def is_stand_in(self) -> bool:
+        return self.is_assumed
+
 
 class Mount(Clue):
     """The routes of `child` are served by `parent`, under `prefix`.
