@@ -29,28 +29,31 @@ def _spell(found: re.Match[str]) -> str:
     return placeholder(found[2] or found[4], is_rest=found[1] != ":")
 
 
-def _is_router(file: Code, written: Node | None) -> bool:
+def _router_of(file: Code, written: Node | None) -> Router | None:
+    """A clue without its ref, if the type is axum's router or may be."""
     if written and written.type.startswith("generic_type"):
         written = written.child_by_field_name("type")
     name = file.qualified(written)
+    if written is None or name.rpartition(".")[2] != "Router":
+        return None
+    if name.startswith("axum."):
+        return Router(file.at(written), 0, _NAME)
     # A name that no import spells came with a glob.
-    is_globbed = name == "Router" and ("axum::*" in file.text or "prelude::*" in file.text)
-    return is_globbed or (name.startswith("axum.") and name.endswith(".Router"))
+    return Router(file.at(written), 0, _NAME, package="cargo/axum") if name == "Router" else None
 
 
 def router(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) and _is_router(file, call.receiver):
-        file.add(Router(file.at(match.node), file.track(match.node), _NAME))
+    if (call := call_of(match.node)) and (made := _router_of(file, call.receiver)):
+        file.add(replace(made, ref=file.track(match.node)))
 
 
 def parameter(file: Code, match: Match) -> None:
     scope = file.reader.scope_at(match.node.start_byte).function_around(match.node)
     written = match.node.child_by_field_name("type")
     for position, each in enumerate(scope.parameters):
-        if each.type == written and each.pattern and _is_router(file, written):
+        if each.type == written and each.pattern and (made := _router_of(file, written)):
             own = replace(file.things.function(scope), parameter=position)
-            ref = file.follow(own, each.pattern)
-            file.add(Router(file.at(match.node), ref, _NAME, is_assumed=True))
+            file.add(replace(made, ref=file.follow(own, each.pattern), is_assumed=True))
 
 
 def result(file: Code, match: Match) -> None:

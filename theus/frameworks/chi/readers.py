@@ -83,8 +83,9 @@ def mount(file: Code, match: Match) -> None:
         inner.append(child := file.track(node))
         # Only a chi router learns of the prefix; any other sees the whole path, unless it is cut.
         file.add(Mount(at, _NAME, parent, child, stripped or prefix, is_open=bool(stripped)))
-    handler = shared.handler_of(file, given)
-    file.add(Route(at, _NAME, parent, (ANY,), (*prefix, f"/{_REST}"), handler, unless=tuple(inner)))
+    handler, also = shared.handler_of(file, given), shared.serving(file, given)
+    path = (*prefix, f"/{_REST}")
+    file.add(Route(at, _NAME, parent, (ANY,), path, handler, also=also, unless=tuple(inner)))
 
 
 def route(file: Code, match: Match) -> None:
@@ -100,5 +101,6 @@ def route(file: Code, match: Match) -> None:
         if path and isinstance(path[0], str) and (written := _METHOD.match(path[0])):
             method, path = written[1], (path[0][written.end() :], *path[1:])
     inner = shared.mount_within(file, _NAME, parent, given) if call.name == "Handle" else ()
-    handler = shared.handler_of(file, given)
-    file.add(Route(file.at(match.node), _NAME, parent, (method,), path, handler, unless=inner))
+    handler, also = shared.handler_of(file, given), shared.serving(file, given)
+    at = file.at_name(call)
+    file.add(Route(at, _NAME, parent, (method,), path, handler, also=also, unless=inner))

@@ -3,7 +3,7 @@ import re
 from tree_sitter import Node
 
 from theus.entities.clues import Flow, Text
-from theus.entities.routes.clues import ANY, Mount, Route, Router
+from theus.entities.routes.clues import Mount, Route, Router
 from theus.entities.routes.paths import placeholder, respelled
 from theus.entities.shapes import call_of
 from theus.entities.source import Code, Match

@@ -46,7 +46,8 @@ def route(file: Code, match: Match) -> None:
     pattern, given = call.arguments
     method, path = _pattern(file, pattern)
     inner = shared.mount_within(file, _NAME, mux, given) if call.name == "Handle" else ()
-    file.add(Route(at, _NAME, mux, (method,), path, shared.handler_of(file, given), unless=inner))
+    handler, also = shared.handler_of(file, given), shared.serving(file, given)
+    file.add(Route(at, _NAME, mux, (method,), path, handler, also=also, unless=inner))
 
 
 def _pattern(file: Code, node: Node) -> tuple[str, Text]:

@@ -11,7 +11,6 @@ from theus.entities.routes.clues import ANY, METHODS, Mount, Router
 from theus.entities.shapes import bare, call_of
 from theus.entities.source import Code
 from theus.languages.readers import children, part
-from theus.model.clues import Ref
 from theus.model.expressions import CALLED
 
 _MAX_WRAPPERS = 12
@@ -33,19 +32,17 @@ def method_of(file: Code, node: Node | None) -> str:
 
 
 def handler_of(file: Code, node: Node | None) -> int:
-    """A function, the `ServeHTTP` of a value, or else all that a wrapped handler's lines name."""
-    value = file.value(node)
-    call = call_of(value)
+    """A function, or else all that the lines of an inline or wrapped handler name."""
+    call = call_of(value := file.value(node))
     if call and call.name == "HandlerFunc" and len(call.arguments) == 1:
-        node = call.arguments[0]
-        value = file.value(node)
-    if node is None or value is None:
-        return 0
-    if value.type not in ("composite_literal", "call_expression"):
-        return file.handler(value)
-    at, reader = file.at(value), file.reader
-    serving = reader.table.member(reader.value(value), "ServeHTTP", CALLED)
-    return file.intern(Ref(serving, inline=(at.source, at.line, at.end_line)))
+        value = file.value(call.arguments[0])
+    return 0 if value and value.type == "composite_literal" else file.handler(value)
+
+
+def serving(file: Code, node: Node) -> tuple[int, ...]:
+    """The `ServeHTTP` of a handler that is a value."""
+    reader = file.reader
+    return (file.named(reader.table.member(reader.value(node), "ServeHTTP", CALLED)),)
 
 
 def receiver_of(file: Code, node: Node | None, *embedded: str) -> int:
