@@ -17,7 +17,10 @@ from theus.model.expressions import ANY_ROLE, CALLED, NAMING, VALUE, Op
 
 _MAX_HOPS = 12
 _NAMED = NAMING | {Op.IMPORT}
-_NAMES = ("identifier", "shorthand_property_identifier", "simple_identifier", "interpolated_identifier")
+_NAMES = (
+    *("identifier", "shorthand_property_identifier"),
+    *("simple_identifier", "interpolated_identifier"),
+)
 _SEE_THROUGH = (Op.HELD, Op.INSTANCE, Op.CLASS_OF, Op.EITHER)
 
 

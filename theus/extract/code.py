@@ -13,14 +13,14 @@ from theus.extract.scopes import Regions
 from theus.extract.statements import read_imports, read_statements
 from theus.extract.symbols import make_symbols
 from theus.languages.syntax import Syntax
-from theus.model.declarations import Bodies, Declarations, Import
+from theus.model.declarations import Bodies, Declaration, Declarations, Import
 from theus.model.facts import Symbol
 
 # Lowering bounds its own nesting; this is what that bound needs.
 _FRAMES = 5000
 
-# Takes the file, and the key of the innermost symbol at each position.
-Inspect = Callable[[Lowering, Regions[str]], None]
+# Takes the file, the key of the innermost symbol at each position, and the declarations.
+Inspect = Callable[[Lowering, Regions[str], list[Declaration]], None]
 
 
 class Code(NamedTuple):
@@ -57,7 +57,7 @@ def read_code(path: str, text: str, language: str, syntax: Syntax, inspect: Insp
     imports = [Import(*found) for found in reader.imports]
     environment = references.environment()
     if inspect:
-        inspect(reader, sources)
+        inspect(reader, sources, declarations)
     bodies = Bodies(expressions[declared:], gathered, imports, environment)
 
     root = parsed.root

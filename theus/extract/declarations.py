@@ -16,8 +16,6 @@ from theus.model.declarations import (
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE
 
 _LITERAL = re.compile(rb"""(["'`])([\w/.:{}<>*-]{0,120})\1""")
-# A short sum or template with a slash in it, and without the `@` or `=` of a URL's credentials.
-_BUILT_PATH = re.compile(rb"""(?=[^/]{0,120}/)[\w\s/.:,{}\[\]<>*?$+\\"'`-]{1,160}""")
 
 
 def make_declarations(reader: Lowering) -> list[Declaration]:
@@ -48,7 +46,7 @@ def _declaration(draft: Draft, reader: Lowering) -> Declaration:
                 declaration.required += 1
     else:
         declaration.value = table.first([reader.origin(origin) for origin in draft.origins])
-        declaration.literal = _literal(draft, reader)
+        declaration.literal = _literal(draft, reader.source)
         if draft.bases:
             declaration.bases = tuple([reader.type(base) for base in draft.bases])
         if base := reader.syntax.implicit_bases.get(draft.kind):
@@ -87,18 +85,10 @@ def _declaration(draft: Draft, reader: Lowering) -> Declaration:
     return declaration
 
 
-def _literal(draft: Draft, reader: Lowering) -> str | None:
+def _literal(draft: Draft, source: bytes) -> str | None:
     node = draft.origins[0].value if len(draft.origins) == 1 else None
-    found = node and _LITERAL.fullmatch(reader.source, node.start_byte, node.end_byte)
-    if found:
-        return found[2].decode()
-    if node is None or not _BUILT_PATH.fullmatch(reader.source, node.start_byte, node.end_byte):
-        return None
-    from theus.entities.strings import pieces_of
-    from theus.entities.things import Things
-
-    pieces = pieces_of(node, Things(reader).value)
-    return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], str) else None
+    found = node and _LITERAL.fullmatch(source, node.start_byte, node.end_byte)
+    return found[2].decode() if found else None
 
 
 def _added_base(extension: Declaration, base: int) -> Declaration:

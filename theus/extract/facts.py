@@ -18,12 +18,13 @@ from theus.model.facts import FileFacts
 if TYPE_CHECKING:
     from theus.extract.lowering import Lowering
     from theus.extract.scopes import Regions
+    from theus.model.declarations import Declaration
 
 
 class Inspector(Protocol):
     """Looks for clues to entities in one file."""
 
-    def code(self, reader: "Lowering", keys: "Regions[str]") -> None:
+    def code(self, reader: "Lowering", keys: "Regions[str]", own: "list[Declaration]") -> None:
         """Called first, if the file is parsed."""
 
     def finish(self, packages: list[str] | None) -> tuple[Clues | None, str]:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from theus.entities.source import Code, Match, Source
     from theus.extract.lowering import Lowering
     from theus.extract.scopes import Regions
+    from theus.model.declarations import Declaration
 
 _READ = "read."
 # Words that are nearer to each other than this many bytes share one run of a query.
@@ -51,7 +52,10 @@ class Inspection:
         ]
         self._file: Source | None = None
 
-    def code(self, reader: Lowering, keys: Regions[str]) -> None:
+    def code(self, reader: Lowering, keys: Regions[str], own: list[Declaration]) -> None:
+        from theus.entities.constants import fill_literals
+
+        fill_literals(reader, own)
         if not self._applying:
             return
         from theus.entities.flows import note_flows
