@@ -21,3 +21,9 @@ def test_entities_have_their_docs_and_labels_and_no_variables_value(repo):
     assert found["service:web"]["signature"] == "service web built from ./"
     assert {"env:ONE", "env:TWO", "env:THREE", "env:FOUR", "env:TAG"} <= set(found)
     assert "walrus" not in json.dumps(nodes)
+
+
+def test_make_variables_that_hold_themselves_leave_the_targets(repo):
+    makefile = "A = " + "$(A)" * 400 + "\n" + "a:\n\t$(A)\n" * 300
+    nodes = repo.write({"Makefile": makefile}).graph()["nodes"]
+    assert [node["id"] for node in nodes if node["type"] == "entity"] == ["entity:command:a"]

@@ -40,10 +40,9 @@ def read(file: Source) -> None:
     for name, rules in makefile.rules.items():
         runs, needs = Runs(file), []
         for rule in rules:
-            needs += makefile.names(rule.prerequisites)
+            needs += (before := makefile.names(rule.prerequisites))
             for line in rule.recipe:
-                first = [*makefile.names(rule.prerequisites), ""][0] if "$<" in line else ""
-                command = makefile.expanded(line).replace("$<", first)
+                command = makefile.expanded(line).replace("$<", before[0] if before else "", 2)
                 runs.read(command.lstrip(f"@+- \t{_UNKNOWN}"))
         main = next((rule for rule in rules if rule.recipe), rules[-1])
         doc = summary(next((rule.doc for rule in rules if rule.doc), makefile.docs.get(name, "")))
@@ -56,6 +55,8 @@ def read(file: Source) -> None:
 class _Makefile:
     def __init__(self, file: Source) -> None:
         self._file, self._variables = file, dict(_KNOWN)
+        # Variables that hold each other could grow without end.
+        self._room = 1_000_000 + 10 * len(file.text)
         self.rules: dict[str, list[_Rule]] = {}
         # From comments of the form `## name: what it does`.
         self.docs: dict[str, str] = {}
@@ -76,8 +77,15 @@ class _Makefile:
     def expanded(self, text: str) -> str:
         for _ in range(_MAX_NESTING):
             if "$" in text and len(text) < _MAX_LINE:
-                text = _REFERENCE.sub(lambda m: self._variables.get(m[1] or m[2], _UNKNOWN), text)
+                text = _REFERENCE.sub(self._value, text)
         return text[:_MAX_LINE]
+
+    def _value(self, reference: re.Match[str]) -> str:
+        value = self._variables.get(reference[1] or reference[2], _UNKNOWN)
+        self._room -= len(value)
+        if self._room < 0:
+            self._file.problem = "its variables grow too large to expand"
+        return value if self._room >= 0 else _UNKNOWN
 
     def names(self, text: str) -> list[str]:
         words = self.expanded(text).replace("\\:", ":").split()

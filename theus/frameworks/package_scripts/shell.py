@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from theus.entities.source import Source
 
-_TOKEN = re.compile(r"""(?:[^\s;&|()"'\\]|\\.|"(?:\\.|[^"\\])*+"|'[^']*+')++|[;&|()\n]""")
+_TOKEN = re.compile(r"""(?:[^\s;&|()"'\\]|\\.|"(?:\\.|[^"\\])*+"?|'[^']*+'?)++|[;&|()\n]""")
 _ASSIGNMENT = re.compile(r"\w+=")
 _WRAPPERS = {
     *("cross-env", "cross-env-shell", "env", "exec", "time", "sudo", "nohup", "npx", "pnpx"),
