@@ -69,6 +69,15 @@ def test_entities_go_by_the_names_that_people_type(shop):
         assert [node["id"] for node in shop.data("show", name)["results"]] == [identity]
 
 
+def test_code_hides_an_entity_of_its_name_and_says_so(shop):
+    pet = "import jakarta.persistence.Entity;\n@Entity\nclass Pet { Pet() {} }\n"
+    shop.write({"Pet.java": pet, "seed.py": "def products():\n    return []\n"})
+    assert shop.data("show", "Pet")["results"][0]["kind"] == "class"
+    card = shop.data("show", "products")
+    assert card["results"][0]["kind"] == "function"
+    assert "table:products" in card["notices"][0]
+
+
 def test_cards_tie_entities_to_code(shop):
     route = shop.data("show", CART)
     assert route["source"][0]["text"] == '@router.get("/{cart_id}")'
@@ -173,6 +182,7 @@ def test_updates_give_the_graph_of_a_rebuild(shop):
         lambda: shop.write({"api/shop/routers/package.json": '{"name": "routers"}\n'}),
     ):
         edit()
-        assert (updated := graph()) not in seen
+        updated = graph()
+        assert updated not in seen
         assert updated == graph(full=True)
         seen.append(updated)

@@ -27,6 +27,7 @@ class CallGraph:
     def __init__(self, walker: Walker, excerpts: Excerpts, *, guesses: bool) -> None:
         self.walker, self.kin, self.excerpts = walker, walker.kin, excerpts
         self.guesses = guesses
+        self.notices: list[str] = []
         self._left_out: dict[str, set[Edge]] = {CALLERS: set(), CALLEES: set()}
         self._is_test_file = cache(self._read_is_test_file)
 
@@ -106,6 +107,8 @@ class CallGraph:
             for step in self.walker.dependents(target, guesses=True):
                 if step.kind == "contains" and not is_subject:
                     yield from self._callers(step.node, False)
+                elif (step.node.kind, node.kind) == ("model", "table"):
+                    continue
                 elif step.through != node and _is_caller(step, node, is_subject):
                     yield step
         if is_subject:

@@ -24,7 +24,7 @@ _RULES: tuple[_Rule, ...] = (
 
 def _is_running(step: Step) -> bool:
     """Code uses a table, a variable or a model, and never calls it."""
-    return step.kind in ("call", "use", "defines")
+    return step.kind in ("call", "use", "defines", "contains")
 
 
 def _leads_to_entity(step: Step) -> bool:
@@ -81,6 +81,9 @@ class Chains:
                     is_allowed = rule(step) and (guesses or step.edge.confidence != GUESS)
                     if is_allowed and step.node.id not in came:
                         came[step.node.id] = node, step
+                        if node.type == "entity" and step.kind == "call" and not step.edge.lines:
+                            # A route that is handed a class runs its methods.
+                            holders.add(step.node.id)
                         if step.node.id in wanted:
                             return self._traced(step.node, depth, came)
                         frontier.append(step.node)

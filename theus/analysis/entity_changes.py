@@ -4,7 +4,8 @@ Invariant: a route's name may come from any file, so the revision's entities are
 index composes them, from the stored clues with those of the changed files put back.
 """
 
-from collections import defaultdict
+import sqlite3
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from msgspec import msgpack
@@ -16,6 +17,7 @@ from theus.entities.findings import Findings
 from theus.indexing.records import Bodies
 from theus.model.clues import Testimony
 from theus.model.graph import Edge
+from theus.model.ids import file_id
 from theus.model.impact import ADDED, DELETED, EDITED, RENAMED, Change
 from theus.resolve.changes import changed_keys
 from theus.resolve.resolver import Resolver
@@ -42,7 +44,14 @@ def entity_changes(
     old_findings = new_findings if then == now else _composed(then)
     old = _Side(old_findings, [version for _, version, _ in compared])
     new = _Side(new_findings, [version for _, _, version in compared])
-    return list(_differences(old, new))
+
+    def is_coincidence(change: Change) -> bool:
+        """Tests that each build an application share names such as `GET /`, and nothing else."""
+        file = reader.node(file_id(change.node.path or ""))
+        is_shared = max(old.places[change.node.id], new.places[change.node.id]) > 1
+        return change.how == EDITED and is_shared and file is not None and file.kind == "test"
+
+    return [change for change in _differences(old, new) if not is_coincidence(change)]
 
 
 class _Side:
@@ -52,6 +61,12 @@ class _Side:
         self.entities = findings.declared
         self.uses: dict[str, list[Edge]] = defaultdict(list)
         self.runs: dict[str, set[str]] = defaultdict(set)
+        self.places = Counter(
+            edge.target
+            for edges in findings.edges.values()
+            for edge in edges
+            if edge.type == "defines"
+        )
         # The code that declares each entity, as far as it is in changed files.
         self.code: dict[str, dict[tuple[str, int], str]] = defaultdict(dict)
         texts = {
@@ -74,11 +89,12 @@ class _Side:
         return [text.strip() for text in self.code[entity].values()]
 
     def likeness(self, entity: str) -> tuple[str, ...]:
-        """What a new name leaves as it was: the handler, else the code after the first line."""
+        """What a new name leaves as it was: the handler, else the code, else the place."""
         node = self.entities[entity]
         method = node.label.partition(" ")[0] if node.kind == "route" else ""
         rest = sorted(self.runs[entity]) or self.text(entity)[1:]
-        return (node.kind, method, *rest) if rest else (entity,)
+        place = [f"{node.path}:{node.start_line}" if node.kind == "route" else entity]
+        return node.kind, method, *(rest or place)
 
 
 def _differences(old: _Side, new: _Side) -> Iterator[Change]:
@@ -127,7 +143,13 @@ def _former_testimonies(
             due.add(file.path)
     resolver = Resolver(before)
     for path in sorted(due):
-        if testimony := resolver.resolve(path, before.bodies(path)).testimony:
+        try:
+            testimony = resolver.resolve(path, before.bodies(path)).testimony
+        except sqlite3.Error:
+            raise
+        except Exception:  # noqa: BLE001 - as in an index, such a file has no entities
+            testimony, resolver = b"", Resolver(before)
+        if testimony:
             then[path] = languages[path], testimony
     return then
 

@@ -32,7 +32,10 @@ def stand_ins(kin: Kinship, entity: Node) -> list[tuple[Node, Edge]]:
     for edge in kin.edges_to(entity.id) if entity.kind in STORED_KINDS else ():
         if (source := kin.node(edge.source)) is None:
             continue
-        is_its_model = (source.kind, entity.kind) == ("model", "table")
+        # Models of one name share a node, which then stands for no one table.
+        is_its_model = (source.kind, entity.kind) == ("model", "table") and not is_shared(
+            kin, source
+        )
         if is_its_model or (edge.type == "defines" and stood_for(kin, source)):
             found.append((source, edge))
     return found

@@ -52,7 +52,7 @@ def routes_named(reader: Reader, name: str) -> list[Node]:
     if not (request := _REQUEST.fullmatch(name)):
         return []
     method, url = (request[1] or "").upper(), request[2]
-    paths = [(route, *route.label.split(" ", 1)) for route in routes]
+    paths = [(route, route.label.partition(" ")[0], path_of(route)) for route in routes]
     for shape in (str, _shape, _loose_shape):
         wanted = shape(url)
         alike = [(route, verb) for route, verb, path in paths if shape(path) == wanted]
@@ -66,6 +66,21 @@ def routes_in(reader: Reader, text: str) -> list[Node]:
     """The routes that a sentence names. One that takes any URL is not named by each."""
     found = (route for name in _IN_TEXT.findall(text) for route in routes_named(reader, name))
     return [route for route in dict.fromkeys(found) if has_literal(path_of(route))]
+
+
+def hidden_by(reader: Reader, name: str, meant: Node) -> list[str]:
+    """A notice for each entity that the name hides, unless the code declares it."""
+    if meant.type == "entity" or meant.label != name:
+        return []
+    own = {edge.target for edge in reader.edges_from(meant.id) if edge.type == "defines"}
+    kinds = [
+        k
+        for k in ("table", "service", "env")
+        if entity_id(k, name) not in own and reader.node(entity_id(k, name))
+    ]
+    return [
+        f"{name} means the {meant.kind}. For the {kind}, write {kind}:{name}." for kind in kinds
+    ]
 
 
 def entities_of(reader: Reader, kind: str) -> Iterator[Node]:

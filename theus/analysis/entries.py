@@ -75,8 +75,11 @@ def _declared(survey: Survey, paths: Collection[str]) -> Iterator[list[Entry]]:
 def _evidence(survey: Survey, entity: Node) -> str:
     if len(runs := survey.runs.get(entity.id, [])) == 1:
         return f"runs {runs[0].label}"
-    users = len(survey.users.get(entity.id, ()))
-    return counted(users, "user") if users else "declared"
+    users = survey.users.get(entity.id, [])
+    if model := next((user for user in users if user.kind == "model"), None):
+        return f"model {model.label}"
+    count = sum(user.kind != "section" for user in users)
+    return counted(count, "user") if count else "declared"
 
 
 def _interface(survey: Survey, main: list[Node]) -> list[Entry]:

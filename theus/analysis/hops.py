@@ -7,9 +7,10 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import takewhile
-from typing import NamedTuple
 
-from theus.analysis.entity_links import STORED_KINDS, declared_by, is_shared, stand_ins, stood_for
+from theus.analysis.entity_hops import EntityHops
+from theus.analysis.entity_links import STORED_KINDS, stand_ins
+from theus.analysis.hop import INSIDE, KEYED, LIKELY, MAPS, POSSIBLE, SURE, Hop
 from theus.analysis.mentions import Mentions
 from theus.analysis.walking import RUNNING, Step, Walker
 from theus.languages.registry import language_named
@@ -20,8 +21,6 @@ from theus.model.ids import file_id
 from theus.model.impact import ADDED, DELETED, IMPORTS, NAMED, Change
 from theus.store.reader import Reader
 
-INSIDE, MAPS, KEYED = "is in", "stands for", "refers to"
-_SURE, _LIKELY, _POSSIBLE = 1, 2, 4
 _VERBS = {
     "call": "calls",
     "inherit": "extends",
@@ -29,16 +28,6 @@ _VERBS = {
     "imports": "imports",
     "contains": "contains",
 }
-
-
-class Hop(NamedTuple):
-    node: Node
-    cost: int
-    verb: str
-    edge: Edge | None = None
-    lines: tuple[int, ...] = ()
-    # The class of which there must be an instance for this hop to be taken.
-    needs: Node | None = None
 
 
 @cache
@@ -56,17 +45,18 @@ class Hops:
         self.lines = cache(lambda path: (text_of(path) or "").split("\n"))
         self.mentions = Mentions(self.kin, self.lines)
         self.onward = cache(lambda node: list(self._hops(node)))
+        self.entities = EntityHops(self.kin, self.is_in_tests)
         # The guessed edges that were not followed.
         self.guesses_left: set[Edge] = set()
 
     def first(self, change: Change) -> Iterator[Hop]:
         node = change.node
-        yield from self._of_entities(change)
+        yield from self.entities.declared_in(change)
         if change.how == DELETED:
             yield from self.left_behind(node)
         elif change.how == IMPORTS:
             users = list(self.mentions.of_imported(change))
-            yield from (Hop(user, _SURE, "uses an import of", None, at) for user, at in users)
+            yield from (Hop(user, SURE, "uses an import of", None, at) for user, at in users)
             if not users:
                 # It is imported for what it does.
                 yield from self._hops(node, is_changed=True)
@@ -75,32 +65,9 @@ class Hops:
             if change.how == NAMED or (change.how != ADDED and node.kind not in FUNCTION_KINDS):
                 yield from self.inside(node)
 
-    def stranded(self, change: Change) -> Iterator[Hop]:
-        """What used an entity under a name that is gone, and does not use it under the new one."""
-        moved_on = (
-            {edge.source for edge in self.kin.edges_to(change.node.id)}
-            if change.former_uses
-            else ()
-        )
-        for edge in change.former_uses:
-            user = None if edge.source in moved_on else self.kin.node(edge.source)
-            if user and edge.kind != "mention":
-                verb = "called" if edge.kind == "call" else "used"
-                yield Hop(user, _SURE, verb, edge, edge.lines)
-
-    def _of_entities(self, change: Change) -> Iterator[Hop]:
-        """The entities that changed code declares. One that runs it is reached by that edge."""
-        kin, node = self.kin, change.node
-        if change.how != DELETED:
-            # A diff says itself which declarations changed.
-            declared = declared_by(kin, node) if change.how == NAMED else stood_for(kin, node)
-            for entity, edge in declared:
-                if not any(e.target == node.id for e in kin.edges_from(entity.id)):
-                    yield Hop(entity, _SURE, "is declared by", edge)
-
     def inside(self, node: Node) -> Iterator[Hop]:
         members = self.kin.members(node) if node.kind not in FUNCTION_KINDS else ()
-        return (Hop(member, _SURE, INSIDE) for member in members if member.type == "symbol")
+        return (Hop(member, SURE, INSIDE) for member in members if member.type == "symbol")
 
     def left_behind(self, gone: Node) -> Iterator[Hop]:
         if gone.type == "entity":
@@ -108,17 +75,17 @@ class Hops:
         kin = self.kin
         owner = kin.owner(gone)
         if owner and owner.kind in FUNCTION_KINDS:
-            yield Hop(owner, _SURE, "held")
+            yield Hop(owner, SURE, "held")
             return
         for node, lines in self.mentions.of_gone(gone):
-            yield Hop(node, _SURE, "still names", None, lines)
+            yield Hop(node, SURE, "still names", None, lines)
         if owner:
             # Its callers may now get an inherited member, or a default.
-            yield Hop(owner, _LIKELY, "held")
+            yield Hop(owner, LIKELY, "held")
             for base in kin.targets(owner, "inherit"):
                 for member in kin.members(base):
                     if member.label == gone.label:
-                        yield Hop(member, _LIKELY, "takes the place of")
+                        yield Hop(member, LIKELY, "takes the place of")
         elif gone.type == "symbol":
             rules, path = rules_for(gone.language), gone.path or ""
             # What a runner loads unasked may have served tests that never named it.
@@ -129,12 +96,14 @@ class Hops:
         steps = self._walker.dependents(node, guesses=True)
         owner, rules = self.kin.owner(node), rules_for(node.language)
         models = stand_ins(self.kin, node)
-        yield from (Hop(model, _SURE, MAPS, edge, edge.lines) for model, edge in models)
+        yield from (Hop(model, SURE, MAPS, edge, edge.lines) for model, edge in models)
         for step in steps:
-            if step.node.type == "entity" and self._is_own_app(node, owner, step.node):
+            if step.node.type == "entity" and self.entities.is_own_app(node, owner, step.node):
                 continue
-            if step.node.kind == node.kind and node.kind in STORED_KINDS:
-                yield Hop(step.node, _SURE, KEYED, step.edge, step.edge.lines)
+            if step.node.kind in STORED_KINDS and node.kind in STORED_KINDS:
+                if any(step.node == model for model, _ in models):
+                    continue
+                yield Hop(step.node, SURE, KEYED, step.edge, step.edge.lines)
             elif step.edge.confidence == GUESS and not self._guesses:
                 self.guesses_left.add(step.edge)
             elif step.kind != "mention" and (is_changed or self._carries(node, step)):
@@ -143,28 +112,17 @@ class Hops:
                     yield from self._registries(step)
         if node.type != "symbol":
             return
+        if owner and node.kind == "method" and not any(s.node.type == "entity" for s in steps):
+            yield from self.entities.serving(owner)
         if owner is None:
             if rules.is_hook(node):
                 yield from self._file_of(node, "runs")
             elif self._guesses and node.kind in FUNCTION_KINDS and not self.is_in_tests(node):
                 yield from self._registered(node, steps)
         elif owner.kind in CLASS_KINDS and rules.is_hook(node) and self.is_in_tests(node):
-            yield Hop(owner, _SURE, "runs")
+            yield Hop(owner, SURE, "runs")
         elif self._guesses and self._runs_unseen(node, owner, steps):
-            yield Hop(owner, _POSSIBLE, "may run")
-
-    def _is_own_app(self, node: Node, owner: Node | None, entity: Node) -> bool:
-        """Tests that each build an application share routes such as `GET /`, and nothing else."""
-        if not self.is_in_tests(entity) or not is_shared(self.kin, entity):
-            return False
-        return not self.is_in_tests(node) or (owner is not None and owner.kind in FUNCTION_KINDS)
-
-    def _is_known_caller(self, caller: Node) -> bool:
-        """An entity that no test is seen to use may be used by tests all the same."""
-        if caller.type != "entity":
-            return True
-        users = (*self.kin.sources(caller, "call"), *self.kin.sources(caller, "use"))
-        return any(map(self.is_in_tests, users))
+            yield Hop(owner, POSSIBLE, "may run")
 
     def _carries(self, node: Node, step: Step) -> bool:
         """Whether the step passes on a change that is not in `node` itself, but in what it runs."""
@@ -185,7 +143,7 @@ class Hops:
             if edge.kind == "use" and not set(edge.lines).isdisjoint(step.edge.lines):
                 holder = self.kin.node(edge.target)
                 if holder and holder.kind in VARIABLE_KINDS:
-                    yield Hop(holder, _POSSIBLE, "may hold")
+                    yield Hop(holder, POSSIBLE, "may hold")
 
     def _registered(self, function: Node, steps: list[Step]) -> Iterator[Hop]:
         """A decorator such as `@app.route` hands a function to a framework, which calls it."""
@@ -196,13 +154,15 @@ class Hops:
         code = [caller for caller in callers if caller.type != "entity"]
         if not above or not all(map(self.is_in_tests, code)):
             return
-        is_tested = any(self._is_known_caller(each) for each in callers if each.type == "entity")
+        is_tested = any(
+            self.entities.is_known_caller(each) for each in callers if each.type == "entity"
+        )
         for edge in () if is_tested else self.kin.edges_from(function.id):
             holder = self.kin.node(edge.target) if above.intersection(edge.lines) else None
             if holder and holder.kind in VARIABLE_KINDS:
-                yield Hop(holder, _POSSIBLE, "may hold")
+                yield Hop(holder, POSSIBLE, "may hold")
         for test, lines in self.mentions.in_tests(function.label):
-            yield Hop(test, _LIKELY, "names", None, lines)
+            yield Hop(test, LIKELY, "names", None, lines)
 
     def _runs_unseen(self, member: Node, owner: Node, steps: list[Step]) -> bool:
         """Operators, frameworks and reflection call members that no code names."""
@@ -217,7 +177,7 @@ class Hops:
             step.node
             for step in steps
             if step.kind in RUNNING and step.node != member and step.edge.confidence != GUESS
-            if self._is_known_caller(step.node)
+            if self.entities.is_known_caller(step.node)
         ]
         if callers and all(map(self.is_in_tests, callers)):
             return self._has_outside_base(owner)
@@ -250,7 +210,7 @@ class Hops:
 
     def _file_of(self, node: Node, verb: str) -> Iterator[Hop]:
         if file := self.kin.node(file_id(node.path or "")):
-            yield Hop(file, _SURE, verb)
+            yield Hop(file, SURE, verb)
 
 
 def _hop_of(step: Step, owner: Node | None) -> Hop:
@@ -258,6 +218,6 @@ def _hop_of(step: Step, owner: Node | None) -> Hop:
     if step.node.type == "entity" and step.kind == "call":
         verb = "runs"
     if edge.confidence == GUESS or (step.through and step.through.kind == "method"):
-        cost = _LIKELY if edge.confidence == GUESS else _SURE
+        cost = LIKELY if edge.confidence == GUESS else SURE
         return Hop(step.node, cost, f"may {verb.removesuffix('s')}", edge, edge.lines, owner)
-    return Hop(step.node, _SURE, verb, edge, edge.lines)
+    return Hop(step.node, SURE, verb, edge, edge.lines)

@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from theus.analysis.entity_names import pattern_of
-from theus.analysis.hops import INSIDE, Hops
+from theus.analysis.hop import INSIDE
+from theus.analysis.hops import Hops
 from theus.model.graph import Node
 from theus.model.impact import DELETED, IMPORTS, Reached
 

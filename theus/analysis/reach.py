@@ -7,7 +7,8 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 
-from theus.analysis.hops import INSIDE, KEYED, MAPS, Hop, Hops
+from theus.analysis.hop import INSIDE, KEYED, MAPS, Hop
+from theus.analysis.hops import Hops
 from theus.model.graph import Node
 from theus.model.impact import IMPORTS, NAMED, Change, Reached
 
@@ -54,7 +55,7 @@ def spread(
     for change in changes:
         yield Reached(change.node, 0, change.how, change.former, lines=change.lines)
         push(change.node, 0, 0, "", hops.first(change))
-        push(change.former or change.node, 0, 0, "", hops.stranded(change))
+        push(change.former or change.node, 0, 0, "", hops.entities.stranded(change))
         if change.former:
             push(change.former, 0, 0, "", hops.left_behind(change.former))
     while queue:

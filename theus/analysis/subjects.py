@@ -8,6 +8,8 @@ from theus.analysis.kinship import Kinship, name_key
 from theus.analysis.naming import AmbiguousNameError, candidates, find
 from theus.model.graph import Node
 
+_NAMED_AFTER_CODE = ("table", "model", "command", "service")
+
 
 def subjects_named(kin: Kinship, name: str, root: str, command: str) -> list[Node]:
     """In source order. `command` begins the example that an error gives."""
@@ -19,7 +21,9 @@ def subjects_named(kin: Kinship, name: str, root: str, command: str) -> list[Nod
     for node in sorted(set(found), key=lambda n: (n.path or "", n.start_line or 0, n.id)):
         if kin.constructed(node) not in found:
             groups.setdefault(name_key(node), []).append(node)
-    first, *others = groups.values()
+    # A class with its constructors hides its model, as a lone symbol does.
+    code = [group for group in groups.values() if group[0].kind not in _NAMED_AFTER_CODE]
+    first, *others = code if len(code) == 1 else groups.values()
     if others:
         raise AmbiguousNameError(name, [group[0] for group in groups.values()], command)
     return first

@@ -71,6 +71,7 @@ def command(
       theus query "how is the session cookie signed"
       theus query retry --type function --path "src/**" --format markdown
       theus query --type class --path src/shop
+      theus query --type route --limit 200
     """
     is_filtered = bool(types or paths or languages)
     if batch:

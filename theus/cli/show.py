@@ -14,12 +14,14 @@ from theus.context.profiles import profile_data, render_profile
 def command(name: str, depth: int, guesses: bool, private: bool, **shared: Any) -> None:
     """Print one card: source, callers, callees, tests and notes.
 
-    NAME is an id, a path, path:line, or a bare or qualified name. A class has its members, bases
-    and subclasses too; a file has its outline and importers. Exits 1 if nothing has the name.
+    NAME is an id, a path, path:line, or a bare or qualified name. A route goes by its path or by
+    a URL that it serves. A class has its members, bases and subclasses too; a file has its outline
+    and importers. Exits 1 if nothing has the name.
 
     \b
     Examples:
       theus show Cart.total
+      theus show "GET /carts/{id}"
       theus show shop/cart.py --format markdown
     """
     tell_answer(

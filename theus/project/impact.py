@@ -25,6 +25,7 @@ class Impacts(Base):
         private: bool = True,
     ) -> Impact:
         """What depends on `names`, and on all that differs from the git revision `diff`."""
+        from theus.analysis.entity_names import hidden_by
         from theus.analysis.hops import Hops
         from theus.analysis.notes import notes_about
         from theus.analysis.pages import pages_for
@@ -39,6 +40,10 @@ class Impacts(Base):
             ]
             known = {each.node.id for each in found}
             notices = _notices(change, diff)
+            for name, named in zip(
+                [names] if isinstance(names, str) else names, change.changes, strict=False
+            ):
+                notices += hidden_by(held.reader, name, named.node)
             if left := [edge for edge in hops.guesses_left if edge.source not in known]:
                 notices.append(f"Left out: {counted(len(left), 'guessed call')}. Add --guesses.")
             changed = [each for each in found if not each.depth]

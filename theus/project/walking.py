@@ -69,9 +69,12 @@ class Walking(Base):
         return self._walk(question, depth, guesses, private)
 
     def _subjects(self, graph: "CallGraph", name: str, command: str) -> list[Node]:
+        from theus.analysis.entity_names import hidden_by
         from theus.analysis.subjects import subjects_named
 
-        return subjects_named(graph.kin, name, str(self.root), command)
+        subjects = subjects_named(graph.kin, name, str(self.root), command)
+        graph.notices += hidden_by(graph.kin.reader, name, subjects[0])
+        return subjects
 
     def _walk(
         self,
@@ -90,7 +93,8 @@ class Walking(Base):
         def ask(held: Snapshot) -> tuple[_Answer, list[str]]:
             walker = Walker(held.reader if private else PublicReader(held.reader))
             excerpts = Excerpts(walker.kin.node, held.text_of)
-            return question(CallGraph(walker, excerpts, guesses=guesses)), excerpts.notices()
+            graph = CallGraph(walker, excerpts, guesses=guesses)
+            return question(graph), graph.notices + excerpts.notices()
 
         (answer, about_source), notices = self._ask(ask)
         return replace(answer, notices=notices + about_source)

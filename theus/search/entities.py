@@ -6,7 +6,7 @@ Invariant: words alone never put an entity first. It takes a URL, a short id, or
 import re
 from itertools import pairwise
 
-from theus.analysis.entity_names import by_short_id, reading_order, routes_in, routes_named
+from theus.analysis.entity_names import by_short_id, path_of, reading_order, routes_in, routes_named
 from theus.model.graph import Edge, Node
 from theus.search.question import Question
 from theus.store.lookup import labelled, named
@@ -14,6 +14,7 @@ from theus.store.postings.index import SearchIndex
 from theus.store.reader import Reader
 from theus.text.documents import node_key
 from theus.text.roles import Role
+from theus.text.urls import has_literal
 
 _KINDS = ("table", "model", "command", "service")
 _MOST_RUN = 2
@@ -33,7 +34,13 @@ def named_outright(
 
 
 def _entities(reader: Reader, index: SearchIndex, text: str) -> list[Node]:
-    if found := by_short_id(reader, text) or routes_named(reader, text):
+    # A route that takes any URL would take a file's absolute path too.
+    routes = [
+        r
+        for r in routes_named(reader, text)
+        if has_literal(path_of(r)) or text in (r.label, path_of(r))
+    ]
+    if found := by_short_id(reader, text) or routes:
         return sorted(found, key=reading_order)
     if len(text.split()) <= 3 and (found := named(reader, index, text)):
         is_plain = all(node.type == "entity" and node.kind != "package" for node in found)
