@@ -77,7 +77,7 @@ def _heading(node: Node, section: str) -> str:
 def _row(listing: Listing, section: str, subject: Node, reached: Reached) -> str:
     # Only the lines tell who writes a table and who reads it.
     most = _LINES_OF_A_TABLE if subject.kind in ("table", "model") else _LINES_QUOTED
-    most = 1 if section in ("importers", "tests") else most
+    most = 1 if section in ("importers", "tests", "mentioned_in") else most
     row = row_of(reached, forward=section in ("callees", "uses"), most_lines=most)
     if section == "uses" or (subject.type == "entity" and section == "callees"):
         # The source above holds these lines.
