@@ -2,6 +2,7 @@ import pytest
 
 from tests.expectations import mismatches, observed, read_fixture
 from tests.support import FIXTURES
+from theus import Project
 
 FOLDER = FIXTURES / "frameworks"
 CASES = sorted(path.relative_to(FOLDER).as_posix() for path in FOLDER.glob("*/*.txt"))
@@ -13,4 +14,5 @@ def test_a_fixture_gives_what_it_expects_and_no_other_entity(repo, case):
     graph = repo.write(files).graph()
     unasked = {place: set() for place in observed(graph) if place[2] == "declares"}
     assert expected
+    assert [s for s in Project(repo.root).status().skipped if "entities" in s.reason] == []
     assert mismatches(unasked | expected, graph) == []

@@ -1,4 +1,4 @@
-"""The clues that every topic shares. A topic's own are subclasses of `Clue`, with unique names."""
+"""The clues that every topic shares. A topic's own are subclasses of `Clue`."""
 
 from msgspec import Struct
 
@@ -58,3 +58,8 @@ class Used(Clue):
 
     kind: str
     name: str
+
+
+def sort_name(sort: type) -> str:
+    """What the clues of a class are stored under."""
+    return f"{sort.__module__}.{sort.__name__}"

@@ -25,6 +25,10 @@ def compose(witnesses: Iterable[Witness]) -> Findings:
     evidence = Evidence(witnesses)
     findings = Findings(evidence)
     for topic in _TOPICS:
-        topic(evidence, findings)
+        try:
+            topic(evidence, findings)
+        except Exception as error:  # noqa: BLE001 - it costs this topic alone, and is listed
+            cause = f"{type(error).__name__} in {topic.__module__}: {error!s:.200}"
+            findings.failures.append(f"some entities could not be worked out ({cause})")
     findings.finish()
     return findings

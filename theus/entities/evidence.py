@@ -13,7 +13,8 @@ from typing import Generic, NamedTuple, TypeVar, cast
 from msgspec import Struct
 from msgspec.msgpack import decode
 
-from theus.entities.clues import HOLE, At, Flow, Made, Manifest, Text
+from theus.entities.clues import HOLE, At, Flow, Made, Manifest, Text, sort_name
+from theus.languages.registry import file_kind, language_named
 from theus.model.clues import Target, Testimony
 from theus.model.ids import file_id, symbol_id
 
@@ -29,6 +30,10 @@ class Witness:
     def __init__(self, path: str, language: str | None, testimony: Testimony) -> None:
         self.path, self.language = path, language
         self.sorts, self.targets = testimony.sorts, testimony.targets
+
+    @cached_property
+    def is_test(self) -> bool:
+        return file_kind(self.path, language_named(self.language or "")) == "test"
 
     def __getitem__(self, ref: int) -> Target:
         return self.targets[ref]
@@ -57,7 +62,7 @@ class Evidence:
     def each(self, sort: type[_Clue]) -> list[Found[_Clue]]:
         """All clues of exactly this class."""
         if sort not in self._decoded:
-            name = sort.__name__
+            name = sort_name(sort)
             self._decoded[sort] = [
                 Found(witness, clue)
                 for witness in self._witnesses

@@ -23,6 +23,7 @@ class Findings:
         self.nodes: dict[str, dict[str, Node]] = defaultdict(dict)
         # The first declaration of each entity, which is the one that its node shows.
         self.declared: dict[str, Node] = {}
+        self.failures: list[str] = []
         # For inline code, by file: the node around it, its lines, and the entity that runs it.
         self._inline: dict[str, list[tuple[str, int, int, str]]] = defaultdict(list)
 

@@ -12,7 +12,7 @@ from msgspec.msgpack import encode
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from theus.entities.clues import At, Text
+from theus.entities.clues import At, Text, sort_name
 from theus.entities.shapes import Call, bare, call_of
 from theus.entities.strings import pieces_of
 from theus.entities.things import Things
@@ -50,7 +50,7 @@ class Source:
         self._refs = {Ref(): 0}
 
     def add(self, clue: Struct) -> None:
-        self._clues[type(clue).__name__].append(clue)
+        self._clues[sort_name(type(clue))].append(clue)
 
     def add_once(self, clue: Struct) -> None:
         """For a clue that many matches repeat."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -64,12 +65,14 @@ class Inspection:
         file = self._file = Code(self._text, self._language, reader, keys)
         for framework in self._applying:
             readers = _readers(framework)
-            if framework.query:
-                for name, match in _matches(framework, file):
-                    getattr(readers, name)(file, match)
-            else:
-                readers.read(file)
-        note_flows(file)
+            with _contained(file):
+                if framework.query:
+                    for name, match in _matches(framework, file):
+                        getattr(readers, name)(file, match)
+                else:
+                    readers.read(file)
+        with _contained(file):
+            note_flows(file)
 
     def finish(self, packages: list[str] | None) -> tuple[Clues | None, str]:
         if not self._applying and packages is None:
@@ -80,10 +83,19 @@ class Inspection:
             file = Source(self._path, self._text, self._language)
             for framework in self._applying:
                 if not framework.query:
-                    _readers(framework).read(file)
+                    with _contained(file):
+                        _readers(framework).read(file)
         if packages is not None:
             file.add(Manifest(packages))
         return file.clues(), file.problem
+
+
+@contextmanager
+def _contained(file: Source) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # noqa: BLE001 - the file keeps its symbols, and is listed
+        file.problem = f"its entities could not be read ({type(error).__name__}: {error!s:.200})"
 
 
 @cache

@@ -44,6 +44,7 @@ class EntityLinker:
         findings = compose(
             Witness(path, language, decode(data)) for path, language, data in self._table.all()
         )
+        self._table.set_failures(findings.failures)
         old = self._table.digests()
         for path in sorted(findings.edges.keys() | findings.nodes.keys()):
             unit, edges, nodes = units[path], findings.edges[path], findings.nodes[path]

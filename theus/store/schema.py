@@ -60,6 +60,7 @@ CREATE TABLE resolve_failures (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, rea
 -- What a file says about entities, and a digest of what all files' clues made of that.
 CREATE TABLE testimonies (path TEXT PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE findings (unit INTEGER PRIMARY KEY, digest BLOB NOT NULL);
+CREATE TABLE compose_failures (reason TEXT NOT NULL);
 
 -- What a document cites, and the labels that this is looked up by, one a line.
 CREATE TABLE citations (

@@ -34,3 +34,8 @@ class TestimonyTable:
         if digest:
             self._execute("INSERT INTO findings VALUES (?, ?)", (unit, digest))
         return had
+
+    def set_failures(self, reasons: list[str]) -> None:
+        self._execute("DELETE FROM compose_failures")
+        for reason in reasons:
+            self._execute("INSERT INTO compose_failures VALUES (?)", (reason,))

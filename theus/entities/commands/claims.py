@@ -10,7 +10,6 @@ from typing import NamedTuple
 from theus.entities.clues import At
 from theus.entities.evidence import Witness
 from theus.entities.findings import Findings
-from theus.languages.registry import file_kind, language_named
 
 _KIND = "command"
 # Who keeps a name that several claim, foremost first.
@@ -30,16 +29,12 @@ class Claim(NamedTuple):
     code: list[tuple[Witness, int]]
 
 
-def is_test(file: Witness) -> bool:
-    return file_kind(file.path, language_named(file.language or "")) == "test"
-
-
 def settle(findings: Findings, claims: list[Claim]) -> list[str]:
     """Declares the claims, and returns the entity of each."""
     owners: dict[str, dict[str, tuple[bool, int]]] = defaultdict(dict)
     for claim in claims:
         rivals = owners[findings.identity(claim.file, _KIND, claim.name)]
-        rivals.setdefault(claim.owner, (is_test(claim.file), claim.rank))
+        rivals.setdefault(claim.owner, (claim.file.is_test, claim.rank))
     keepers = {identity: _foremost(rivals) for identity, rivals in owners.items()}
     entities = []
     for file, at, owner, _, name, typed, doc, code in claims:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from theus.entities.clues import HOLE
-from theus.entities.commands.claims import OF_PROGRAM, Claim, is_test, settle
+from theus.entities.commands.claims import OF_PROGRAM, Claim, settle
 from theus.entities.commands.clues import Command, Detail, Program
 from theus.entities.commands.tasks import Tasks
 from theus.entities.commands.trees import Trees
@@ -49,7 +49,7 @@ def _commands(trees: Trees, installed: dict[int, str]) -> Iterator[Claim]:
     for command, (file, clue) in enumerate(trees.commands):
         # A test that drives a program says nothing of what the program runs.
         details = [
-            d for d in trees.details.get(command, ()) if d.file is file or not is_test(d.file)
+            d for d in trees.details.get(command, ()) if d.file is file or not d.file.is_test
         ]
         said: list[tuple[Witness, Command | Detail]] = [(file, clue), *details]
         code = [(witness, each.handler) for witness, each in said if each.handler]

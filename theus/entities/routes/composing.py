@@ -42,6 +42,8 @@ def compose(evidence: Evidence, findings: Findings) -> None:
             paths = [full for each in spelled for full in bases.before(file, route, each)]
             for method, full in product(route.methods, paths):
                 path = _HOLES.sub("{?}", _COLON.sub(r"{\1}", full))
+                if path == "/{?}":
+                    continue
                 entity = findings.declare(
                     file, route.at, "route", f"{method} {path}", doc=route.doc
                 )
@@ -73,7 +75,9 @@ class _Routers:
         self._copies = self._find_copies()
         for file, mount in evidence.each(Mount):
             for parent in self._held(file, mount.parent, mount.framework):
-                for child in self._held(file, mount.child, "" if mount.is_open else mount.framework):
+                for child in self._held(
+                    file, mount.child, "" if mount.is_open else mount.framework
+                ):
                     if child != parent:
                         self._mounts[child].append((parent, file.text(mount.prefix), mount))
         for original, copies in self._copies.items():
@@ -105,8 +109,7 @@ class _Routers:
         fitting = [
             each
             for each in held
-            if framework in ("", self._all[each].clue.framework)
-            and self._counts(*self._all[each])
+            if framework in ("", self._all[each].clue.framework) and self._counts(*self._all[each])
         ]
         fitting = [
             router

@@ -1,6 +1,5 @@
 """Declare tables and models, then link keys, queries and migrations to them."""
 
-from functools import cache
 from typing import NamedTuple
 
 from theus.entities.clues import At
@@ -9,7 +8,6 @@ from theus.entities.findings import Findings
 from theus.entities.tables.clues import ModelUse, Relation, Table, TableUse
 from theus.entities.tables.models import Mapped, Models
 from theus.entities.tables.names import Known, is_assumable, table_name
-from theus.languages.registry import file_kind, language_named
 from theus.model.graph import EXACT, INFERRED
 from theus.model.ids import entity_id
 
@@ -61,8 +59,7 @@ class _Tables:
                 if name := _join_table(model, holder, relation):
                     place = At(at.source, relation.line, relation.line) if holder is model else at
                     declarations.append(_Declaration(_OF_MODEL, file, place, name))
-        is_test = cache(_is_test)
-        for each in sorted(declarations, key=lambda each: (is_test(each.file), each.rank)):
+        for each in sorted(declarations, key=lambda each: (each.file.is_test, each.rank)):
             findings.declare(each.file, each.at, "table", each.name, f"{each.form} {each.name}")
         self._known = Known(each.name for each in declarations)
 
@@ -127,7 +124,3 @@ class _Tables:
     def _keyed_table(self, file: Witness, relation: Relation) -> str:
         found = self._known.match(table_name(file.text(relation.table)))
         return found[0] if found else ""
-
-
-def _is_test(file: Witness) -> bool:
-    return file_kind(file.path, language_named(file.language) if file.language else None) == "test"

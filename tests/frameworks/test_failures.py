@@ -1,0 +1,28 @@
+from theus import Project
+from theus.entities import composing
+from theus.extract.facts import extract
+from theus.frameworks.flask import readers
+from theus.frameworks.inspection import Inspection
+from theus.languages.registry import language_of
+
+APP = "from flask import Flask\napp = Flask(__name__)\n@app.get('/x')\ndef view(): ...\n"
+
+
+def fail(*_):
+    raise ValueError("odd")
+
+
+def test_a_reader_that_fails_leaves_the_file_its_symbols(monkeypatch):
+    monkeypatch.setattr(readers, "call_of", fail)
+    language = language_of("a.py", APP)
+    facts = extract("a.py", APP, language, Inspection("a.py", APP, language))
+    assert [symbol.key for symbol in facts.symbols] == ["app", "view"]
+    assert "ValueError: odd" in facts.problem
+
+
+def test_a_topic_that_fails_is_listed_and_the_others_stand(repo, monkeypatch):
+    monkeypatch.setattr(composing, "_TOPICS", (fail, *composing._TOPICS))
+    graph = repo.write({"a.py": APP}).graph()
+    assert "entity:route:GET /x" in {node["id"] for node in graph["nodes"]}
+    (failed,) = Project(repo.root).index().failed
+    assert "ValueError" in failed.reason
