@@ -37,7 +37,7 @@ def stem_of(label: str) -> str:
 
 class Meanings:
     def __init__(self, connection: sqlite3.Connection, wanted: set[str]) -> None:
-        self._reader, self._index = Reader(connection), SearchIndex(connection)
+        self._nodes_of, self._index = cache(Reader(connection).nodes_of), SearchIndex(connection)
         self._documents: dict[tuple[str, str], list[int]] = defaultdict(list)
         labels, kinds = self._index.labels(), self._index.kinds.tolist()
         for document, label in enumerate(labels):
@@ -45,7 +45,8 @@ class Meanings:
             label = stem_of(label) if type_ == "file" else label
             if label in wanted and kind not in _IGNORED:
                 self._documents[type_, label].append(document)
-        self._by_name = cache(self._named)
+        self._by_name, self._nodes = cache(self._named), cache(self._find_nodes)
+        self._keyed = cache(lambda label: [(n, key_parts(n)) for n in self._nodes("symbol", label)])
 
     def of(self, cited: str, folder: str) -> list[tuple[str, str]]:
         """Ids, each with a confidence. `folder` is the document's."""
@@ -72,7 +73,7 @@ class Meanings:
         parts, is_distinctive = name_parts(name), bool(_DISTINCTIVE.search(cited))
         found = self._only("entity", name, is_distinctive)
         if len(parts) > 1 and "/" not in name and " " not in name:
-            rivals = [n for n in self._nodes("symbol", parts[-1]) if _is_under(n, parts)]
+            rivals = [n for n, key in self._keyed(parts[-1]) if _is_under(n, key, parts)]
             rivals = rivals or [n for n in self._nodes("file", parts[-1]) if _is_module(n, parts)]
             found += rivals if len(rivals) == 1 else ()
         else:
@@ -92,26 +93,27 @@ class Meanings:
         rivals = main or (every if is_distinctive else [])
         return [self._node(rivals[0])] if len(rivals) == 1 else []
 
-    def _nodes(self, type_: str, label: str, most: int | None = _MOST_RIVALS) -> list[Node]:
+    def _find_nodes(self, type_: str, label: str, most: int | None = _MOST_RIVALS) -> list[Node]:
         documents = self._documents.get((type_, label), [])
         return [] if most and len(documents) > most else list(map(self._node, documents))
 
     def _node(self, document: int) -> Node:
         unit, position = self._index.address(document)
-        return self._reader.nodes_of(unit)[position]
+        return self._nodes_of(unit)[position]
 
 
 def _is_prominent(symbol: Node) -> bool:
     return len(key_parts(symbol)) == 1 and symbol.kind != "variable"
 
 
-def _is_under(symbol: Node, parts: list[str]) -> bool:
+def _is_under(symbol: Node, key: list[str], parts: list[str]) -> bool:
     """Its own key must be spelled whole, but a package may pass on what its modules define."""
-    key = key_parts(symbol)
     if len(parts) <= len(key):
         return key[-len(parts) :] == parts
+    if parts[-len(key) :] != key:
+        return False
     folders = iter(stem_of(symbol.path or "").split("/"))
-    return parts[-len(key) :] == key and all(part in folders for part in parts[: -len(key)])
+    return all(part in folders for part in parts[: -len(key)])
 
 
 def _is_module(file: Node, parts: list[str]) -> bool:
