@@ -12,7 +12,6 @@ from tests.indexing.noted import refreshed, remember
 from tests.indexing.shop import SHOP, json_files
 from tests.support import Repo
 from theus import Project
-from theus.indexing import update
 
 NAMES = ["alpha", "beta", "gamma", "delta"]
 STEMS = ["cart", "tax", "order"]
@@ -158,10 +157,3 @@ def test_two_checkouts_give_the_same_bytes_and_networkx_loads_them(tmp_path):
     assert graph.has_edge("file:shop/cart.py", "symbol:shop/cart.py::Cart")
     assert graph.has_edge("symbol:shop/cart.py::Cart", "symbol:shop/cart.py::Cart.total")
     assert graph.has_edge("symbol:shop/cart.py::Cart.total", "symbol:shop/tax.py::rate")
-
-
-def test_linking_in_workers_gives_what_linking_in_process_does(repo, monkeypatch):
-    project = Project(repo.write(SHOP).root)
-    expected = json_files(project.index(jobs=1))
-    monkeypatch.setattr(update, "FILES_WORTH_WORKERS", 1)
-    assert json_files(project.index(full=True, jobs=2)) == expected

@@ -139,25 +139,9 @@ def test_a_file_that_crashes_or_hangs_costs_that_file_alone(repo, monkeypatch):
     assert [entry.path for entry in project.index().failed] == ["crashes.py"]
 
 
-def test_a_file_that_the_resolver_fails_on_keeps_its_symbols_and_is_listed(repo, monkeypatch):
-    from theus.resolve.resolver import Resolver
-
-    resolve = Resolver.resolve
-    monkeypatch.setattr(
-        Resolver,
-        "resolve",
-        lambda self, path, bodies: 1 / 0 if path == "shop/cart.py" else resolve(self, path, bodies),
-    )
-    report = Project(repo.write(SHOP).root).index()
-    (failure,) = report.failed
-    assert (failure.path, "ZeroDivisionError" in failure.reason) == ("shop/cart.py", True)
-    assert b'"target":"symbol:shop/cart.py::Cart.total"' in json_files(report)[0]
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="needs names that are not UTF-8")
 def test_names_that_are_not_utf8(tmp_path, monkeypatch):
     monkeypatch.setenv("THEUS_CONFIG_DIR", str(tmp_path / os.fsdecode(b"st?re#%41\xff")))
-    monkeypatch.setattr(update, "FILES_WORTH_WORKERS", 1)
     root = tmp_path / os.fsdecode(b"r\xe9po")
     root.mkdir()
     (root / os.fsdecode(b"caf\xe9.py")).write_text("def brew():\n    return brew('espresso')\n")

@@ -15,13 +15,25 @@ _FAILURES_TOLD = 10
 @click.argument("path", required=False)
 @options.root
 @click.option("--full", is_flag=True, help="Rebuild from nothing.")
+@click.option(
+    "--from",
+    "from_store",
+    metavar="STORE",
+    help="Start from the index of another checkout, named by its root or its knowledge folder.",
+)
 @options.number(
     "--jobs", default=None, least=1, meaning="Worker processes. By default, one for each core."
 )
 @click.option("--strict", is_flag=True, help="Exit 1 if a file could not be indexed.")
 @options.output_format()
 def command(
-    path: str | None, root: str | None, full: bool, jobs: int | None, strict: bool, format_name: str
+    path: str | None,
+    root: str | None,
+    full: bool,
+    from_store: str | None,
+    jobs: int | None,
+    strict: bool,
+    format_name: str,
 ) -> None:
     """Build or update the index.
 
@@ -31,6 +43,7 @@ def command(
     \b
     Example:
       theus index ~/code/shop --strict
+      theus index ~/code/shop-fix --from ~/code/shop
     """
     if path is not None and root is not None and path != root:
         raise click.UsageError("PATH and --root both name the project's folder. Give one.")
@@ -39,7 +52,7 @@ def command(
 
     with shown_progress(delay=0) as progress:
         project = Project(root if path is None else path, progress=progress)
-        report = project.index(full=full, jobs=jobs)
+        report = project.index(full=full, jobs=jobs, from_store=from_store)
     streams.tell_all(report.notices)
     told = report.failed if strict else report.failed[:_FAILURES_TOLD]
     streams.tell_all(f"Not indexed: {failure.path}: {failure.reason}" for failure in told)

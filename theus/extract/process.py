@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
-from theus.extract.worker import GREETING, HEADER, TASK, TIMED_OUT, frame
+from theus.extract.worker import GREETING, HEADER, JOB, TASK, TIMED_OUT, Job, frame
 
 Reply = tuple[bytes, bytes]
 
@@ -28,22 +28,22 @@ _BOOTSTRAP = """\
 import sys
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
-function, timeout, location, *path = sys.argv[1:]
+location, *path = sys.argv[1:]
 sys.path[:] = dict.fromkeys(path + sys.path)
 spec = PathFinder.find_spec("theus", [location])
 sys.modules["theus"] = module_from_spec(spec)
 spec.loader.exec_module(sys.modules["theus"])
 from theus.extract.worker import serve
-serve(function, float(timeout))
+serve()
 """
 
 
 class WorkerProcess:
     """On Linux the process ends with the thread that started it."""
 
-    def __init__(self, function: str, timeout: float) -> None:
+    def __init__(self) -> None:
         self._process = subprocess.Popen(
-            _command(function, timeout),
+            _command(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -57,11 +57,12 @@ class WorkerProcess:
         self._greeted = False
         self.has_roomy_pipe = _widen(self._replies.fileno())
 
+    def assign(self, job: Job) -> None:
+        """The reply says whether the job could be loaded."""
+        self._write(frame(JOB, job.encode()))
+
     def send(self, tasks: Iterable[bytes]) -> None:
-        # A dead worker shows up in `receive`, after the replies that it did write.
-        with suppress(OSError):
-            self._requests.write(b"".join(frame(TASK, task) for task in tasks))
-            self._requests.flush()
+        self._write(b"".join(frame(TASK, task) for task in tasks))
 
     def receive(self) -> list[Reply]:
         """Wait for a reply and return all that have come; none if the process has ended."""
@@ -90,6 +91,12 @@ class WorkerProcess:
         with suppress(OSError):
             self._requests.close()
 
+    def _write(self, data: bytes) -> None:
+        # A dead worker shows up in `receive`, after the replies that it did write.
+        with suppress(OSError):
+            self._requests.write(data)
+            self._requests.flush()
+
     def _whole_replies(self) -> list[Reply]:
         unread = self._unread
         if not self._greeted:
@@ -110,11 +117,10 @@ class WorkerProcess:
         return replies
 
 
-def _command(function: str, timeout: float) -> list[str]:
+def _command() -> list[str]:
     location = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     flags = ["-P", "-X", f"utf8={sys.flags.utf8_mode}", *["-s"] * sys.flags.no_user_site]
-    arguments = [function, str(timeout), location, *_import_path()]
-    return [sys.executable or "", *flags, "-c", _BOOTSTRAP, *arguments]
+    return [sys.executable or "", *flags, "-c", _BOOTSTRAP, location, *_import_path()]
 
 
 def _import_path() -> list[str]:

@@ -1,4 +1,4 @@
-"""The process at the far end of the pool: read tasks, run one function, write replies.
+"""The process at the far end of the pool: read tasks, run a function, write replies.
 
 Invariant: each task is answered before the next begins, so the first unanswered task is the
 one that ended the process.
@@ -15,12 +15,13 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 HEADER = struct.Struct("<cQ")
 GREETING = b"\0theus worker\0"
-TASK, READY, RESULT, ERROR = b"Q", b"S", b"R", b"E"
+JOB, TASK, READY, RESULT, ERROR = b"J", b"Q", b"S", b"R", b"E"
 # The watchdog writes its own report to the reply pipe, and that begins with "Timeout".
 TIMED_OUT = b"T"
 
@@ -28,31 +29,42 @@ _START_SECONDS = 120
 _PR_SET_PDEATHSIG = 1
 
 
+class Job(NamedTuple):
+    """`function` ("module:name") takes `context`, if there is one, and a task, and gives bytes."""
+
+    function: str
+    timeout: float
+    context: bytes = b""
+    # What a failure calls the work, and the doer.
+    verb: str = "parse"
+    doer: str = "parser"
+
+    def encode(self) -> bytes:
+        return f"{self.function} {self.timeout} ".encode() + self.context
+
+
 def frame(kind: bytes, body: bytes) -> bytes:
     return HEADER.pack(kind, len(body)) + body
 
 
-def serve(function_name: str, timeout: float) -> None:
+def serve() -> None:
+    """The first request is a job, and any later one may be."""
+    gc.disable()
     requests, replies = _take_standard_streams()
     _send(replies, GREETING)
     _die_with_parent()
-    tasks: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_receive, args=(requests, tasks), daemon=True).start()
-    faulthandler.dump_traceback_later(_START_SECONDS, exit=True, file=replies)
-    try:
-        function = _load(function_name)
-    except Exception as error:  # noqa: BLE001 - the parent reports it
-        _send(replies, frame(ERROR, _one_line(error)))
-        os._exit(1)
-    faulthandler.cancel_dump_traceback_later()
-    _send(replies, frame(READY, b""))
-    watchdog = _Watchdog(timeout, replies)
+    inbox: SimpleQueue[tuple[bytes, bytes]] = SimpleQueue()
+    threading.Thread(target=_receive, args=(requests, inbox), daemon=True).start()
+    function, watchdog = _take_up(inbox.get()[1], replies)
     while True:
-        if tasks.empty():
+        if inbox.empty():
             watchdog.stop()
-        task = tasks.get()
-        watchdog.wind()
-        _send(replies, _run(function, task))
+        kind, body = inbox.get()
+        if kind == JOB:
+            function, watchdog = _take_up(body, replies)
+        else:
+            watchdog.wind()
+            _send(replies, _run(function, body))
 
 
 class _Watchdog:
@@ -98,21 +110,29 @@ def _die_with_parent() -> None:
             ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
 
 
-def _receive(requests: BinaryIO, tasks: SimpleQueue[bytes]) -> None:
+def _receive(requests: BinaryIO, inbox: SimpleQueue[tuple[bytes, bytes]]) -> None:
     """Always read, so that the parent's write never waits on our own."""
     try:
         while len(header := requests.read(HEADER.size)) == HEADER.size:
-            tasks.put(requests.read(HEADER.unpack(header)[1]))
+            kind, size = HEADER.unpack(header)
+            inbox.put((kind, requests.read(size)))
     finally:
         os._exit(0)
 
 
-def _load(function_name: str) -> Callable[[bytes], bytes]:
-    module, _, name = function_name.partition(":")
-    gc.disable()
-    function: Callable[[bytes], bytes] = getattr(importlib.import_module(module), name)
+def _take_up(job: bytes, replies: BinaryIO) -> tuple[Callable[[bytes], bytes], _Watchdog]:
+    function_name, timeout, context = job.split(b" ", 2)
+    module, _, name = function_name.decode().partition(":")
+    faulthandler.dump_traceback_later(_START_SECONDS, exit=True, file=replies)
+    try:
+        function = getattr(importlib.import_module(module), name)
+    except Exception as error:  # noqa: BLE001 - the parent reports it
+        _send(replies, frame(ERROR, _one_line(error)))
+        os._exit(1)
+    faulthandler.cancel_dump_traceback_later()
     gc.freeze()
-    return function
+    _send(replies, frame(READY, b""))
+    return partial(function, context) if context else function, _Watchdog(float(timeout), replies)
 
 
 def _run(function: Callable[[bytes], bytes], task: bytes) -> bytes:

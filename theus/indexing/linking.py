@@ -1,8 +1,10 @@
-"""Resolve one file against the cache, and encode its edges.
+"""A worker's job: resolve one file against the cache, and encode its edges.
 
-Invariant: the result is the same in the updating process and in a worker.
+Invariant: a worker sees the files as the update leaves them: the cache's last commit, with the
+update's pending changes laid over it. What it keeps is bounded, and changes no result.
 """
 
+import gc
 import os
 import sqlite3
 from collections.abc import Collection, Sequence
@@ -11,63 +13,87 @@ from functools import cache
 from msgspec import msgpack
 
 from theus.indexing.outline import outline_edges
-from theus.indexing.records import Bodies, Linked, LinkTask
+from theus.indexing.records import Bodies, LinkContext, Linked, LinkTask
 from theus.resolve.resolver import Resolver
 from theus.source.reading import read_source
 from theus.store.cache import open_for_reading
 from theus.store.facts import FactTable
 from theus.store.files import FileTable
-from theus.store.pieces import encode_edges
+from theus.store.pieces import encode_edges, unpack
+
+# A resolver that has loaded this many bytes of declarations is replaced.
+MOST_LOADED_BYTES = 4 << 20
+
+_TASK, _BODIES = msgpack.Decoder(LinkTask), msgpack.Decoder(Bodies)
 
 
-class Linker:
-    """Serves one update, once its files are stored. It is the resolver's `Repository`."""
+def link_task(context: bytes, data: bytes) -> bytes:
+    try:
+        return msgpack.encode(_linker(context).link(_TASK.decode(data)))
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
+        return msgpack.encode(Linked([], [], {}, b"", failure=str(error), store_error=code))
 
-    def __init__(self, connection: sqlite3.Connection, root: str, max_bytes: int) -> None:
-        self._root, self._max_bytes = root, max_bytes
-        self._facts = FactTable(connection)
+
+@cache
+def _linker(context: bytes) -> "_Linker":
+    return _Linker(_Files(msgpack.decode(context, type=LinkContext)))
+
+
+class _Files:
+    """The resolver's `Repository`."""
+
+    def __init__(self, context: LinkContext) -> None:
+        connection = open_for_reading(os.fsdecode(context.cache))
+        self._root, self._max_bytes = os.fsdecode(context.root), context.max_bytes
+        self._facts, self._pending = FactTable(connection), context.pending
         self._units = FileTable(connection).units()
-        self._resolver = Resolver(self)
-
-    def link(self, path: str) -> Linked:
-        bodies = self._bodies(path)
-        try:
-            found = self._resolver.resolve(path, bodies.references)
-        except sqlite3.Error:
-            raise
-        except Exception as error:  # noqa: BLE001 - it costs this file alone, and is listed
-            # The old one may hold half an answer.
-            self._resolver = Resolver(self)
-            return self.unlinked(path, f"{type(error).__name__}: {error!s:.200}")
-        edges = encode_edges(outline_edges(path, bodies.outline) + found.edges)
-        return Linked(edges, found.entities, found.unresolved, found.lookups, found.testimony)
-
-    def unlinked(self, path: str, cause: str) -> Linked:
-        edges = encode_edges(outline_edges(path, self._bodies(path).outline))
-        failure = f"its references could not be resolved ({cause})"
-        return Linked(edges, [], {}, b"", failure=failure)
+        self._newly_declared: dict[int, list[str]] = {}
+        for path, change in context.pending.items():
+            if change is None:
+                self._units.pop(path, None)
+                continue
+            self._units[path] = 0
+            for key in set(change.declared):
+                self._newly_declared.setdefault(key, []).append(path)
+        self.loaded_bytes = 0
 
     def paths(self) -> Collection[str]:
         return self._units.keys()
 
     def declarations(self, path: str) -> bytes:
-        return self._facts.declarations(self._units[path])
+        change = self._pending.get(path)
+        data = unpack(change.data) if change else self._facts.declarations(self._units[path])
+        self.loaded_bytes += len(data)
+        return data
 
     def declaring(self, key: int) -> Sequence[str]:
-        return self._facts.declaring(key)
+        paths = self._facts.declaring(key)
+        if not self._pending:
+            return paths
+        unchanged = [path for path in paths if path not in self._pending]
+        return sorted(unchanged + self._newly_declared.get(key, []))
 
     def text(self, path: str) -> str | None:
         return read_source(self._root, path, self._max_bytes).text if path in self._units else None
 
-    def _bodies(self, path: str) -> Bodies:
-        return msgpack.decode(self._facts.bodies(self._units[path]), type=Bodies)
+    def bodies(self, path: str) -> bytes:
+        return self._facts.bodies(self._units[path])
 
 
-def link_task(data: bytes) -> bytes:
-    task = msgpack.decode(data, type=LinkTask)
-    return msgpack.encode(_workers_linker(task.cache, task.root, task.max_bytes).link(task.path))
+class _Linker:
+    def __init__(self, files: _Files) -> None:
+        self._files = files
+        self._resolver: Resolver | None = None
 
-
-@cache
-def _workers_linker(cache_file: bytes, root: bytes, max_bytes: int) -> Linker:
-    return Linker(open_for_reading(os.fsdecode(cache_file)), os.fsdecode(root), max_bytes)
+    def link(self, task: LinkTask) -> Linked:
+        bodies = _BODIES.decode(task.bodies or self._files.bodies(task.path))
+        if self._files.loaded_bytes > MOST_LOADED_BYTES:
+            self._resolver, self._files.loaded_bytes = None, 0
+            gc.collect()
+        # It is put back only on success, since after a failure it may hold half an answer.
+        resolver, self._resolver = self._resolver or Resolver(self._files), None
+        found = resolver.resolve(task.path, bodies.references)
+        self._resolver = resolver
+        edges = encode_edges(outline_edges(task.path, bodies.outline) + found.edges)
+        return Linked(edges, found.entities, found.unresolved, found.lookups, found.testimony)

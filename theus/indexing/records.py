@@ -41,11 +41,25 @@ class Parsed(Struct, array_like=True, gc=False):
     content: Content | None = None
 
 
-class LinkTask(Struct, array_like=True):
+class Declared(Struct, array_like=True, gc=False):
+    """A file's packed declarations, and the shared questions that they answer."""
+
+    data: bytes
+    declared: list[int]
+
+
+class LinkContext(Struct, array_like=True):
     cache: bytes
     root: bytes
-    path: str
     max_bytes: int
+    # What the update has not yet committed. None for a file that is gone.
+    pending: dict[str, Declared | None]
+
+
+class LinkTask(Struct, array_like=True):
+    path: str
+    # Only if they are not yet committed.
+    bodies: bytes | None
 
 
 class Linked(Struct, array_like=True, gc=False):
@@ -57,3 +71,5 @@ class Linked(Struct, array_like=True, gc=False):
     lookups: bytes
     testimony: bytes = b""
     failure: str = ""
+    # SQLite's code, if the cache is at fault and not the file.
+    store_error: int = 0

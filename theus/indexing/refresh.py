@@ -6,10 +6,10 @@ Invariant: the store changes only under its lock, and what to change is decided 
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
-from theus.config.cpus import default_jobs
 from theus.config.folders import make_private_folder, store_folder
 from theus.config.locks import locked
 from theus.config.settings import load_settings
@@ -25,6 +25,9 @@ from theus.store.json_files import EMBEDDINGS, GRAPH, write_json_files
 from theus.store.manifest import FORMAT, Manifest, read_manifest
 from theus.store.notes import NoteTable
 from theus.store.reader import graph_size
+
+if TYPE_CHECKING:
+    from theus.extract.pool import Pool
 
 Progress = Callable[[str, int, int], None]
 
@@ -46,6 +49,8 @@ class Refresh:
         self._all_settings = settings
         self._tree: Worktree | None = None
         self._note_files: NoteFiles | None = None
+        self._pool: Pool | None = None
+        self._edits_seen = 0
         self._work = 0, 0, 0
 
     @property
@@ -64,7 +69,9 @@ class Refresh:
         return self.note_files.compare(NoteTable(connection))
 
     def changes(self, connection: sqlite3.Connection) -> Changes:
-        return self.tree.compare(FileTable(connection))
+        changes = self.tree.compare(FileTable(connection))
+        self._edits_seen = len(changes.edited)
+        return changes
 
     def is_level(self, manifest: Manifest, connection: sqlite3.Connection) -> bool:
         """Whether there is nothing to write. Takes no lock."""
@@ -91,13 +98,15 @@ class Refresh:
             else:
                 self._level()
 
-    def index(self, *, full: bool) -> IndexReport:
+    def index(self, *, full: bool, from_store: str | os.PathLike[str] | None = None) -> IndexReport:
         """Update the cache and the JSON files."""
         with self._writing():
             if full:
                 # Raises if the store is a newer Theus's.
                 self._current_cache()
                 self._rebuild()
+            elif from_store is not None:
+                self._level_or_borrow(from_store)
             else:
                 self._level()
             try:
@@ -113,12 +122,29 @@ class Refresh:
             self._tree = None
             self._progress("Waiting for another Theus", 0, 0)
 
-        with explained(self.folder):
-            make_private_folder(self.folder)
-            with locked(os.path.join(self.folder, "lock"), wait):
-                # Another writer may have indexed a note that the first look did not see.
-                self._note_files = None
-                yield
+        try:
+            if self._edits_seen:
+                self._workers().expect(self._edits_seen)
+            with explained(self.folder):
+                make_private_folder(self.folder)
+                with locked(os.path.join(self.folder, "lock"), wait):
+                    # Another writer may have indexed a note that the first look did not see.
+                    self._note_files = None
+                    yield
+        finally:
+            self._end_workers()
+
+    def _workers(self) -> "Pool":
+        if self._pool is None:
+            from theus.indexing.workers import new_pool
+
+            self._pool = new_pool(self.settings, self._jobs)
+        return self._pool
+
+    def _end_workers(self) -> None:
+        if self._pool:
+            self._pool.close()
+        self._pool, self._edits_seen = None, 0
 
     def _current_cache(self) -> str | None:
         try:
@@ -137,6 +163,25 @@ class Refresh:
         else:
             self._rebuild()
 
+    def _level_or_borrow(self, named: str | os.PathLike[str]) -> None:
+        from theus.indexing.borrowing import UnfitStoreError, borrowed_cache, store_named
+
+        store, unused = store_named(named), f"The index in {os.fspath(named)} was not used, because"
+        with suppress(DamagedStoreError), explained(self.folder):
+            if self._update():
+                self.notices.append(f"{unused} this project has its own.")
+                return
+        try:
+            self._progress("Copying the index", 0, 0)
+            with closing(borrowed_cache(store, self.fingerprint)) as start, explained(self.folder):
+                self._rebuild(start=start)
+        except UnfitStoreError as reason:
+            self.notices.append(f"{unused} {reason}.")
+            self._rebuild()
+        except DamagedStoreError as damage:
+            self.notices.append(f"{unused} it is damaged ({damage.cause}).")
+            self._rebuild()
+
     def _update(self) -> bool:
         """False if there is no cache that can be updated."""
         if (opened := cache.open_snapshot(self.folder)) is None:
@@ -148,6 +193,8 @@ class Refresh:
             if manifest.fingerprint != self.fingerprint:
                 self.notices.append("Theus or its settings changed, so the index was rebuilt.")
                 return False
+            # It may have been restored for a checkout at another path.
+            manifest.root = shown(from_disk(self.root))
             cache.tidy(self.folder, manifest)
             if not cache.is_sealed(self.folder, manifest):
                 cache.verify(self.folder, manifest, connection)
@@ -187,11 +234,17 @@ class Refresh:
             ) as cached:
                 write_json_files(self.folder, manifest, cached)
 
-    def _rebuild(self, damage: DamagedStoreError | None = None) -> None:
+    def _rebuild(
+        self, damage: DamagedStoreError | None = None, start: sqlite3.Connection | None = None
+    ) -> None:
+        if not start:
+            self._workers().expect(1)
         root = shown(from_disk(self.root))
         manifest = Manifest(FORMAT, root, cache.new_cache_name(), self.fingerprint)
-        with cache.building(self.folder, manifest) as connection:
-            self._apply(connection, self.tree.everything(), unpublished=True)
+        with cache.building(self.folder, manifest, start) as connection:
+            changes = self.changes(connection) if start else self.tree.everything()
+            FileTable(connection).restamp(changes.stamps)
+            self._apply(connection, changes, unpublished=True)
             self.note_changes(connection).record(NoteTable(connection))
             self._level_notes(connection)
         # They may hold a note that was forgotten since, and no old cache is there to tell.
@@ -202,12 +255,17 @@ class Refresh:
     def _apply(
         self, connection: sqlite3.Connection, changes: Changes, *, unpublished: bool
     ) -> None:
-        # The pool and the resolver are loaded only when there is work for them.
+        pool = self._workers()
+        if changes.edited:
+            pool.expect(len(changes.edited))
+        # Loaded only when there is work, and while the workers start.
         from theus.indexing.update import Update
 
-        jobs = self._jobs or default_jobs()
-        update = Update(connection, self.tree, self.settings, jobs, self._progress)
-        update.apply(changes, unpublished=unpublished)
+        try:
+            update = Update(connection, self.tree, self.settings, pool, self._progress)
+            update.apply(changes, unpublished=unpublished)
+        finally:
+            self._end_workers()
         self._work = update.parsed, update.removed, update.resolved
 
     def _export(self) -> IndexReport:

@@ -6,33 +6,52 @@ not grow with the amount of text.
 
 import os
 import sqlite3
-from collections.abc import Callable, Generator, Iterable
-from contextlib import closing
+from collections.abc import Callable
 
 from msgspec import msgpack
 
 from theus.config.settings import IndexSettings
-from theus.extract.pool import Failure, run_isolated
+from theus.extract.pool import Failure, Job, Pool
 from theus.indexing.entities import EntityLinker
-from theus.indexing.linking import Linker
 from theus.indexing.mentions import MentionLinker
-from theus.indexing.records import Content, Linked, LinkTask, Parsed, ParseTask
+from theus.indexing.outline import outline_edges
+from theus.indexing.records import (
+    Bodies,
+    Content,
+    Declared,
+    LinkContext,
+    Linked,
+    LinkTask,
+    Parsed,
+    ParseTask,
+)
+from theus.indexing.workers import LINK_FUNCTION, PARSE_FUNCTION
 from theus.indexing.worktree import Changes, Worktree
 from theus.resolve.changes import changed_keys, listing_keys
-from theus.store.cache import share_progress
+from theus.store import cache
 from theus.store.facts import FactTable
 from theus.store.files import FileRow, FileTable
 from theus.store.notes import NoteTable
-from theus.store.pieces import unpack
+from theus.store.pieces import encode_edges, unpack
 from theus.store.writer import GraphWriter
 
-PARSE_FUNCTION = "theus.indexing.parsing:parse_task"
-LINK_FUNCTION = "theus.indexing.linking:link_task"
-
-# With fewer files to link, starting workers costs more than it saves.
-FILES_WORTH_WORKERS = 400
 # A worker's first file also loads what most others import.
-_LINK_TIMEOUT_FACTOR = 10
+_LINK_TIMEOUT_FACTOR = 4
+
+_PARSED, _LINKED = msgpack.Decoder(Parsed), msgpack.Decoder(Linked)
+
+
+class _Units(dict[str, int]):
+    """The unit of an indexed file, read when it is first asked for."""
+
+    def __init__(self, files: FileTable) -> None:
+        self._files = files
+
+    def __missing__(self, path: str) -> int:
+        row = self._files.get(path)
+        if row is None or row.unit is None:
+            raise KeyError(path)
+        return self.setdefault(path, row.unit)
 
 
 class Update:
@@ -43,35 +62,40 @@ class Update:
         connection: sqlite3.Connection,
         tree: Worktree,
         settings: IndexSettings,
-        jobs: int,
+        pool: Pool,
         progress: Callable[[str, int, int], None],
     ) -> None:
         self._connection, self._tree, self._settings = connection, tree, settings
-        self._jobs, self._progress = jobs, progress
+        self._pool, self._progress = pool, progress
         self._files, self._facts = FileTable(connection), FactTable(connection)
         self._graph = GraphWriter(connection)
         self._entities = EntityLinker(connection, self._graph)
         self._mentions = MentionLinker(connection, self._graph)
-        self._old_units = self._files.units()
+        self._units, self._is_first = _Units(self._files), self._facts.is_empty()
         self._note_units = NoteTable(connection).units()
         self._changed_keys: set[int] = set()
         self._to_link: set[str] = set()
+        self._came_or_went: set[str] = set()
+        self._pending: dict[str, Declared | None] = {}
         self.parsed = self.removed = self.resolved = 0
 
     def apply(self, changes: Changes, *, unpublished: bool) -> None:
-        """Only an `unpublished` cache may be committed midway, which lets workers link."""
+        """Only an `unpublished` cache may be committed midway."""
         for path in changes.removed:
-            self.removed += path in self._old_units
             self._replace(path, None)
             self._files.delete(path)
+        self.removed = len(self._came_or_went)
         self._parse(changes.edited)
-        units = self._files.units()
-        if self._old_units:
-            if units.keys() != self._old_units.keys():
-                self._changed_keys |= listing_keys(self._old_units.keys(), units.keys())
-            self._to_link |= self._facts.affected_by(self._changed_keys)
-        self._link(sorted(self._to_link), units, in_workers=unpublished)
-        self._entities.level(units)
+        if self._came_or_went:
+            paths = self._files.units().keys()
+            self._changed_keys |= listing_keys(paths ^ self._came_or_went, paths)
+        self._to_link |= self._facts.affected_by(self._changed_keys)
+        if unpublished and self._to_link:
+            cache.share_progress(self._connection)
+            self._pending.clear()
+        self._link(sorted(self._to_link))
+        self._pool.close()
+        self._entities.level(self._units)
         self._graph.finish()
         self._mentions.level()
 
@@ -79,14 +103,14 @@ class Update:
         root, limit = os.fsencode(self._tree.root), self._settings.max_file_bytes
         # Files of one sort share their code paths and their words, which then stay in the caches.
         paths = sorted(paths, key=lambda path: path.rpartition(".")[2], reverse=True)
-        tasks = (ParseTask(root, path, limit) for path in paths)
-        with closing(self._run(PARSE_FUNCTION, tasks, self._settings.parse_timeout)) as results:
-            for done, (path, result) in enumerate(zip(paths, results, strict=True), 1):
-                if isinstance(result, Failure):
-                    self._store(path, Parsed(None, result.reason, failed=True))
-                else:
-                    self._store(path, msgpack.decode(result, type=Parsed))
-                self._progress("Parsing", done, len(paths))
+        tasks = (msgpack.encode(ParseTask(root, path, limit)) for path in paths)
+        results = self._pool.run(Job(PARSE_FUNCTION, self._settings.parse_timeout), tasks)
+        for done, (path, result) in enumerate(zip(paths, results, strict=True), 1):
+            if isinstance(result, Failure):
+                self._store(path, Parsed(None, result.reason, failed=True))
+            else:
+                self._store(path, _PARSED.decode(result))
+            self._progress("Parsing", done, len(paths))
 
     def _store(self, path: str, parsed: Parsed) -> None:
         unit = self._replace(path, parsed.content)
@@ -100,23 +124,15 @@ class Update:
 
     def _replace(self, path: str, content: Content | None) -> int | None:
         """Returns the file's new unit."""
-        before = None
-        if (old := self._old_units.get(path)) is not None:
-            before = self._facts.declarations(old)
-            self._facts.remove(old)
-            self._graph.remove_unit(old)
-            self._entities.withdraw(path, old)
-            self._mentions.withdraw(old)
-        if self._old_units and (before is not None or content):
-            after = unpack(content.declarations) if content else None
-            self._changed_keys |= changed_keys(path, before, after)
+        if not self._is_first:
+            self._withdraw(path, content)
         if content is None:
             return None
         # A file of notes may have had this id to itself until now.
         if (displaced := self._note_units.get(content.unit.head.id)) is not None:
             self._graph.remove_unit(displaced.unit)
             NoteTable(self._connection).delete_unit(displaced.head)
-        unit = self._graph.add_unit(content.unit, content.documents)
+        unit = self._units[path] = self._graph.add_unit(content.unit, content.documents)
         self._facts.add(unit, path, content.declarations, content.bodies, content.declared)
         self._mentions.record(unit, path, content.citations)
         if content.bodies is not None:
@@ -125,37 +141,53 @@ class Update:
             self._graph.set_edges(unit, content.edges, [])
         return unit
 
-    def _link(self, paths: list[str], units: dict[str, int], *, in_workers: bool) -> None:
-        linker = Linker(self._connection, self._tree.root, self._settings.max_file_bytes)
-        if in_workers and self._jobs > 1 and len(paths) >= FILES_WORTH_WORKERS:
-            results = self._link_in_workers(linker, paths)
-        else:
-            results = (linker.link(path) for path in paths)
-        with closing(results):
-            for path, linked in zip(paths, results, strict=True):
-                self._graph.set_edges(units[path], linked.edges, linked.entities)
-                self._entities.record(path, linked.testimony)
-                self._facts.record_resolution(
-                    units[path], path, linked.lookups, linked.unresolved, linked.failure
-                )
-                if in_workers and not self.resolved:
-                    # Better now, while the workers are busy, than after they are done.
-                    self._graph.flush_postings()
-                self.resolved += 1
-                self._progress("Resolving", self.resolved, len(paths))
+    def _withdraw(self, path: str, content: Content | None) -> None:
+        """Remove the file's old unit, and note what `content` changes for other files."""
+        before, row = None, self._files.get(path)
+        if row and row.unit is not None:
+            before = self._facts.declarations(row.unit)
+            self._facts.remove(row.unit)
+            self._graph.remove_unit(row.unit)
+            self._entities.withdraw(path, row.unit)
+            self._mentions.withdraw(row.unit)
+        if (before is None) != (content is None):
+            self._came_or_went.add(path)
+        if before is not None or content:
+            after = unpack(content.declarations) if content else None
+            self._changed_keys |= changed_keys(path, before, after)
+            self._pending[path] = content and Declared(content.declarations, content.declared)
 
-    def _link_in_workers(self, linker: Linker, paths: list[str]) -> Generator[Linked, None, None]:
-        cache, root = os.fsencode(share_progress(self._connection)), os.fsencode(self._tree.root)
-        tasks = (LinkTask(cache, root, path, self._settings.max_file_bytes) for path in paths)
+    def _link(self, paths: list[str]) -> None:
+        root, limit = os.fsencode(self._tree.root), self._settings.max_file_bytes
+        context = LinkContext(cache.location(self._connection), root, limit, self._pending)
         timeout = self._settings.parse_timeout * _LINK_TIMEOUT_FACTOR
-        with closing(self._run(LINK_FUNCTION, tasks, timeout)) as results:
-            for path, result in zip(paths, results, strict=True):
-                if isinstance(result, Failure):
-                    yield linker.unlinked(path, result.reason)
-                else:
-                    yield msgpack.decode(result, type=Linked)
+        job = Job(LINK_FUNCTION, timeout, msgpack.encode(context), "resolve", "resolver")
+        results = self._pool.run(job, map(self._link_task, paths))
+        for path, result in zip(paths, results, strict=True):
+            unit, linked = self._units[path], self._linked(path, result)
+            self._graph.set_edges(unit, linked.edges, linked.entities)
+            self._entities.record(path, linked.testimony)
+            self._facts.record_resolution(
+                unit, path, linked.lookups, linked.unresolved, linked.failure
+            )
+            if self._is_first and not self.resolved:
+                # Better now, while the workers are busy, than after they are done.
+                self._graph.flush_postings()
+            self.resolved += 1
+            self._progress("Resolving", self.resolved, len(paths))
 
-    def _run(
-        self, function: str, tasks: Iterable[object], timeout: float
-    ) -> Generator[bytes | Failure, None, None]:
-        return run_isolated(function, map(msgpack.encode, tasks), jobs=self._jobs, timeout=timeout)
+    def _link_task(self, path: str) -> bytes:
+        bodies = self._facts.bodies(self._units[path]) if path in self._pending else None
+        return msgpack.encode(LinkTask(path, bodies))
+
+    def _linked(self, path: str, result: bytes | Failure) -> Linked:
+        if isinstance(result, Failure):
+            outline = msgpack.decode(self._facts.bodies(self._units[path]), type=Bodies).outline
+            failure = f"its references could not be resolved ({result.reason})"
+            return Linked(encode_edges(outline_edges(path, outline)), [], {}, b"", failure=failure)
+        linked = _LINKED.decode(result)
+        if linked.store_error:
+            error = sqlite3.DatabaseError(linked.failure)
+            error.sqlite_errorcode = linked.store_error
+            raise error
+        return linked

@@ -1,5 +1,7 @@
 """Build the index, and say how fresh it is."""
 
+import os
+
 from theus.errors import TheusError
 from theus.indexing.refresh import Refresh
 from theus.indexing.status import status_of
@@ -8,11 +10,22 @@ from theus.project.base import Base
 
 
 class Indexing(Base):
-    def index(self, *, full: bool = False, jobs: int | None = None) -> IndexReport:
-        """Build or update the index, and write `graph.json` and `embeddings.json`."""
+    def index(
+        self,
+        *,
+        full: bool = False,
+        jobs: int | None = None,
+        from_store: str | os.PathLike[str] | None = None,
+    ) -> IndexReport:
+        """Build or update the index, and write `graph.json` and `embeddings.json`.
+
+        `from_store` is another checkout, or its knowledge folder, for a first index to start from.
+        """
         if jobs is not None and jobs < 1:
             raise TheusError(f"jobs is {jobs}. Make it 1 or more.")
-        return Refresh(self.root, self._progress, jobs).index(full=full)
+        if full and from_store is not None:
+            raise TheusError("--full starts from nothing, and --from from another index. Give one.")
+        return Refresh(self.root, self._progress, jobs).index(full=full, from_store=from_store)
 
     def status(self, *, ignored: bool = False) -> Status:
         """Only looks. With `ignored`, `skipped` also lists what ignore rules leave out."""

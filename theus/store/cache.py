@@ -65,16 +65,23 @@ def updating(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def building(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
-    """Fill the new cache that `manifest` names, and publish it if the block ends well."""
+def building(
+    folder: str, manifest: Manifest, start: sqlite3.Connection | None = None
+) -> Iterator[sqlite3.Connection]:
+    """Fill the new cache that `manifest` names, and publish it if the block ends well.
+
+    It begins empty, or with the rows of `start` and none of its free pages.
+    """
     path = os.path.join(folder, manifest.cache)
     # SQLite gives its side files the permissions of this one.
     os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
     try:
+        if start:
+            start.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(path),))
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
             connection.executescript(
                 "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
-                f"PRAGMA cache_size = -{_WRITER_CACHE_KIB}; BEGIN; {SCHEMA}"
+                f"PRAGMA cache_size = -{_WRITER_CACHE_KIB}; BEGIN; {'' if start else SCHEMA}"
             )
             yield connection
             connection.execute("COMMIT")
@@ -86,6 +93,28 @@ def building(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
         raise
     _seal(folder, manifest)
     tidy(folder, manifest)
+
+
+def copy_into(copy: sqlite3.Connection, folder: str, manifest: Manifest) -> bool:
+    """Copy another store's cache without writing there. False if that changed meanwhile."""
+    path = os.path.join(folder, manifest.cache)
+    if os.path.exists(f"{path}-wal"):
+        # It is in use, so join its readers. This mode never folds the log into the file.
+        with suppress(sqlite3.OperationalError), closing(_connect(path, "mode=ro")) as source:
+            source.backup(copy)
+            return True
+    # Any other mode would make the files that go with a write-ahead log.
+    stamp = stamp_of(path)
+    try:
+        with closing(_connect(path, "mode=ro&immutable=1")) as source:
+            source.backup(copy)
+    except sqlite3.DatabaseError:
+        if stamp_of(path) != stamp or read_manifest(folder) != manifest:
+            return False
+        if stamp is None:
+            raise DamagedStoreError(folder, "its cache is missing") from None
+        raise
+    return stamp_of(path) == stamp
 
 
 def is_scrub_due(connection: sqlite3.Connection) -> bool:
@@ -103,14 +132,16 @@ def scrub(folder: str, manifest: Manifest) -> None:
     _seal(folder, manifest)
 
 
-def share_progress(connection: sqlite3.Connection) -> str:
-    """Let workers read what a `building` block has written so far. Returns the file's path."""
+def share_progress(connection: sqlite3.Connection) -> None:
+    """Let workers read what a `building` block has written so far."""
     connection.execute("COMMIT")
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("BEGIN IMMEDIATE")
-    return os.fsdecode(
-        connection.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()[0]
-    )
+
+
+def location(connection: sqlite3.Connection) -> bytes:
+    query = "SELECT CAST(file AS BLOB) FROM pragma_database_list"
+    return bytes(connection.execute(query).fetchone()[0])
 
 
 def new_cache_name() -> str:
@@ -123,12 +154,16 @@ def is_sealed(folder: str, manifest: Manifest) -> bool:
 
 def verify(folder: str, manifest: Manifest, connection: sqlite3.Connection) -> None:
     """Read the whole of a cache that was changed from outside, as by a copy or by damage."""
+    check(folder, connection)
+    _seal(folder, manifest)
+
+
+def check(folder: str, connection: sqlite3.Connection) -> None:
     if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
         raise DamagedStoreError(folder, "its cache fails SQLite's check")
     for table, column in PACKED_COLUMNS:
         for (data,) in connection.execute(f"SELECT CAST({column} AS BLOB) FROM {table}"):
             pieces.unpack(data or b"")
-    _seal(folder, manifest)
 
 
 def tidy(folder: str, manifest: Manifest) -> None:

@@ -38,6 +38,9 @@ class FactTable:
         for table in ("declarations", "bodies", "declared", *_RESULT_TABLES):
             self._connection.execute(f"DELETE FROM {table} WHERE unit = ?", (unit,))
 
+    def is_empty(self) -> bool:
+        return self._connection.execute("SELECT 1 FROM declarations").fetchone() is None
+
     def declarations(self, unit: int) -> bytes:
         return self._unpacked("declarations", unit)
 

@@ -20,6 +20,10 @@ CACHE_PREFIX = "cache-"
 _NAME = "store.json"
 
 
+class NewerStoreError(TheusError):
+    pass
+
+
 class Written(Struct):
     """A JSON file as it was written, and the revision of the cache that it shows."""
 
@@ -54,7 +58,7 @@ def read_manifest(folder: str) -> Manifest | None:
     try:
         found = msgspec.json.decode(data, type=_AnyFormat).format
         if found > FORMAT:
-            raise TheusError(
+            raise NewerStoreError(
                 f"The index in {folder} was made by a newer Theus (format {found}; this one reads "
                 f"{FORMAT}). Upgrade Theus, or set THEUS_CONFIG_DIR to another folder."
             )

@@ -1,0 +1,51 @@
+"""Linking in workers: a bad file costs itself alone, and what a worker keeps changes nothing."""
+
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.indexing.shop import SHOP, json_files
+from theus import Project
+from theus.indexing import update
+
+CALLER = "from shop.tax import rate\n\n\ndef levy():\n    return rate()\n"
+
+
+@pytest.mark.parametrize("is_update", [False, True])
+def test_a_file_that_the_resolver_fails_on_costs_that_file_alone(repo, monkeypatch, is_update):
+    project = Project(repo.write(SHOP | {".theus/config.toml": "index.parse_timeout = 0.7"}).root)
+    if is_update:
+        project.index()
+    monkeypatch.setattr(update, "LINK_FUNCTION", "tests.indexing.faulty:link_task")
+    repo.write(dict.fromkeys(["crashes.py", "hangs.py", "raises.py", "sound.py"], CALLER))
+    report = project.index()
+    crash, hang, error = report.failed
+    assert "crashed its resolver" in crash.reason
+    assert "s to resolve" in hang.reason
+    assert "MemoryError" in error.reason
+    graph = json_files(report)[0]
+    assert b'"source":"file:hangs.py","target":"symbol:hangs.py::levy"' in graph
+    assert b'"source":"symbol:sound.py::levy","target":"symbol:shop/tax.py::rate"' in graph
+
+
+def test_a_worker_that_forgets_after_each_file_gives_the_same(repo, monkeypatch):
+    project = Project(repo.write(SHOP).root)
+    expected = json_files(project.index())
+    monkeypatch.setattr(update, "LINK_FUNCTION", "tests.indexing.faulty:forgetful_link_task")
+    assert json_files(project.index(full=True)) == expected
+
+
+def test_damage_that_a_worker_meets_is_not_blamed_on_the_file(repo):
+    project = Project(repo.write(SHOP).root)
+    (cache,) = Path(project.index().store).glob("cache-*.db")
+    before = cache.stat()
+    with closing(sqlite3.connect(cache, isolation_level=None)) as connection:
+        connection.execute("UPDATE declarations SET data = zeroblob(length(data))")
+    os.utime(cache, ns=(before.st_atime_ns, before.st_mtime_ns))
+    repo.write({"levy.py": CALLER})
+    report = project.index()
+    assert not report.failed
+    assert "damaged" in report.notices[0]

@@ -1,0 +1,83 @@
+"""Start a cache from that of another store.
+
+Invariant: the other store is only read, and its notes never reach this one: they are taken out of
+a nameless scratch copy, of which only the live rows are then written.
+"""
+
+import os
+import sqlite3
+
+from theus.config.folders import find_root, store_folder
+from theus.errors import TheusError
+from theus.store import cache
+from theus.store.faults import DamagedStoreError, UnusableStoreError, explained
+from theus.store.manifest import NewerStoreError, read_manifest
+from theus.store.notes import NoteTable
+from theus.store.writer import GraphWriter
+
+_ATTEMPTS = 5
+
+
+class UnfitStoreError(Exception):
+    """Says why, in words that follow "because"."""
+
+
+def store_named(named: str | os.PathLike[str]) -> str:
+    """`named` is a knowledge folder, or the root of the checkout that has one."""
+    try:
+        folder = find_root(named)
+    except TheusError as error:
+        cause = str(error).rpartition(". ")[0]
+        raise TheusError(
+            f"{cause}. Start from an indexed checkout, or from its knowledge folder."
+        ) from None
+    return store if os.path.isdir(store := store_folder(folder)) else folder
+
+
+def borrowed_cache(folder: str, fingerprint: str) -> sqlite3.Connection:
+    """A sound copy of the cache in `folder`, without notes. It vanishes when it is closed."""
+    try:
+        with explained(folder):
+            for _ in range(_ATTEMPTS):
+                if copy := _attempt(folder, fingerprint):
+                    return copy
+    except NewerStoreError:
+        raise UnfitStoreError("a newer Theus made it") from None
+    except DamagedStoreError as damage:
+        raise UnfitStoreError(f"it is damaged ({damage.cause})") from None
+    except UnusableStoreError as error:
+        raise UnfitStoreError(f"it cannot be copied ({error.cause})") from None
+    raise UnfitStoreError("it kept changing")
+
+
+def _attempt(folder: str, fingerprint: str) -> sqlite3.Connection | None:
+    """None if a writer got in the way."""
+    if (manifest := read_manifest(folder)) is None:
+        raise UnfitStoreError("it has no index, or one that is too old")
+    if manifest.fingerprint != fingerprint:
+        raise UnfitStoreError("it was made by another version of Theus, or with other settings")
+    copy = sqlite3.connect("", isolation_level=None)
+    try:
+        if cache.copy_into(copy, folder, manifest):
+            cache.check(folder, copy)
+            _remove_notes(copy)
+            return copy
+    except BaseException:
+        copy.close()
+        raise
+    copy.close()
+    return None
+
+
+def _remove_notes(connection: sqlite3.Connection) -> None:
+    """The team's go too, since they are read from this checkout's own files."""
+    connection.execute("BEGIN")
+    graph = GraphWriter(connection)
+    for row in NoteTable(connection).units().values():
+        graph.remove_unit(row.unit)
+    graph.scrub()
+    graph.finish()
+    # `prints` would tell which files the notes were about.
+    for table in ("note_units", "note_files", "prints", "scrub_due"):
+        connection.execute(f"DELETE FROM {table}")
+    connection.execute("COMMIT")
