@@ -18,7 +18,7 @@ from theus.indexing.note_files import NoteChanges, NoteFiles
 from theus.indexing.worktree import Changes, Worktree, indexed_text
 from theus.model.paths import from_disk, shown
 from theus.model.results import IndexReport, Skipped
-from theus.store import cache
+from theus.store import cache, seal
 from theus.store.faults import DamagedStoreError, explained
 from theus.store.files import FileTable
 from theus.store.json_files import EMBEDDINGS, GRAPH, write_json_files
@@ -70,7 +70,7 @@ class Refresh:
         """Whether there is nothing to write. Takes no lock."""
         return (
             manifest.fingerprint == self.fingerprint
-            and cache.is_sealed(self.folder, manifest)
+            and seal.is_sealed(self.folder, manifest)
             and self.changes(connection) == Changes([], [], {})
             and not self.note_changes(connection)
             and not cache.is_scrub_due(connection)
@@ -139,7 +139,7 @@ class Refresh:
 
     def _update(self) -> bool:
         """False if there is no cache that can be updated."""
-        if (opened := cache.open_snapshot(self.folder)) is None:
+        if (opened := cache.open_verified(self.folder)) is None:
             if os.path.exists(os.path.join(self.folder, GRAPH)):
                 self.notices.append("The index's cache was missing or too old, so it was rebuilt.")
             return False
@@ -148,9 +148,9 @@ class Refresh:
             if manifest.fingerprint != self.fingerprint:
                 self.notices.append("Theus or its settings changed, so the index was rebuilt.")
                 return False
-            cache.tidy(self.folder, manifest)
-            if not cache.is_sealed(self.folder, manifest):
-                cache.verify(self.folder, manifest, connection)
+            cache.tidy(self.folder, manifest.cache)
+            if not seal.is_sealed(self.folder, manifest):
+                seal.seal(self.folder, manifest, quickly=True)
             changes, notes = self.changes(connection), self.note_changes(connection)
             is_scrub_due = cache.is_scrub_due(connection)
         if changes.paths or changes.stamps or notes:
@@ -190,6 +190,8 @@ class Refresh:
     def _rebuild(self, damage: DamagedStoreError | None = None) -> None:
         root = shown(from_disk(self.root))
         manifest = Manifest(FORMAT, root, cache.new_cache_name(), self.fingerprint)
+        # Rebuilds that were killed may have left no room for this one.
+        cache.tidy(self.folder, self._current_cache())
         with cache.building(self.folder, manifest) as connection:
             self._apply(connection, self.tree.everything(), unpublished=True)
             self.note_changes(connection).record(NoteTable(connection))
@@ -217,7 +219,7 @@ class Refresh:
             manifest, connection = opened
             with closing(connection):
                 self.notices += write_json_files(self.folder, manifest, connection)
-                return IndexReport(
+                report = IndexReport(
                     self.root,
                     self.folder,
                     *graph_size(connection),
@@ -225,3 +227,6 @@ class Refresh:
                     *self.problems(connection),
                     self.notices,
                 )
+            if manifest.digest is None:
+                seal.seal(self.folder, manifest)
+            return report

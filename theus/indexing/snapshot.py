@@ -12,7 +12,7 @@ from theus.errors import TheusError
 from theus.indexing.refresh import Refresh
 from theus.indexing.worktree import indexed_text
 from theus.model.paths import shown
-from theus.store.cache import open_snapshot
+from theus.store.cache import open_snapshot, open_verified
 from theus.store.faults import DamagedStoreError, UnusableStoreError, explained
 from theus.store.files import FileTable
 from theus.store.manifest import Manifest
@@ -61,7 +61,7 @@ class Snapshot:
 
     def _open_as_it_is(self) -> tuple[Manifest, sqlite3.Connection]:
         with explained(self._refresh.folder):
-            opened = open_snapshot(self._refresh.folder)
+            opened = open_verified(self._refresh.folder)
         if opened is None:
             raise TheusError(f"{self._refresh.root} has no index yet. Run `theus index` there.")
         return opened
@@ -91,7 +91,7 @@ class Snapshot:
 
     def _open_stale(self, error: UnusableStoreError) -> tuple[Manifest, sqlite3.Connection]:
         with explained(self._refresh.folder):
-            if (opened := open_snapshot(self._refresh.folder)) is None:
+            if (opened := open_verified(self._refresh.folder)) is None:
                 raise error
             if opened[0].fingerprint != self._refresh.fingerprint:
                 stale = "It was made by another version of Theus, or with other settings."

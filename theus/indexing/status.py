@@ -11,7 +11,7 @@ from theus.indexing.refresh import Refresh, as_shown
 from theus.model.paths import shown
 from theus.model.results import Status
 from theus.source.walk import ignored
-from theus.store.cache import open_snapshot
+from theus.store.cache import open_verified
 from theus.store.faults import DamagedStoreError, explained
 from theus.store.files import FileTable
 from theus.store.reader import graph_size
@@ -32,7 +32,7 @@ def status_of(root: str, *, with_ignored: bool) -> Status:
 
 
 def _of_index(refresh: Refresh) -> Status | None:
-    if (opened := open_snapshot(refresh.folder)) is None:
+    if (opened := open_verified(refresh.folder)) is None:
         return None
     manifest, connection = opened
     with closing(connection):

@@ -13,8 +13,9 @@ from pathlib import Path
 from theus.config.files import remove_leftovers
 from theus.store import pieces
 from theus.store.faults import DamagedStoreError
-from theus.store.manifest import CACHE_PREFIX, Manifest, read_manifest, stamp_of, write_manifest
+from theus.store.manifest import CACHE_PREFIX, Manifest, read_manifest
 from theus.store.schema import PACKED_COLUMNS, SCHEMA
+from theus.store.seal import OPENING, digest_at_rest, is_sealed, seal, withdraw_digest
 
 _BUSY_SECONDS = 60
 _SCRUB_WAIT_MS = 500
@@ -31,7 +32,7 @@ def open_snapshot(folder: str) -> tuple[Manifest, sqlite3.Connection] | None:
         except sqlite3.DatabaseError:
             # A rebuild may have taken its place since the manifest was read.
             if (latest := read_manifest(folder)) and latest.cache == manifest.cache:
-                if not os.path.exists(path):
+                if not os.path.isfile(path):
                     raise DamagedStoreError(folder, "its cache is missing") from None
                 raise
         else:
@@ -57,11 +58,12 @@ def updating(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
     """One transaction on the current cache, committed if the block ends well."""
     path = os.path.join(folder, manifest.cache)
     setup = "PRAGMA synchronous = NORMAL", f"PRAGMA cache_size = -{_WRITER_CACHE_KIB}"
+    withdraw_digest(folder, manifest)
     with closing(_connect(path, "mode=rw", *setup, "BEGIN IMMEDIATE")) as connection:
         yield connection
         connection.execute("COMMIT")
         connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
-    _seal(folder, manifest)
+    seal(folder, manifest, quickly=True)
 
 
 @contextmanager
@@ -84,8 +86,8 @@ def building(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
     except BaseException:
         _remove_cache(folder, manifest.cache)
         raise
-    _seal(folder, manifest)
-    tidy(folder, manifest)
+    seal(folder, manifest)
+    tidy(folder, manifest.cache)
 
 
 def is_scrub_due(connection: sqlite3.Connection) -> bool:
@@ -94,13 +96,14 @@ def is_scrub_due(connection: sqlite3.Connection) -> bool:
 
 def scrub(folder: str, manifest: Manifest) -> None:
     """Rewrite the cache, so that neither its free pages nor its log hold what was deleted."""
+    withdraw_digest(folder, manifest)
     with closing(_connect(os.path.join(folder, manifest.cache), "mode=rw")) as connection:
         connection.execute("VACUUM")
         connection.execute("DELETE FROM scrub_due")
         # A reader of the old snapshot holds this up. The log then goes when the last one closes.
         connection.execute(f"PRAGMA busy_timeout = {_SCRUB_WAIT_MS}")
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    _seal(folder, manifest)
+    seal(folder, manifest)
 
 
 def share_progress(connection: sqlite3.Connection) -> str:
@@ -117,25 +120,44 @@ def new_cache_name() -> str:
     return f"{CACHE_PREFIX}{os.urandom(8).hex()}.db"
 
 
-def is_sealed(folder: str, manifest: Manifest) -> bool:
-    return manifest.seal == stamp_of(os.path.join(folder, manifest.cache))
+def verify(folder: str, manifest: Manifest) -> None:
+    """Read the whole of a cache that was changed from outside, as by a copy or by damage.
+
+    Writes nothing and needs no lock. Call it with no connection open, or the digest goes unused.
+    """
+    path = os.path.join(folder, manifest.cache)
+    # Closing takes in a log that was left behind.
+    if (opened := open_snapshot(folder)) is not None:
+        opened[1].close()
+    if manifest.digest and (digest := digest_at_rest(path)):
+        # A writer that has begun since has changed the manifest first.
+        if digest != manifest.digest and read_manifest(folder) == manifest:
+            raise DamagedStoreError(folder, "its cache is not as it was written")
+    elif (opened := open_snapshot(folder)) is not None:
+        with closing(opened[1]) as connection:
+            _verify_rows(folder, connection)
 
 
-def verify(folder: str, manifest: Manifest, connection: sqlite3.Connection) -> None:
-    """Read the whole of a cache that was changed from outside, as by a copy or by damage."""
+def _verify_rows(folder: str, connection: sqlite3.Connection) -> None:
     if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
         raise DamagedStoreError(folder, "its cache fails SQLite's check")
     for table, column in PACKED_COLUMNS:
         for (data,) in connection.execute(f"SELECT CAST({column} AS BLOB) FROM {table}"):
             pieces.unpack(data or b"")
-    _seal(folder, manifest)
 
 
-def tidy(folder: str, manifest: Manifest) -> None:
-    """Delete replaced caches, and what killed writers left."""
+def open_verified(folder: str) -> tuple[Manifest, sqlite3.Connection] | None:
+    """`open_snapshot`, for a reader that no refresh has gone ahead of."""
+    if (manifest := read_manifest(folder)) and not is_sealed(folder, manifest):
+        verify(folder, manifest)
+    return open_snapshot(folder)
+
+
+def tidy(folder: str, current: str | None) -> None:
+    """Delete all caches but the `current` one, and what killed writers left."""
     remove_leftovers(folder)
     for name in {name.partition(".db")[0] + ".db" for name in os.listdir(folder)}:
-        if name.startswith(CACHE_PREFIX) and name != manifest.cache:
+        if name.startswith(CACHE_PREFIX) and name != current:
             _remove_cache(folder, name)
 
 
@@ -146,21 +168,17 @@ def _remove_cache(folder: str, name: str) -> None:
             os.unlink(os.path.join(folder, name + suffix))
 
 
-def _seal(folder: str, manifest: Manifest) -> None:
-    manifest.seal = stamp_of(os.path.join(folder, manifest.cache))
-    write_manifest(folder, manifest)
-
-
 def _connect(path: str, options: str, *statements: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(
-        f"{Path(path).as_uri()}?{options}", _BUSY_SECONDS, isolation_level=None, uri=True
-    )
-    try:
-        for statement in statements:
-            connection.execute(statement)
-        # A transaction takes its snapshot at its first read.
-        connection.execute("SELECT token FROM revision").fetchall()
-    except BaseException:
-        connection.close()
-        raise
+    with OPENING:
+        connection = sqlite3.connect(
+            f"{Path(path).as_uri()}?{options}", _BUSY_SECONDS, isolation_level=None, uri=True
+        )
+        try:
+            for statement in statements:
+                connection.execute(statement)
+            # A transaction takes its snapshot at its first read.
+            connection.execute("SELECT token FROM revision").fetchall()
+        except BaseException:
+            connection.close()
+            raise
     return connection

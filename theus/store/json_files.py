@@ -14,13 +14,12 @@ import msgspec
 from xxhash import xxh3_128
 
 from theus.config.files import atomic_write
-from theus.store.manifest import Manifest, Written, stamp_of, write_manifest
+from theus.store.manifest import Manifest, Written, digest_of_file, stamp_of, write_manifest
 from theus.store.pieces import SEPARATOR, decode_nodes, unpack
 
 GRAPH, EMBEDDINGS = "graph.json", "embeddings.json"
 
 _FORMAT = 1
-_CHUNK_BYTES = 1 << 20
 
 
 def write_json_files(folder: str, manifest: Manifest, connection: sqlite3.Connection) -> list[str]:
@@ -33,7 +32,7 @@ def write_json_files(folder: str, manifest: Manifest, connection: sqlite3.Connec
         if written and written.revision == revision:
             if written.stamp == stamp:
                 continue
-            if stamp is None or _digest(path) != written.digest:
+            if stamp is None or digest_of_file(path) != written.digest:
                 state = "missing" if stamp is None else "damaged"
                 notices.append(f"{name} was {state}, so it was rebuilt.")
                 written.digest = _write(path, content(connection))
@@ -51,14 +50,6 @@ def _write(path: str, chunks: Iterable[bytes]) -> str:
         for chunk in chunks:
             digest.update(chunk)
             file.write(chunk)
-    return digest.hexdigest()
-
-
-def _digest(path: str) -> str:
-    digest = xxh3_128()
-    with open(path, "rb") as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            digest.update(chunk)
     return digest.hexdigest()
 
 

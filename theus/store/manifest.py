@@ -9,6 +9,7 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
+from xxhash import xxh3_128
 
 from theus.config.files import atomic_write
 from theus.errors import TheusError
@@ -16,8 +17,9 @@ from theus.store.faults import DamagedStoreError
 
 FORMAT = 1
 CACHE_PREFIX = "cache-"
+MANIFEST = "store.json"
 
-_NAME = "store.json"
+_CHUNK_BYTES = 1 << 18
 
 
 class Written(Struct):
@@ -38,6 +40,8 @@ class Manifest(Struct):
     # The cache file's stamp when Theus last knew it to be sound.
     seal: int | None = None
     written: dict[str, Written] = {}
+    # Of the cache file's bytes, where that is known.
+    digest: str | None = None
 
 
 class _AnyFormat(Struct):
@@ -47,10 +51,12 @@ class _AnyFormat(Struct):
 def read_manifest(folder: str) -> Manifest | None:
     """None if there is no index, or one in an older format."""
     try:
-        with open(os.path.join(folder, _NAME), "rb") as file:
+        with open(os.path.join(folder, MANIFEST), "rb") as file:
             data = file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
+    except IsADirectoryError:
+        raise DamagedStoreError(folder, f"{MANIFEST} is a folder") from None
     try:
         found = msgspec.json.decode(data, type=_AnyFormat).format
         if found > FORMAT:
@@ -60,11 +66,11 @@ def read_manifest(folder: str) -> Manifest | None:
             )
         return msgspec.json.decode(data, type=Manifest) if found == FORMAT else None
     except (msgspec.DecodeError, UnicodeDecodeError):
-        raise DamagedStoreError(folder, f"{_NAME} is garbled") from None
+        raise DamagedStoreError(folder, f"{MANIFEST} is garbled") from None
 
 
 def write_manifest(folder: str, manifest: Manifest) -> None:
-    with atomic_write(os.path.join(folder, _NAME)) as file:
+    with atomic_write(os.path.join(folder, MANIFEST)) as file:
         file.write(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
 
@@ -74,5 +80,12 @@ def stamp_of(path: str) -> int | None:
         found = os.stat(path)
     except FileNotFoundError:
         return None
-    # Without ctime, which a change of permissions moves too.
-    return hash((found.st_size, found.st_mtime_ns, found.st_ino))
+    return hash((found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino))
+
+
+def digest_of_file(path: str) -> str:
+    digest = xxh3_128()
+    with open(path, "rb", buffering=0) as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            digest.update(chunk)
+    return digest.hexdigest()
