@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
+from theus.config.limits import MAX_NOTE, check_length
 from theus.errors import TheusError
 from theus.memory.blocks import FENCE, RULE, Block, find_blocks, split_lines
 from theus.memory.comments import VERSION, escape_text, find_comment, write_comment
@@ -28,6 +29,12 @@ def clean_text(text: str) -> str:
     if "\0" in text or text.encode(errors="replace").decode() != text:
         raise TheusError("The note holds bytes that are not text. Give it as UTF-8.")
     return text
+
+
+def new_note_text(text: str) -> str:
+    """As `clean_text`, within the limit. A note that is imported or moved is not new."""
+    check_length(text, MAX_NOTE, "The note", "Keep the text in a file, and note where it is.")
+    return clean_text(text)
 
 
 class Draft:

@@ -109,6 +109,18 @@ class Library:
             change.save()
             return self._reread(file, note_id)
 
+    def add_facts(
+        self, texts: Sequence[str], *, program: str, extra: Mapping[str, Any]
+    ) -> list[Note]:
+        """Append notes to the project's facts, all in one write."""
+        file, added = self._places.project_file(FACTS), {_random_id(): text for text in texts}
+        values = {**provenance(self.root, program, private=True), **extra}
+        with self._changing(lambda _: False) as change:
+            for note_id, text in added.items():
+                change.draft(file).append(clean_text(text), {"id": note_id, **values})
+            change.save()
+            return [note for note in self.read(file) if note.id in added]
+
     def update(
         self, note_id: str, *, anchors: Sequence[Anchor] | None = None, pinned: bool | None = None
     ) -> Note:

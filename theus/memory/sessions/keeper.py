@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from theus.config.folders import make_private_folder
+from theus.config.limits import MAX_TURN, check_length
 from theus.config.settings import SessionSettings
 from theus.errors import TheusError
 from theus.memory.disk import record_root
@@ -103,6 +104,7 @@ class Keeper:
             if moment is None:
                 raise TheusError(f"{turn.time!r} is not a time. Give ISO 8601, or none for now.")
             role = role_named(turn.role)
+            check_length(turn.content, MAX_TURN, "A turn", "Nothing was added. Shorten it.")
             if content := encodable(turn.content).strip():
                 checked.append(Turn(role, content, stamp(moment)))
         if not checked:

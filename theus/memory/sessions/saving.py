@@ -21,12 +21,14 @@ def save_facts(
     if facts:
         done, noted = folder.ledger(), {_fact_key(note.text) for note in library.notes()}
         extra = {"extracted": True, "session": stored.id}
+        fresh: dict[str, str] = {}
         for fact in facts:
             if (key := _fact_key(fact)) not in done:
-                if key not in noted:
-                    yield library.add(fact, program=program, extra=extra)
-                folder.enter([key])
-                done.add(key)
+                fresh.setdefault(key, fact)
+        if unnoted := [fact for key, fact in fresh.items() if key not in noted]:
+            yield from library.add_facts(unnoted, program=program, extra=extra)
+        if fresh:
+            folder.enter(list(fresh))
     stored.meta.searched = len(stored.turns)
 
 
