@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 HEADER, CELL = "# notebook:", "# %%"
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]:]', re.DOTALL)
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]:]', re.DOTALL)
 _LANGUAGE_KEYS = (("metadata", "kernelspec", "language"), ("metadata", "language_info", "name"))
 
 

@@ -25,7 +25,8 @@ _CLASSES = {
     "upper": "A-Z",
     "xdigit": "0-9A-Fa-f",
 }
-_TOKEN = re.compile(r"\\.|\[[!^]?+\]?+(?:\[:\w*:\]|\\.|[^\]\\])*+\]|.", re.DOTALL)
+# A bracket that is never closed gives an empty token.
+_TOKEN = re.compile(r"(\\.|\[[!^]?+\]?+(?:\[:\w*:\]|\\.|[^\]\\])*+\]|[^\[])|.+", re.DOTALL)
 _MEMBER = re.compile(r"\[:(\w*):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
 _ANY_FOLDERS = "(?:[^/]++/)*"
 
@@ -66,7 +67,7 @@ def _rule(line: str) -> tuple[str, bool] | None:
     anchored = any("/" in token for token in tokens)
     if tokens[:1] == ["/"]:
         del tokens[0]
-    if not tokens or "[" in tokens or "\\" in tokens:
+    if not tokens or "" in tokens or "\\" in tokens:
         return None
     segments: list[list[str]] = [[]] if anchored else [["*", "*"], []]
     for token in tokens:
