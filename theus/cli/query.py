@@ -118,7 +118,7 @@ def _check_batch(words: tuple[str, ...], format_name: str) -> None:
 
 def _answer_lines(ask: Callable[[str], Answer], explain: bool) -> None:
     """A bad line gets an object too, so that the later answers stay in step."""
-    bad_lines = []
+    first_bad = bad_count = 0
     for number, line in enumerate(streams.read_lines(), start=1):
         if not line.strip():
             continue
@@ -128,13 +128,13 @@ def _answer_lines(ask: Callable[[str], Answer], explain: bool) -> None:
         )
         data = answer_data(answer, explain=explain)
         if text is None:
-            bad_lines.append(number)
+            first_bad, bad_count = first_bad or number, bad_count + 1
             data["error"] = f"Line {number} is not a JSON string in UTF-8."
         streams.write_json(data)
-    if bad_lines:
-        others = f" (and {len(bad_lines) - 1} more)" if bad_lines[1:] else ""
+    if bad_count:
+        others = f" (and {bad_count - 1} more)" if bad_count > 1 else ""
         raise TheusError(
-            f"Line {bad_lines[0]}{others} of standard input is not a JSON string in UTF-8. "
+            f"Line {first_bad}{others} of standard input is not a JSON string in UTF-8. "
             'Write each question in double quotes, like "where are users saved".'
         )
 

@@ -1,11 +1,14 @@
 """`theus session`."""
 
+import io
 import sys
 
 import click
 
 from theus.cli import options, streams
 from theus.cli.opening import opened
+from theus.config.limits import MAX_TURN, read_input
+from theus.errors import TheusError
 from theus.memory.sessions.records import Recorded, Turn
 from theus.memory.sessions.transcript import moment_of
 from theus.text.terminal import counted
@@ -155,7 +158,7 @@ def _messages(words: tuple[str, ...]) -> list[Turn]:
             'Say who spoke, as in: theus session add --role user "TEXT". '
             "Or give JSON messages on standard input."
         )
-    return read_messages(sys.stdin.buffer.read())
+    return read_messages(read_input(sys.stdin.buffer, "Standard input", "Send fewer at a time."))
 
 
 def _turn(role: str, words: tuple[str, ...], *, echo: bool) -> Turn:
@@ -167,15 +170,19 @@ def _turn(role: str, words: tuple[str, ...], *, echo: bool) -> Turn:
         raise click.UsageError("There is no TEXT. Give it, or - to read standard input.")
     if not echo:
         return Turn(role, streams.read_text(words))
-    lines = []
+    said = io.StringIO()
     for line in streams.read_lines() if words == ("-",) else [streams.read_text(words)]:
-        lines.append(line)
+        said.write(line)
+        if said.tell() > MAX_TURN:
+            raise TheusError(
+                f"The turn is over the limit of {MAX_TURN:,} characters. {streams.SEND_LESS}"
+            )
         try:
             streams.write(line.removesuffix("\n") + "\n")
         except BrokenPipeError:
             # The reader has seen enough, but the turn is still to be kept.
             streams.abandon_output()
-    return Turn(role, decode("".join(lines).encode(errors="surrogateescape")))
+    return Turn(role, decode(said.getvalue().encode(errors="surrogateescape")))
 
 
 def _report(recorded: Recorded, format_name: str, *, with_id: bool) -> None:

@@ -12,8 +12,11 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from theus.config.limits import MAX_INPUT_BYTES, read_input, too_large
 from theus.errors import TheusError
 from theus.text.terminal import printable, printable_json, printable_line
+
+SEND_LESS = "Send the part that matters, as with `tail -n 1000`."
 
 
 def prepare() -> None:
@@ -85,7 +88,7 @@ def read_text(words: Iterable[str]) -> str:
 
     text = " ".join(words)
     if text == "-":
-        return decode(sys.stdin.buffer.read()).strip()
+        return decode(read_input(sys.stdin.buffer, "Standard input", SEND_LESS)).strip()
     try:
         text.encode()
     except UnicodeEncodeError:
@@ -99,8 +102,12 @@ def read_lines() -> Iterator[str]:
     source = sys.stdin.buffer
     start = source.peek(2)[:2] if isinstance(source, io.BufferedReader) else b""
     is_wide = start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    lines = io.TextIOWrapper(source, "utf-16" if is_wide else "utf-8-sig", "surrogateescape")
     try:
-        yield from io.TextIOWrapper(source, "utf-16" if is_wide else "utf-8-sig", "surrogateescape")
+        while line := lines.readline(MAX_INPUT_BYTES + 1):
+            if len(line) > MAX_INPUT_BYTES:
+                raise too_large("A line of standard input", SEND_LESS)
+            yield line
     except UnicodeError:
         raise TheusError("Standard input is not valid UTF-16. Save it as UTF-8.") from None
 

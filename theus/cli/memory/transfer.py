@@ -9,6 +9,7 @@ import click
 
 from theus.cli import options, streams
 from theus.cli.opening import opened
+from theus.config.limits import read_input
 from theus.errors import TheusError
 
 if TYPE_CHECKING:
@@ -77,11 +78,12 @@ def export_notes(
 
 
 def _read(path: str) -> bytes:
+    way_out = "Split it between lines, and import each part."
     if path == "-":
-        return sys.stdin.buffer.read()
+        return read_input(sys.stdin.buffer, "Standard input", way_out)
     try:
         with open(path, "rb") as file:
-            return file.read()
+            return read_input(file, path, way_out)
     except OSError as error:
         raise TheusError(f"Cannot read {path}: {error.strerror}. Name a JSONL file.") from None
 

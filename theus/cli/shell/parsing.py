@@ -5,7 +5,7 @@ and a backslash is never an escape. A line that may be a question never becomes 
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import click
@@ -93,17 +93,15 @@ def _with_text(rest: str, options: Mapping[str, click.Option]) -> list[str]:
 
 def _text_first(rest: str, options: Mapping[str, click.Option]) -> list[str]:
     words = split(rest)
+    # The places from which only options follow.
+    tails = {len(words)}
+    for at in reversed(range(len(words))):
+        if at + _width(words[at].text, options) in tails:
+            tails.add(at)
     for at in range(1, len(words)):
-        if rest[words[at].start] == "-" and _are_options(words[at:], options):
+        if rest[words[at].start] == "-" and at in tails:
             return [*(word.text for word in words[at:]), "--", rest[: words[at - 1].end]]
     return ["--", rest] if rest else []
-
-
-def _are_options(words: Sequence[Word], options: Mapping[str, click.Option]) -> bool:
-    at = 0
-    while at < len(words) and (width := _width(words[at].text, options)):
-        at += width
-    return at == len(words)
 
 
 def _width(word: str, options: Mapping[str, click.Option]) -> int:
