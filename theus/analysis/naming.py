@@ -9,6 +9,7 @@ import re
 from difflib import get_close_matches
 
 from theus.analysis.entity_names import by_scoped_label, by_short_id, routes_named
+from theus.config.limits import MAX_NAME, check_length
 from theus.errors import TheusError
 from theus.model.graph import KINDS, Node
 from theus.model.ids import file_id, memory_id, symbol_prefix
@@ -67,6 +68,7 @@ def find(
     if len(found) > 1:
         raise AmbiguousNameError(name, found, command)
     if not found:
+        check_length(name, MAX_NAME, "NAME", "To search for a text, use `theus query`.")
         raise UnknownNameError(name, _close_spellings(reader, index, name))
     return found[0]
 
@@ -88,6 +90,8 @@ def candidates(
         return []
     if node := reader.node(name):
         return [node]
+    if len(name) > MAX_NAME:
+        return []
     index = index or SearchIndex(reader.connection, reader.hidden_units)
 
     def files(path: str) -> list[Node]:

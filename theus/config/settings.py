@@ -12,12 +12,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from theus.config.folders import REPOSITORY_FOLDER, config_dir
+from theus.config.limits import MAX_CONFIG_BYTES, MIB, read_input
 from theus.errors import TheusError
 from theus.text.decoding import decode
 
 _FILE_NAME = "config.toml"
-_MIB = 1024 * 1024
-# tomllib's cost is quadratic in the length of a dotted key.
 _MAX_REPOSITORY_BYTES = 16 * 1024
 
 
@@ -32,9 +31,9 @@ class Rule(Struct, frozen=True):
 class IndexSettings(Struct, frozen=True):
     max_file_bytes: Annotated[
         int,
-        Meta(ge=1, le=1024 * _MIB),
-        Rule("a whole number from 1 to 1073741824", user_only=False, repository_cap=16 * _MIB),
-    ] = 2 * _MIB
+        Meta(ge=1, le=1024 * MIB),
+        Rule("a whole number from 1 to 1073741824", user_only=False, repository_cap=16 * MIB),
+    ] = 2 * MIB
     parse_timeout: Annotated[
         float,
         Meta(gt=0, le=86400),
@@ -111,14 +110,14 @@ def _why_unsafe(path: str, root: str | os.PathLike[str]) -> str | None:
 
 
 def _read(path: str) -> dict[str, Any]:
-    import tomllib
+    from theus.text.toml import read_toml
 
     try:
         with open(path, "rb") as file:
-            return tomllib.loads(decode(file.read()))
+            return read_toml(decode(read_input(file, path, "Shorten it.", MAX_CONFIG_BYTES)))
     except OSError as error:
         raise TheusError(f"Cannot read {path}: {error.strerror}. Fix or remove it.") from None
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise TheusError(f"{path} is not valid TOML: {error}. Fix or remove it.") from None
 
 
