@@ -1,6 +1,5 @@
 import posixpath
 import re
-import tomllib
 from typing import Any
 
 from theus.entities.clues import At
@@ -9,6 +8,7 @@ from theus.entities.documents import read_document
 from theus.entities.source import Source
 from theus.extract.documentation import summary
 from theus.frameworks.package_scripts.shell import NPM, Runs, module_places, script_places
+from theus.text.toml import read_toml
 
 _TABLES = ("project.scripts", "project.gui-scripts", "tool.poetry.scripts")
 _ENTRY = re.compile(r"\s*([\w.]+)\s*:\s*(\w+)")
@@ -44,8 +44,8 @@ def _node_manifest(file: Source) -> None:
 
 def _python_manifest(file: Source) -> None:
     try:
-        manifest = tomllib.loads(file.text)
-    except (ValueError, RecursionError) as error:
+        manifest = read_toml(file.text)
+    except ValueError as error:
         file.problem = f"its scripts were not read: {error}"
         return
     lines = _lines_of_keys(file.text)

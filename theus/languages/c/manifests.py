@@ -3,6 +3,7 @@
 import re
 
 from theus.languages.spec import Dependency, ManifestError, ManifestReader
+from theus.text.lines import line_finder, string_lines
 
 _REFERENCE = r"([a-z0-9_][\w+.-]{0,100})/[\w\[<>~^]"
 _SECTIONS = ("[requires]", "[tool_requires]", "[build_requires]", "[test_requires]")
@@ -24,14 +25,13 @@ def read_vcpkg(text: str) -> list[Dependency]:
         raise ManifestError("not a JSON object")
     features = manifest.get("features")
     found = []
-    start = max(text.find('"dependencies"'), 0)
+    lines = string_lines(text, max(text.find('"dependencies"'), 0))
     for holder in (manifest, *(features.values() if isinstance(features, dict) else ())):
         listed = holder.get("dependencies") if isinstance(holder, dict) else None
         for entry in listed if isinstance(listed, list) else ():
             name = entry.get("name") if isinstance(entry, dict) else entry
             if isinstance(name, str) and name and name != manifest.get("name"):
-                at = max(text.find(f'"{name}"', start), 0)
-                found.append(Dependency(f"vcpkg/{name}", text.count("\n", 0, at) + 1))
+                found.append(Dependency(f"vcpkg/{name}", lines.get(name, 1)))
     return found
 
 
@@ -47,9 +47,10 @@ def read_conan_list(text: str) -> list[Dependency]:
 
 def read_conan_recipe(text: str) -> list[Dependency]:
     """A recipe is a program, so only references that are written out are found."""
+    line_at = line_finder(text)
     quoted = re.compile(rf"""#.*|["']{_REFERENCE}""")
     return [
-        Dependency(f"conan/{reference[1]}", text.count("\n", 0, reference.start()) + 1)
+        Dependency(f"conan/{reference[1]}", line_at(reference.start()))
         for statement in _REQUIREMENT.finditer(text)
         for reference in quoted.finditer(text, *statement.span(1))
         if reference[1]

@@ -3,8 +3,9 @@
 import re
 
 from theus.languages.spec import Dependency
+from theus.text.lines import line_finder
 
-_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|#.*')
+_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|#.*')
 # A tuple of a name and then a version, or an option that says where the package is.
 _DEPENDENCY = re.compile(
     r"""\{\s*:(\w+)\s*,\s*(?:"[~><=!\s]*\d|@\w*(?:vsn|version|requirement)\b"""
@@ -14,7 +15,8 @@ _DEPENDENCY = re.compile(
 
 def read_mix(text: str) -> list[Dependency]:
     code = _COMMENT.sub(lambda found: found[1] or "", text)
+    line_at = line_finder(code)
     return [
-        Dependency(f"hex/{found[1]}", code.count("\n", 0, found.start(1)) + 1)
+        Dependency(f"hex/{found[1]}", line_at(found.start(1)))
         for found in _DEPENDENCY.finditer(code)
     ]

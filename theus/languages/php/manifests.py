@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from theus.languages.spec import Dependency, ManifestError
+from theus.text.lines import string_lines
 
 _SECTIONS = ("require", "require-dev")
 
@@ -25,9 +26,8 @@ def read_composer(text: str) -> list[Dependency]:
     manifest, found = json_object(text), []
     for section in _SECTIONS:
         names = manifest.get(section)
-        start = max(text.find(f'"{section}"'), 0)
+        lines = string_lines(text, max(text.find(f'"{section}"'), 0))
         for name in names if isinstance(names, dict) else ():
             if re.fullmatch(r"[\w.-]+/[\w.-]+", name):
-                place = max(text.find(f'"{name}"', start), start)
-                found.append(Dependency(f"composer/{name.lower()}", text.count("\n", 0, place) + 1))
+                found.append(Dependency(f"composer/{name.lower()}", lines.get(name, 1)))
     return found

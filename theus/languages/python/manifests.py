@@ -6,12 +6,12 @@ Invariant: a manifest is only read, `setup.py` included. Names are normalised as
 import ast
 import configparser
 import re
-import tomllib
 import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from theus.languages.spec import Dependency, ManifestError
+from theus.text.toml import read_toml
 
 _REQUIREMENT = re.compile(r"\s*+([A-Za-z0-9][A-Za-z0-9._-]*+)\s*+(?:$|[\[(<>=!~;@,#]|--)")
 _EGG = re.compile(r"[#&]egg=([A-Za-z0-9][A-Za-z0-9._-]*+)")
@@ -123,9 +123,7 @@ def read_setup_py(text: str) -> list[Dependency]:
 
 def parse_toml(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text.removeprefix("\ufeff"))
-    except RecursionError as error:
-        raise ManifestError("TOML nested too deeply") from error
+        return read_toml(text)
     except ValueError as error:
         raise ManifestError(f"not valid TOML: {error}") from error
 

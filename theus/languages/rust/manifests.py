@@ -12,11 +12,11 @@ _HEADER = re.compile(r"\s*\[([^\]]*)\]")
 
 
 def parse(text: str) -> Settings:
-    import tomllib
+    from theus.text.toml import read_toml
 
     try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return read_toml(text)
+    except ValueError as error:
         raise ManifestError(f"not valid TOML: {error}") from None
 
 

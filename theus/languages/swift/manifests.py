@@ -5,20 +5,22 @@ from collections.abc import Iterator
 
 from theus.languages.spec import Dependency
 
-_STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)'
+_STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)'
 
 
 def _calls(text: str, names: str) -> Iterator[tuple[dict[str, str], int]]:
     """The labelled strings that each such call is directly given, and its line."""
     code = re.sub(_STRING_OR_COMMENT, lambda found: found[1] or "\n" * found[0].count("\n"), text)
     opened: list[tuple[dict[str, str], int] | None] = []
-    line = 1
+    line, open_calls = 1, 0
     for token in re.finditer(rf'\.({names})\s*\(|\b(\w+)[ \t]*:\s*"([^"\n]*)"|[()]|\n', code):
         if token[0].endswith("("):
             opened.append(({}, line) if token[1] else None)
+            open_calls += bool(token[1])
         elif token[0] == ")" and opened and (call := opened.pop()):
+            open_calls -= 1
             # One that lies within another only refers to it.
-            if not any(opened):
+            if not open_calls:
                 yield call
         elif token[2] and opened and opened[-1]:
             opened[-1][0][token[2]] = token[3]

@@ -4,7 +4,7 @@ import re
 
 from theus.languages.spec import Dependency
 
-_TOKEN = r'//.*|\\\\.*|\.(?:@"([^"\n]*)"|(\w+))\s*=\s*\.\{|"(?:[^"\\\n]|\\.)*"|[{}\n]'
+_TOKEN = r'//.*|\\\\.*|\.(?:@"([^"\n]*)"|(\w+))\s*=\s*\.\{|"(?:[^"\\\n]|\\.)*+"?|[{}\n]'
 
 
 def read_zon(text: str) -> list[Dependency]:
