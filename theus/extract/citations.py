@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from theus.model.facts import Citations, Symbol
 
-_SPAN = r"`++(?P<span>[^`\n]{2,200}+)`|<code>(?P<tag>[^<\n]{2,200}+)</code>"
+_SPAN = r"`(?P<span>[^`\n]{2,200}+)`|<code>(?P<tag>[^<\n]{2,200}+)</code>"
 _FENCE = r"^[ \t]*+(?P<fence>```|~~~)(?![^\n]*```)"
 _SUFFIX = re.compile(r"\.[A-Za-z]\w{0,9}+(?![\w/-]|\.\w)")
 # Matched on the text before a suffix, reversed.
