@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from theus.extract.declarations import make_declarations
 from theus.extract.documentation import Comments, summary
-from theus.extract.grammar import first_error_line, parse
+from theus.extract.grammar import MAX_TREE_DEPTH, first_error_line, is_too_deep, parse
 from theus.extract.lowering import BODY_DEPTH, Lowering
 from theus.extract.references import References
 from theus.extract.scopes import Regions
@@ -67,6 +67,8 @@ def read_code(path: str, text: str, language: str, syntax: Syntax, inspect: Insp
     problem = (
         f"parsed in part: syntax error at line {first_error_line(root)}" if root.has_error else ""
     )
+    if not problem and is_too_deep(root):
+        problem = f"parsed in part: nested more than {MAX_TREE_DEPTH:,} levels deep"
     own = Declarations(language, expressions[:declared], declarations)
     reader.release()
     return Code(doc, symbols, problem, own, bodies)

@@ -86,6 +86,16 @@ def _run(query: Query, parsed: Parsed, stretch: tuple[int, int] | None = None) -
             parsed.patterns.setdefault(capture.partition(".")[0], []).append(found)
 
 
+def is_too_deep(root: Node) -> bool:
+    """Whether queries miss part of the tree. Only branches large enough for that are entered."""
+    level = [root]
+    for left in range(MAX_TREE_DEPTH, -1, -1):
+        level = [c for node in level if node.descendant_count > left + 1 for c in node.children]
+        if not level:
+            return False
+    return True
+
+
 def first_error_line(root: Node) -> int:
     node = root
     while not node.is_error and (
