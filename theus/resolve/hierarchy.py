@@ -118,7 +118,7 @@ class Hierarchy:
 
     def _trace(self, of: Definition) -> Lineage:
         self._units.touch(of)
-        parts = [of, *self.parts(of)]
+        parts = dict.fromkeys((of, *self.parts(of)))
         written = [(part, base) for part in parts for base in part.bases]
         written += [(added, added.value) for added in self.attached(of, ADDED_BASE)]
         if of.kind in VARIABLE_KINDS and of.value:
