@@ -59,7 +59,6 @@ def _attempt(folder: str, fingerprint: str) -> sqlite3.Connection | None:
     copy = sqlite3.connect("", isolation_level=None)
     try:
         if cache.copy_into(copy, folder, manifest):
-            cache.check(folder, copy)
             _remove_notes(copy)
             return copy
     except BaseException:
