@@ -16,7 +16,7 @@ from theus.store.manifest import FORMAT, Manifest
 from theus.store.reader import Reader, graph_size
 from theus.store.schema import SCHEMA
 from theus.store.writer import GraphWriter
-from theus.text.documents import describe
+from theus.text.documents import describe, describe_each
 
 PATHS = ["a", "a.py", "a b", "a::m", 'q"uote', "new\nline", "é/x.py", "z"]
 KEYS = ["run", "run it", "run!", "Run", "z", 'x","target":"file:a', "back\\", "日本"]
@@ -94,14 +94,28 @@ def test_reader_and_json_agree_with_what_was_written(connection, tmp_path, seed)
     assert reader.node("symbol:a::missing") is None
 
 
-def test_an_edge_that_two_files_give_keeps_all_lines_and_the_best_confidence(connection):
+def test_an_edge_that_files_share_keeps_the_best_confidence_and_no_guessed_line(connection):
     writer = GraphWriter(connection)
-    for path, line, confidence in ("a", 7, "guess"), ("z", 2, "inferred"):
+    for path, line, confidence in ("a", 7, "guess"), ("z", 2, "inferred"), ("a.py", 1, "exact"):
         edge = Edge("symbol:a::run", "symbol:z::run", "references", "override", (line,), confidence)
         writer.set_edges(add(writer, nodes_in(path)), pieces.encode_edges([edge]), [])
     writer.finish()
     (edge,) = Reader(connection).edges_to("symbol:z::run")
-    assert (edge.lines, edge.confidence) == ((2, 7), "inferred")
+    assert (edge.lines, edge.confidence) == ((1, 2), "exact")
+
+
+def test_entities_are_described_together_as_they_are_alone():
+    entities = [node(f"entity:env:{key}", key, path) for key, path in zip(KEYS, PATHS, strict=True)]
+    entities += [node("entity:env:a\0b", "a\0b"), node("entity:env:--", "--", "tests/a.py")]
+    assert list(describe_each(entities)) == [describe([each], "") for each in entities]
+
+
+def test_more_entities_than_one_batch_holds(connection):
+    entities = [node(f"entity:env:V{number}") for number in range(2000)]
+    writer = GraphWriter(connection)
+    writer.set_edges(add(writer, nodes_in("a")), [], entities)
+    writer.finish()
+    assert list(map(Reader(connection).node, (each.id for each in entities))) == entities
 
 
 def test_an_entity_lives_while_some_unit_names_it(connection):

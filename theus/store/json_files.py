@@ -20,7 +20,7 @@ from theus.store.pieces import SEPARATOR, decode_nodes, unpack
 GRAPH, EMBEDDINGS = "graph.json", "embeddings.json"
 
 _FORMAT = 1
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 18
 
 
 def write_json_files(folder: str, manifest: Manifest, connection: sqlite3.Connection) -> list[str]:
@@ -99,7 +99,12 @@ def _node_runs(
 
 
 def _joined(runs: Iterable[bytes]) -> Iterator[bytes]:
-    before = b"\n"
+    """The runs on lines of their own, in chunks that are each worth a write."""
+    before, chunk, size = b"\n", [], 0
     for run in runs:
-        yield before + run
+        chunk += before, run
         before = SEPARATOR
+        if (size := size + len(run)) >= _CHUNK_BYTES:
+            yield b"".join(chunk)
+            chunk, size = [], 0
+    yield b"".join(chunk)

@@ -10,8 +10,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 
-import lz4.frame  # type: ignore[import-untyped]
+import lz4.block  # type: ignore[import-untyped]
 import msgspec
 from msgspec import Struct
 from xxhash import xxh3_64_digest
@@ -20,6 +21,7 @@ from theus.model.graph import EXACT, GUESS, INFERRED, Edge, Node
 
 SEPARATOR = b",\n"
 
+_CHECKSUM_BYTES = 8
 _ENCODER = msgspec.json.Encoder()
 _encode = _ENCODER.encode
 _NODES = msgspec.json.Decoder(list[Node])
@@ -69,47 +71,54 @@ def group_key(node_id: str) -> int:
 
 def pack(data: bytes) -> bytes:
     """Smaller, and with a checksum by which `unpack` notices damage."""
-    packed: bytes = lz4.frame.compress(data, content_checksum=True, store_size=False)
-    return packed
+    packed: bytes = lz4.block.compress(data)
+    return packed + xxh3_64_digest(packed)
 
 
 def unpack(data: bytes) -> bytes:
-    try:
-        unpacked: bytes = lz4.frame.decompress(data)
-    except RuntimeError as error:
-        raise sqlite3.DatabaseError("a part of the cache is garbled") from error
+    packed = data[:-_CHECKSUM_BYTES]
+    if xxh3_64_digest(packed) != data[-_CHECKSUM_BYTES:]:
+        raise sqlite3.DatabaseError("a part of the cache is garbled")
+    unpacked: bytes = lz4.block.decompress(packed)
     return unpacked
 
 
 def encode_unit(nodes: Sequence[Node], vectors: bytes) -> Unit:
     """`nodes[0]` is the head, and `vectors` holds a row for each node."""
+    if len(nodes) == 1:
+        (node,) = nodes
+        line, row = _encode(node), _vector_line(node.id, vectors)
+        return Unit(node, [0], [NodePiece(group_of(node.id), pack(line), pack(row))])
     width = len(vectors) // len(nodes)
     ids = [node.id for node in nodes]
     places = sorted(range(len(ids)), key=ids.__getitem__)
     pieces = []
     for group, run in _runs([ids[place] for place in places]):
-        rows = [
-            b'%b:"%b"'
-            % (_encode(ids[at]), b2a_base64(vectors[at * width : (at + 1) * width], newline=False))
-            for at in places[run]
-        ]
+        rows = [_vector_line(ids[at], vectors[at * width : (at + 1) * width]) for at in places[run]]
         lines = _lines([nodes[place] for place in places[run]])
         pieces.append(NodePiece(group, pack(lines), pack(SEPARATOR.join(rows))))
     return Unit(nodes[0], places, pieces)
 
 
 def encode_edges(edges: Iterable[Edge]) -> list[EdgePiece]:
-    pieces = []
     distinct = _distinct(list(edges))
-    for group, run in _runs([edge.source for edge in distinct]):
-        members = distinct[run]
-        marks: defaultdict[int, list[bytes]] = defaultdict(list)
-        for edge in members:
-            key, target = _located(edge.target)
-            marks[key].append(target)
-        targets = {key: b"".join(found_marks) for key, found_marks in marks.items()}
-        pieces.append(EdgePiece(group, len(members), pack(_lines(members)), targets))
-    return pieces
+    return [
+        _edge_piece(group, distinct[run], _targets(distinct[run]))
+        for group, run in _runs([edge.source for edge in distinct])
+    ]
+
+
+def merge_edges(given: Sequence[EdgePiece]) -> EdgePiece:
+    """The pieces of one group as one."""
+    edges = decode_edges(SEPARATOR.join(unpack(piece.lines) for piece in given))
+    distinct = _distinct(edges)
+    if len(distinct) < len(edges):
+        return _edge_piece(given[0].group, distinct, _targets(distinct))
+    targets: defaultdict[int, bytearray] = defaultdict(bytearray)
+    for piece in given:
+        for key, marks in piece.targets.items():
+            targets[key] += marks
+    return _edge_piece(given[0].group, distinct, {key: bytes(run) for key, run in targets.items()})
 
 
 def decode_nodes(lines: bytes) -> list[Node]:
@@ -133,6 +142,22 @@ def lines_with(lines: bytes, field: str, node_id: str) -> bytes:
     return SEPARATOR.join(found)
 
 
+def _vector_line(node_id: str, vector: bytes) -> bytes:
+    return b'%b:"%b"' % (_encode(node_id), b2a_base64(vector, newline=False))
+
+
+def _edge_piece(group: str, edges: list[Edge], targets: dict[int, bytes]) -> EdgePiece:
+    return EdgePiece(group, len(edges), pack(_lines(edges)), targets)
+
+
+def _targets(edges: list[Edge]) -> dict[int, bytes]:
+    marks: defaultdict[int, list[bytes]] = defaultdict(list)
+    for edge in edges:
+        key, target = _located(edge.target)
+        marks[key].append(target)
+    return {key: b"".join(found) for key, found in marks.items()}
+
+
 @lru_cache(maxsize=1 << 15)
 def _located(node_id: str) -> tuple[int, bytes]:
     return group_key(node_id), mark(node_id)
@@ -153,17 +178,22 @@ def _runs(ids: list[str]) -> Iterator[tuple[str, slice]]:
 
 
 def _distinct(edges: list[Edge]) -> list[Edge]:
-    """Sorted. Repeats of an edge become one, with all their lines and the best confidence."""
+    """Sorted. Repeats of an edge become one."""
     # Strings sort far quicker than tuples of them.
     keys = [f"{edge.source}\0{edge.target}\0{edge.type}\0{edge.kind or ''}" for edge in edges]
-    distinct: list[Edge] = []
-    last_key = ""
-    for place in sorted(range(len(keys)), key=keys.__getitem__):
-        edge = edges[place]
-        if keys[place] == last_key:
-            other = distinct.pop()
-            surest = min(edge, other, key=lambda one: _DOUBT[one.confidence])
-            edge = msgspec.structs.replace(surest, lines=tuple(sorted({*edge.lines, *other.lines})))
-        distinct.append(edge)
-        last_key = keys[place]
-    return distinct
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    if len(set(keys)) == len(keys):
+        return [edges[place] for place in order]
+    return [
+        edges[places[0]] if len(places) == 1 else _united([edges[place] for place in places])
+        for _, run in groupby(order, keys.__getitem__)
+        for places in [list(run)]
+    ]
+
+
+def _united(repeats: list[Edge]) -> Edge:
+    """As in resolving, a guess adds no lines to an edge that is known."""
+    known = [edge for edge in repeats if edge.confidence != GUESS] or repeats
+    surest = min(known, key=lambda edge: _DOUBT[edge.confidence])
+    lines = {line for edge in known for line in edge.lines}
+    return msgspec.structs.replace(surest, lines=tuple(sorted(lines)))

@@ -6,7 +6,9 @@ which they came and went.
 
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 import msgspec
 
@@ -14,12 +16,14 @@ from theus.model.graph import Node
 from theus.store import pieces
 from theus.store.pieces import EdgePiece, Unit
 from theus.store.postings.writer import PostingsWriter, create_tables
-from theus.text.documents import Documents, describe
+from theus.text.documents import Documents, describe_each
 
 # The origin of a piece that merges those of several units.
 _MERGED = 0
 # Added to a unit's number, these are the origins of what is worked out for it apart.
 FINDINGS, MENTIONS = 1 << 48, 2 << 48
+# How many groups or entities are settled at once. Each is a parameter of one statement.
+_BATCH = 900
 
 
 class GraphWriter:
@@ -76,10 +80,10 @@ class GraphWriter:
         self._postings.finish()
 
     def finish(self) -> None:
-        for group in sorted(self._touched_groups):
-            self._settle_group(group)
-        for entity in sorted(self._touched_entities):
-            self._settle_entity(entity)
+        for groups in _batches(self._touched_groups):
+            self._settle_groups(groups)
+        for entities in _batches(self._touched_entities):
+            self._settle_entities(entities)
         self._touched_groups, self._touched_entities = set(), set()
         self._postings.finish()
         self._execute("UPDATE revision SET token = ?", (os.urandom(8).hex(),))
@@ -105,34 +109,42 @@ class GraphWriter:
             )
         self._touched_entities.update(entity for entity, _ in old ^ new)
 
-    def _settle_entity(self, entity: str) -> None:
+    def _settle_entities(self, entities: list[str]) -> None:
         """Should claims differ, one that declares the entity wins, and then the least."""
-        query = "SELECT DISTINCT node FROM entity_claims WHERE entity = ? ORDER BY node"
-        claims = [pieces.decode_nodes(node)[0] for (node,) in self._execute(query, (entity,))]
-        if row := self._execute("SELECT id FROM units WHERE head = ?", (entity,)).fetchone():
-            self.remove_unit(row[0])
-        if claims:
-            nodes = [min(claims, key=lambda node: node.path is None)]
-            documents = describe(nodes, "")
-            self.add_unit(pieces.encode_unit(nodes, documents.vectors), documents)
+        query = f"SELECT DISTINCT entity, node FROM entity_claims WHERE entity {_among(entities)}"
+        nodes = []
+        for _, rows in groupby(sorted(self._execute(query, entities)), itemgetter(0)):
+            claims = pieces.decode_nodes(pieces.SEPARATOR.join(node for _, node in rows))
+            nodes.append(min(claims, key=lambda node: node.path is None))
+        query = f"SELECT id FROM units WHERE head {_among(entities)}"
+        for (number,) in self._execute(query, entities).fetchall():
+            self.remove_unit(number)
+        for node, documents in zip(nodes, describe_each(nodes), strict=True):
+            self.add_unit(pieces.encode_unit([node], documents.vectors), documents)
+
+    def _settle_groups(self, groups: list[str]) -> None:
+        unsettled = self._execute(
+            f"SELECT grp FROM edge_pieces WHERE grp {_among(groups)} GROUP BY grp"
+            f" HAVING count(*) > 1 OR NOT min(live) OR min(origin) = {_MERGED}",
+            groups,
+        )
+        for (group,) in unsettled.fetchall():
+            self._settle_group(group)
 
     def _settle_group(self, group: str) -> None:
-        query = "SELECT id, origin, live FROM edge_pieces WHERE grp = ?"
-        rows = self._execute(query, (group,)).fetchall()
-        given = [number for number, origin, _ in rows if origin != _MERGED]
-        if len(given) == len(rows) == 1 and rows[0][2]:
-            return
-        for number, origin, _ in rows:
+        query = "SELECT id, origin, size, lines FROM edge_pieces JOIN edge_lines USING (id)"
+        given = []
+        for number, origin, size, lines in self._execute(
+            f"{query} WHERE grp = ?", (group,)
+        ).fetchall():
             if origin == _MERGED:
                 self._delete_piece(number)
+            else:
+                targets = self._execute("SELECT key, marks FROM targets WHERE piece = ?", (number,))
+                given.append(EdgePiece(group, size, lines, dict(targets)))
         self._execute("UPDATE edge_pieces SET live = ? WHERE grp = ?", (len(given) == 1, group))
         if len(given) > 1:
-            stored = self._execute(
-                "SELECT lines FROM edge_pieces JOIN edge_lines USING (id) WHERE grp = ?", (group,)
-            )
-            lines = pieces.SEPARATOR.join(pieces.unpack(data) for (data,) in stored)
-            (merged,) = pieces.encode_edges(pieces.decode_edges(lines))
-            self._insert_piece(merged, _MERGED)
+            self._insert_piece(pieces.merge_edges(given), _MERGED)
 
     def _insert_piece(self, piece: EdgePiece, origin: int) -> None:
         number = self._execute(
@@ -149,3 +161,12 @@ class GraphWriter:
         self._execute("DELETE FROM edge_pieces WHERE id = ?", (number,))
         self._execute("DELETE FROM edge_lines WHERE id = ?", (number,))
         self._execute("DELETE FROM targets WHERE piece = ?", (number,))
+
+
+def _batches(ids: set[str]) -> Iterator[list[str]]:
+    ordered = sorted(ids)
+    return (ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH))
+
+
+def _among(values: list[str]) -> str:
+    return f"IN ({','.join('?' * len(values))})"

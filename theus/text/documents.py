@@ -8,22 +8,19 @@ import re
 import struct
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from theus.model.graph import KINDS, Node
 from theus.model.ids import symbol_prefix
 from theus.text.roles import role_of
-from theus.text.terms import (
-    TERM_BYTES,
-    chunk_lines,
-    packed_name_terms,
-    packed_terms,
-    packed_terms_of,
-)
-from theus.text.vectors import embed
+from theus.text.terms import END_OF_TEXT, packed_name_terms, packed_terms_of
+from theus.text.vectors import DIM, embed
 
 # Where in a node a term stands, as bits. A file's NAME is without its extension, and its OWNER
 # is its folder; a symbol's OWNER is the rest of its qualified name.
@@ -45,7 +42,9 @@ _FIELD_BITS = 3
 _TERM_MASK = ~np.uint64(POSITION_MASK)
 _NAME_NUMBER, _OWNER_NUMBER = NAME.bit_length() - 1, OWNER.bit_length() - 1
 _FIELD_NUMBERS = np.arange(5, dtype=np.uint64)[:, None]
-_FIELD_OF_LOW_BYTE = (1 << np.arange(256) % (1 << _FIELD_BITS)).astype(np.uint8)
+# An entry's keys are tallied in one sum: its other fields as bits, and above them its count.
+_COUNT_SHIFT = len(_FIELD_NUMBERS)
+_TALLY_OF_FIELD = np.array([1 << _COUNT_SHIFT, NAME, OWNER, SIGNATURE, DOC], np.uint32)
 _NAMESAKE_NUMBER = re.compile(r"~\d+")
 
 
@@ -67,31 +66,34 @@ class Documents(Struct, array_like=True, gc=False):
 def describe(nodes: list[Node], text: str, *, generated: bool = False) -> Documents:
     """`nodes` are the unit's own node, then its symbols in source order."""
     names = list(map(name_of, nodes))
-    labels = [node.label for node in nodes]
-    prefix = len(symbol_prefix(nodes[0].path or ""))
-    owners = [_owner_of(node, prefix) for node in nodes]
-    bodies, named, owned = _bodies(nodes, text), packed_terms_of(names), packed_terms_of(owners)
-    rows = [
-        _PACKED_ROW.pack(
-            node_key(node.id),
-            len(body) // TERM_BYTES,
-            min(len(name) // TERM_BYTES, 255),
-            KIND_CODES[node.type, node.kind],
-        )
-        for node, body, name in zip(nodes, bodies, named, strict=True)
-    ]
-    signatures = packed_terms_of([node.signature for node in nodes])
-    docs = packed_terms_of([node.doc for node in nodes])
-    pieces = [*bodies, *named, *owned, *signatures, *docs]
+    rows, postings = _rows_and_postings(nodes, names, _bodies(nodes, text))
     return Documents(
         path=nodes[0].path,
         language=nodes[0].language,
         role=role_of(nodes[0], generated=generated),
-        labels=labels,
+        labels=[node.label for node in nodes],
         rows=b"".join(rows),
-        postings=_count(pieces, *_whole_names(nodes, names, owners)),
+        postings=postings.tobytes(),
         vectors=_vectors(tuple(names)),
     )
+
+
+def describe_each(entities: list[Node]) -> Iterator[Documents]:
+    """What `describe` gives for each alone and without text, at a fraction of the cost."""
+    if not entities:
+        return
+    names = list(map(name_of, entities))
+    rows, postings = _rows_and_postings(entities, names, [""] * len(entities))
+    positions = (postings["entry"] & POSITION_MASK).view(np.int64)
+    postings["entry"] &= _TERM_MASK
+    packed = postings.take(positions.argsort(kind="stable")).tobytes()
+    cuts = [0, *(np.bincount(positions).cumsum() * POSTING.itemsize).tolist()]
+    vectors = embed(names).tobytes()
+    for at, (node, (start, end)) in enumerate(zip(entities, pairwise(cuts), strict=True)):
+        role, vector = role_of(node, generated=False), vectors[at * DIM : (at + 1) * DIM]
+        yield Documents(
+            node.path, node.language, role, [node.label], rows[at], packed[start:end], vector
+        )
 
 
 def node_key(node_id: str) -> int:
@@ -113,11 +115,14 @@ def own_spans(nodes: list[Node], line_count: int) -> Iterator[tuple[int, int, in
     for start, position in [*starts, (line_count, 0)]:
         while enclosing and done < start:
             holder, end = enclosing[-1]
+            if end > start:
+                yield holder, done, start
+                done = start
+                break
             if done < end:
-                yield holder, done, min(end, start)
-                done = min(end, start)
-            if end <= done:
-                enclosing.pop()
+                yield holder, done, end
+                done = end
+            enclosing.pop()
         enclosing.append((position, nodes[position].end_line or 0))
 
 
@@ -131,15 +136,15 @@ def _owner_of(node: Node, prefix: int) -> str:
     return node.kind
 
 
-def _bodies(nodes: list[Node], text: str) -> list[bytes]:
-    """The packed terms of each node's own lines."""
+def _bodies(nodes: list[Node], text: str) -> list[str]:
+    """Each node's own lines."""
     if len(nodes) == 1:
-        return packed_terms_of([text])
-    lines = chunk_lines(text)
-    bodies: list[list[bytes]] = [[] for _ in nodes]
+        return [text]
+    lines = text.split("\n")
+    bodies: list[list[str]] = [[] for _ in nodes]
     for position, start, end in own_spans(nodes, len(lines)):
         bodies[position] += lines[start:end]
-    return list(map(packed_terms, bodies))
+    return list(map(" ".join, bodies))
 
 
 def _whole_names(nodes: list[Node], names: list[str], owners: list[str]) -> tuple[bytes, list[int]]:
@@ -162,24 +167,50 @@ def _vectors(names: tuple[str, ...]) -> bytes:
     return embed(names).tobytes()
 
 
-def _count(pieces: list[bytes], whole_names: bytes, name_places: list[int]) -> bytes:
-    """Postings from packed terms, given as a piece for each node, one field after another."""
-    end = len(pieces) // len(_FIELD_NUMBERS) << _FIELD_BITS
-    places = np.arange(0, end, 1 << _FIELD_BITS, dtype=np.uint64) | _FIELD_NUMBERS
-    places = places.repeat([len(piece) // TERM_BYTES for piece in pieces])
+def _rows_and_postings(
+    nodes: list[Node], names: list[str], bodies: list[str]
+) -> tuple[list[bytes], NDArray[Any]]:
+    prefix = len(symbol_prefix(nodes[0].path or ""))
+    owners = [_owner_of(node, prefix) for node in nodes]
+    signatures, docs = [node.signature for node in nodes], [node.doc for node in nodes]
+    packed = packed_terms_of([*bodies, *names, *owners, *signatures, *docs])
+    whole_names, name_places = _whole_names(nodes, names, owners)
+    terms = np.frombuffer(packed + whole_names, "<u8")
+    (ends,) = (terms == END_OF_TEXT).nonzero()
+    sizes = ends + 1
+    sizes[1:] -= ends[:-1] + 1
+    places = np.arange(0, len(nodes) << _FIELD_BITS, 1 << _FIELD_BITS, np.uint64) | _FIELD_NUMBERS
     # With the field in its lowest bits, a plain sort does; that is far quicker than argsort.
-    keys = np.frombuffer(b"".join([*pieces, whole_names]), "<u8") << POSITION_BITS
-    keys |= np.concatenate([places, np.array(name_places, np.uint64)])
+    keys = terms << POSITION_BITS
+    keys[: -len(name_places)] |= places.repeat(sizes)
+    keys[-len(name_places) :] |= np.array(name_places, np.uint64)
+    keys[ends] = END_OF_TEXT
     keys.sort()
-    fields = _FIELD_OF_LOW_BYTE.take(keys.astype(np.uint8))
-    entries = keys >> _FIELD_BITS
-    is_first = np.empty(len(keys), bool)
-    is_first[0] = True
-    np.not_equal(entries[1:], entries[:-1], out=is_first[1:])
-    (firsts,) = is_first.nonzero()
-    postings = np.empty(len(firsts), POSTING)
-    kept = keys[firsts]
+    lengths, name_lengths = (sizes.reshape(-1, len(nodes))[:2] - 1).tolist()
+    rows = [
+        _PACKED_ROW.pack(
+            node_key(node.id), length, min(name_length, 255), KIND_CODES[node.type, node.kind]
+        )
+        for node, length, name_length in zip(nodes, lengths, name_lengths, strict=True)
+    ]
+    return rows, _count(keys[: -len(ends)])
+
+
+def _count(keys: NDArray[np.uint64]) -> NDArray[Any]:
+    """The postings of sorted keys."""
+    changes = np.empty_like(keys)
+    changes[-1] = END_OF_TEXT
+    np.bitwise_xor(keys[1:], keys[:-1], out=changes[:-1])
+    (lasts,) = (changes >= 1 << _FIELD_BITS).nonzero()
+    numbers = keys.view(np.int64) & (1 << _FIELD_BITS) - 1
+    tallies = _TALLY_OF_FIELD.take(numbers)
+    # Only the body counts a repeat.
+    tallies *= (changes != 0) | (numbers == 0)
+    tallies = tallies.cumsum(dtype=np.uint32).take(lasts)
+    tallies[1:] -= tallies[:-1]
+    counts, kept = tallies >> _COUNT_SHIFT, keys.take(lasts)
+    postings = np.empty(len(lasts), POSTING)
     postings["entry"] = kept & _TERM_MASK | (kept & POSITION_MASK) >> _FIELD_BITS
-    postings["count"] = np.minimum(np.add.reduceat(fields & BODY, firsts, dtype=np.uint32), 255)
-    postings["fields"] = np.bitwise_or.reduceat(fields, firsts)
-    return postings.tobytes()
+    postings["count"] = np.minimum(counts, 255)
+    postings["fields"] = tallies & (1 << _COUNT_SHIFT) - 1 | (counts > 0)
+    return postings

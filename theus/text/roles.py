@@ -5,7 +5,7 @@ Invariant: a role only lowers a rank, and depends on the file's own node alone.
 
 import re
 from enum import IntFlag
-from functools import cache
+from functools import cache, lru_cache
 
 from theus.model.graph import Node
 
@@ -38,13 +38,15 @@ _BY_KIND = {"test": Role.TEST, "doc": Role.DOC, "config": Role.CONFIG}
 
 def role_of(node: Node, *, generated: bool) -> int:
     """The roles of a unit, given its first node, as bits."""
-    path = f"/{node.path or ''}".lower()
-    roles = [role for role, pattern in _patterns() if pattern.search(path)]
-    if node.kind in _BY_KIND:
-        roles.append(_BY_KIND[node.kind])
-    if generated:
-        roles.append(Role.GENERATED)
-    return sum(set(roles))
+    role = _role_of_path(node.path or "") | int(_BY_KIND.get(node.kind, 0))
+    return role | Role.GENERATED.value if generated else role
+
+
+# Entities come in runs from one file, or from none.
+@lru_cache(maxsize=256)
+def _role_of_path(path: str) -> int:
+    path = f"/{path}".lower()
+    return sum(role for role, pattern in _patterns() if pattern.search(path))
 
 
 @cache

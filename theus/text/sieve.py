@@ -25,19 +25,20 @@ class Sieve:
 
     def __init__(self, literals: Iterable[str]) -> None:
         self._literals = list(literals)
-        self._triples = [set(_triples(fold(literal)).tolist()) for literal in self._literals]
-        self._is_wanted = np.zeros(1 << _HASH_BITS, bool)
-        self._is_wanted[list(set().union(*self._triples))] = True
+        triples = [_triples(fold(literal)) for literal in self._literals]
+        self._triples = np.concatenate(triples)
+        self._starts = np.cumsum([0, *map(len, triples[:-1])])
 
     def passed(self, folded: bytes) -> list[str]:
-        triples = _triples(folded)
-        present = set(triples[self._is_wanted.take(triples)].tolist())
-        return list(compress(self._literals, map(present.issuperset, self._triples)))
+        is_present = np.zeros(1 << _HASH_BITS, bool)
+        is_present[_triples(folded)] = True
+        has_all = np.logical_and.reduceat(is_present.take(self._triples), self._starts)
+        return list(compress(self._literals, has_all.tolist()))
 
 
-def _triples(data: bytes) -> NDArray[np.uint32]:
+def _triples(data: bytes) -> NDArray[np.intp]:
     """A hash of each run of three bytes."""
     windows = np.ndarray(max(len(data) - 2, 0), "<u4", data + b"\0", strides=(1,))
     hashes: NDArray[np.uint32] = windows * _MIXER
     hashes >>= _SHIFT
-    return hashes
+    return hashes.astype(np.intp)

@@ -7,7 +7,7 @@ its letters alone, so it is the same on every machine.
 import re
 import threading
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import Stemmer
@@ -15,28 +15,35 @@ from xxhash import xxh3_64_digest, xxh3_64_intdigest
 
 TERM_BITS = 40
 TERM_BYTES = 8
+# No word's term: it follows those of each text in `packed_terms_of`.
+END_OF_TEXT = (1 << 8 * TERM_BYTES) - 1
 
 # Scripts written without spaces: Thai, kana, Han and Hangul.
 _UNSPACED = "\u0e01-\u0e4e\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
 _ASCII_TOKEN = re.compile(r"\w+", re.ASCII)
 _WORD_PATTERN = r"[a-z]+|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z][a-z]+|[0-9]+"
 _ASCII_WORD = re.compile(_WORD_PATTERN)
+_ASCII_WORD_BYTES = re.compile(_WORD_PATTERN.encode())
 _ASCII_WORD_OR_BREAK = re.compile(_WORD_PATTERN + r"|\n")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _BLANK_PUNCTUATION = bytes(
     byte if byte > 127 or chr(byte).isalnum() or byte in b"_\n" else 32 for byte in range(256)
 )
+_BLANK_ALL_BUT_NUL = b"\0" + _BLANK_PUNCTUATION[1:]
 _SEPARATORS = bytes(byte for byte in range(128) if not chr(byte).isalnum() and byte != ord("\n"))
 _PADDING = bytes(TERM_BYTES - TERM_BITS // 8)
 # The bytes of a digest that make a term, lowest first.
 _TERM_PART = slice(TERM_BITS // 8 - 1, None, -1)
+_LOWER_CASE = frozenset(b"abcdefghijklmnopqrstuvwxyz")
 _LONGEST_IDENTIFIER = 80
 _CACHE_SIZE = 400_000
 
 
 class _PerThread(threading.local):
     def __init__(self) -> None:
-        self.stem: Callable[[str], str] = Stemmer.Stemmer("english", 0).stemWord
+        stem_word = Stemmer.Stemmer("english", 0).stemWord
+        self.stem: Callable[[str], str] = stem_word
+        self.stem_bytes: Callable[[bytes], bytes] = stem_word
 
 
 _thread = _PerThread()
@@ -127,12 +134,12 @@ def packed_terms(lines: list[bytes]) -> bytes:
     return _terms_in(b" ".join(lines))
 
 
-def packed_terms_of(texts: Iterable[str]) -> list[bytes]:
-    """The packed terms of each text."""
-    return [
-        _terms_in(text.encode("utf-8", "replace").translate(_BLANK_PUNCTUATION)) if text else b""
-        for text in texts
-    ]
+def packed_terms_of(texts: Sequence[str]) -> bytes:
+    """The packed terms of each text, each followed by `END_OF_TEXT`."""
+    joined = " \0 ".join([*texts, ""]).encode("utf-8", "replace")
+    if joined.count(0) > len(texts):
+        return packed_terms_of([text.replace("\0", " ") for text in texts])
+    return _terms_in(joined.translate(_BLANK_ALL_BUT_NUL))
 
 
 def _terms_in(blanked: bytes) -> bytes:
@@ -165,51 +172,56 @@ def _ascii_lines(names: Sequence[str]) -> str | None:
     return lines if lines.isascii() and lines.count("\n") == len(names) - 1 else None
 
 
-def _packed_term(word: str) -> bytes:
+def _word_term(word: bytes) -> str:
     # The stemmer changes only endings of ASCII letters.
-    stemmed = _thread.stem(word) if "a" <= word[-1] <= "z" else word
-    return xxh3_64_digest(stemmed.encode())[_TERM_PART] + _PADDING
+    stemmed = _thread.stem_bytes(word) if word[-1] in _LOWER_CASE else word
+    return (xxh3_64_digest(stemmed)[_TERM_PART] + _PADDING).decode("latin-1")
 
 
-class _WordTerms(dict[str, bytes]):
-    def __missing__(self, word: str) -> bytes:
-        packed = self[word] = _packed_term(word)
+class _WordTerms(dict[str, str]):
+    def __missing__(self, word: str) -> str:
+        packed = self[word] = _word_term(word.encode())
         return packed
 
 
 class _ChunkTerms(dict[bytes, str]):
     def __missing__(self, chunk: bytes) -> str:
-        text = chunk.decode()
-        if text.isalpha() and (text.islower() or text.istitle()) and _is_one_word(text):
-            packed = _packed_term(text.casefold())
-        elif text.isascii():
-            packed = _token_terms(text)
+        is_short = len(chunk) <= _LONGEST_IDENTIFIER
+        if not chunk.isascii():
+            terms = _foreign_terms(chunk.decode())
+        elif len(parts := _ASCII_WORD_BYTES.findall(chunk)) == 1:
+            terms = _word_term(parts[0].lower())
+        elif parts:
+            terms = "".join(map(self.__getitem__, parts))
+            if is_short:
+                terms += _word_term(b"".join(parts).lower())
         else:
-            packed = b"".join(map(_token_terms, tokens(text)))
+            terms = pack(END_OF_TEXT).decode("latin-1") if chunk == b"\0" else ""
         if len(self) + len(_words) > _CACHE_SIZE:
             self.clear()
             _words.clear()
-        terms = packed.decode("latin-1")
-        if len(chunk) <= _LONGEST_IDENTIFIER:
+        if is_short:
             self[chunk] = terms
         return terms
 
 
-def _is_one_word(letters: str) -> bool:
-    """Whether letters that are all of one case after the first need no splitting or cleaning."""
-    if letters.isascii():
-        return True
-    return unicodedata.is_normalized("NFKD", letters) and not _unspaced().search(letters)
+def _foreign_terms(text: str) -> str:
+    is_one_case = text.isalpha() and (text.islower() or text.istitle())
+    if is_one_case and unicodedata.is_normalized("NFKD", text) and not _unspaced().search(text):
+        return _word_term(text.casefold().encode())
+    return "".join(map(_token_terms, tokens(text)))
 
 
-def _token_terms(token: str) -> bytes:
+def _token_terms(token: str) -> str:
+    if token.isascii():
+        return _chunks[token.encode()]
     parts = split(token)
-    packed = b"".join(map(_words.__getitem__, parts))
-    if not token.isascii() and len(token) > 1 and is_unspaced(token):
+    packed = "".join(map(_words.__getitem__, parts))
+    if len(token) > 1 and is_unspaced(token):
         # One character can be a whole word.
-        return packed + b"".join(map(_words.__getitem__, token))
+        return packed + "".join(map(_words.__getitem__, token))
     if len(parts) > 1 and len(token) <= _LONGEST_IDENTIFIER:
-        return packed + _packed_term("".join(parts))
+        return packed + _word_term("".join(parts).encode())
     return packed
 
 
