@@ -22,8 +22,9 @@ from theus.store import cache, seal
 from theus.store.faults import DamagedStoreError, explained
 from theus.store.files import FileTable
 from theus.store.json_files import EMBEDDINGS, GRAPH, write_json_files
-from theus.store.manifest import FORMAT, Manifest, read_manifest
+from theus.store.manifest import FORMAT, MANIFEST, Manifest, read_manifest, stamp_of
 from theus.store.notes import NoteTable
+from theus.store.obstacles import LOCK, clear_obstacles
 from theus.store.reader import graph_size
 
 Progress = Callable[[str, int, int], None]
@@ -45,12 +46,14 @@ class Refresh:
         self._jobs = jobs
         self._all_settings = settings
         self._tree: Worktree | None = None
+        self._walked_after: int | None = None
         self._note_files: NoteFiles | None = None
         self._work = 0, 0, 0
 
     @property
     def tree(self) -> Worktree:
         if self._tree is None:
+            self._walked_after = self._manifest_stamp()
             self._tree = Worktree(self.root, self.settings.max_file_bytes)
         return self._tree
 
@@ -115,10 +118,21 @@ class Refresh:
 
         with explained(self.folder):
             make_private_folder(self.folder)
-            with locked(os.path.join(self.folder, "lock"), wait):
+            clear_obstacles(self.folder)
+            with locked(os.path.join(self.folder, LOCK), wait):
+                if self._tree and self._walked_after != self._manifest_stamp():
+                    # An older walk would undo what another writer has just indexed.
+                    self._tree = None
                 # Another writer may have indexed a note that the first look did not see.
                 self._note_files = None
                 yield
+
+    def _manifest_stamp(self) -> int | None:
+        """Each writer changes it."""
+        try:
+            return stamp_of(os.path.join(self.folder, MANIFEST))
+        except OSError:
+            return None
 
     def _current_cache(self) -> str | None:
         try:

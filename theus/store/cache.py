@@ -19,6 +19,11 @@ from theus.store.seal import OPENING, digest_at_rest, is_sealed, seal, withdraw_
 
 _BUSY_SECONDS = 60
 _SCRUB_WAIT_MS = 500
+# In a read-only folder or on a full disk, SQLite cannot make the files of a write-ahead log.
+_NO_SIDE_FILES = (
+    *(sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN),
+    *(sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE),
+)
 _WRITER_CACHE_KIB = 32 * 1024
 
 
@@ -47,10 +52,10 @@ def open_for_reading(path: str) -> sqlite3.Connection:
     try:
         return _connect(path, "mode=rw", "BEGIN")
     except sqlite3.OperationalError as error:
-        # In a read-only folder SQLite cannot make the files that go with a write-ahead log.
-        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+        code = error.sqlite_errorcode
+        if code not in _NO_SIDE_FILES and code & 0xFF not in _NO_SIDE_FILES:
             raise
-        return _connect(path, "immutable=1", "BEGIN")
+        return _connect(path, "mode=ro&immutable=1", "BEGIN")
 
 
 @contextmanager
@@ -178,6 +183,10 @@ def _connect(path: str, options: str, *statements: str) -> sqlite3.Connection:
                 connection.execute(statement)
             # A transaction takes its snapshot at its first read.
             connection.execute("SELECT token FROM revision").fetchall()
+        except UnicodeDecodeError:
+            # SQLite's complaint about a garbled schema quotes it.
+            connection.close()
+            raise sqlite3.DatabaseError("malformed database schema") from None
         except BaseException:
             connection.close()
             raise

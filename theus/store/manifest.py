@@ -4,6 +4,7 @@ Invariant: a cache is published by replacing this file. A new cache has a new na
 database renamed over one that is in use would be paired with the old one's write-ahead log.
 """
 
+import errno
 import os
 from typing import Annotated
 
@@ -50,13 +51,14 @@ class _AnyFormat(Struct):
 
 def read_manifest(folder: str) -> Manifest | None:
     """None if there is no index, or one in an older format."""
+    path = os.path.join(folder, MANIFEST)
+    if os.path.lexists(path) and not os.path.isfile(path):
+        raise DamagedStoreError(folder, f"{MANIFEST} is not a file")
     try:
-        with open(os.path.join(folder, MANIFEST), "rb") as file:
+        with open(path, "rb") as file:
             data = file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except IsADirectoryError:
-        raise DamagedStoreError(folder, f"{MANIFEST} is a folder") from None
     try:
         found = msgspec.json.decode(data, type=_AnyFormat).format
         if found > FORMAT:
@@ -78,8 +80,10 @@ def stamp_of(path: str) -> int | None:
     """A number that changes when the file does. None if it is missing."""
     try:
         found = os.stat(path)
-    except FileNotFoundError:
-        return None
+    except OSError as error:
+        if error.errno in (errno.ENOENT, errno.ELOOP):
+            return None
+        raise
     return hash((found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino))
 
 
