@@ -8,13 +8,13 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from theus.config.folders import make_private_folder, store_folder
 from theus.config.locks import locked
 from theus.config.settings import load_settings
 from theus.indexing.fingerprint import fingerprint
 from theus.indexing.note_files import NoteChanges, NoteFiles
+from theus.indexing.workers import Workers
 from theus.indexing.worktree import Changes, Worktree, indexed_text
 from theus.model.paths import from_disk, shown
 from theus.model.results import IndexReport, Skipped
@@ -22,12 +22,10 @@ from theus.store import cache, seal
 from theus.store.faults import DamagedStoreError, explained
 from theus.store.files import FileTable
 from theus.store.json_files import EMBEDDINGS, GRAPH, write_json_files
-from theus.store.manifest import FORMAT, Manifest, read_manifest
+from theus.store.manifest import FORMAT, MANIFEST, Manifest, read_manifest, stamp_of
 from theus.store.notes import NoteTable
+from theus.store.obstacles import LOCK, clear_obstacles
 from theus.store.reader import graph_size
-
-if TYPE_CHECKING:
-    from theus.extract.pool import Pool
 
 Progress = Callable[[str, int, int], None]
 
@@ -45,17 +43,18 @@ class Refresh:
         self.settings, self.notices = settings.index, settings.notices
         self.fingerprint = fingerprint(self.settings)
         self._progress = progress or (lambda stage, done, total: None)
-        self._jobs = jobs
+        self._workers = Workers(self.settings, jobs)
         self._all_settings = settings
         self._tree: Worktree | None = None
+        self._walked_after: int | None = None
         self._note_files: NoteFiles | None = None
-        self._pool: Pool | None = None
         self._edits_seen = 0
         self._work = 0, 0, 0
 
     @property
     def tree(self) -> Worktree:
         if self._tree is None:
+            self._walked_after = self._manifest_stamp()
             self._tree = Worktree(self.root, self.settings.max_file_bytes)
         return self._tree
 
@@ -122,29 +121,24 @@ class Refresh:
             self._tree = None
             self._progress("Waiting for another Theus", 0, 0)
 
+        self._workers.expect(self._edits_seen)
+        with closing(self._workers), explained(self.folder):
+            make_private_folder(self.folder)
+            clear_obstacles(self.folder)
+            with locked(os.path.join(self.folder, LOCK), wait):
+                if self._tree and self._walked_after != self._manifest_stamp():
+                    # An older walk would undo what another writer has just indexed.
+                    self._tree = None
+                # Another writer may have indexed a note that the first look did not see.
+                self._note_files = None
+                yield
+
+    def _manifest_stamp(self) -> int | None:
+        """Each writer changes it."""
         try:
-            if self._edits_seen:
-                self._workers().expect(self._edits_seen)
-            with explained(self.folder):
-                make_private_folder(self.folder)
-                with locked(os.path.join(self.folder, "lock"), wait):
-                    # Another writer may have indexed a note that the first look did not see.
-                    self._note_files = None
-                    yield
-        finally:
-            self._end_workers()
-
-    def _workers(self) -> "Pool":
-        if self._pool is None:
-            from theus.indexing.workers import new_pool
-
-            self._pool = new_pool(self.settings, self._jobs)
-        return self._pool
-
-    def _end_workers(self) -> None:
-        if self._pool:
-            self._pool.close()
-        self._pool, self._edits_seen = None, 0
+            return stamp_of(os.path.join(self.folder, MANIFEST))
+        except OSError:
+            return None
 
     def _current_cache(self) -> str | None:
         try:
@@ -238,7 +232,7 @@ class Refresh:
         self, damage: DamagedStoreError | None = None, start: sqlite3.Connection | None = None
     ) -> None:
         if not start:
-            self._workers().expect(1)
+            self._workers.expect(1)
         root = shown(from_disk(self.root))
         manifest = Manifest(FORMAT, root, cache.new_cache_name(), self.fingerprint)
         # Rebuilds that were killed may have left no room for this one.
@@ -257,17 +251,16 @@ class Refresh:
     def _apply(
         self, connection: sqlite3.Connection, changes: Changes, *, unpublished: bool
     ) -> None:
-        pool = self._workers()
-        if changes.edited:
-            pool.expect(len(changes.edited))
+        self._workers.expect(len(changes.edited))
+        self._edits_seen = 0
         # Loaded only when there is work, and while the workers start.
         from theus.indexing.update import Update
 
-        try:
-            update = Update(connection, self.tree, self.settings, pool, self._progress)
+        with closing(self._workers):
+            update = Update(
+                connection, self.tree, self.settings, self._workers.pool, self._progress
+            )
             update.apply(changes, unpublished=unpublished)
-        finally:
-            self._end_workers()
         self._work = update.parsed, update.removed, update.resolved
 
     def _export(self) -> IndexReport:
