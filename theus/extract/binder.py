@@ -5,7 +5,17 @@ from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
-from theus.extract.grammar import Parsed, captured
+from theus.extract.definitions import (
+    LIFTED,
+    flags_of,
+    is_inline_type,
+    is_module,
+    kind_of,
+    last_name,
+    lifted_home,
+    names_of,
+)
+from theus.extract.grammar import ABSENT, Parsed, captured
 from theus.extract.outline import Entry, Outline
 from theus.extract.scopes import (
     BLOCK,
@@ -20,23 +30,10 @@ from theus.extract.scopes import (
 )
 from theus.languages.readers import unquoted
 from theus.languages.syntax import Reader, Steps, Syntax
-from theus.model import declarations as declared
-from theus.model.declarations import ALIAS, FUNCTION_KINDS, HOLDER, VARIABLE_KINDS
+from theus.model.declarations import ALIAS, FUNCTION_KINDS, HOLDER, PROTOTYPE, VARIABLE_KINDS
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE
 
-_FLAGS = {
-    "static": declared.STATIC,
-    "property": declared.PROPERTY,
-    "prototype": declared.PROTOTYPE,
-    "provider": declared.PROVIDER,
-    "provided": declared.PROVIDED,
-    "automatic": declared.AUTOMATIC,
-    "holder": HOLDER,
-    "conforms": declared.CONFORMS,
-    "extends": declared.EXTENDS,
-}
 _ROLES = dict.fromkeys([*FUNCTION_KINDS, *VARIABLE_KINDS, "local"], CALLED | VALUE)
-_LIFTED = {"class": (CLASS,), "namespace": (NAMESPACE,), "file": ()}
 _MAX_ORIGINS = 6
 _WORD = re.compile(r"\w+")
 
@@ -53,10 +50,14 @@ class Binder:
         for node, captures, _ in parsed.each("type_parameter"):
             self._type_parameter(captured(captures, "name") or node, captured(captures, "type"))
         for entry in self.outline.entries:
-            if entry.scope:
-                self._define(entry, entry.name, entry.kind, entry.scope)
+            name = entry.name
+            if scope := entry.scope:
+                home = scope.parent or self.scope_at(entry.start)
+                self._define(entry, name, entry.kind, home, scope, None)
+            elif name and (name.named_child_count or "unpacks" in entry.settings):
+                self._destructured(entry, name)
             else:
-                self._variables(entry)
+                self._variable(entry, name, entry.start, ())
         for scope in self.outline.scopes:
             if scope.parameter_list and self.syntax.parameters:
                 self._parameters(scope, scope.parameter_list)
@@ -77,10 +78,7 @@ class Binder:
 
     def draft(self, name: str, kind: str, node: Node, home: Scope) -> Draft:
         """A declaration without a node of the graph."""
-        draft = Draft(name, kind, node, home, {}, hidden=True, index=len(self.drafts))
-        draft.roles = self.roles.get(kind, ANY_ROLE)
-        self.drafts.append(draft)
-        return draft
+        return self._added(Draft(name, kind, node, home, {}, hidden=True))
 
     def alias(self, name: str, target: int | Callable[[], int], at: Node, roles: int) -> None:
         scope = self.scope_at(at.start_byte)
@@ -119,44 +117,46 @@ class Binder:
         binding.compute = lambda: reader.table.type_variable(name, reader.type(bound))
         scope.bind(name, binding)
 
-    def _variables(self, entry: Entry) -> None:
-        if entry.name is None:
-            self._variable(entry, None, ())
-            return
+    def _destructured(self, entry: Entry, pattern: Node) -> None:
         names = entry.captures["name"]
-        position: Steps = (names.index(entry.name),) if "unpacks" in entry.settings else ()
-        for name, steps in self.names_in(entry.name):
-            self._variable(entry, name, (position if len(names) > 1 else ()) + steps)
+        unpacks = "unpacks" in entry.settings and len(names) > 1
+        position: Steps = (names.index(pattern),) if unpacks else ()
+        for name, steps in self.names_in(pattern):
+            self._variable(entry, name, name.start_byte, position + steps)
 
-    def _variable(self, entry: Entry, name: Node | None, steps: Steps) -> None:
+    def _variable(self, entry: Entry, name: Node | None, start: int, steps: Steps) -> None:
         captures, settings = entry.captures, entry.settings
-        value = captured(captures, "value")
-        origin = Origin(captured(captures, "type"), value, settings.get("via") or "", steps)
-        within = captured(captures, "within")
-        home = self.scope_at((within or name or entry.node).start_byte)
-        text = settings.get("name") or (self.reader.text(name) if name else "")
-        if settings.get("scope") == "function":
-            home = home.enclosing(FUNCTION, CLASS)
+        value, within = captures.get("value", ABSENT)[0], captures.get("within", ABSENT)[0]
+        origin = Origin(captures.get("type", ABSENT)[0], value, "", steps)
+        text = self.reader.text(name) if name else ""
+        nearest = self.scope_at(start)
+        home = self.scope_at(within.start_byte) if within else nearest
+        if settings:
+            origin.via, text = settings.get("via") or "", settings.get("name") or text
+            if settings.get("scope") == "function":
+                home = home.enclosing(FUNCTION, CLASS)
         if text in home.unbound:
             return
         function = self.outline.functions.get(value.id) if value and not steps else None
         if function:
             function.declared_as = origin.type
         if entry.kind in VARIABLE_KINDS:
+            if settings and (lifted := settings.get("scope")) in LIFTED:
+                home = home.enclosing(*LIFTED[lifted])
             # Where methods are not values, a variable that holds a function is still a variable.
-            function = function if self.roles["method"] & VALUE else None
-            if (lifted := settings.get("scope")) in _LIFTED:
-                home = home.enclosing(*_LIFTED[lifted])
-            if function or home.kind <= CLASS or "exported" in settings:
-                self._define(entry, name, "function" if function else entry.kind, function, origin)
+            if function and self.roles["method"] & VALUE:
+                self._define(entry, name, "function", function.parent or nearest, function, origin)
+                return
+            if home.kind <= CLASS or "exported" in settings:
+                self._define(entry, name, entry.kind, nearest, None, origin)
                 return
             if "owner" in captures or "unbound" in settings:
                 return
         visible = within.start_byte if within else (value or name or entry.node).end_byte
-        binding = Binding(entry.node.start_byte, visible, self.roles["local"], origins=[origin])
-        binding.hoisted = "hoisted" in settings or entry.kind == ALIAS
+        binding = Binding(entry.node.start_byte, visible, self.roles["local"], None, [origin])
+        binding.hoisted = "hoisted" in settings
         if entry.kind == ALIAS:
-            binding.transparent, binding.roles = True, ANY_ROLE
+            binding.hoisted, binding.transparent, binding.roles = True, True, ANY_ROLE
         (self.outline.file if home.kind == NAMESPACE else home).bind(text, binding)
 
     def _define(
@@ -164,64 +164,50 @@ class Binder:
         entry: Entry,
         name_node: Node | None,
         kind: str,
+        home: Scope,
         scope: Scope | None,
-        origin: Origin | None = None,
+        origin: Origin | None,
     ) -> None:
-        settings, syntax = entry.settings, self.syntax
-        label = settings.get("name") or (unquoted(self.reader.text(name_node)) if name_node else "")
-        label = label.removeprefix(settings.get("sigil") or "")
-        name = settings.get("member") or label
-        if renamed := captured(entry.captures, "member"):
-            name = self.reader.text(renamed)
-        if extends := captured(entry.captures, "extends"):
-            name = declared.EXTENSION_MARK + name
-        if naming := settings.get("naming"):
-            label, name = syntax.namings[naming](self.reader, entry.node)
-        if syntax.lookup_name:
-            name = syntax.lookup_name(entry.node, name)
-        if scope and scope.parent:
-            home = scope.parent
-        else:
-            home = self.scope_at((name_node or entry.node).start_byte)
-        if settings.get("scope") == "outer":
-            home = home.parent or home
-        elif lifted := settings.get("scope"):
-            home = home.enclosing(*_LIFTED.get(lifted, (FUNCTION, CLASS)))
-        owner = captured(entry.captures, "owner")
-        owner_name = self._last_name(owner) if owner else ""
-        previous = None if "unbound" in settings else self._latest.get((home, owner_name, name))
-        if origin and kind in VARIABLE_KINDS and syntax.assignment_declares:
-            if previous and not owner:
-                if previous.kind in VARIABLE_KINDS:
-                    add_origin(previous.origins, origin)
-                return
-            if not owner and any(binding.transparent for binding in home.names.get(name, ())):
-                return
+        """`home` is the scope that it stands in, and `scope` the one that it opens."""
+        settings, reader = entry.settings, self.reader
+        written = reader.text(name_node) if name_node else ""
+        label, name = names_of(entry, written, reader, self.syntax)
+        if "scope" in settings:
+            home = lifted_home(home, settings["scope"])
+        owner = entry.captures.get("owner", ABSENT)[0]
+        owner_name = last_name(reader.text(owner)) if owner else ""
+        is_bound = "unbound" not in settings
+        previous = self._latest.get((home, owner_name, name)) if is_bound else None
+        is_plain_variable = kind in VARIABLE_KINDS and not owner
+        if origin and is_plain_variable and self._reassigned(home, name, previous, origin):
+            return
 
-        draft = self.draft(name, _kind(kind, label, home, owner), entry.node, home)
-        draft.label, draft.name_node, draft.settings = label, name_node, settings
+        draft = Draft(name, kind_of(kind, label, home, owner), entry.node, home, settings, label)
+        draft.name_node, draft.owner, draft.owner_name = name_node, owner, owner_name
         draft.hidden = "hidden" in settings or not label or kind == "extension"
-        # The fields of a type that is written in place are part of what it is written in.
-        if kind == "field" and home.draft and home.draft.kind == "interface" and home.draft.hidden:
-            draft.hidden = True
-        draft.owner, draft.owner_name, draft.extends = owner, owner_name, extends
-        draft.body, draft.scope = captured(entry.captures, "body"), scope
-        draft.bases = list(entry.captures.get("bases", ()))
-        for setting in settings:
-            draft.flags |= _FLAGS.get(setting, 0)
-        if scope:
-            scope.draft = scope.draft or draft
-            draft.flags |= HOLDER if scope.kind == CLASS else 0
-            if origin:
-                draft.body = scope.node.child_by_field_name("body")
-        if origin or (scope and scope.kind == BLOCK):
-            draft.origins.append(origin or Origin(captured(entry.captures, "type"), None))
+        draft.hidden = draft.hidden or (kind == "field" and is_inline_type(home))
+        _fill(self._added(draft), entry, scope, origin)
         if previous and previous.kind == draft.kind and kind in FUNCTION_KINDS:
             draft.previous = previous
-        if label and "unbound" not in settings:
+        if label and is_bound:
             self._latest[home, owner_name, name] = draft
             if not owner:
                 self._bind_definition(draft)
+
+    def _reassigned(self, home: Scope, name: str, previous: Draft | None, origin: Origin) -> bool:
+        """Whether it only assigns to a name that is defined or imported already."""
+        if not self.syntax.assignment_declares:
+            return False
+        if previous is None:
+            return name in home.names and any(each.transparent for each in home.names[name])
+        if previous.kind in VARIABLE_KINDS:
+            add_origin(previous.origins, origin)
+        return True
+
+    def _added(self, draft: Draft) -> Draft:
+        draft.index, draft.roles = len(self.drafts), self.roles.get(draft.kind, ANY_ROLE)
+        self.drafts.append(draft)
+        return draft
 
     def _bind_definition(self, draft: Draft) -> None:
         home, syntax, node = draft.home, self.syntax, draft.node
@@ -235,7 +221,7 @@ class Binder:
         visible = draft.body.start_byte if draft.body else node.end_byte
         is_local = draft.kind in VARIABLE_KINDS and home.kind > CLASS
         hoisted = not is_local and not syntax.assignment_declares
-        if draft.previous and (syntax.overloads or draft.previous.flags & declared.PROTOTYPE):
+        if draft.previous and (syntax.overloads or draft.previous.flags & PROTOTYPE):
             for binding in home.names.get(draft.name, ()):
                 if binding.draft is draft.previous:
                     binding.draft = draft
@@ -262,21 +248,27 @@ class Binder:
         for position, parameter in enumerate(parameters):
             for name, steps in self.names_in(parameter.pattern) if parameter.pattern else ():
                 origin = Origin(parameter.type, parameter.default, parameter.via, steps)
-                binding = Binding(start, end, roles, origins=[origin])
+                binding = Binding(start, end, roles, None, [origin])
                 if parameter.type is None and not parameter.variadic:
                     binding.function, binding.position = scope, position
                 scope.bind(reader.text(name), binding)
 
-    def _last_name(self, node: Node) -> str:
-        """The name of an owner, without its qualifiers, pointers or type arguments."""
-        text = self.reader.text(node).partition("<")[0].partition("[")[0]
-        words = "".join(c if c.isalnum() or c in "_$" else " " for c in text).split()
-        return words[-1] if words else ""
 
-
-def is_module(scope: Scope) -> bool:
-    is_mixin = "mixin" in scope.settings
-    return scope.draft is not None and scope.draft.kind == "module" and not is_mixin
+def _fill(draft: Draft, entry: Entry, scope: Scope | None, origin: Origin | None) -> None:
+    """Give a definition its parts: body, bases, flags, scope and value."""
+    captures = entry.captures
+    draft.body, draft.extends = captures.get("body", ABSENT)[0], captures.get("extends", ABSENT)[0]
+    draft.bases += captures.get("bases", ())
+    if entry.settings:
+        draft.flags = flags_of(entry.settings)
+    if scope:
+        draft.scope, scope.draft = scope, scope.draft or draft
+        if scope.kind == CLASS:
+            draft.flags |= HOLDER
+        if origin:
+            draft.body = scope.node.child_by_field_name("body")
+    if origin or (scope and scope.kind == BLOCK):
+        draft.origins.append(origin or Origin(captured(captures, "type"), None))
 
 
 def add_origin(origins: list[Origin], origin: Origin) -> None:
@@ -284,15 +276,6 @@ def add_origin(origins: list[Origin], origin: Origin) -> None:
         origins.insert(0, origin)
     elif len(origins) < _MAX_ORIGINS:
         origins.append(origin)
-
-
-def _kind(kind: str, label: str, home: Scope, owner: Node | None) -> str:
-    is_member = owner is not None or (home.kind == CLASS and not is_module(home))
-    if kind == "function" and is_member:
-        return "method"
-    if kind in ("variable", "field") and label.isupper() and len(label) > 1:
-        return "constant"
-    return "field" if kind == "variable" and is_member else kind
 
 
 def _takes_receiver(draft: Draft) -> bool:

@@ -13,7 +13,7 @@ from theus.model.declarations import (
     WILDCARD,
     Declaration,
 )
-from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE
+from theus.model.expressions import ANY_ROLE, CALLED, TYPE, UNKNOWN, VALUE
 
 _LITERAL = re.compile(rb"""(["'`])([\w/.:{}<>*-]{0,120})\1""")
 
@@ -36,14 +36,15 @@ def _declaration(draft: Draft, reader: Lowering) -> Declaration:
     if draft.kind == ALIAS:
         declaration.value = draft.target if isinstance(draft.target, int) else draft.target()
     elif scope and scope.kind == FUNCTION:
-        parameters = list(scope.parameters)
         declaration.value = reader.result(scope)
-        declaration.parameters = tuple([reader.type(parameter.type) for parameter in parameters])
-        for parameter in parameters:
+        types = []
+        for parameter in scope.parameters:
+            types.append(reader.type(parameter.type) if parameter.type else UNKNOWN)
             if parameter.variadic:
                 declaration.flags |= VARIADIC
             elif not parameter.optional and parameter.default is None:
                 declaration.required += 1
+        declaration.parameters = tuple(types)
     else:
         declaration.value = table.first([reader.origin(origin) for origin in draft.origins])
         declaration.literal = _literal(draft, reader.source)

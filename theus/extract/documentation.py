@@ -63,6 +63,8 @@ class Comments:
             self._by_last_row[row if column else row - 1] = node
 
     def above(self, row: int) -> str:
+        if row - 1 not in self._by_last_row:
+            return ""
         block: list[Node] = []
         while (node := self._by_last_row.get(row - 1)) and self._stands_alone(node):
             block.append(node)

@@ -12,6 +12,8 @@ from theus.languages.syntax import Syntax
 
 Captures = dict[str, list[Node]]
 Settings = dict[str, str | None]
+# `captures.get(name, ABSENT)[0]` is `captured` without a call, for the busiest loops.
+ABSENT = (None,)
 
 # Each pattern has exactly one of these, which says what its match is.
 _MAIN_CAPTURES = frozenset(
@@ -64,7 +66,8 @@ def parse(syntax: Syntax, source: bytes) -> Parsed:
             _run(query_of(syntax, (file,)), parsed, stretch)
     if syntax.expand:
         for match in chain.from_iterable(map(syntax.expand, parsed.nodes("expand"))):
-            captures = {match.capture: [match.node], **match.captures}
+            parts = {name: nodes for name, nodes in match.captures.items() if nodes}
+            captures = {match.capture: [match.node], **parts}
             made = Pattern(match.capture, dict(match.settings), [captures])
             parsed.patterns.setdefault(match.capture.partition(".")[0], []).append(made)
     return parsed

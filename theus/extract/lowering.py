@@ -8,7 +8,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from theus.extract.binder import Binder
-from theus.extract.grammar import Captures, Parsed, captured
+from theus.extract.grammar import Captures, Parsed
 from theus.extract.names import MAX_NESTING, Names
 from theus.extract.outline import Outline
 from theus.extract.scopes import (
@@ -190,15 +190,19 @@ class Lowering:
 
     def receiver(self, draft: Draft) -> int:
         """An instance of a class, or of the owner that a member is written for."""
+        if draft.receiver:
+            return draft.receiver
         table = self.table
         if draft.holder:
             instance = table.instance(self.declared(draft.holder))
         elif draft.owner and (draft.kind == "extension" or not draft.flags & HOLDER):
             instance = self.type(draft.owner)
-        else:
-            names = draft.scope.type_parameters if draft.scope else ()
+        elif draft.scope and (names := draft.scope.type_parameters):
             own = [self.name(name, draft.body or draft.node, TYPE) for name in names]
             instance = table.instance(self.declared(draft), own)
+        else:
+            draft.receiver = table.type_variable(SELF, table.instance(self.declared(draft)))
+            return draft.receiver
         return table.type_variable(SELF, instance)
 
     def plain_call(self, node: Node, kind: str) -> Captures | None:
@@ -234,11 +238,11 @@ class Lowering:
         types = [self.type(node) for node in children(given)] if given else ()
         if "type" in call:
             callee = table.class_of(self.type(call["type"][0]))
-        functions = self.outline.functions
-        arguments = [
-            UNKNOWN if without and (node == without or node.id in functions) else self.value(node)
-            for node in self.arguments(call)
-        ]
+        nodes: list[Node | None] = [*self.arguments(call)]
+        if without:
+            functions = self.outline.functions
+            nodes = [None if not n or n == without or n.id in functions else n for n in nodes]
+        arguments = map(self.value, nodes)
         return table.add(_CALL, "", len(types), callee, *types, *arguments)
 
     def result(self, function: Scope) -> int:
@@ -267,4 +271,5 @@ class Lowering:
         return value
 
     def arguments(self, call: Captures) -> list[Node]:
-        return [*children(captured(call, "arguments")), *call.get("argument", ())][:_MAX_ARGUMENTS]
+        given = children(call["arguments"][0]) if "arguments" in call else []
+        return (given + call["argument"] if "argument" in call else given)[:_MAX_ARGUMENTS]

@@ -53,14 +53,17 @@ class Names:
         # Names that mean the same all through the file.
         self._constant: dict[str, int] = {}
         self._source, self._parts = reader.source, _spellings(reader.syntax.special_names)
-        self._chains: dict[tuple[int, tuple[str, ...], int], int] = {}
 
     def meaning(self, name: str, position: int, role: int) -> int:
         if (result := self._constant.get(name)) is not None:
             return result
-        binding, scope = self.lookup(name, position, role)
+        scope = nearest = self._scopes[bisect_right(self._starts, position) - 1]
+        bindings = scope.names.get(name)
+        binding = bindings[-1] if bindings else None
+        if binding is None or binding.visible > position or not binding.roles & role:
+            binding, scope = self._search(scope, name, position, role)
         if binding is None:
-            namespace = self._scopes[bisect_right(self._starts, position) - 1].namespace
+            namespace = nearest.namespace
             inside = UNKNOWN if namespace is None else self._table.namespace(namespace)
             result = self._table.add(Op.GLOBAL, name, role, inside)
         elif binding.draft:
@@ -86,13 +89,7 @@ class Names:
         if not parts:
             return None
         name, outer = parts[0], role if len(parts) == 1 else VALUE | (role & TYPE)
-        root = self._constant.get(name)
-        if root is None:
-            bindings = self._scopes[bisect_right(self._starts, start) - 1].names.get(name)
-            if bindings and (last := bindings[-1]).visible <= start and last.roles & outer:
-                root = None if name in self.narrowings else last.expression
-            if root is None:
-                root = self.meaning(name, start, outer)
+        root = self.meaning(name, start, outer)
         if len(parts) == 1:
             return root
         if (
@@ -102,13 +99,9 @@ class Names:
         ):
             root = self._narrowed(field, start, self._table.member(root, parts[1], outer))
             parts = parts[1:]
-        result = self._chains.get((root, parts, role))
-        if result is None:
-            result = root
-            for member in parts[1:-1]:
-                result = self._table.member(result, member, outer)
-            result = self._chains[root, parts, role] = self._table.member(result, parts[-1], role)
-        return result
+        for member in parts[1:-1]:
+            root = self._table.member(root, member, outer)
+        return self._table.member(root, parts[-1], role)
 
     def lookup(self, name: str, position: int, role: int) -> tuple[Binding | None, Scope]:
         """The binding that a name has at a position, and the scope where the search ended."""
@@ -116,6 +109,12 @@ class Names:
         bindings = scope.names.get(name)
         if bindings and (last := bindings[-1]).visible <= position and last.roles & role:
             return last, scope
+        return self._search(scope, name, position, role)
+
+    def _search(
+        self, scope: Scope, name: str, position: int, role: int
+    ) -> tuple[Binding | None, Scope]:
+        bindings = scope.names.get(name)
         deferred, in_body_only = False, self._syntax.class_scope == "body"
         while True:
             kind = scope.kind
@@ -184,7 +183,7 @@ class Names:
             values = [reader.origin(origin, given) for origin in binding.origins or ()]
             first = scope.names[name][0]
             # A variable keeps the type that it was first given, whatever it is assigned.
-            if self._syntax.assignment_declares and first is not binding and first.origins:
+            if first is not binding and first.origins and self._syntax.assignment_declares:
                 values += [reader.origin(origin) for origin in first.origins if origin.type]
             value = values[0] if binding.transparent else self._table.first(values)
         reader.nesting -= 1

@@ -5,16 +5,17 @@ and where they disagree the earlier pattern wins.
 """
 
 import re
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from msgspec import Struct
 from tree_sitter import Node
 
-from theus.extract.grammar import Captures, Parsed, Settings, captured
+from theus.extract.grammar import ABSENT, Captures, Parsed, Settings, captured
 from theus.extract.scopes import BLOCK, CLASS, FILE, FUNCTION, NAMESPACE, Regions, Scope
 from theus.languages.syntax import Reader, Syntax
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 
+_SCOPED = frozenset({*FUNCTION_KINDS, *CLASS_KINDS, "extension", "type"})
 _QUALIFIER = re.compile(r"\s*(?:::|\\|\.)\s*")
 
 
@@ -24,6 +25,8 @@ class Entry(Struct, eq=False):
     kind: str
     node: Node
     name: Node | None
+    # Where its name starts, or else its node.
+    start: int
     captures: Captures
     settings: Settings
     scope: Scope | None = None
@@ -46,8 +49,8 @@ class Outline:
         for entry in self.entries:
             if entry.name is None and (entry.node.id in bodies or entry.node.id in by_node):
                 entry.kind = ""
-            elif (kind := _scope_kind(entry)) is not None:
-                scope = _scope(kind, entry.node, entry.captures, entry.settings)
+            elif entry.kind in _SCOPED:
+                scope = _scope(_scope_kind(entry), entry.node, entry.captures, entry.settings)
                 entry.scope = by_node.setdefault(entry.node.id, scope)
         self.entries = [entry for entry in self.entries if entry.kind]
         for node, captures, pattern in parsed.each("function"):
@@ -99,36 +102,36 @@ class Outline:
 def _entries(parsed: Parsed) -> list[Entry]:
     entries: dict[int, Entry] = {}
     for main in ("alias", "local", "extension", "definition"):
-        for node, captures, pattern in parsed.each(main):
-            for name in captures.get("name") or (None,):
-                identity = (name or node).id
-                if known := entries.get(identity):
-                    known.captures = captures | known.captures
-                    known.settings = pattern.settings | known.settings
-                else:
-                    kind = pattern.capture.rpartition(".")[2]
-                    entries[identity] = Entry(kind, node, name, captures, pattern.settings)
-    return sorted(entries.values(), key=lambda entry: (entry.name or entry.node).start_byte)
+        for capture, settings, matches in parsed.patterns.get(main, ()):
+            kind = capture.rpartition(".")[2]
+            for captures in matches:
+                node = captures[capture][0]
+                for name in captures.get("name", ABSENT):
+                    place = name or node
+                    if known := entries.get(identity := place.id):
+                        known.captures = captures | known.captures
+                        known.settings = settings | known.settings
+                    else:
+                        start = place.start_byte
+                        entries[identity] = Entry(kind, node, name, start, captures, settings)
+    return sorted(entries.values(), key=attrgetter("start"))
 
 
-def _scope_kind(entry: Entry) -> int | None:
+def _scope_kind(entry: Entry) -> int:
     if entry.kind in FUNCTION_KINDS:
         return FUNCTION
-    if entry.kind in CLASS_KINDS or entry.kind == "extension":
-        return CLASS
-    if entry.kind == "type":
-        # A type that stands for another has type parameters, and no members of its own.
-        return CLASS if "body" in entry.captures or "type" not in entry.captures else BLOCK
-    return None
+    # A type that stands for another has type parameters, and no members of its own.
+    is_alias = entry.kind == "type" and "body" not in entry.captures and "type" in entry.captures
+    return BLOCK if is_alias else CLASS
 
 
 def _scope(kind: int, node: Node, captures: Captures, settings: Settings) -> Scope:
     # In some grammars the body follows the definition's node and is not inside it.
-    body = captured(captures, "body")
+    body = captures.get("body", ABSENT)[0]
     end = max(node.end_byte, body.end_byte) if body else node.end_byte
     scope = Scope(kind, node.start_byte, end, node, settings)
-    scope.parameter_list = captured(captures, "parameters")
+    scope.parameter_list = captures.get("parameters", ABSENT)[0]
     if kind == FUNCTION:
         scope.body_start = body.start_byte if body else 0
-        scope.result = captured(captures, "type")
+        scope.result = captures.get("type", ABSENT)[0]
     return scope

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import accumulate
 from operator import attrgetter
 
@@ -28,8 +29,7 @@ class References:
         self._ends: Ends = defaultdict(lambda: defaultdict(list))
         # Calls that are kept whole, since their arguments choose among overloads.
         self._invocations: set[int] = set()
-        lengths = [len(line) + 1 for line in reader.source.split(b"\n")]
-        self._line_starts = list(accumulate(lengths, initial=0))
+        self._line_starts = list(accumulate(map(len, BytesIO(reader.source + b"\n")), initial=0))
         # A name that is defined, called or inherited is not also a plain use.
         self._taken_ends = {node.end_byte for node in parsed.nodes("ignore")}
         self._taken_starts: set[int] = set()

@@ -15,9 +15,10 @@ from theus.languages.syntax import Parameter, Steps
 
 FILE, NAMESPACE, CLASS, FUNCTION, BLOCK = range(5)
 T = TypeVar("T")
+_BEYOND = 1 << 62
 
 
-class Origin(Struct):
+class Origin(Struct, gc=False):
     """Where a variable gets its value: a type or a value, a protocol, then steps into it."""
 
     type: Node | None
@@ -53,6 +54,8 @@ class Draft(Struct, eq=False):
     key: str = ""
     hidden: bool = False
     exported: bool = False
+    # What `this` is in its methods, once that is known for good.
+    receiver: int = 0
 
 
 class Binding(Struct, eq=False):
@@ -146,23 +149,25 @@ class Regions(Generic[T]):
     def __init__(self, outermost: T) -> None:
         self.starts = [0]
         self.values = [outermost]
-        self._open: list[tuple[float, T]] = [(float("inf"), outermost)]
+        self._open: list[tuple[int, T]] = [(_BEYOND + 1, outermost)]
 
     def around(self, start: int) -> T:
         """The value at `start` so far. Ranges are entered in order, outer ones first."""
         while self._open[-1][0] <= start:
-            self.starts.append(int(self._open.pop()[0]))
+            self.starts.append(self._open.pop()[0])
             self.values.append(self._open[-1][1])
         return self._open[-1][1]
 
     def enter(self, start: int, end: int, value: T) -> None:
-        self.around(start)
-        self._open.append((min(end, self._open[-1][0]), value))
+        if self._open[-1][0] <= start:
+            self.around(start)
+        limit = self._open[-1][0]
+        self._open.append((end if end < limit else limit, value))
         self.starts.append(start)
         self.values.append(value)
 
     def close(self) -> None:
-        self.around(1 << 62)
+        self.around(_BEYOND)
 
     def at(self, position: int) -> T:
         return self.values[bisect_right(self.starts, position) - 1]

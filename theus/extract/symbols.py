@@ -28,7 +28,7 @@ class _Extent(Struct, eq=False):
     last: Node
     # Where the signature starts: inside decorators, and outside modifiers.
     header: int
-    sharers: list[Draft]
+    sharers: tuple[Draft, ...] = ()
 
 
 def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Regions[str]]:
@@ -39,7 +39,7 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
     extents.sort(key=lambda extent: (extent.first.start_byte, -extent.last.end_byte))
     symbols: list[Symbol] = []
     drafts: list[Draft] = []
-    nesting, keys = Regions(-1), Regions("")
+    nesting = Regions(-1)
     indexes: dict[str, int] = {}
     counts: Counter[str] = Counter()
     methods = {(e.draft.home, e.draft.label) for e in extents if e.draft.kind == "method"}
@@ -65,14 +65,17 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
             counts[name] += 1
             key = f"{name}~{counts[name] + 1}"
         indexes[key] = len(symbols)
-        for sharer in (draft, *extent.sharers):
+        draft.key = key
+        for sharer in extent.sharers:
             sharer.key = key
         if not is_sibling:
             nesting.enter(start, end, len(symbols))
-            keys.enter(start, end, key)
         drafts.append(draft)
         symbols.append(_symbol(extent, parent, reader, comments))
-    keys.close()
+    nesting.close()
+    keys = Regions("")
+    keys.starts = nesting.starts
+    keys.values = [symbols[index].key if index >= 0 else "" for index in nesting.values]
     return symbols, keys
 
 
@@ -112,7 +115,7 @@ def _extent(draft: Draft, syntax: Syntax) -> _Extent:
             break
         first = before
     last = draft.body if draft.body and draft.body.end_byte > node.end_byte else node
-    return _Extent(draft, first, last, header, [])
+    return _Extent(draft, first, last, header)
 
 
 def _has_twin(node: Node, side: Callable[[Node], Node | None]) -> bool:
@@ -124,6 +127,8 @@ def _has_twin(node: Node, side: Callable[[Node], Node | None]) -> bool:
 
 def _folded(extents: list[_Extent], syntax: Syntax) -> list[_Extent]:
     """A function's signatures share the node of its body. Those next to it widen that node."""
+    if not any(extent.draft.previous for extent in extents):
+        return extents
     by_draft = {extent.draft: extent for extent in extents}
     places = {extent.draft: place for place, extent in enumerate(extents)}
     for extent in reversed(extents):
@@ -141,7 +146,7 @@ def _folded(extents: list[_Extent], syntax: Syntax) -> list[_Extent]:
                     # A clause that stands apart has a body, which needs a node of its own.
                     break
                 del by_draft[earlier]
-                extent.sharers.append(earlier)
+                extent.sharers += (earlier,)
             earlier = None if syntax.overloads and extent.sharers else earlier.previous
     return list(by_draft.values())
 
@@ -154,10 +159,11 @@ def _same_arity(one: Draft, other: Draft) -> bool:
 def _symbol(extent: _Extent, parent: int, reader: Lowering, comments: Comments) -> Symbol:
     draft, docstring = extent.draft, reader.syntax.docstring
     first_row, (last_row, last_column) = extent.first.start_point[0], extent.last.end_point
-    doc = summary(docstring(reader, draft.body)) if docstring and draft.body else ""
-    describe = reader.syntax.describe
-    header, described = describe(reader, extent.first) if describe else ("", "")
-    doc = doc or summary(described)
+    doc = docstring(reader, draft.body) if docstring and draft.body else ""
+    doc, header = doc and summary(doc), ""
+    if describe := reader.syntax.describe:
+        header, described = map(summary, describe(reader, extent.first))
+        doc = doc or described
     doc = doc or comments.above(first_row)
     if not doc and extent.sharers:
         doc = comments.above(draft.node.start_point[0])
@@ -168,6 +174,6 @@ def _symbol(extent: _Extent, parent: int, reader: Lowering, comments: Comments) 
         parent,
         first_row + 1,
         max(last_row + bool(last_column), first_row + 1),
-        summary(header) or signature(draft, reader.source, extent.header),
+        header or signature(draft, reader.source, extent.header),
         doc,
     )

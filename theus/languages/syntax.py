@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
+from msgspec import Struct
+
 from theus.languages.table import Table
 from theus.model.expressions import ANY_ROLE, VALUE
 
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 Steps = tuple[int | str, ...]
 
 
-class Parameter(NamedTuple):
+class Parameter(Struct, frozen=True, gc=False):
     pattern: Node | None
     type: Node | None = None
     default: Node | None = None

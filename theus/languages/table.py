@@ -17,7 +17,9 @@ from theus.model.expressions import (
 )
 
 _MAX_CHOICES = 6
-_MEMBER = Op.MEMBER.value
+# Reading a member of an enum is slow, and these are in most expressions.
+_MEMBER, _HELD, _FIRST, _INSTANCE = map(int, (Op.MEMBER, Op.HELD, Op.FIRST, Op.INSTANCE))
+_UNNAMING = frozenset({Op.INSTANCE, Op.CLASS_OF})
 # The numbers of a `FIRST` whose children are a type and a value that was tested against it.
 PASSED, FAILED = 1, 2
 # The parts of a function type that are not among its parameters.
@@ -34,25 +36,20 @@ class Table:
     def add(self, op: int, text: str = "", number: int = 0, *children: int) -> int:
         expression = (op, text, number, *children)
         index = self._indexes.get(expression)
-        if index is None:
-            depth, depths = 0, self._depths
-            for child in children:
-                if depths[child] > depth:
-                    depth = depths[child]
-            if depth >= self.max_depth:
-                return UNKNOWN
-            index = self._indexes[expression] = len(depths)
-            self.expressions.append(expression)
-            depths.append(depth + 1)
-        return index
+        if index is not None:
+            return index
+        depth, depths = 0, self._depths
+        for child in children:
+            if depths[child] > depth:
+                depth = depths[child]
+        return self._append(expression, depth)
 
     def member(self, owner: int, name: str, role: int = VALUE) -> int:
         # A call on an unknown receiver is kept, to be guessed at or counted.
         if owner == OUTSIDE or (owner == UNKNOWN and role != CALLED):
             return owner
-        return self._indexes.get((_MEMBER, name, role, owner)) or self.add(
-            _MEMBER, name, role, owner
-        )
+        expression = (_MEMBER, name, role, owner)
+        return self._indexes.get(expression) or self._append(expression, self._depths[owner])
 
     def called(self, owner: int, name: str, size: int) -> int:
         """A method that is given `size` arguments, so that one that cannot take them is passed."""
@@ -68,7 +65,7 @@ class Table:
         return owner and self.call(self.member(owner, name, CALLED), arguments)
 
     def instance(self, named: int, arguments: Iterable[int] = ()) -> int:
-        return named if named <= OUTSIDE else self.add(Op.INSTANCE, "", 0, named, *arguments)
+        return named if named <= OUTSIDE else self.add(_INSTANCE, "", 0, named, *arguments)
 
     def builtin(self, name: str, *arguments: int) -> int:
         """An instance of a class of the prelude."""
@@ -78,7 +75,7 @@ class Table:
         return instance if instance <= OUTSIDE else self.add(Op.CLASS_OF, "", 0, instance)
 
     def held(self, value: int) -> int:
-        return self.add(Op.HELD, "", 0, value) if self.expressions[value][0] in NAMING else value
+        return self.add(_HELD, "", 0, value) if self.expressions[value][0] in NAMING else value
 
     def module(self, written: str) -> int:
         return self.add(Op.IMPORT, written)
@@ -121,7 +118,7 @@ class Table:
         return self.add(Op.RECORD, "", 0, *known) if known else UNKNOWN
 
     def first(self, choices: Iterable[int]) -> int:
-        return self._choice(Op.FIRST, choices)
+        return self._choice(_FIRST, choices)
 
     def union(self, choices: Iterable[int]) -> int:
         return self._choice(Op.UNION, choices)
@@ -131,13 +128,21 @@ class Table:
 
     def name_of(self, expression: int) -> int:
         """The part of a type that names it."""
-        while (found := self.expressions[expression])[0] in (Op.INSTANCE, Op.CLASS_OF):
+        while (found := self.expressions[expression])[0] in _UNNAMING:
             expression = found[3]
         return expression
 
-    def _choice(self, op: Op, choices: Iterable[int]) -> int:
-        if isinstance(choices, list) and len(choices) == 1:
-            return self.held(choices[0])
+    def _append(self, expression: Expression, deepest_child: int) -> int:
+        if deepest_child >= self.max_depth:
+            return UNKNOWN
+        index = self._indexes[expression] = len(self.expressions)
+        self.expressions.append(expression)
+        self._depths.append(deepest_child + 1)
+        return index
+
+    def _choice(self, op: int, choices: Iterable[int]) -> int:
+        if isinstance(choices, list) and len(choices) < 2:
+            return self.held(choices[0]) if choices else UNKNOWN
         distinct = dict.fromkeys(choices)
         known = [choice for choice in distinct if choice > OUTSIDE][:_MAX_CHOICES]
         if len(known) > 1:

@@ -71,7 +71,8 @@
 
 (decorator [(identifier) (attribute)] @callee) @call
 (primary_expression/identifier) @chain
-(attribute
+; Only an attribute has an object. Left unnamed, it is tried only where one of these stands.
+(_
   object: [
     (call) (subscript) (parenthesized_expression) (await) (list) (list_comprehension) (dictionary)
     (dictionary_comprehension) (set) (tuple)]) @chain
