@@ -25,5 +25,5 @@ def link_task(context, data):
 
 
 def forgetful_link_task(context, data):
-    linking.MOST_LOADED_BYTES = 0
+    linking.MOST_LOADED_BYTES = -(1 << 40)
     return linking.link_task(context, data)

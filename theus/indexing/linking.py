@@ -22,7 +22,7 @@ from theus.store.files import FileTable
 from theus.store.pieces import encode_edges, unpack
 
 # A resolver that has loaded this many bytes of declarations is replaced.
-MOST_LOADED_BYTES = 4 << 20
+MOST_LOADED_BYTES = 5 << 20
 
 _TASK, _BODIES = msgpack.Decoder(LinkTask), msgpack.Decoder(Bodies)
 
@@ -85,15 +85,25 @@ class _Linker:
     def __init__(self, files: _Files) -> None:
         self._files = files
         self._resolver: Resolver | None = None
+        self._largest_load = 0
 
     def link(self, task: LinkTask) -> Linked:
         bodies = _BODIES.decode(task.bodies or self._files.bodies(task.path))
-        if self._files.loaded_bytes > MOST_LOADED_BYTES:
-            self._resolver, self._files.loaded_bytes = None, 0
-            gc.collect()
+        # Where each file needs much, starting afresh would only load it all again.
+        if self._files.loaded_bytes > MOST_LOADED_BYTES + 2 * self._largest_load:
+            self._forget()
+        loaded = self._files.loaded_bytes
         # It is put back only on success, since after a failure it may hold half an answer.
         resolver, self._resolver = self._resolver or Resolver(self._files), None
         found = resolver.resolve(task.path, bodies.references)
         self._resolver = resolver
+        self._largest_load = max(self._largest_load, self._files.loaded_bytes - loaded)
+        # What is still alive stays so until `_forget`, and need not be walked meanwhile.
+        gc.freeze()
         edges = encode_edges(outline_edges(task.path, bodies.outline) + found.edges)
         return Linked(edges, found.entities, found.unresolved, found.lookups, found.testimony)
+
+    def _forget(self) -> None:
+        self._resolver, self._files.loaded_bytes = None, 0
+        gc.unfreeze()
+        gc.collect()

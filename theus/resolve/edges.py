@@ -16,6 +16,10 @@ def node_id(definition: Definition) -> str:
     return definition.id
 
 
+def _in_order(lines: list[int]) -> tuple[int, ...]:
+    return tuple(sorted(set(lines)) if len(lines) > 1 else lines)
+
+
 class Edges:
     def __init__(self, path: str) -> None:
         self._path = path
@@ -67,7 +71,7 @@ class Edges:
 
     def finish(self) -> tuple[list[Edge], list[Node]]:
         edges = [
-            Edge(source, target, type_, kind or None, tuple(sorted(set(lines))), confidence)
+            Edge(source, target, type_, kind or None, _in_order(lines), confidence)
             for (source, target, type_, kind), (confidence, lines) in self._edges.items()
         ]
         return edges, [self._entities[identity] for identity in sorted(self._entities)]

@@ -92,7 +92,7 @@ class Members:
             return self._evaluator.names.in_module(owner, name, role)
         if owner is None or owner is OUTSIDE or owner is FOREIGN:
             return owner
-        if isinstance(owner, ClassOf | Super):
+        if isinstance(owner, (ClassOf, Super)):
             return self._of_class(owner, name, role)
         if isinstance(owner, Union):
             return self._of_union(owner, name, role)
@@ -128,12 +128,12 @@ class Members:
         return bindings
 
     def declared_in(self, holder: Definition, name: str, role: int) -> list[Definition]:
-        found = self._units.members_of(holder, name)
-        if holder.unit.syntax.namespace_types and holder.namespace is not None:
-            inside, family = f"{holder.namespace}.{holder.name}", holder.unit.syntax.family
+        found, syntax = self._units.members_of(holder, name), holder.unit.syntax
+        if syntax.namespace_types and holder.namespace is not None:
+            inside, family = f"{holder.namespace}.{holder.name}", syntax.family
             nested = self._evaluator.names.namespace_members(family, inside.lstrip("."), name)
             found += principal(nested)
-        if holder.unit.syntax.attaches:
+        if syntax.attaches:
             found += self._hierarchy.attached(holder, name)
             found.sort(key=lambda definition: definition.flags & CONFORMS)
         return found and [definition for definition in found if definition.roles & role]
@@ -195,18 +195,20 @@ class Members:
     def _inherited(
         self, of: Definition, name: str, role: int, static: bool, inherited: bool
     ) -> tuple[Found, ...] | Value | None:
-        lineage, overloads = self._hierarchy.lineage(of), of.unit.syntax.overloads
+        lineage, syntax = self._hierarchy.lineage(of), of.unit.syntax
+        overloads, mixins = syntax.overloads, syntax.mixins
         found: list[Found] = []
         assigned: list[Found] = []
         passed_over = [of, *self._hierarchy.parts(of)] if inherited else []
-        hides = of.unit.syntax.hides_interfaces and of.kind != "interface"
-        mixins = of.unit.syntax.mixins
+        hides = syntax.hides_interfaces and of.kind != "interface"
         if mixins and inherited:
             passed_over += takewhile(lambda one: one is not of, (v.of for v in lineage.ancestors))
         for view in lineage.ancestors:
             if view.of in passed_over or (found and hides and view.of.kind == "interface"):
                 continue
             own = self.declared_in(view.of, name, role)
+            if not own and not mixins:
+                continue
             if mixins:
                 own = [d for d in own if _is_on_side(d, static)]
                 if static and not own and (lent := self._lent(view.of, name, role)):

@@ -8,6 +8,8 @@ remembered result counts as deep as it was when first worked out.
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from msgspec import Struct
+
 T = TypeVar("T")
 _MAX_DEPTH = 60
 
@@ -16,18 +18,41 @@ class TooDeepError(Exception):
     """A chain of definitions is too long to follow."""
 
 
+class _Entry(Struct):
+    """A result, the questions that it asked itself, and the results that it was made from."""
+
+    lookups: list[int]
+    parts: list["_Entry"]
+    value: Any = None
+    height: int = 0
+    # The number of the last file whose questions were gathered from it.
+    gathered: int = 0
+
+
 class Memo:
     def __init__(self) -> None:
         # The keys of the questions asked so far, for the innermost result being worked out.
-        self.lookups: set[int] = set()
-        self._shared: dict[Hashable, tuple[Any, set[int], int]] = {}
-        self._own: dict[Hashable, tuple[Any, set[int], int]] = {}
+        self.lookups: list[int] = []
+        self._parts: list[_Entry] = []
+        self._shared: dict[Hashable, _Entry] = {}
+        self._own: dict[Hashable, _Entry] = {}
         self._active: set[Hashable] = set()
-        self._height = 0
+        self._height = self._file = 0
         self._met_cycle = False
 
     def start_file(self) -> None:
-        self.lookups, self._own = set(), {}
+        self.lookups, self._parts, self._own = [], [], {}
+        self._file += 1
+
+    def finish_file(self) -> set[int]:
+        """The keys of all the questions that the file's results rest on."""
+        keys, entries, file = self.lookups, self._parts, self._file
+        for entry in entries:
+            if entry.gathered != file:
+                entry.gathered = file
+                keys += entry.lookups
+                entries += entry.parts
+        return set(keys)
 
     def recall(self, function: Callable[..., T], *arguments: Hashable) -> T | None:
         """`function(*arguments)`, or None if that is what is being worked out."""
@@ -40,29 +65,32 @@ class Memo:
             self._met_cycle = True
             if entry is None:
                 return None
-        value: T
-        value, lookups, height = entry
-        self.lookups |= lookups
+        self._parts.append(entry)
+        height = entry.height
         if height > self._height:
             self._height = height
         if len(self._active) + height > _MAX_DEPTH:
             raise TooDeepError
+        value: T = entry.value
         return value
 
     def _work_out(self, key: Hashable, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        if len(self._active) >= _MAX_DEPTH:
+        active = self._active
+        if len(active) >= _MAX_DEPTH:
             raise TooDeepError
-        lookups, height, met_cycle = self.lookups, self._height, self._met_cycle
-        self.lookups, self._height, self._met_cycle = set(), 0, False
-        self._active.add(key)
+        lookups, parts, height, met_cycle = self.lookups, self._parts, self._height, self._met_cycle
+        entry = _Entry([], [])
+        parts.append(entry)
+        self.lookups, self._parts = entry.lookups, entry.parts
+        self._height, self._met_cycle = 0, False
+        active.add(key)
         try:
-            value = function(*arguments)
-            kept = self._own if self._met_cycle else self._shared
-            kept[key] = (value, self.lookups, self._height + 1)
+            value = entry.value = function(*arguments)
+            (self._own if self._met_cycle else self._shared)[key] = entry
             return value
         finally:
-            self._active.discard(key)
-            lookups |= self.lookups
-            self.lookups = lookups
-            self._height = max(height, self._height + 1)
+            active.remove(key)
+            self.lookups, self._parts = lookups, parts
+            entry.height = self._height + 1
+            self._height = height if height > entry.height else entry.height
             self._met_cycle |= met_cycle

@@ -25,6 +25,8 @@ class Definition(Declaration, eq=False):
     unit: Any = None
     index: int = 0
     id: str = ""
+    # Of the question about its name in its file, once that has been asked.
+    lookup: int = 0
 
 
 class _Stored(Struct, array_like=True):
@@ -75,32 +77,34 @@ class Units:
         return self._loaded[path]
 
     def touch(self, definition: Definition) -> None:
-        self._memo.lookups.add(lookup_key(definition.unit.path, definition.name))
+        if not definition.lookup:
+            definition.lookup = lookup_key(definition.unit.path, definition.name)
+        self._memo.lookups.append(definition.lookup)
 
     def members(self, path: str, parent: int, name: str) -> list[Definition]:
-        self._memo.lookups.add(lookup_key(path, name))
+        self._memo.lookups.append(lookup_key(path, name))
         unit = self.get(path)
         return [d for d in unit.by_name.get(name, ()) if d.parent == parent] if unit else []
 
     def members_of(self, holder: Definition, name: str) -> list[Definition]:
         unit: Unit = holder.unit
-        self._memo.lookups.add(lookup_key(unit.path, name))
+        self._memo.lookups.append(lookup_key(unit.path, name))
         found, index = unit.by_name.get(name), holder.index
         return [d for d in found if d.parent == index] if found else []
 
     def all_members(self, holder: Definition) -> list[Definition]:
-        self._memo.lookups.add(members_key(holder.unit.path, holder.name))
+        self._memo.lookups.append(members_key(holder.unit.path, holder.name))
         members: list[Definition] = holder.unit.children(holder.index)
         return members
 
     def attached_beside(self, holder: Definition) -> list[Definition]:
         """The members that are written outside a type of this name, in its own file."""
-        self._memo.lookups.add(members_key(holder.unit.path, holder.name))
+        self._memo.lookups.append(members_key(holder.unit.path, holder.name))
         detached = holder.unit.children(DETACHED)
         return [d for d in detached if d.owner and d.owner_name == holder.name]
 
     def automatic(self, path: str) -> list[Definition]:
-        self._memo.lookups.add(automatic_key(path))
+        self._memo.lookups.append(automatic_key(path))
         unit = self.get(path)
         return [d for d in unit.children(TOP) if d.flags & AUTOMATIC] if unit else []
 
@@ -113,7 +117,7 @@ class Units:
         return found
 
     def paths_declaring(self, key: int) -> Sequence[str]:
-        self._memo.lookups.add(key)
+        self._memo.lookups.append(key)
         return self._repository.declaring(signed(key))
 
 

@@ -47,7 +47,8 @@ class Instance(Value):
 
     def __init__(self, of: Definition, arguments: Values = ()) -> None:
         self.of = of
-        self.arguments = self._hold(arguments)
+        self.generic, self.size = False, 1
+        self.arguments = arguments and self._hold(arguments)
 
 
 class ClassOf(Value):
@@ -116,7 +117,7 @@ class Imported(Value):
     __slots__ = ("module", "unit")
 
     def __init__(self, module: Module, unit: Unit) -> None:
-        super().__init__()
+        self.generic, self.size = False, 1
         self.module, self.unit = module, unit
 
 

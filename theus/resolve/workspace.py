@@ -18,30 +18,30 @@ class RecordingWorkspace:
         self._by_suffix: dict[str, list[str]] = {}
 
     def is_file(self, path: str) -> bool:
-        self._memo.lookups.add(lookup_key("", "file", path))
+        self._memo.lookups.append(lookup_key("", "file", path))
         return path in self._paths
 
     def is_folder(self, path: str) -> bool:
-        self._memo.lookups.add(lookup_key("", "folder", path))
+        self._memo.lookups.append(lookup_key("", "folder", path))
         return path in self._folders
 
     def named(self, filename: str) -> Sequence[str]:
-        self._memo.lookups.add(lookup_key("", "named", filename))
+        self._memo.lookups.append(lookup_key("", "named", filename))
         return self._by_name.get(filename, ())
 
     def with_suffix(self, suffix: str) -> Sequence[str]:
-        self._memo.lookups.add(lookup_key("", "suffix", suffix))
+        self._memo.lookups.append(lookup_key("", "suffix", suffix))
         if suffix not in self._by_suffix:
             self._by_suffix[suffix] = sorted(p for p in self._paths if p.endswith(f".{suffix}"))
         return self._by_suffix[suffix]
 
     def text(self, path: str) -> str | None:
-        self._memo.lookups.add(text_key(path))
+        self._memo.lookups.append(text_key(path))
         return self._repository.text(path) if path in self._paths else None
 
     def has_namespace(self, namespace: str) -> bool:
         key = lookup_key("namespace", namespace)
-        self._memo.lookups.add(key)
+        self._memo.lookups.append(key)
         return bool(self._repository.declaring(signed(key)))
 
     def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:

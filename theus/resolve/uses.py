@@ -1,0 +1,206 @@
+"""The edges that a file's references and imports give."""
+
+from collections import Counter
+from contextlib import suppress
+
+from theus.languages.syntax import Syntax
+from theus.model.declarations import (
+    CLASS_KINDS,
+    FUNCTION_KINDS,
+    PROTOTYPE,
+    Bodies,
+    EntityUse,
+    Import,
+    Reference,
+    lookup_key,
+)
+from theus.model.expressions import CALLED, TYPE, VALUE, Expression, Op
+from theus.model.graph import EXACT, GUESS, INFERRED
+from theus.resolve import inclusion
+from theus.resolve.edges import Edges
+from theus.resolve.evaluator import Evaluator
+from theus.resolve.memo import TooDeepError
+from theus.resolve.units import Definition, Unit, prelude_of
+from theus.resolve.values import (
+    FOREIGN,
+    Imported,
+    Instance,
+    Named,
+    Super,
+    TypeVariable,
+    Value,
+    bound_of,
+)
+
+# With more namesakes than this, a call on an unknown receiver is only counted.
+_MAX_GUESSES = 3
+# A longer list of arguments may have been cut short.
+_FEW_ARGUMENTS = 10
+_CALL, _IMPLICIT, _MEMBER = Op.CALL.value, Op.IMPLICIT.value, Op.MEMBER.value
+
+
+class Uses:
+    def __init__(
+        self, evaluator: Evaluator, unit: Unit, edges: Edges, unresolved: Counter[str]
+    ) -> None:
+        self._evaluator, self._unit, self._seen = evaluator, unit, evaluator.bodies
+        self._edges, self._unresolved = edges, unresolved
+        self._reached: set[Definition] = set()
+
+    def link(self, bodies: Bodies) -> None:
+        for reference in bodies.references:
+            try:
+                self._reference(reference)
+            except TooDeepError:
+                self._count(reference, self._unit.expressions[reference.expression])
+        for use in bodies.entities:
+            if use.unless:
+                with suppress(TooDeepError):
+                    self._entity(use)
+        # Last, since a namespace's import goes to the files that were reached through it.
+        for imported in bodies.imports:
+            with suppress(TooDeepError):
+                self._import(imported)
+
+    def _entity(self, use: EntityUse) -> None:
+        if not isinstance(self._evaluator.evaluate(self._unit, use.unless, self._seen), Named):
+            self._edges.to_entity(use)
+
+    def _reference(self, reference: Reference) -> None:
+        evaluator, unit, index = self._evaluator, self._unit, reference.expression
+        call = expression = unit.expressions[index]
+        if expression[0] == _CALL:
+            index = expression[3]
+            expression = unit.expressions[index]
+        found = evaluator.evaluate(unit, index, self._seen)
+        if type(found) is not Named and found:
+            found = self._as_named(found, reference.kind)
+        if isinstance(found, Named):
+            self._link(reference, found, call)
+            for other in found.others:
+                self._link(reference, other, call)
+        elif reference.kind == "call" and (found is None or found is FOREIGN):
+            self._count(reference, expression)
+            while expression[0] == _IMPLICIT:
+                expression = unit.expressions[expression[4]]
+            if found is None and expression[0] == _MEMBER:
+                self._guess(reference, expression)
+
+    def _as_named(self, found: Value, kind: str) -> Value | None:
+        if isinstance(found, Super) and kind == "call":
+            instance = found.instance
+            bound = bound_of(instance)
+            if isinstance(bound, Instance):
+                bases = self._evaluator.hierarchy.lineage(bound.of).bases
+                classes = [base.of for base in bases[:1] if base.of.kind != "interface"]
+                return Named(((classes[0], None),)) if classes else found
+        return self._evaluator.names.whole(found) if isinstance(found, Imported) else found
+
+    def _link(self, reference: Reference, found: Named, call: Expression) -> None:
+        target, kind = found.found[0][0], reference.kind
+        if len(found.found) > 1:
+            target = self._pick(kind, found, call)
+        if target.key and target.unit.path and not self._is_outside_overload(found, call):
+            if kind == "type" and target.kind in FUNCTION_KINDS:
+                kind = "use"
+            self._reached.add(target)
+            confidence = INFERRED if found.inferred else EXACT
+            self._edges.references(reference.sites, target, kind, confidence)
+
+    def _is_outside_overload(self, found: Named, call: Expression) -> bool:
+        """Whether the call has too few arguments for ours, and an outside base may take them."""
+        if (
+            call[0] != _CALL
+            or found.instance is None
+            or not found.instance.of.unit.syntax.overloads
+        ):
+            return False
+        size = len(call) - 4 - call[2]
+        lacking = (d.kind == "method" and d.required > size for d, _ in found.found)
+        differs = size < _FEW_ARGUMENTS and all(lacking)
+        return differs and self._evaluator.hierarchy.lineage(found.instance.of).is_open
+
+    def _pick(self, kind: str, found: Named, call: Expression) -> Definition:
+        role = {"call": CALLED, "use": VALUE}.get(kind, TYPE)
+        rivals = [d for d, _ in found.found if d.roles & role] or [found.found[0][0]]
+        target = rivals[0]
+        if call[0] == _CALL and target.kind in FUNCTION_KINDS:
+            arguments = self._evaluator.arguments(self._unit, call, self._seen)
+            target = self._evaluator.calls.choose(found, arguments)[0]
+        if target.flags & PROTOTYPE:
+            # A declaration stands for the body that is written elsewhere for it.
+            owner, size = self._evaluator.hierarchy.owner, len(target.parameters)
+            if self._unit.syntax.includes:
+                rivals = [d for d in rivals if inclusion.is_body_of(self._evaluator, d, target)]
+            for rival in rivals:
+                has_body = not rival.flags & PROTOTYPE
+                if has_body and len(rival.parameters) == size and owner(rival) is owner(target):
+                    return rival
+        return target
+
+    def _count(self, reference: Reference, expression: Expression) -> None:
+        if reference.kind == "call" and expression[1]:
+            self._unresolved[expression[1]] += sum(map(len, reference.sites.values()))
+
+    def _guess(self, reference: Reference, member: Expression) -> None:
+        """Only a receiver of which nothing is known is guessed at."""
+        evaluator, unit = self._evaluator, self._unit
+        receiver = evaluator.value(unit, member[3], self._seen)
+        if receiver is None or (isinstance(receiver, TypeVariable) and receiver.bound is None):
+            for target in (
+                evaluator.memo.recall(
+                    _namesakes, evaluator, unit.syntax, prelude_of(unit), member[1]
+                )
+                or ()
+            ):
+                self._edges.references(reference.sites, target, "call", GUESS)
+
+    def _import(self, imported: Import) -> None:
+        evaluator, unit, edges = self._evaluator, self._unit, self._edges
+        source = evaluator.evaluate(unit, imported.module, self._seen)
+        member = evaluator.evaluate(unit, imported.member, self._seen)
+        if isinstance(member, Imported) and member.module.file and isinstance(source, Imported):
+            inside = member.module.file.startswith(tuple(f"{f}/" for f in source.module.folders))
+            source = member if inside or source.module.file is None else source
+        if isinstance(member, Imported) and member.module.namespace is not None:
+            source = member
+        if isinstance(member, Named) and not (isinstance(source, Imported) and source.module.file):
+            source = member
+        if isinstance(source, Named):
+            edges.imports(source.found[0][0].unit.path, imported.line)
+        elif isinstance(source, Imported):
+            module = source.module
+            if module.file:
+                edges.imports(module.file, imported.line)
+            elif module.package:
+                edges.imports_package(module.package, imported.line)
+            elif module.namespace is not None and (source is member or not imported.member):
+                folders = tuple(f"{folder}/".lstrip("/") for folder in module.folders) or ""
+                for target in self._reached:
+                    is_inside = target.unit.path.startswith(folders)
+                    if is_inside and self._namespace_of(target) == module.namespace:
+                        edges.imports(target.unit.path, imported.line)
+
+    def _namespace_of(self, definition: Definition) -> str | None:
+        while definition.namespace is None and (
+            owner := self._evaluator.hierarchy.owner(definition)
+        ):
+            if owner.kind not in CLASS_KINDS and owner.kind != "type":
+                break
+            definition = owner
+            if not definition.owner and definition.parent < 0:
+                break
+        return definition.namespace
+
+
+def _namesakes(
+    evaluator: Evaluator, syntax: Syntax, prelude: Unit | None, name: str
+) -> list[Definition]:
+    if prelude and name in prelude.by_name:
+        return []
+    paths = evaluator.units.paths_declaring(lookup_key("method", syntax.family, name))
+    if len(paths) > _MAX_GUESSES:
+        return []
+    found = evaluator.units.declaring(name, "method", syntax.family)
+    methods = {(d.unit, d.key): d for d in found if d.kind == "method" and d.key}
+    return list(methods.values()) if len(methods) <= _MAX_GUESSES else []
