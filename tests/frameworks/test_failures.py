@@ -1,5 +1,5 @@
 from theus import Project
-from theus.entities import composing
+from theus.entities import declared
 from theus.extract.facts import extract
 from theus.frameworks.flask import readers
 from theus.frameworks.inspection import Inspection
@@ -21,7 +21,7 @@ def test_a_reader_that_fails_leaves_the_file_its_symbols(monkeypatch):
 
 
 def test_a_topic_that_fails_is_listed_and_the_others_stand(repo, monkeypatch):
-    monkeypatch.setattr(composing, "_TOPICS", (fail, *composing._TOPICS))
+    monkeypatch.setattr(declared, "compose", fail)
     graph = repo.write({"a.py": APP}).graph()
     assert "entity:route:GET /x" in {node["id"] for node in graph["nodes"]}
     (failed,) = Project(repo.root).index().failed

@@ -44,20 +44,16 @@ class Manifest(Struct, array_like=True):
 
 
 class Declared(Clue):
-    """An entity that is complete as it stands. `handler` is a ref to the code that it runs."""
+    """An entity that is complete as it stands, and is no route, command, table or model.
+
+    `handler` is a ref to the code that it runs.
+    """
 
     kind: str
     name: str
     signature: str = ""
     doc: str = ""
     handler: int = 0
-
-
-class Used(Clue):
-    """A use of an entity. It counts only if something declares that entity."""
-
-    kind: str
-    name: str
 
 
 def sort_name(sort: type) -> str:

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
 from theus.entities.clues import At
 from theus.entities.evidence import Evidence, Witness
+from theus.entities.shares import Inline, Share, inline_uses
 from theus.model.graph import EXACT, Edge, Node
 from theus.model.ids import entity_id
 from theus.model.paths import shown
@@ -24,8 +23,7 @@ class Findings:
         # The first declaration of each entity, which is the one that its node shows.
         self.declared: dict[str, Node] = {}
         self.failures: list[str] = []
-        # For inline code, by file: the node around it, its lines, and the entity that runs it.
-        self._inline: dict[str, list[tuple[str, int, int, str]]] = defaultdict(list)
+        self._inline: dict[str, list[Inline]] = defaultdict(list)
 
     def identity(self, file: Witness, kind: str, name: str) -> str:
         scope = self._evidence.scope(file.path) if kind in _SCOPED else ""
@@ -94,25 +92,21 @@ class Findings:
         if target.node:
             self.refer(file, entity, target.node, "call")
         elif target.inline:
-            self._inline[file.path].append((*target.inline, entity))
+            is_own = self.declared[entity].path == shown(file.path)
+            self._inline[file.path].append(Inline(*target.inline, entity, is_own))
             for reach in target.reaches:
                 if reach.target != file[besides].node:
                     self.refer(
                         file, entity, reach.target, reach.kind, reach.confidence, reach.lines
                     )
 
+    def shares(self) -> dict[str, Share]:
+        """By path. `finish` has not run: they are finished when those of a file are added up."""
+        return {
+            path: Share(self.edges[path], list(self.nodes[path].values()), self._inline[path])
+            for path in sorted({*self.edges, *self.nodes, *self._inline})
+        }
+
     def finish(self) -> None:
-        """An inline handler's uses of other entities are its entity's too."""
         for path, handlers in self._inline.items():
-            edges, by_line = self.edges[path], defaultdict(list)
-            for edge in edges:
-                if edge.type == "references" and edge.lines:
-                    by_line[edge.source, edge.lines[0]].append(edge)
-            for around, first, last, entity in handlers:
-                is_own = self.declared[entity].path == shown(path)
-                edges += [
-                    replace(edge, source=entity, lines=(line,) if is_own else ())
-                    for line in range(first, last + 1)
-                    for edge in by_line.get((around, line), ())
-                    if edge.target != entity
-                ]
+            self.edges[path] += inline_uses(self.edges[path], handlers)

@@ -78,7 +78,7 @@ class _Flows:
 
     def through_arguments(self) -> None:
         for nodes in self._file.tracked.values():
-            for node in nodes:
+            for node in dict.fromkeys(nodes):
                 self._pass(node)
                 # A local variable that is only handed on is not among the tracked nodes.
                 if declaration := self._declaration_of(node):

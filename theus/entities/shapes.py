@@ -9,10 +9,12 @@ from theus.languages.readers import children, unquoted
 _WRAPPERS = frozenset(
     ("parenthesized_expression", "await", "await_expression", "as_expression", "try_expression")
 ) | {"non_null_expression", "satisfies_expression", "reference_expression", "literal_element"}
+_MAY_WRAP = _WRAPPERS | {"unary_expression", "expression_list", "assignment_expression"}
 _HOLDERS = frozenset(("argument", "value_argument", "attribute_argument")) | {
     "array_element_initializer"
 }
 _PAIRS = frozenset(("keyword_argument", "pair", "element_value_pair", "keyed_element"))
+_ENTRIES = _HOLDERS | _PAIRS
 _LISTS = frozenset(("list", "tuple", "set", "array", "array_expression", "symbol_array")) | {
     *("string_array", "array_creation_expression", "element_value_array_initializer"),
     *("collection_literal", "literal_value", "initializer_expression"),
@@ -21,7 +23,8 @@ ARGUMENT_LISTS = frozenset(("argument_list", "arguments", "value_arguments")) | 
     "annotation_argument_list",
     "attribute_argument_list",
 }
-_CALLEES = ("function", "constructor", "macro")
+# The commonest nodes that need no closer look.
+_NO_CALLS = frozenset(("string", "member_expression", "binary_operator"))
 _OWNERS = ("object", "operand", "receiver", "scope", "value", "path", "expression")
 _MAX_WRAPPERS = 8
 
@@ -52,13 +55,16 @@ def text_of(node: Node | None) -> str:
 
 def bare(node: Node) -> Node:
     """Without the parentheses, casts, awaits and address signs around it."""
+    if node.type not in _MAY_WRAP:
+        return node
     for _ in range(_MAX_WRAPPERS):
-        if node.type in _WRAPPERS or (node.type == "unary_expression" and _starts(node, "&", "*")):
+        kind = node.type
+        if kind in _WRAPPERS or (kind == "unary_expression" and _starts(node, "&", "*")):
             inner = [part for part in children(node) if part.type != "mutable_specifier"]
             node = inner[0] if inner else node
-        elif node.type == "expression_list" and node.named_child_count == 1:
+        elif kind == "expression_list" and node.named_child_count == 1:
             node = node.named_children[0]
-        elif node.type == "assignment_expression":
+        elif kind == "assignment_expression":
             node = node.child_by_field_name("right") or node
         else:
             break
@@ -70,8 +76,10 @@ def call_of(node: Node | None) -> Call | None:
     if node is None:
         return None
     node = bare(node)
+    if not node.child_count or node.type in _NO_CALLS:
+        return None
     given = node.child_by_field_name("arguments")
-    callee = next(filter(None, map(node.child_by_field_name, _CALLEES)), None)
+    callee = callee_of(node)
     if given is None and (parts := children(node)):
         last = parts[-1]
         if last.type == "call_suffix":
@@ -93,11 +101,11 @@ def entries_of(node: Node | None) -> tuple[list[Node], dict[str, Node]]:
     plain: list[Node] = []
     keyed: dict[str, Node] = {}
     for item in children(node and bare(node)):
-        is_held = item.type in _HOLDERS
-        parts = children(item) if is_held or item.type in _PAIRS else ()
+        kind = item.type
+        parts = children(item) if kind in _ENTRIES else ()
         if len(parts) > 1:
             keyed[unquoted(text_of(parts[0]).strip(":="))] = bare(parts[-1])
-        elif item.type == "shorthand_property_identifier":
+        elif kind == "shorthand_property_identifier":
             keyed[text_of(item)] = item
         else:
             plain.append(bare(parts[0] if parts else item))
@@ -129,6 +137,12 @@ def call_around(argument: Node) -> Call | None:
 def _starts(node: Node, *operators: str) -> bool:
     first = node.child(0)
     return first is not None and first.type in operators
+
+
+def callee_of(node: Node) -> Node | None:
+    """What is called, where the grammar has a field for it."""
+    field = node.child_by_field_name
+    return field("function") or field("constructor") or field("macro")
 
 
 def _owner(node: Node) -> Node | None:

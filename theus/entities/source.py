@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections import defaultdict
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.msgpack import encode
@@ -82,6 +82,9 @@ class Code(Source):
         self.things = Things(reader)
         # The objects to follow through variables, results and arguments, and where each was seen.
         self.tracked: dict[Ref, list[Node]] = {}
+        self._pieces: dict[int, list[str | Node | None]] = {}
+        # What a reader keeps from one match to the next, by the id of a node.
+        self.memos: dict[str, dict[int, Any]] = defaultdict(dict)
 
     def at(self, node: Node) -> At:
         return At(self._keys.at(node.start_byte), node.start_point[0] + 1, node.end_point[0] + 1)
@@ -160,13 +163,19 @@ class Code(Source):
 
     def string(self, node: Node | None) -> Text:
         """A string, with a ref in place of each piece that this file does not spell."""
-        pieces = pieces_of(node, self.things.value) if node else ()
-        return tuple(p if isinstance(p, str) else self._constant(p) for p in pieces)
+        return tuple([p if isinstance(p, str) else self._constant(p) for p in self.pieces(node)])
 
     def literal(self, node: Node | None) -> str | None:
         """A string that this file spells whole."""
-        pieces = pieces_of(node, self.things.value) if node else []
+        pieces = self.pieces(node)
         return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], str) else None
+
+    def pieces(self, node: Node | None) -> list[str | Node | None]:
+        if node is None:
+            return []
+        if (pieces := self._pieces.get(node.id)) is None:
+            pieces = self._pieces[node.id] = pieces_of(node, self.things.value)
+        return pieces
 
     def _constant(self, node: Node | None) -> int:
         ref = self.things.ref(node) if node else None

@@ -15,6 +15,7 @@ _SPLICES = frozenset(("interpolation", "template_substitution", "interpolated_ex
 _SYMBOLS = frozenset(("simple_symbol", "hash_key_symbol", "bare_symbol", "delimited_symbol"))
 _BLOCKS = frozenset(("heredoc", "heredoc_body", "nowdoc", "nowdoc_body", "text_block"))
 _CONTENTS = ("content", "fragment", "str_text")
+_QUOTES = (("string_start", "string_end"), ('"', '"'), ("'", "'"))
 _FORMATTERS = frozenset(("format", "formatted", "sprintf", "Sprintf", "Format"))
 _PLACEHOLDER = re.compile(r"\{[\w:!.]*\}|%(?:\(\w+\))?[-+\d.]*[sdvqrif]")
 _ESCAPES = {"\\n": "\n", "\\t": "\t", "\\r": " ", "\\\n": "", "{{": "{", "}}": "}"}
@@ -32,6 +33,8 @@ def is_string(node: Node) -> bool:
 
 def pieces_of(node: Node, lookup: Lookup) -> list[str | Node | None]:
     """Literal pieces, the nodes of those that are not literal, and None for a placeholder."""
+    if (text := _plain(node)) is not None:
+        return [text]
     pieces: list[str | Node | None] = []
     for piece in _pieces(node, lookup, 0):
         if isinstance(piece, str) and pieces and isinstance(pieces[-1], str):
@@ -41,6 +44,15 @@ def pieces_of(node: Node, lookup: Lookup) -> list[str | Node | None]:
         else:
             pieces.append(piece)
     return pieces
+
+
+def _plain(node: Node) -> str | None:
+    """Most strings are one run of text between quotes."""
+    if node.type != "string" or node.child_count != 3:
+        return None
+    start, text, end = node.children
+    is_quoted = (start.type, end.type) in _QUOTES and text.type.endswith(_CONTENTS)
+    return text_of(text) if is_quoted and not text.child_count else None
 
 
 def _pieces(node: Node, lookup: Lookup, depth: int) -> Iterator[str | Node | None]:

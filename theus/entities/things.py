@@ -8,7 +8,7 @@ from bisect import bisect_right
 from tree_sitter import Node
 
 from theus.entities.assignments import Variables
-from theus.entities.shapes import bare, call_of, text_of
+from theus.entities.shapes import bare, call_of, callee_of, text_of
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import CLASS, FUNCTION, Binding, Scope
 from theus.model.clues import Ref
@@ -140,6 +140,8 @@ class Things:
     def qualified(self, node: Node) -> str:
         """A name as its import spells it, such as `web.Router`; a global's own name; or ""."""
         reader, node = self._reader, bare(node)
+        if callee := callee_of(node):
+            return self.qualified(callee)
         if call := call_of(node):
             if call.callee:
                 return self.qualified(call.callee)

@@ -3,10 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 
 from theus.model.facts import Citations, Symbol
 
-_SPAN = r"`++(?P<span>[^`\n]{2,200}+)`|<code>(?P<tag>[^<\n]{2,200}+)</code>"
+# It starts with one plain character, which makes the search far quicker.
+_SPAN = r"``*+(?P<span>[^`\n]{2,200}+)`"
+_TAG = r"<code>(?P<tag>[^<\n]{2,200}+)</code>"
 _FENCE = r"^[ \t]*+(?P<fence>```|~~~)(?![^\n]*```)"
 _SUFFIX = re.compile(r"\.[A-Za-z]\w{0,9}+(?![\w/-]|\.\w)")
 # Matched on the text before a suffix, reversed.
@@ -31,13 +34,14 @@ def citations_in(text: str, sections: list[Symbol], directive: str) -> Citations
 
 def _names(text: str, directive: str) -> Iterator[tuple[int, str]]:
     fences = [found.start() for found in re.finditer(_FENCE, text, re.M)] if "```" in text else []
-    for pattern in filter(None, (_SPAN, directive)):
+    for pattern in filter(None, (f"{_SPAN}|{_TAG}" if "<code>" in text else _SPAN, directive)):
         for found in re.finditer(pattern, text):
             is_fenced = bisect_right(fences, found.start()) % 2
             if not is_fenced and (name := _name(found[found.lastgroup or 0])):
                 yield found.end() - 1, name
 
 
+@lru_cache(maxsize=1 << 14)
 def _name(written: str) -> str:
     """A name that is written as a call keeps an empty pair of parentheses."""
     written = written.strip()

@@ -16,11 +16,14 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from theus.entities.clues import Manifest
+from theus.frameworks.gates import Gates, Opening
 from theus.frameworks.spec import Framework
 from theus.languages.spec import Language
 from theus.model.clues import Clues
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from theus.entities.source import Code, Match, Source
     from theus.extract.lowering import Lowering
     from theus.extract.scopes import Regions
@@ -29,6 +32,8 @@ if TYPE_CHECKING:
 _READ = "read."
 # Words that are nearer to each other than this many bytes share one run of a query.
 _GAP = 1500
+# A query costs by the square of the depth that it goes to.
+_MAX_DEPTH = 1000
 
 
 @cache
@@ -45,12 +50,7 @@ def frameworks() -> tuple[Framework, ...]:
 class Inspection:
     def __init__(self, path: str, text: str, language: Language | None) -> None:
         self._path, self._text, self._language = path, text, language.name if language else ""
-        self._applying = [
-            framework
-            for framework in _for_language(self._language)
-            if (not framework.path or _pattern(framework.path).search(path))
-            and _is_mentioned(framework, text)
-        ]
+        self._applying = _gates(self._language).opened(path, text)
         self._file: Source | None = None
 
     def code(self, reader: Lowering, keys: Regions[str], own: list[Declaration]) -> None:
@@ -63,11 +63,14 @@ class Inspection:
         from theus.entities.source import Code
 
         file = self._file = Code(self._text, self._language, reader, keys)
-        for framework in self._applying:
-            readers = _readers(framework)
+        has_query = any(opening.framework.query for opening in self._applying)
+        if has_query and _is_too_deep(reader.outline.file.node):
+            file.problem = f"entities are looked for at most {_MAX_DEPTH} levels deep"
+        for opening in self._applying:
+            readers = _readers(opening.framework.folder)
             with _contained(file):
-                if framework.query:
-                    for name, match in _matches(framework, file):
+                if opening.framework.query:
+                    for name, match in _matches(opening, file):
                         getattr(readers, name)(file, match)
                 else:
                     readers.read(file)
@@ -81,10 +84,10 @@ class Inspection:
 
         if (file := self._file) is None:
             file = Source(self._path, self._text, self._language)
-            for framework in self._applying:
+            for framework, _, _ in self._applying:
                 if not framework.query:
                     with _contained(file):
-                        _readers(framework).read(file)
+                        _readers(framework.folder).read(file)
         if packages is not None:
             file.add(Manifest(packages))
         return file.clues(), file.problem
@@ -99,36 +102,27 @@ def _contained(file: Source) -> Iterator[None]:
 
 
 @cache
-def _for_language(name: str) -> list[Framework]:
-    return [each for each in frameworks() if name in each.languages or not each.languages]
+def _gates(language: str) -> Gates:
+    return Gates(each for each in frameworks() if language in each.languages or not each.languages)
 
 
-_pattern = cache(re.compile)
+@cache
+def _readers(folder: str) -> ModuleType:
+    return import_module(f"{folder}.readers")
 
 
-def _is_mentioned(framework: Framework, text: str) -> bool:
-    return (
-        not (framework.words or framework.patterns)
-        or any(word in text for word in framework.words)
-        or any(_pattern(pattern).search(text) for pattern in framework.patterns)
-    )
-
-
-def _readers(framework: Framework) -> ModuleType:
-    return import_module(f"{framework.folder}.readers")
-
-
-def _matches(framework: Framework, file: Code) -> list[tuple[str, Match]]:
+def _matches(opening: Opening, file: Code) -> list[tuple[str, Match]]:
     from tree_sitter import QueryCursor
 
     from theus.entities.source import Match
-    from theus.extract.grammar import MAX_TREE_DEPTH, query_of
+    from theus.extract.grammar import query_of
 
+    framework = opening.framework
     query = query_of(file.reader.syntax, (_query_file(framework),))
     source, found = file.reader.source, {}
-    for stretch in _stretches(source, framework) if framework.is_local else [(0, len(source))]:
+    for stretch in _stretches(source, opening) if framework.is_local else [(0, len(source))]:
         cursor = QueryCursor(query)
-        cursor.set_max_start_depth(MAX_TREE_DEPTH)
+        cursor.set_max_start_depth(_MAX_DEPTH)
         cursor.set_byte_range(*stretch)
         for index, captures in cursor.matches(file.reader.outline.file.node):
             if main := next((name for name in captures if name.startswith(_READ)), None):
@@ -139,18 +133,28 @@ def _matches(framework: Framework, file: Code) -> list[tuple[str, Match]]:
     return [found[place] for place in sorted(found)]
 
 
+def _is_too_deep(root: Node) -> bool:
+    level = [root]
+    for left in range(_MAX_DEPTH, 0, -1):
+        # Few nodes have enough below them to reach that far.
+        level = [each for node in level for each in node.children if each.descendant_count > left]
+        if not level:
+            return False
+    return True
+
+
 @cache
 def _query_file(framework: Framework) -> Path:
     return Path(__file__).with_name(framework.folder.rpartition(".")[2]) / (framework.query or "")
 
 
-def _stretches(source: bytes, framework: Framework) -> Iterator[tuple[int, int]]:
+def _stretches(source: bytes, opening: Opening) -> Iterator[tuple[int, int]]:
     places = [
         found.span()
-        for pattern in framework.patterns
+        for pattern in opening.patterns
         for found in re.finditer(pattern.encode(), source)
     ]
-    for word in map(str.encode, framework.words):
+    for word in map(str.encode, opening.words):
         at = source.find(word)
         while at >= 0:
             places.append((at, at + len(word)))

@@ -33,6 +33,8 @@ class Tables(ABC):
         self.file = file
         self._seen: set[int] = set()
         self._routers: set[int] = set()
+        # Where the name of each entry that was read ends.
+        self._entries: set[int] = set()
         self._depth = 0
 
     @abstractmethod
@@ -52,9 +54,14 @@ class Tables(ABC):
         return [self._holder(node)[0]]
 
     def nodes(self, pattern: re.Pattern[bytes]) -> Iterator[Node]:
-        """The names that a pattern's first group finds, outside strings and comments."""
+        """The names that a pattern's first group finds, outside strings and comments.
+
+        Entries that were read already are left out.
+        """
         root = self.file.reader.outline.file.node
         for found in pattern.finditer(self.file.reader.source):
+            if found.end(1) in self._entries:
+                continue
             node = root.named_descendant_for_byte_range(*found.span(1))
             if node and node.type == "identifier" and node.byte_range == found.span(1):
                 yield node
@@ -68,7 +75,12 @@ class Tables(ABC):
 
     def gather(self, node: Node) -> None:
         """Read the whole list that a node is in, if a variable or a function holds it."""
-        while node.id not in self._seen and (around := node.parent):
+        for around in self._above(node):
+            if around == node:
+                # A wrapper's call was reached from its arguments, in one step.
+                continue
+            if node.id in self._seen:
+                return
             self._seen.add(node.id)
             is_argument = around.type == "argument_list"
             call = call_around(node) if is_argument else None
@@ -95,7 +107,7 @@ class Tables(ABC):
             if node.type in _GROUPS:
                 waiting += reversed(children(node))
             elif call and self.entry(router, call):
-                continue
+                self._entries.add((call.callee or node).end_byte)
             elif call or node.type in NAMES:
                 waiting += reversed(call.arguments) if call and self.is_wrapper(call) else ()
                 for child in self.refs(node):
@@ -108,6 +120,14 @@ class Tables(ABC):
         self.file.add(Router(self.file.at(node), ref, self.framework, is_derived=True))
         self.fill(ref, node)
         return ref
+
+    def _above(self, node: Node) -> list[Node]:
+        """Its ancestors, nearest first. To ask each for its parent would cost by the square."""
+        above, step = [], self.file.reader.outline.file.node
+        while step != node and (below := step.child_with_descendant(node)):
+            above.append(step)
+            step = below
+        return above[::-1]
 
     def _owner(self, around: Node, call: Call | None) -> int:
         reader, holder = self.file.reader, None

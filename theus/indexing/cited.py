@@ -7,16 +7,16 @@ import posixpath
 import re
 import sqlite3
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 
-from theus.model.graph import EXACT, INFERRED, Node
-from theus.store.lookup import key_parts, name_parts
-from theus.store.postings.index import SearchIndex
+from theus.model.graph import EXACT, INFERRED
+from theus.model.ids import file_id, symbol_id, without_ordinals
+from theus.store.labels import Bearer, bearers, stem_of
+from theus.store.lookup import name_parts
 from theus.store.reader import Reader
-from theus.text.documents import KIND_CODES
+from theus.text.documents import node_key
 from theus.text.roles import Role
 
-_PAIRS = list(KIND_CODES)
 _IGNORED = ("section", "notes", "package", "model")
 # No plain word is written so.
 _DISTINCTIVE = re.compile(r"[^\W_]_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]|\(\)| /")
@@ -25,88 +25,109 @@ _MOST_RIVALS = 400
 _ASIDE = int(Role.TEST | Role.EXAMPLE | Role.VENDORED | Role.DOC)
 
 
-def labels_of(cited: str) -> set[str]:
+@lru_cache(maxsize=1 << 14)
+def labels_of(cited: str) -> tuple[str, ...]:
     name = cited.removesuffix("()")
-    return {name, *name_parts(name)[-1:], stem_of(name.rpartition("/")[2].partition("::")[0])}
-
-
-def stem_of(label: str) -> str:
-    """A file is found under its name without the suffix, as a module is."""
-    return label.rpartition(".")[0] or label
+    return name, *name_parts(name)[-1:], stem_of(name.rpartition("/")[2].partition("::")[0])
 
 
 class Meanings:
     def __init__(self, connection: sqlite3.Connection, wanted: set[str]) -> None:
-        self._nodes_of, self._index = cache(Reader(connection).nodes_of), SearchIndex(connection)
-        self._documents: dict[tuple[str, str], list[int]] = defaultdict(list)
-        labels, kinds = self._index.labels(), self._index.kinds.tolist()
-        for document, label in enumerate(labels):
-            type_, kind = _PAIRS[kinds[document]]
-            label = stem_of(label) if type_ == "file" else label
-            if label in wanted and kind not in _IGNORED:
-                self._documents[type_, label].append(document)
-        self._by_name, self._nodes = cache(self._named), cache(self._find_nodes)
-        self._keyed = cache(lambda label: [(n, key_parts(n)) for n in self._nodes("symbol", label)])
+        self._bearers = bearers(connection, wanted, _IGNORED)
+        self._nodes_of = cache(Reader(connection).nodes_of)
+        self._by_name, self._by_ending = cache(self._named), cache(self._endings)
+        self._keyed = cache(self._with_keys)
 
     def of(self, cited: str, folder: str) -> list[tuple[str, str]]:
         """Ids, each with a confidence. `folder` is the document's."""
         path, _, member = cited.removesuffix("()").partition("::")
-        if ("." in path or "/" in path) and (file := self._file(path, folder)):
-            inside = self._nodes("symbol", name_parts(member)[-1]) if name_parts(member) else ()
-            own = [n for n in inside if n.path == file.path and key_parts(n) == name_parts(member)]
-            return [((own or [file])[0].id, EXACT)]
-        return self._by_name(cited)
+        if not ("." in path or "/" in path) or not (file := self._file(path, folder)):
+            return self._by_name(cited)
+        parts = name_parts(member)
+        for symbol in self._rivals("symbol", parts[-1]) if parts else ():
+            if symbol.path == file.path and self._key(symbol, parts[-1]) == parts:
+                return [(self._id(symbol, parts[-1]), EXACT)]
+        return [(self._id(file), EXACT)]
 
-    def _file(self, path: str, folder: str) -> Node | None:
-        files = self._nodes("file", stem_of(path.rpartition("/")[2]), most=None)
+    def _file(self, path: str, folder: str) -> Bearer | None:
+        if ("file", stem := stem_of(path.rpartition("/")[2])) not in self._bearers:
+            return None
+        endings = self._by_ending(stem)
         for base in (folder, ""):
             wanted = posixpath.normpath(posixpath.join(base, path)).lstrip("/")
-            if exact := [file for file in files if file.path == wanted]:
+            if exact := endings.get(f"/{wanted}"):
                 return exact[0]
-        ending = [file for file in files if (file.path or "").endswith(f"/{path}")]
         # Tests keep sample projects, whose files have the names that a guide gives its examples.
-        ending = [file for file in ending if file.kind != "test" or "/" in path or "test" in path]
-        return ending[0] if len(ending) == 1 else None
+        takes_tests = "/" in path or "test" in path
+        ending = [file for file in endings.get(path, ()) if takes_tests or file.kind != "test"]
+        return ending[0] if len(ending) == 1 and not path.startswith("/") else None
+
+    def _endings(self, stem: str) -> dict[str, list[Bearer]]:
+        """The files of that stem, by what follows each slash, and by a slash and the whole path."""
+        endings = defaultdict(list)
+        for file in self._bearers["file", stem]:
+            endings[ending := f"/{file.path}"].append(file)
+            ending = ending[1:]
+            while ending := ending.partition("/")[2]:
+                endings[ending].append(file)
+        return endings
 
     def _named(self, cited: str) -> list[tuple[str, str]]:
         name = cited.removesuffix("()")
         parts, is_distinctive = name_parts(name), bool(_DISTINCTIVE.search(cited))
-        found = self._only("entity", name, is_distinctive)
+        found = [self._id(each) for each in self._only("entity", name, is_distinctive)]
         if len(parts) > 1 and "/" not in name and " " not in name:
-            rivals = [n for n, key in self._keyed(parts[-1]) if _is_under(n, key, parts)]
-            rivals = rivals or [n for n in self._nodes("file", parts[-1]) if _is_module(n, parts)]
-            found += rivals if len(rivals) == 1 else ()
+            found += self._qualified(parts)
         else:
-            symbols = self._only("symbol", name, is_distinctive)
-            # A member or a variable is named by a plain word only by chance.
-            found += (n for n in symbols if is_distinctive or _is_prominent(n))
-            found = found or [n for n in self._only("file", name, False) if n.label == name]
-        return [(node.id, INFERRED) for node in found]
+            for symbol in self._only("symbol", name, is_distinctive):
+                # A member or a variable is named by a plain word only by chance.
+                if is_distinctive or (
+                    symbol.kind != "variable" and len(self._key(symbol, name)) == 1
+                ):
+                    found.append(self._id(symbol, name))
+            files = self._only("file", name, False) if not found else ()
+            found += (self._id(each) for each in files if f"/{each.path}".endswith(f"/{name}"))
+        return [(identity, INFERRED) for identity in found]
 
-    def _only(self, type_: str, label: str, is_distinctive: bool) -> list[Node]:
+    def _qualified(self, parts: list[str]) -> list[str]:
+        keyed = self._keyed(label := parts[-1])
+        # A key is the label alone, or else it shares the name before that.
+        near = (*keyed.get("", ()), *keyed.get(parts[-2], ()))
+        rivals = [symbol for symbol, key in near if _is_under(symbol, key, parts)]
+        rivals = rivals or [file for file in self._rivals("file", label) if _is_module(file, parts)]
+        return [self._id(rivals[0], label)] if len(rivals) == 1 else []
+
+    def _only(self, type_: str, label: str, is_distinctive: bool) -> list[Bearer]:
         """Main code hides its namesakes in tests and examples, which need a name of their own."""
-        every = self._documents.get((type_, label), [])
-        if len(every) > _MOST_RIVALS:
+        if not (every := self._rivals(type_, label)):
             return []
-        roles, unit_of = self._index.roles, self._index.unit_of
-        main = [each for each in every if type_ != "symbol" or not roles[unit_of[each]] & _ASIDE]
+        main = [each for each in every if type_ != "symbol" or not each.role & _ASIDE]
         rivals = main or (every if is_distinctive else [])
-        return [self._node(rivals[0])] if len(rivals) == 1 else []
+        return rivals if len(rivals) == 1 else []
 
-    def _find_nodes(self, type_: str, label: str, most: int | None = _MOST_RIVALS) -> list[Node]:
-        documents = self._documents.get((type_, label), [])
-        return [] if most and len(documents) > most else list(map(self._node, documents))
+    def _rivals(self, type_: str, label: str) -> list[Bearer]:
+        every = self._bearers.get((type_, label), [])
+        return every if len(every) <= _MOST_RIVALS else []
 
-    def _node(self, document: int) -> Node:
-        unit, position = self._index.address(document)
-        return self._nodes_of(unit)[position]
+    def _id(self, node: Bearer, label: str = "") -> str:
+        """That of a file or a top-level symbol follows from its path, so no node is decoded."""
+        path = node.path or ""
+        usual = symbol_id(path, label) if node.position else file_id(path)
+        return usual if node_key(usual) == node.key else self._nodes_of(node.unit)[node.position].id
+
+    def _with_keys(self, label: str) -> dict[str, list[tuple[Bearer, list[str]]]]:
+        """The symbols with a label and their keys, by their owners' names."""
+        keyed = defaultdict(list)
+        for symbol in self._rivals("symbol", label):
+            key = self._key(symbol, label)
+            keyed[key[-2] if len(key) > 1 else ""].append((symbol, key))
+        return keyed
+
+    def _key(self, symbol: Bearer, label: str) -> list[str]:
+        return name_parts(without_ordinals(self._id(symbol, label)).partition("::")[2])
 
 
-def _is_prominent(symbol: Node) -> bool:
-    return len(key_parts(symbol)) == 1 and symbol.kind != "variable"
-
-
-def _is_under(symbol: Node, key: list[str], parts: list[str]) -> bool:
+def _is_under(symbol: Bearer, key: list[str], parts: list[str]) -> bool:
     """Its own key must be spelled whole, but a package may pass on what its modules define."""
     if len(parts) <= len(key):
         return key[-len(parts) :] == parts
@@ -116,5 +137,5 @@ def _is_under(symbol: Node, key: list[str], parts: list[str]) -> bool:
     return all(part in folders for part in parts[: -len(key)])
 
 
-def _is_module(file: Node, parts: list[str]) -> bool:
+def _is_module(file: Bearer, parts: list[str]) -> bool:
     return file.kind != "doc" and stem_of(file.path or "").split("/")[-len(parts) :] == parts

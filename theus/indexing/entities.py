@@ -1,13 +1,12 @@
 """Keep the entities that many files make together level with those files' clues.
 
-Invariant: findings depend on the testimonies alone. They are all worked out again when one of
-those changes, and only the files whose share of them changed are written.
+Invariant: findings depend on the testimonies alone. A topic is worked out again when something
+that it consulted changes, and only the files whose share of it changed are written.
 """
 
 import sqlite3
 
 from msgspec import msgpack
-from xxhash import xxh3_128_digest
 
 from theus.model.clues import Testimony
 from theus.store.pieces import encode_edges
@@ -19,39 +18,57 @@ class EntityLinker:
     def __init__(self, connection: sqlite3.Connection, graph: GraphWriter) -> None:
         self._table, self._graph = TestimonyTable(connection), graph
         self._withdrawn: set[str] = set()
-        self._is_due = False
+        # The files whose findings are to be written.
+        self._due: set[str] = set()
+        # Each testimony that changed, as it was and as it is. Empty if there was none.
+        self._changes: list[tuple[bytes, bytes]] = []
 
     def withdraw(self, path: str, unit: int) -> None:
         """The file's unit is gone."""
         self._withdrawn.add(path)
-        if self._table.set_digest(unit, None):
+        if self._table.shares_of(path):
             self._graph.set_edges(unit + FINDINGS, [], [])
-            self._is_due = True
+            self._due.add(path)
 
     def record(self, path: str, testimony: bytes) -> None:
+        """Call once the file's row is stored."""
         self._withdrawn.discard(path)
-        self._is_due |= self._table.put(path, testimony)
+        if (former := self._table.put(path, testimony)) is not None:
+            self._changes.append((former, testimony))
 
     def level(self, units: dict[str, int]) -> None:
-        for path in self._withdrawn:
-            self._is_due |= self._table.put(path, b"")
-        if not self._is_due:
-            return
-        from theus.entities.composing import compose
-        from theus.entities.evidence import Witness
+        for path in sorted(self._withdrawn):
+            self.record(path, b"")
+        if self._changes:
+            self._compose()
+        if self._due:
+            self._write(units)
 
+    def _compose(self) -> None:
+        from theus.entities.composing import TOPICS, compose_topic
+        from theus.entities.evidence import Evidence, Witness, differences
+
+        topics = list(TOPICS)
+        if consulted := self._table.consulted():
+            changed = set[str]().union(*(differences(old, new) for old, new in self._changes))
+            topics = [topic for topic in topics if not changed.isdisjoint(consulted[topic])]
+        if not topics:
+            return
         decode = msgpack.Decoder(Testimony).decode
-        findings = compose(
+        evidence = Evidence(
             Witness(path, language, decode(data)) for path, language, data in self._table.all()
         )
-        self._table.set_failures(findings.failures)
-        old = self._table.digests()
-        for path in sorted(findings.edges.keys() | findings.nodes.keys()):
-            unit, edges, nodes = units[path], findings.edges[path], findings.nodes[path]
-            digest = xxh3_128_digest(msgpack.encode((edges, nodes)))
-            if old.pop(unit, None) != digest:
-                self._graph.set_edges(unit + FINDINGS, encode_edges(edges), nodes.values())
-                self._table.set_digest(unit, digest)
-        for unit in old:
-            self._graph.set_edges(unit + FINDINGS, [], [])
-            self._table.set_digest(unit, None)
+        for topic in topics:
+            evidence.start_topic()
+            findings = compose_topic(evidence, topic)
+            shares = {path: msgpack.encode(share) for path, share in findings.shares().items()}
+            self._due |= self._table.set_shares(topic, shares)
+            self._table.set_outcome(topic, evidence.consulted, findings.failures, evidence.losses)
+
+    def _write(self, units: dict[str, int]) -> None:
+        from theus.entities.shares import Share, add_up
+
+        decode = msgpack.Decoder(Share).decode
+        for path in sorted(self._due & units.keys()):
+            edges, nodes = add_up(list(map(decode, self._table.shares_of(path))))
+            self._graph.set_edges(units[path] + FINDINGS, encode_edges(edges), nodes)

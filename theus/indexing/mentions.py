@@ -5,11 +5,12 @@ Invariant: a document is linked again when a node comes or goes under a label th
 
 import sqlite3
 
-from theus.indexing.cited import Meanings, labels_of, stem_of
+from theus.indexing.cited import Meanings, labels_of
 from theus.model.facts import Citations
 from theus.model.graph import Edge
 from theus.model.ids import file_id, symbol_id
 from theus.store.citations import CitationTable
+from theus.store.labels import stem_of
 from theus.store.pieces import encode_edges
 from theus.store.writer import MENTIONS, GraphWriter
 
@@ -39,10 +40,9 @@ class MentionLinker:
         }
         if not due:
             return
-        cited = set[str]().union(*(citations for _, citations in due.values()))
-        wanted = set[str]().union(*map(labels_of, cited))
+        wanted = set[str]().union(*(labels for _, labels, _ in due.values()))
         meanings = Meanings(self._connection, wanted)
-        for unit, (path, citations) in due.items():
+        for unit, (path, _, citations) in due.items():
             head, folder = file_id(path), path.rpartition("/")[0]
             edges = [
                 Edge(source, target, "references", "mention", tuple(lines), confidence)

@@ -8,6 +8,9 @@ from msgspec import msgpack
 from theus.model.facts import Citations
 from theus.store.pieces import pack, unpack
 
+# For so few, searching a document's labels is quicker than splitting them.
+_FEW_LABELS = 8
+
 
 class CitationTable:
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -23,11 +26,16 @@ class CitationTable:
     def is_empty(self) -> bool:
         return self._execute("SELECT 1 FROM citations").fetchone() is None
 
-    def of(self, unit: int) -> tuple[str, Citations]:
-        query = "SELECT path, data FROM citations WHERE unit = ?"
-        path, data = self._execute(query, (unit,)).fetchone()
-        return path, msgpack.decode(unpack(data), type=Citations)
+    def of(self, unit: int) -> tuple[str, list[str], Citations]:
+        """The document's path, labels and citations."""
+        query = "SELECT path, labels, data FROM citations WHERE unit = ?"
+        path, listed, data = self._execute(query, (unit,)).fetchone()
+        return path, listed.split("\n")[1:-1], msgpack.decode(unpack(data), type=Citations)
 
     def citing(self, labels: set[str]) -> set[int]:
-        rows = self._execute("SELECT unit, labels FROM citations") if labels else ()
-        return {unit for unit, listed in rows if not labels.isdisjoint(listed.split("\n"))}
+        if len(labels) > _FEW_LABELS:
+            rows = self._execute("SELECT unit, labels FROM citations")
+            return {unit for unit, listed in rows if not labels.isdisjoint(listed.split("\n"))}
+        lines = [f"\n{label}\n" for label in labels]
+        rows = self._execute("SELECT unit, labels FROM citations") if lines else ()
+        return {unit for unit, listed in rows for line in lines if line in listed}

@@ -1,41 +1,75 @@
-"""Each file's clues to entities, and what was last made of them."""
+"""Each file's clues to entities, and what each topic last made of them."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+from msgspec import msgpack
 
 from theus.store.pieces import pack, unpack
 
 
 class TestimonyTable:
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._execute = connection.execute
+        self._execute, self._execute_many = connection.execute, connection.executemany
 
-    def put(self, path: str, data: bytes) -> bool:
-        """Empty `data` deletes. Says whether anything changed."""
-        if not data:
-            return self._execute("DELETE FROM testimonies WHERE path = ?", (path,)).rowcount > 0
+    def put(self, path: str, data: bytes) -> bytes | None:
+        """Empty `data` deletes. Returns the former data, or None if nothing changed.
+
+        It is a change too if the file is now taken to be in another language.
+        """
         query = (
-            "INSERT INTO testimonies VALUES (?1, ?2)"
-            " ON CONFLICT (path) DO UPDATE SET data = ?2 WHERE data != ?2"
+            "SELECT data, language IS (SELECT language FROM files WHERE path = ?1)"
+            " FROM testimonies WHERE path = ?1"
         )
-        return self._execute(query, (path, pack(data))).rowcount > 0
+        row = self._execute(query, (path,)).fetchone()
+        former, is_same_language = (unpack(row[0]), row[1]) if row else (b"", True)
+        if former == data and is_same_language:
+            return None
+        if data:
+            query = "REPLACE INTO testimonies SELECT path, language, ? FROM files WHERE path = ?"
+            self._execute(query, (pack(data), path))
+        else:
+            self._execute("DELETE FROM testimonies WHERE path = ?", (path,))
+        return former
 
     def all(self) -> Iterator[tuple[str, str | None, bytes]]:
         """Each file's path, language and testimony."""
-        rows = self._execute("SELECT path, language, data FROM testimonies JOIN files USING (path)")
+        rows = self._execute("SELECT path, language, data FROM testimonies")
         return ((path, language, unpack(data)) for path, language, data in rows)
 
-    def digests(self) -> dict[int, bytes]:
-        return dict(self._execute("SELECT unit, digest FROM findings"))
+    def shares_of(self, path: str) -> list[bytes]:
+        rows = self._execute("SELECT data FROM shares WHERE path = ? ORDER BY topic", (path,))
+        return [unpack(data) for (data,) in rows]
 
-    def set_digest(self, unit: int, digest: bytes | None) -> bool:
-        """Says whether the unit had one."""
-        had = self._execute("DELETE FROM findings WHERE unit = ?", (unit,)).rowcount > 0
-        if digest:
-            self._execute("INSERT INTO findings VALUES (?, ?)", (unit, digest))
-        return had
+    def set_shares(self, topic: str, shares: dict[str, bytes]) -> set[str]:
+        """Returns the paths whose share changed."""
+        old = dict(self._execute("SELECT path, data FROM shares WHERE topic = ?", (topic,)))
+        packed = ((path, pack(data)) for path, data in shares.items())
+        new = {path: data for path, data in packed if old.pop(path, None) != data}
+        self._execute_many(
+            "DELETE FROM shares WHERE path = ? AND topic = ?", ((path, topic) for path in old)
+        )
+        self._execute_many(
+            "REPLACE INTO shares VALUES (?, ?, ?)", ((path, topic, new[path]) for path in new)
+        )
+        return old.keys() | new.keys()
 
-    def set_failures(self, reasons: list[str]) -> None:
-        self._execute("DELETE FROM compose_failures")
-        for reason in reasons:
-            self._execute("INSERT INTO compose_failures VALUES (?)", (reason,))
+    def consulted(self) -> dict[str, list[str]]:
+        """What each topic's findings rest on."""
+        rows = self._execute("SELECT topic, consulted FROM topics")
+        return {topic: msgpack.decode(unpack(data), type=list[str]) for topic, data in rows}
+
+    def set_outcome(
+        self,
+        topic: str,
+        consulted: set[str],
+        failures: list[str],
+        losses: Iterable[tuple[str, str]],
+    ) -> None:
+        """`losses` are paths, each with what a limit cost it."""
+        data = pack(msgpack.encode(sorted(consulted)))
+        self._execute("REPLACE INTO topics VALUES (?, ?)", (topic, data))
+        self._execute("DELETE FROM compose_problems WHERE topic = ?", (topic,))
+        rows = [(topic, "./", reason, True) for reason in failures]
+        rows += [(topic, path, reason, False) for path, reason in sorted(losses)]
+        self._execute_many("INSERT INTO compose_problems VALUES (?, ?, ?, ?)", rows)

@@ -81,7 +81,10 @@ class Trees:
         clue = self.commands[command].clue
         if not found and not clue.is_derived:
             found = [Place(command, (own,) if clue.is_part and own else ())]
-        self._known[command] = list(dict.fromkeys(found))[:_MAX_PLACES]
+        if len(found := list(dict.fromkeys(found))) > _MAX_PLACES:
+            what = f"a command is listed under at most {_MAX_PLACES} groups"
+            self._evidence.lose(self.commands[command].file, what)
+        self._known[command] = found[:_MAX_PLACES]
         return self._known[command]
 
     def _held(self, file: Witness, ref: int, framework: str) -> list[int]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import product
 
 from theus.entities.clues import HOLE
@@ -102,7 +103,13 @@ class _Routers:
 
     def prefixes(self, file: Witness, ref: int, framework: str) -> list[_Prefix]:
         found = (p for router in self._held(file, ref, framework) for p in self._of(router, 0))
-        return list(dict.fromkeys(found))[:_MAX_PREFIXES]
+        return self._limited(file, found)
+
+    def _limited(self, file: Witness, prefixes: Iterable[_Prefix]) -> list[_Prefix]:
+        distinct = list(dict.fromkeys(prefixes))
+        if len(distinct) > _MAX_PREFIXES:
+            self._evidence.lose(file, f"a router is served under at most {_MAX_PREFIXES} prefixes")
+        return distinct[:_MAX_PREFIXES]
 
     def _held(self, file: Witness, ref: int, framework: str) -> list[int]:
         held = self._evidence.held(Router, file[ref])
@@ -124,11 +131,14 @@ class _Routers:
         return not router.is_copy and _holds(self._evidence, file, router.conditions)
 
     def _of(self, router: int, depth: int) -> list[_Prefix]:
-        if router in self._known or depth > _MAX_DEPTH:
-            return self._known.get(router, [])
+        if router in self._known:
+            return self._known[router]
+        file, clue = self._all[router]
+        if depth > _MAX_DEPTH:
+            self._evidence.lose(file, f"routers are followed at most {_MAX_DEPTH} mounts deep")
+            return []
         # A router that is mounted under itself finds this.
         self._known[router] = []
-        file, clue = self._all[router]
         own, mounts = file.text(clue.prefix), self._mounts.get(router, ())
         # A prefix that is not known is as a rule a setting, beside a mount for its default.
         known = {parent for parent, prefix, _ in mounts if HOLE not in prefix}
@@ -142,5 +152,5 @@ class _Routers:
             for outer, namespace in self._of(parent, depth + 1)
         ]
         alone = [] if clue.is_derived else [(own, clue.namespace)]
-        self._known[router] = list(dict.fromkeys(found))[:_MAX_PREFIXES] or alone
+        self._known[router] = self._limited(file, found) or alone
         return self._known[router]

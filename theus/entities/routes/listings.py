@@ -64,7 +64,11 @@ def routes(evidence: Evidence) -> Iterator[Found[Route]]:
                 for outer, around in places(file[each.parent].thing, depth + 1)
                 or [(each.usual_prefix, "")]
             )
-            known[listing] = list(dict.fromkeys(found))[:_MAX_PLACES]
+            distinct = list(dict.fromkeys(found))
+            known[listing] = distinct[:_MAX_PLACES]
+            if len(distinct) > _MAX_PLACES:
+                what = f"a list of routes is served under at most {_MAX_PLACES} prefixes"
+                evidence.lose(includers[listing][-1].file, what)
         return known.get(listing, [])
 
     switches = {(evidence.scope(file.path), each.name) for file, each in evidence.each(Switch)}

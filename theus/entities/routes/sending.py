@@ -11,7 +11,6 @@ from theus.entities.routes.calls import PathCall, Wrapper
 from theus.entities.routes.clues import ANY, METHODS, Request
 from theus.entities.shapes import Call, entries_of, text_of
 from theus.entities.source import Code
-from theus.entities.strings import pieces_of
 from theus.extract.scopes import Scope
 
 # As a method: whichever the options that a function was given name.
@@ -55,8 +54,7 @@ def send(
     """A request; and a wrapper, if the URL ends in a parameter of the function around it."""
     if url is None:
         return
-    at, text, pieces = file.at(node), file.string(url), pieces_of(url, file.things.value)
-    scope = file.reader.scope_at(node.start_byte).function_around(node)
+    at, text, pieces = file.at(node), file.string(url), file.pieces(url)
     for index, piece in enumerate(pieces):
         if not isinstance(piece, Node) or has_path(text[index + 1 :]):
             continue
@@ -67,6 +65,7 @@ def send(
         method_position = method_at[1] if method_at and method_at[0] == function else -1
         usual = method
         if method_position >= 0:
+            scope = file.reader.scope_at(node.start_byte).function_around(node)
             usual = method_named(file, _default(scope, text_of(named_by)))
         before, after = text[:index], text[index + 1 :]
         file.add(Wrapper(at, function, client, position, before, after, usual, method_position))

@@ -17,7 +17,7 @@ from theus.extract.scopes import FILE, FUNCTION, Draft
 
 _FAMILY = "django"
 _MODELS_PATH = re.compile(r"(?:^|/)models(?:\.py$|/)")
-_IMPORTS_MODELS = re.compile(r"models(?:\.\w+)? import |import models\b")
+_IMPORTS_MODELS = re.compile(r"models(?:(?:\.\w+)? import |(?<=import models)\b)")
 _ROOT = re.compile(
     r"django\.(?:contrib\.gis\.)?db\.models\.(?:base\.)?Model$"
     r"|django\.contrib\.\w+\.(?:models|base_user|base_session)\.(?!\w*Manager|Anonymous)\w+$"
@@ -46,7 +46,7 @@ def read(file: Source) -> None:
     elif found := _MODELS_PATH.search(file.path):
         _assume_app(file, file.path[: found.start()])
         _models(file)
-    elif "models" in name or ("django" in file.text and _IMPORTS_MODELS.search(file.text)):
+    elif "models" in name or (_IMPORTS_MODELS.search(file.text) and "django" in file.text):
         _models(file)
 
 

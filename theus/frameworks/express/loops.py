@@ -4,13 +4,14 @@ from tree_sitter import Node
 
 from theus.entities.shapes import Call, call_around, entries_of, items_of, text_of
 from theus.entities.source import Code
+from theus.entities.strings import is_string
 
 _MAX_LEVELS, _MAX_RECORDS = 5, 200
 
 
 def unrolled(file: Code, call: Call) -> list[list[Node]]:
     """The call's arguments, once for each turn of the loop around it."""
-    variable, records = _loop(file, call.node)
+    variable, records = (None, []) if is_string(call.arguments[0]) else _loop(file, call.node)
     if variable is None:
         return [call.arguments]
     keys = [_key(variable, argument) for argument in call.arguments]
@@ -19,6 +20,8 @@ def unrolled(file: Code, call: Call) -> list[list[Node]]:
         for record in records[:_MAX_RECORDS]
         if (fields := entries_of(record)[1]) and keys[0] in fields
     ]
+    if turns and len(records) > _MAX_RECORDS:
+        file.problem = f"a loop over routes is followed for at most {_MAX_RECORDS} turns"
     return turns or [call.arguments]
 
 

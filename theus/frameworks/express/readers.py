@@ -1,4 +1,5 @@
 import re
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -20,8 +21,15 @@ _NAMES = ("identifier", "member_expression")
 _CODE = (*_FUNCTIONS, *_NAMES, "call_expression", "subscript_expression", "ternary_expression")
 # Only its name tells a prefix of another file from a middleware.
 _PREFIX_NAME = re.compile(r"(?i:path|prefix|url|uri|base|root|endpoint)$|(^|\.)[A-Z][A-Z_\d]+$")
+_GOES_ON = re.compile(rb"\s*\.")
 _MAX_CHAIN = 200
 _ANYWHERE = At("", 1, 1)
+
+
+class _Chain(NamedTuple):
+    start: Node | None
+    path: Node | None
+    length: int
 
 
 def router(file: Code, match: Match) -> None:
@@ -78,27 +86,40 @@ def _may_take_handler(file: Code, receiver: Node) -> bool:
 
 def _start(file: Code, call: Call) -> tuple[int, Node | None]:
     """The router that a chain of calls starts from, and the path of a `route()` on the way."""
-    node, path = call.receiver or call.node, None
-    for _ in range(_MAX_CHAIN):
-        # This runs for each link of a chain, so it reads no arguments but those of `route()`.
+    node, path, length = _chain(file, call.receiver or call.node)
+    if length >= _MAX_CHAIN:
+        file.problem = f"a chain of calls is followed for at most {_MAX_CHAIN} links"
+    if node is None or length >= _MAX_CHAIN:
+        return 0, None
+    owner = file.track(node)
+    # To find a node's parent costs by its depth, which in a chain is the chain's length.
+    if not path and not _GOES_ON.match(file.reader.source, call.node.end_byte):
+        around = call.node.parent
+        if around and around.type not in ("expression_statement", "member_expression"):
+            file.add(Flow(owner, file.track(call.node)))
+    _describe(file, bare(node), owner)
+    return owner, path
+
+
+def _chain(file: Code, node: Node) -> _Chain:
+    """Each link asks, so each is walked only once."""
+    known: dict[int, _Chain] = file.memos[_NAME]
+    links: dict[int, Node | None] = {}
+    while node.id not in known and node.id not in links:
         inner = node if node.type == "call_expression" else file.value(node) or node
         callee = inner.child_by_field_name("function")
         receiver = callee and callee.child_by_field_name("object")
-        if callee is None or receiver is None:
-            break
-        name = text_of(callee.child_by_field_name("property"))
-        if name == "route" and path is None and (shared := call_of(inner)):
-            path = shared.given(0)
-        elif name not in _CHAINED:
-            break
-        node = receiver
-    else:
-        return 0, None
-    owner, around = file.track(node), call.node.parent
-    if around and around.type not in ("expression_statement", "member_expression") and not path:
-        file.add(Flow(owner, file.track(call.node)))
-    _describe(file, bare(node), owner)
-    return owner, path
+        name = text_of(callee.child_by_field_name("property")) if callee else ""
+        shared = call_of(inner) if name == "route" else None
+        if receiver is None or not (shared or name in _CHAINED):
+            known[node.id] = _Chain(node, None, 0)
+        else:
+            links[node.id], node = shared and shared.given(0), receiver
+    # A variable that is made from itself has no start.
+    chain = known.get(node.id, _Chain(None, None, 0))
+    for link, path in reversed(links.items()):
+        chain = known[link] = _Chain(chain.start, path or chain.path, chain.length + 1)
+    return chain
 
 
 def _describe(file: Code, node: Node, ref: int) -> None:

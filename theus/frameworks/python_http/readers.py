@@ -113,7 +113,9 @@ def _request(file: Code, call: Call) -> None:
     elif call.name == "websocket_connect":
         method = ANY
     client = 0
-    if file.qualified(call.node) not in (library + call.name for library in _LIBRARIES):
+    if holder in _FIELDS or file.qualified(call.node) not in (
+        each + call.name for each in _LIBRARIES
+    ):
         if is_path and holder not in _FIELDS:
             note_path_call(file, call)
         if not receiver or not (client := _client(file, receiver, holder)):
