@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from theus.model.facts import Citations, Symbol
 
-# It starts with one plain character, which makes the search far quicker.
-_SPAN = r"``*+(?P<span>[^`\n]{2,200}+)`"
+# Alone, it is found far quicker than with `_TAG` as an alternative.
+_SPAN = r"`(?P<span>[^`\n]{2,200}+)`"
 _TAG = r"<code>(?P<tag>[^<\n]{2,200}+)</code>"
 _FENCE = r"^[ \t]*+(?P<fence>```|~~~)(?![^\n]*```)"
 _SUFFIX = re.compile(r"\.[A-Za-z]\w{0,9}+(?![\w/-]|\.\w)")

@@ -8,13 +8,10 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from theus.frameworks.spec import Framework
+from theus.text.sieve import Sieve, fold
 
-_WINDOW, _HASH_BITS = 4, 16
-_MIXER = np.uint32(0x9E3779B1)
+_SHORTEST_SIFTED = 3
 # The pass costs as much as this many searches.
 _FEW_WORDS = 10
 # What a pattern without alternatives at its top level must start with.
@@ -40,16 +37,13 @@ class Gates:
         ]
         literals = {word for _, words, _ in self._gates for word in words}
         literals.update(head for _, _, patterns in self._gates for head, _ in patterns)
-        self._sifted = sorted(word for word in literals if len(word) >= _WINDOW)
-        if len(self._sifted) < _FEW_WORDS:
-            self._sifted = []
-        self._unsifted = literals.difference(self._sifted)
-        hashes = [_hashes(word) for word in self._sifted]
-        self._starts = np.cumsum([0, *map(len, hashes)])[:-1]
-        self._hashes = np.concatenate([_hashes(""), *hashes])
+        sifted = sorted(word for word in literals if len(word) >= _SHORTEST_SIFTED)
+        self._sieve = Sieve(sifted) if len(sifted) > _FEW_WORDS else None
+        self._unsifted = literals.difference(sifted if self._sieve else ())
 
     def opened(self, path: str, text: str) -> list[Opening]:
-        likely, openings = self._likely(text), []
+        likely = self._unsifted.union(self._sieve.passed(fold(text)) if self._sieve else ())
+        openings = []
         for framework, words, headed in self._gates:
             if framework.path and not _compiled(framework.path).search(path):
                 continue
@@ -62,23 +56,6 @@ class Gates:
             ):
                 openings.append(Opening(framework, own, patterns))
         return openings
-
-    def _likely(self, text: str) -> set[str]:
-        """A word passes if the text has each of its runs of four bytes."""
-        if not self._sifted:
-            return self._unsifted
-        present = np.zeros(1 << _HASH_BITS, bool)
-        present[_hashes(text)] = True
-        passed = np.logical_and.reduceat(present[self._hashes], self._starts).nonzero()[0]
-        return self._unsifted.union(map(self._sifted.__getitem__, passed.tolist()))
-
-
-def _hashes(text: str) -> NDArray[np.intp]:
-    data = text.encode(errors="replace")
-    hashes = np.ndarray(max(len(data) - _WINDOW + 1, 0), "<u4", data, strides=(1,)) * _MIXER
-    hashes >>= np.uint32(32 - _HASH_BITS)
-    indices: NDArray[np.intp] = hashes.astype(np.intp)
-    return indices
 
 
 def _head(pattern: str) -> str:

@@ -14,13 +14,13 @@ import msgspec
 from xxhash import xxh3_128
 
 from theus.config.files import atomic_write
-from theus.store.manifest import Manifest, Written, stamp_of, write_manifest
+from theus.store.manifest import Manifest, Written, digest_of_file, stamp_of, write_manifest
 from theus.store.pieces import SEPARATOR, decode_nodes, unpack
 
 GRAPH, EMBEDDINGS = "graph.json", "embeddings.json"
 
 _FORMAT = 1
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 18
 
 
 def write_json_files(folder: str, manifest: Manifest, connection: sqlite3.Connection) -> list[str]:
@@ -33,7 +33,7 @@ def write_json_files(folder: str, manifest: Manifest, connection: sqlite3.Connec
         if written and written.revision == revision:
             if written.stamp == stamp:
                 continue
-            if stamp is None or _digest(path) != written.digest:
+            if stamp is None or digest_of_file(path) != written.digest:
                 state = "missing" if stamp is None else "damaged"
                 notices.append(f"{name} was {state}, so it was rebuilt.")
                 written.digest = _write(path, content(connection))
@@ -51,14 +51,6 @@ def _write(path: str, chunks: Iterable[bytes]) -> str:
         for chunk in chunks:
             digest.update(chunk)
             file.write(chunk)
-    return digest.hexdigest()
-
-
-def _digest(path: str) -> str:
-    digest = xxh3_128()
-    with open(path, "rb") as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            digest.update(chunk)
     return digest.hexdigest()
 
 
@@ -99,7 +91,12 @@ def _node_runs(
 
 
 def _joined(runs: Iterable[bytes]) -> Iterator[bytes]:
-    before = b"\n"
+    """The runs on lines of their own, in chunks that are each worth a write."""
+    before, chunk, size = b"\n", [], 0
     for run in runs:
-        yield before + run
+        chunk += before, run
         before = SEPARATOR
+        if (size := size + len(run)) >= _CHUNK_BYTES:
+            yield b"".join(chunk)
+            chunk, size = [], 0
+    yield b"".join(chunk)
