@@ -33,9 +33,10 @@ class CitationTable:
         return path, listed.split("\n")[1:-1], msgpack.decode(unpack(data), type=Citations)
 
     def citing(self, labels: set[str]) -> set[int]:
+        if not labels:
+            return set()
+        rows = self._execute("SELECT unit, labels FROM citations")
         if len(labels) > _FEW_LABELS:
-            rows = self._execute("SELECT unit, labels FROM citations")
             return {unit for unit, listed in rows if not labels.isdisjoint(listed.split("\n"))}
         lines = [f"\n{label}\n" for label in labels]
-        rows = self._execute("SELECT unit, labels FROM citations") if lines else ()
         return {unit for unit, listed in rows for line in lines if line in listed}
