@@ -92,7 +92,8 @@ def _node_runs(
 
 def _joined(runs: Iterable[bytes]) -> Iterator[bytes]:
     """The runs on lines of their own, in chunks that are each worth a write."""
-    before, chunk, size = b"\n", [], 0
+    chunk: list[bytes] = []
+    before, size = b"\n", 0
     for run in runs:
         chunk += before, run
         before = SEPARATOR

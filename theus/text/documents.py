@@ -179,7 +179,7 @@ def _rows_and_postings(
     (ends,) = (terms == END_OF_TEXT).nonzero()
     sizes = ends + 1
     sizes[1:] -= ends[:-1] + 1
-    places = np.arange(0, len(nodes) << _FIELD_BITS, 1 << _FIELD_BITS, np.uint64) | _FIELD_NUMBERS
+    places = np.arange(len(nodes), dtype=np.uint64) << _FIELD_BITS | _FIELD_NUMBERS
     # With the field in its lowest bits, a plain sort does; that is far quicker than argsort.
     keys = terms << POSITION_BITS
     keys[: -len(name_places)] |= places.repeat(sizes)
