@@ -6,15 +6,15 @@ Invariant: the store changes only under its lock, and what to change is decided 
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 
-from theus.config.cpus import default_jobs
 from theus.config.folders import make_private_folder, store_folder
 from theus.config.locks import locked
 from theus.config.settings import load_settings
 from theus.indexing.fingerprint import fingerprint
 from theus.indexing.note_files import NoteChanges, NoteFiles
+from theus.indexing.workers import Workers
 from theus.indexing.worktree import Changes, Worktree, indexed_text
 from theus.model.paths import from_disk, shown
 from theus.model.results import IndexReport, Skipped
@@ -43,11 +43,12 @@ class Refresh:
         self.settings, self.notices = settings.index, settings.notices
         self.fingerprint = fingerprint(self.settings)
         self._progress = progress or (lambda stage, done, total: None)
-        self._jobs = jobs
+        self._workers = Workers(self.settings, jobs)
         self._all_settings = settings
         self._tree: Worktree | None = None
         self._walked_after: int | None = None
         self._note_files: NoteFiles | None = None
+        self._edits_seen = 0
         self._work = 0, 0, 0
 
     @property
@@ -67,7 +68,9 @@ class Refresh:
         return self.note_files.compare(NoteTable(connection))
 
     def changes(self, connection: sqlite3.Connection) -> Changes:
-        return self.tree.compare(FileTable(connection))
+        changes = self.tree.compare(FileTable(connection))
+        self._edits_seen = len(changes.edited)
+        return changes
 
     def is_level(self, manifest: Manifest, connection: sqlite3.Connection) -> bool:
         """Whether there is nothing to write. Takes no lock."""
@@ -94,13 +97,15 @@ class Refresh:
             else:
                 self._level()
 
-    def index(self, *, full: bool) -> IndexReport:
+    def index(self, *, full: bool, from_store: str | os.PathLike[str] | None = None) -> IndexReport:
         """Update the cache and the JSON files."""
         with self._writing():
             if full:
                 # Raises if the store is a newer Theus's.
                 self._current_cache()
                 self._rebuild()
+            elif from_store is not None:
+                self._level_or_borrow(from_store)
             else:
                 self._level()
             try:
@@ -116,7 +121,8 @@ class Refresh:
             self._tree = None
             self._progress("Waiting for another Theus", 0, 0)
 
-        with explained(self.folder):
+        self._workers.expect(self._edits_seen)
+        with closing(self._workers), explained(self.folder):
             make_private_folder(self.folder)
             clear_obstacles(self.folder)
             with locked(os.path.join(self.folder, LOCK), wait):
@@ -151,6 +157,25 @@ class Refresh:
         else:
             self._rebuild()
 
+    def _level_or_borrow(self, named: str | os.PathLike[str]) -> None:
+        from theus.indexing.borrowing import UnfitStoreError, borrowed_cache, store_named
+
+        store, unused = store_named(named), f"The index in {os.fspath(named)} was not used, because"
+        with suppress(DamagedStoreError), explained(self.folder):
+            if self._update():
+                self.notices.append(f"{unused} this project has its own.")
+                return
+        try:
+            self._progress("Copying the index", 0, 0)
+            with closing(borrowed_cache(store, self.fingerprint)) as start, explained(self.folder):
+                self._rebuild(start=start)
+        except UnfitStoreError as reason:
+            self.notices.append(f"{unused} {reason}.")
+            self._rebuild()
+        except DamagedStoreError as damage:
+            self.notices.append(f"{unused} it is damaged ({damage.cause}).")
+            self._rebuild()
+
     def _update(self) -> bool:
         """False if there is no cache that can be updated."""
         if (opened := cache.open_verified(self.folder)) is None:
@@ -162,6 +187,8 @@ class Refresh:
             if manifest.fingerprint != self.fingerprint:
                 self.notices.append("Theus or its settings changed, so the index was rebuilt.")
                 return False
+            # It may have been restored for a checkout at another path.
+            manifest.root = shown(from_disk(self.root))
             cache.tidy(self.folder, manifest.cache)
             if not seal.is_sealed(self.folder, manifest):
                 seal.seal(self.folder, manifest, quickly=True)
@@ -201,13 +228,19 @@ class Refresh:
             ) as cached:
                 write_json_files(self.folder, manifest, cached)
 
-    def _rebuild(self, damage: DamagedStoreError | None = None) -> None:
+    def _rebuild(
+        self, damage: DamagedStoreError | None = None, start: sqlite3.Connection | None = None
+    ) -> None:
+        if not start:
+            self._workers.expect(1)
         root = shown(from_disk(self.root))
         manifest = Manifest(FORMAT, root, cache.new_cache_name(), self.fingerprint)
         # Rebuilds that were killed may have left no room for this one.
         cache.tidy(self.folder, self._current_cache())
-        with cache.building(self.folder, manifest) as connection:
-            self._apply(connection, self.tree.everything(), unpublished=True)
+        with cache.building(self.folder, manifest, start) as connection:
+            changes = self.changes(connection) if start else self.tree.everything()
+            FileTable(connection).restamp(changes.stamps)
+            self._apply(connection, changes, unpublished=True)
             self.note_changes(connection).record(NoteTable(connection))
             self._level_notes(connection)
         # They may hold a note that was forgotten since, and no old cache is there to tell.
@@ -218,12 +251,16 @@ class Refresh:
     def _apply(
         self, connection: sqlite3.Connection, changes: Changes, *, unpublished: bool
     ) -> None:
-        # The pool and the resolver are loaded only when there is work for them.
+        self._workers.expect(len(changes.edited))
+        self._edits_seen = 0
+        # Loaded only when there is work, and while the workers start.
         from theus.indexing.update import Update
 
-        jobs = self._jobs or default_jobs()
-        update = Update(connection, self.tree, self.settings, jobs, self._progress)
-        update.apply(changes, unpublished=unpublished)
+        with closing(self._workers):
+            update = Update(
+                connection, self.tree, self.settings, self._workers.pool, self._progress
+            )
+            update.apply(changes, unpublished=unpublished)
         self._work = update.parsed, update.removed, update.resolved
 
     def _export(self) -> IndexReport:

@@ -13,7 +13,7 @@ from pathlib import Path
 from theus.config.files import remove_leftovers
 from theus.store import pieces
 from theus.store.faults import DamagedStoreError
-from theus.store.manifest import CACHE_PREFIX, Manifest, read_manifest
+from theus.store.manifest import CACHE_PREFIX, Manifest, read_manifest, stamp_of
 from theus.store.schema import PACKED_COLUMNS, SCHEMA
 from theus.store.seal import OPENING, digest_at_rest, is_sealed, seal, withdraw_digest
 
@@ -72,16 +72,23 @@ def updating(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def building(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
-    """Fill the new cache that `manifest` names, and publish it if the block ends well."""
+def building(
+    folder: str, manifest: Manifest, start: sqlite3.Connection | None = None
+) -> Iterator[sqlite3.Connection]:
+    """Fill the new cache that `manifest` names, and publish it if the block ends well.
+
+    It begins empty, or with the rows of `start` and none of its free pages.
+    """
     path = os.path.join(folder, manifest.cache)
     # SQLite gives its side files the permissions of this one.
     os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
     try:
+        if start:
+            start.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(path),))
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
             connection.executescript(
                 "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
-                f"PRAGMA cache_size = -{_WRITER_CACHE_KIB}; BEGIN; {SCHEMA}"
+                f"PRAGMA cache_size = -{_WRITER_CACHE_KIB}; BEGIN; {'' if start else SCHEMA}"
             )
             yield connection
             connection.execute("COMMIT")
@@ -93,6 +100,33 @@ def building(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
         raise
     seal(folder, manifest)
     tidy(folder, manifest.cache)
+
+
+def copy_into(copy: sqlite3.Connection, folder: str, manifest: Manifest) -> bool:
+    """Copy and check another store's cache, without writing there. False if it just changed."""
+    path = os.path.join(folder, manifest.cache)
+    if os.path.exists(f"{path}-wal"):
+        # It is in use, so join its readers. This mode never folds the log into the file.
+        with suppress(sqlite3.OperationalError), closing(_connect(path, "mode=ro")) as source:
+            source.backup(copy)
+            _verify_rows(folder, copy)
+            return True
+    # Any other mode would make the files that go with a write-ahead log.
+    stamp = stamp_of(path)
+    try:
+        with closing(_connect(path, "mode=ro&immutable=1")) as source:
+            source.backup(copy)
+        if not manifest.digest or not (digest := digest_at_rest(path)):
+            _verify_rows(folder, copy)
+        elif digest != manifest.digest:
+            raise DamagedStoreError(folder, "its cache is not as it was written")
+    except (sqlite3.DatabaseError, DamagedStoreError, FileNotFoundError):
+        if stamp_of(path) != stamp or read_manifest(folder) != manifest:
+            return False
+        if stamp is None:
+            raise DamagedStoreError(folder, "its cache is missing") from None
+        raise
+    return stamp_of(path) == stamp
 
 
 def is_scrub_due(connection: sqlite3.Connection) -> bool:
@@ -111,14 +145,16 @@ def scrub(folder: str, manifest: Manifest) -> None:
     seal(folder, manifest)
 
 
-def share_progress(connection: sqlite3.Connection) -> str:
-    """Let workers read what a `building` block has written so far. Returns the file's path."""
+def share_progress(connection: sqlite3.Connection) -> None:
+    """Let workers read what a `building` block has written so far."""
     connection.execute("COMMIT")
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("BEGIN IMMEDIATE")
-    return os.fsdecode(
-        connection.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()[0]
-    )
+
+
+def location(connection: sqlite3.Connection) -> bytes:
+    query = "SELECT CAST(file AS BLOB) FROM pragma_database_list"
+    return bytes(connection.execute(query).fetchone()[0])
 
 
 def new_cache_name() -> str:
