@@ -57,10 +57,13 @@ CREATE TABLE lookups (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, keys BLOB NO
 CREATE TABLE unresolved (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE resolve_failures (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, reason TEXT NOT NULL);
 
--- What a file says about entities, and a digest of what all files' clues made of that.
-CREATE TABLE testimonies (path TEXT PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE findings (unit INTEGER PRIMARY KEY, digest BLOB NOT NULL);
-CREATE TABLE compose_failures (reason TEXT NOT NULL);
+-- What a file says about entities, and its share of what each topic made of all files' clues.
+CREATE TABLE testimonies (path TEXT PRIMARY KEY, language TEXT, data BLOB NOT NULL);
+CREATE TABLE shares (path TEXT, topic TEXT, data BLOB NOT NULL, PRIMARY KEY (path, topic));
+CREATE TABLE topics (topic TEXT PRIMARY KEY, consulted BLOB NOT NULL);
+CREATE TABLE compose_problems (
+    topic TEXT NOT NULL, path TEXT NOT NULL, reason TEXT NOT NULL, failed INTEGER NOT NULL
+);
 
 -- What a document cites, and the labels that this is looked up by, one a line.
 CREATE TABLE citations (
@@ -90,6 +93,8 @@ PACKED_COLUMNS = (
     ("declarations", "data"),
     ("bodies", "data"),
     ("testimonies", "data"),
+    ("shares", "data"),
+    ("topics", "consulted"),
     ("citations", "data"),
     ("note_files", "records"),
     ("prints", "data"),
