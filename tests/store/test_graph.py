@@ -140,11 +140,12 @@ def test_an_empty_graph_is_valid_json(connection, tmp_path):
 
 def test_only_files_that_looked_up_a_key_are_affected(connection):
     facts = FactTable(connection)
-    high = 1 << 63
+    # Keys are hashes, and are told apart by their upper halves.
+    high = 1 << 31
     for unit in range(1, 1200):
-        keys = b"".join(key.to_bytes(8, "little") for key in (unit, high + unit))
+        keys = b"".join((key << 32).to_bytes(8, "little") for key in (unit, high + unit))
         facts.record_resolution(unit, f"f{unit}", keys, {}, "")
-    assert facts.affected_by({1, high + 512, 513, high + 1199, (1 << 40) + 7}) == {
-        *("f1", "f512", "f513", "f1199")
-    }
-    assert facts.affected_by({high}) == set()
+    facts.finish()
+    changed = 1, high + 512, 513, high + 1199, 5000
+    assert facts.affected_by({key << 32 for key in changed}) == {*("f1", "f512", "f513", "f1199")}
+    assert facts.affected_by({high << 32}) == set()

@@ -48,7 +48,7 @@ class Refresh:
         self._tree: Worktree | None = None
         self._walked_after: int | None = None
         self._note_files: NoteFiles | None = None
-        self._edits_seen = 0
+        self._compared: tuple[object, Changes] | None = None
         self._work = 0, 0, 0
 
     @property
@@ -68,9 +68,11 @@ class Refresh:
         return self.note_files.compare(NoteTable(connection))
 
     def changes(self, connection: sqlite3.Connection) -> Changes:
-        changes = self.tree.compare(FileTable(connection))
-        self._edits_seen = len(changes.edited)
-        return changes
+        """The first look's answer still holds under the lock if neither side has moved."""
+        sides = self.tree, connection.execute("SELECT token FROM revision").fetchone()
+        if self._compared is None or self._compared[0] != sides:
+            self._compared = sides, self.tree.compare(FileTable(connection))
+        return self._compared[1]
 
     def is_level(self, manifest: Manifest, connection: sqlite3.Connection) -> bool:
         """Whether there is nothing to write. Takes no lock."""
@@ -121,7 +123,8 @@ class Refresh:
             self._tree = None
             self._progress("Waiting for another Theus", 0, 0)
 
-        self._workers.expect(self._edits_seen)
+        if self._compared:
+            self._workers.expect(len(self._compared[1].edited))
         with closing(self._workers), explained(self.folder):
             make_private_folder(self.folder)
             clear_obstacles(self.folder)
@@ -197,6 +200,7 @@ class Refresh:
         if changes.paths or changes.stamps or notes:
             with cache.updating(self.folder, manifest) as connection:
                 FileTable(connection).restamp(changes.stamps)
+                self._compared = None
                 if changes.paths:
                     self._apply(connection, changes, unpublished=False)
                 notes.record(NoteTable(connection))
@@ -252,7 +256,6 @@ class Refresh:
         self, connection: sqlite3.Connection, changes: Changes, *, unpublished: bool
     ) -> None:
         self._workers.expect(len(changes.edited))
-        self._edits_seen = 0
         # Loaded only when there is work, and while the workers start.
         from theus.indexing.update import Update
 

@@ -95,6 +95,7 @@ class Update:
             self._pending.clear()
         self._link(sorted(self._to_link))
         self._pool.close()
+        self._facts.finish()
         self._entities.level(self._units)
         self._graph.finish()
         self._mentions.level()

@@ -4,19 +4,18 @@ import sqlite3
 from collections.abc import Collection, Iterable, Mapping
 
 import msgspec
-import numpy as np
 
 from theus.store.pieces import unpack
+from theus.store.questions import QuestionTable
 
-_RESULT_TABLES = ("lookups", "unresolved", "resolve_failures")
-_LOOKUP_ROWS_AT_ONCE = 512
+_RESULT_TABLES = ("unresolved", "resolve_failures")
 
 
 class FactTable:
     """Declarations and bodies go in as `pieces.pack` gives them, and come out unpacked."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+        self._connection, self._questions = connection, QuestionTable(connection)
 
     def add(
         self,
@@ -35,6 +34,7 @@ class FactTable:
         )
 
     def remove(self, unit: int) -> None:
+        self._questions.remove(unit)
         for table in ("declarations", "bodies", "declared", *_RESULT_TABLES):
             self._connection.execute(f"DELETE FROM {table} WHERE unit = ?", (unit,))
 
@@ -57,8 +57,7 @@ class FactTable:
         execute = self._connection.execute
         for table in _RESULT_TABLES:
             execute(f"DELETE FROM {table} WHERE unit = ?", (unit,))
-        if lookups:
-            execute("INSERT INTO lookups VALUES (?, ?, ?)", (unit, path, lookups))
+        self._questions.record(unit, path, lookups)
         if unresolved:
             data = msgspec.msgpack.encode(unresolved)
             execute("INSERT INTO unresolved VALUES (?, ?)", (unit, data))
@@ -70,22 +69,10 @@ class FactTable:
         if not keys:
             return set()
         found = {path for (path,) in self._connection.execute("SELECT path FROM resolve_failures")}
-        wanted = np.fromiter(keys, "<u8", len(keys))
-        # Keys are hashes, so their low bits rule out nearly all at the cost of one look each.
-        possible = np.zeros(1 << 16, bool)
-        possible[wanted.view("<u2")[::4]] = True
-        cursor = self._connection.execute("SELECT path, keys FROM lookups")
-        while rows := cursor.fetchmany(_LOOKUP_ROWS_AT_ONCE):
-            asked = np.frombuffer(b"".join(row[1] for row in rows), "<u8")
-            ends = np.cumsum([len(row[1]) // asked.itemsize for row in rows])
-            places = np.flatnonzero(possible[asked.view("<u2")[::4]])
-            hits = [
-                place
-                for place, key in zip(places.tolist(), asked[places].tolist(), strict=True)
-                if key in keys
-            ]
-            found.update(rows[row][0] for row in np.searchsorted(ends, hits, "right").tolist())
-        return found
+        return found.union(self._questions.asking(keys))
+
+    def finish(self) -> None:
+        self._questions.finish()
 
     def _unpacked(self, table: str, unit: int) -> bytes:
         query = f"SELECT data FROM {table} WHERE unit = ?"

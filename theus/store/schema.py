@@ -53,7 +53,12 @@ CREATE TABLE declared (
 CREATE INDEX declared_by_unit ON declared (unit);
 
 -- What it left behind for each file.
-CREATE TABLE lookups (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, keys BLOB NOT NULL);
+CREATE TABLE resolutions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, unit INTEGER NOT NULL UNIQUE, path TEXT NOT NULL,
+    size INTEGER NOT NULL
+);
+CREATE TABLE lookups (bucket INTEGER NOT NULL, entries BLOB NOT NULL);
+CREATE INDEX lookups_by_bucket ON lookups (bucket);
 CREATE TABLE unresolved (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE resolve_failures (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, reason TEXT NOT NULL);
 

@@ -1,0 +1,30 @@
+"""The index of lookups against a plain dictionary."""
+
+import random
+import sqlite3
+from array import array
+from contextlib import closing
+
+from theus.store import questions
+from theus.store.schema import SCHEMA
+
+
+def test_it_names_the_files_that_last_asked_and_does_not_grow(monkeypatch):
+    monkeypatch.setattr(questions, "MOST_LOOSE", 150)
+    chance, asked = random.Random(1), {}
+    keys = [0, (1 << 64) - 1, *(chance.getrandbits(64) for _ in range(200))]
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.executescript(SCHEMA)
+        table = questions.QuestionTable(connection)
+        for _ in range(100):
+            for unit in chance.sample(range(20), 3):
+                asked[unit] = chance.sample(keys, chance.randrange(40))
+                table.record(unit, str(unit), array("Q", asked[unit]).tobytes())
+            table.remove(unit)
+            del asked[unit]
+            table.finish()
+            changed = set(chance.sample(keys, 5))
+            expected = {str(unit) for unit in asked if changed.intersection(asked[unit])}
+            assert set(table.asking(changed)) == expected
+        (size,) = connection.execute("SELECT total(length(entries)) / 8 FROM lookups").fetchone()
+    assert size < 4 * sum(map(len, asked.values()))
