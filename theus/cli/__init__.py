@@ -29,6 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         return run(sys.argv[1:] if arguments is None else arguments)
     except KeyboardInterrupt:
+        # A second Ctrl-C would print a traceback from Python's own shutdown.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         return _INTERRUPTED
     finally:
         gc.freeze()

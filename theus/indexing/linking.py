@@ -57,6 +57,7 @@ class _Files:
             for key in set(change.declared):
                 self._newly_declared.setdefault(key, []).append(path)
         self.loaded_bytes = 0
+        self.texts_read: list[tuple[str, bytes]] = []
 
     def paths(self) -> Collection[str]:
         return self._units.keys()
@@ -75,7 +76,11 @@ class _Files:
         return sorted(unchanged + self._newly_declared.get(key, []))
 
     def text(self, path: str) -> str | None:
-        return read_source(self._root, path, self._max_bytes).text if path in self._units else None
+        if path not in self._units:
+            return None
+        source = read_source(self._root, path, self._max_bytes)
+        self.texts_read.append((path, source.digest))
+        return source.text
 
     def bodies(self, path: str) -> bytes:
         return self._facts.bodies(self._units[path])
@@ -96,4 +101,7 @@ class _Linker:
         found = resolver.resolve(task.path, bodies.references)
         self._resolver = resolver
         edges = encode_edges(outline_edges(task.path, bodies.outline) + found.edges)
-        return Linked(edges, found.entities, found.unresolved, found.lookups, found.testimony)
+        texts, self._files.texts_read = self._files.texts_read, []
+        return Linked(
+            edges, found.entities, found.unresolved, found.lookups, found.testimony, texts=texts
+        )

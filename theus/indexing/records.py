@@ -73,3 +73,5 @@ class Linked(Struct, array_like=True, gc=False):
     failure: str = ""
     # SQLite's code, if the cache is at fault and not the file.
     store_error: int = 0
+    # The path and digest of each file that the resolver read from the disk.
+    texts: list[tuple[str, bytes]] = []

@@ -170,6 +170,8 @@ class Update:
             self._facts.record_resolution(
                 unit, path, linked.lookups, linked.unresolved, linked.failure
             )
+            for read, digest in linked.texts:
+                self._files.doubt_unless(read, digest)
             if self._is_first and not self.resolved:
                 # Better now, while the workers are busy, than after they are done.
                 self._graph.flush_postings()

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from theus.config.files import remove_leftovers
 from theus.store import pieces
-from theus.store.faults import DamagedStoreError
+from theus.store.faults import DamagedStoreError, code_of
 from theus.store.manifest import CACHE_PREFIX, Manifest, read_manifest, stamp_of
 from theus.store.schema import PACKED_COLUMNS, SCHEMA
 from theus.store.seal import OPENING, digest_at_rest, is_sealed, seal, withdraw_digest
@@ -52,7 +52,7 @@ def open_for_reading(path: str) -> sqlite3.Connection:
     try:
         return _connect(path, "mode=rw", "BEGIN")
     except sqlite3.OperationalError as error:
-        code = error.sqlite_errorcode
+        code = code_of(error)
         if code not in _NO_SIDE_FILES and code & 0xFF not in _NO_SIDE_FILES:
             raise
         return _connect(path, "mode=ro&immutable=1", "BEGIN")

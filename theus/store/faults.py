@@ -39,6 +39,11 @@ class UnusableStoreError(TheusError):
         self.cause = cause
 
 
+def code_of(error: Exception) -> int:
+    """SQLite's extended code. Python sets none for text that is not UTF-8."""
+    return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
+
+
 @contextmanager
 def explained(folder: str) -> Iterator[None]:
     """Turn what goes wrong with the store in `folder` into one of the two errors above."""
@@ -47,8 +52,8 @@ def explained(folder: str) -> Iterator[None]:
     except sqlite3.ProgrammingError:
         raise
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
-        # The extended code's low byte. Python sets none for text that is not UTF-8.
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        # The extended code's low byte.
+        code = code_of(error) & 0xFF
         cause = f"{error!s:.80}"
         if code in _DAMAGE_CODES:
             raise DamagedStoreError(folder, cause) from error

@@ -65,6 +65,13 @@ class FileTable:
     def put(self, row: FileRow) -> None:
         self._connection.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
+    def doubt_unless(self, path: str, digest: bytes) -> None:
+        """A file that was seen with two contents counts as edited next time, whichever it has."""
+        self._connection.execute(
+            "UPDATE files SET stamp = NULL, digest = NULL WHERE path = ? AND digest != ?",
+            (path, digest),
+        )
+
     def delete(self, path: str) -> None:
         self._connection.execute("DELETE FROM files WHERE path = ?", (path,))
 
