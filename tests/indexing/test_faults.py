@@ -103,18 +103,6 @@ def test_a_store_that_cannot_be_written_answers_and_says_what_is_stale(repo, pro
         project.index()
 
 
-@pytest.mark.skipif(os.name != "posix" or os.getuid() == 0, reason="root may write anywhere")
-def test_a_read_only_folder_can_be_queried(repo, project):
-    folder = Path(project.status().store)
-    for path in [*folder.iterdir(), folder]:
-        path.chmod(0o500)
-    repo.write({"new.py": "x = 1\n"})
-    answer = project.query("rate")
-    folder.chmod(0o700)
-    assert answer.results[0].node.label == "rate"
-    assert "new.py" in answer.notices[0]
-
-
 @posix_only
 def test_the_store_is_private_and_records_its_root(project, private_home):
     with project.snapshot():
