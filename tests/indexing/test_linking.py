@@ -29,6 +29,9 @@ def test_a_file_that_the_resolver_fails_on_costs_that_file_alone(repo, monkeypat
     graph = json_files(report)[0]
     assert b'"source":"file:hangs.py","target":"symbol:hangs.py::levy"' in graph
     assert b'"source":"symbol:sound.py::levy","target":"symbol:shop/tax.py::rate"' in graph
+    # The other two would cost each later edit a process, or the whole timeout.
+    repo.write({"sound.py": CALLER + "\n"})
+    assert project.index().resolved == len(["sound.py", "raises.py"])
 
 
 def test_a_worker_that_forgets_after_each_file_gives_the_same(repo, monkeypatch):

@@ -171,6 +171,10 @@ class Update:
             self._facts.record_resolution(
                 unit, path, linked.lookups, linked.unresolved, linked.failure
             )
+            if isinstance(result, Failure) and result.was_fatal:
+                self._facts.give_up(unit)
+            for read, digest in linked.texts:
+                self._files.doubt_unless(read, digest)
             if self._is_first and not self.resolved:
                 # Better now, while the workers are busy, than after they are done.
                 self._graph.flush_postings()

@@ -62,13 +62,18 @@ class FactTable:
             data = msgspec.msgpack.encode(unresolved)
             execute("INSERT INTO unresolved VALUES (?, ?)", (unit, data))
         if failure:
-            execute("INSERT INTO resolve_failures VALUES (?, ?, ?)", (unit, path, failure))
+            execute("INSERT INTO resolve_failures VALUES (?, ?, ?, 1)", (unit, path, failure))
+
+    def give_up(self, unit: int) -> None:
+        """Leave a failed file alone until it is edited, or it would hold up every update."""
+        self._connection.execute("UPDATE resolve_failures SET retry = 0 WHERE unit = ?", (unit,))
 
     def affected_by(self, keys: Collection[int]) -> set[str]:
         """The files that looked up one of `keys`, and those whose lookups are not known."""
         if not keys:
             return set()
-        found = {path for (path,) in self._connection.execute("SELECT path FROM resolve_failures")}
+        query = "SELECT path FROM resolve_failures WHERE retry"
+        found = {path for (path,) in self._connection.execute(query)}
         return found.union(self._questions.asking(keys))
 
     def finish(self) -> None:

@@ -60,7 +60,10 @@ CREATE TABLE resolutions (
 CREATE TABLE lookups (bucket INTEGER NOT NULL, entries BLOB NOT NULL);
 CREATE INDEX lookups_by_bucket ON lookups (bucket);
 CREATE TABLE unresolved (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE resolve_failures (unit INTEGER PRIMARY KEY, path TEXT NOT NULL, reason TEXT NOT NULL);
+CREATE TABLE resolve_failures (
+    unit INTEGER PRIMARY KEY, path TEXT NOT NULL, reason TEXT NOT NULL,
+    retry INTEGER NOT NULL
+);
 
 -- What a file says about entities, and its share of what each topic made of all files' clues.
 CREATE TABLE testimonies (path TEXT PRIMARY KEY, language TEXT, data BLOB NOT NULL);
