@@ -3,7 +3,7 @@
 import click
 
 from theus.cli import options, streams
-from theus.cli.opening import opened
+from theus.cli.opening import asked
 
 
 @click.command("context")
@@ -55,7 +55,7 @@ def command(
     """
     text = streams.read_text(words)
 
-    with opened(root, refresh=refresh) as project:
+    with asked(root, refresh=refresh) as project:
         package = project.context(
             text,
             budget=budget,

@@ -3,7 +3,7 @@
 import click
 
 from theus.cli import options, streams
-from theus.cli.opening import opened
+from theus.cli.opening import asked
 from theus.context.impact import impact_data, render_impact, selection_data
 
 
@@ -50,7 +50,7 @@ def command(
     if tests and format_name not in ("text", "json"):
         raise click.UsageError("--tests writes text or JSON only. Leave --format out.")
 
-    with opened(root, refresh=refresh) as project:
+    with asked(root, refresh=refresh) as project:
         if tests:
             selection = project.tests_for(names, diff=revision, depth=depth)
         else:

@@ -3,7 +3,7 @@
 import click
 
 from theus.cli import options, streams
-from theus.cli.opening import opened
+from theus.cli.opening import asked
 
 _LEAST_SYMBOLS = 2000
 # No symbol's line is cheaper than this.
@@ -42,7 +42,7 @@ def command(
     from theus.context.maps import map_data, render_map
 
     limit = max(_LEAST_SYMBOLS, budget // _TOKENS_A_SYMBOL)
-    with opened(root, refresh=refresh) as project:
+    with asked(root, refresh=refresh) as project:
         drawn = project.map(text, paths=paths, limit=limit, private=private)
     streams.tell_all(drawn.notices)
     if format_name == "json":

@@ -8,8 +8,7 @@ import click
 from click.core import ParameterSource
 
 from theus.cli import options, streams
-from theus.cli.progress import shown_progress
-from theus.context.answer import answer_data, render_answer
+from theus.cli.opening import asked
 from theus.errors import TheusError
 from theus.model.graph import KINDS, NODE_TYPES
 from theus.model.results import Answer, Subgraph
@@ -78,10 +77,9 @@ def command(
         _check_batch(words, format_name)
     elif not (text := streams.read_text(words)) and not is_filtered:
         raise click.UsageError('There is no question. Try: theus query "where are users saved"')
-    from theus.project import Project
+    with asked(root, refresh=refresh, quiet=batch) as project:
+        from theus.context.answer import answer_data, render_answer
 
-    with shown_progress() as progress:
-        project = Project(root, refresh=refresh, progress=None if batch else progress)
         ask = partial(
             project.query,
             limit=limit,
@@ -118,6 +116,8 @@ def _check_batch(words: tuple[str, ...], format_name: str) -> None:
 
 def _answer_lines(ask: Callable[[str], Answer], explain: bool) -> None:
     """A bad line gets an object too, so that the later answers stay in step."""
+    from theus.context.answer import answer_data
+
     bad_lines = []
     for number, line in enumerate(streams.read_lines(), start=1):
         if not line.strip():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import click
 
 from theus.cli import options, streams
+from theus.cli.opening import head_start
 from theus.model.results import Status
 from theus.text.terminal import counted
 
@@ -24,9 +25,10 @@ def command(root: str | None, skipped: bool, format_name: str) -> None:
     Example:
       theus status --skipped
     """
-    from theus.project import Project
+    with head_start(root):
+        from theus.project import Project
 
-    status = Project(root).status(ignored=skipped)
+        status = Project(root).status(ignored=skipped)
     streams.tell_all(status.notices)
     if format_name == "json":
         streams.write_json(status)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from theus.cli import options, streams
-from theus.cli.opening import opened
+from theus.cli.opening import asked
 from theus.model.walks import Calls, Chain, Profile
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def tell_answer(
     from theus.analysis.naming import AmbiguousNameError, UnknownNameError
 
     try:
-        with opened(root, refresh=refresh) as project:
+        with asked(root, refresh=refresh) as project:
             answer = ask(project)
     except AmbiguousNameError as error:
         if format_name == "json":

@@ -6,21 +6,23 @@ Invariant: note files are only read here, and one whose stamp is trusted and unc
 import os
 import time
 from collections.abc import Iterator
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from theus.config.settings import Settings
 from theus.indexing.worktree import trusted
-from theus.memory.blocks import Block
-from theus.memory.library import Library
 from theus.memory.notes import Anchor, Note, NoteFile
-from theus.memory.parsing import Entry, group_by_id, notes_of
+from theus.memory.places import Places
 from theus.model.paths import from_disk, shown
 from theus.model.results import Skipped
 from theus.store.notes import NoteFileRow, NoteTable
 from theus.store.pieces import pack, unpack
+
+if TYPE_CHECKING:
+    from theus.memory.blocks import Block
+    from theus.memory.parsing import Entry
 
 
 class NoteChanges(Struct):
@@ -45,14 +47,15 @@ class NoteFiles:
 
     def __init__(self, root: str, settings: Settings) -> None:
         self._root, self._settings = root, settings
-        library, began = Library(root, settings), time.time_ns()
-        self._files = {os.fsencode(file.path): file for file in library.files()}
+        places, began = Places(os.path.realpath(root)), time.time_ns()
+        files = places.existing(settings.memory.folders)
+        self._files = {os.fsencode(file.path): file for file in files}
         stamps = {location: _stamp(location) for location in self._files}
         ended = time.time_ns()
         self._stamps = {
             key: stamp and trusted(stamp, began, ended) for key, stamp in stamps.items()
         }
-        self.skipped = [Skipped("notes", shown(from_disk(each))) for each in library.notices]
+        self.skipped = [Skipped("notes", shown(from_disk(each))) for each in places.notices]
 
     def compare(self, table: NoteTable) -> NoteChanges:
         known = table.stamps()
@@ -71,16 +74,25 @@ class NoteFiles:
 
     def notes(self, table: NoteTable) -> list[Note]:
         """The notes that the cache holds, under the ids that `Library.notes` gives them."""
-        return notes_of(group_by_id(self._entries(table)))
+        entries = list(self._entries(table))
+        if not entries:
+            return []
+        from theus.memory.parsing import group_by_id, notes_of
 
-    def _entries(self, table: NoteTable) -> Iterator[Entry]:
+        return notes_of(group_by_id(entries))
+
+    def _entries(self, table: NoteTable) -> Iterator["Entry"]:
         for location, file in self._files.items():
             if row := table.file(location):
+                from theus.memory.parsing import Entry
+
                 # Ids depend on the notes alone, not on where in its file each one stands.
                 notes = msgpack.decode(unpack(row.records), type=list[Note])
-                yield from (Entry(file, cast(Block, None), note) for note in notes)
+                yield from (Entry(file, cast("Block", None), note) for note in notes)
 
     def _read(self, location: bytes, file: NoteFile) -> NoteFileRow:
+        from theus.memory.library import Library
+
         # A library of its own, so that its notices are about this file.
         library = Library(self._root, self._settings)
         records = pack(msgpack.encode([_indexed_part(note) for note in library.read(file)]))

@@ -13,6 +13,7 @@ from theus.config.cpus import default_jobs
 from theus.config.folders import make_private_folder, store_folder
 from theus.config.locks import locked
 from theus.config.settings import load_settings
+from theus.indexing import early_walk
 from theus.indexing.fingerprint import fingerprint
 from theus.indexing.note_files import NoteChanges, NoteFiles
 from theus.indexing.worktree import Changes, Worktree, indexed_text
@@ -111,6 +112,7 @@ class Refresh:
         def wait() -> None:
             # The walk will be out of date by the time the other writer is done.
             self._tree = None
+            early_walk.discard(self.root)
             self._progress("Waiting for another Theus", 0, 0)
 
         with explained(self.folder):

@@ -4,15 +4,12 @@ Invariant: a stamp is trusted only if the file was older than the clock's tick w
 since a second write within that tick could leave the stamp as it was.
 """
 
-import os
-import time
 from collections.abc import Iterable
 
 from msgspec import Struct
 
-from theus.config.folders import config_dir, store_folder
+from theus.indexing.early_walk import timed_walk
 from theus.source.reading import digest_of, read_source
-from theus.source.walk import walk
 from theus.store.files import FileTable
 
 _SECOND = 1_000_000_000
@@ -47,9 +44,7 @@ class Worktree:
 
     def __init__(self, root: str, max_bytes: int) -> None:
         self.root, self.max_bytes = root, max_bytes
-        self._began = time.time_ns()
-        self.listing = walk(root, [config_dir(), os.path.dirname(store_folder(root))])
-        self._ended = time.time_ns()
+        self.listing, self._began, self._ended = timed_walk(root)
         self._digests: dict[str, bytes] = {}
 
     def stamp(self, path: str) -> int:

@@ -40,11 +40,7 @@ class Library:
     @property
     def notices(self) -> list[str]:
         """What the calls so far had to leave out, and why."""
-        problems = self._places.problems.items()
-        return [
-            *(f"Notes in {path} are left out: {why}." for path, why in problems),
-            *self._damaged,
-        ]
+        return [*self._places.notices, *self._damaged]
 
     def files(self) -> list[NoteFile]:
         return self._places.existing(self.settings.folders)

@@ -58,6 +58,10 @@ class Places:
         # What was left out, and why, by path.
         self.problems: dict[str, str] = {}
 
+    @property
+    def notices(self) -> list[str]:
+        return [f"Notes in {path} are left out: {why}." for path, why in self.problems.items()]
+
     def global_file(self, name: str) -> NoteFile:
         kind: Kind = "instruction" if name in _IDENTITY else "note"
         return NoteFile(

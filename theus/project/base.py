@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, TypeVar
 from theus.config.folders import find_root
 from theus.indexing.refresh import Progress, Refresh
 from theus.indexing.snapshot import Snapshot
-from theus.memory.library import Library
 from theus.store.reader import Reader
 
 if TYPE_CHECKING:
+    from theus.memory.library import Library
     from theus.search.engine import Searcher
 
 _Result = TypeVar("_Result")
@@ -36,7 +36,9 @@ class Base:
         with self._reading():
             yield
 
-    def _library(self) -> Library:
+    def _library(self) -> "Library":
+        from theus.memory.library import Library
+
         return Library(self.root)
 
     def _ask(self, question: Callable[[Snapshot], _Result]) -> tuple[_Result, list[str]]:

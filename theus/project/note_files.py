@@ -1,9 +1,13 @@
 """Work on whole note files: create, import, export, restore and carry over. None needs an index."""
 
-from theus.memory.jsonl import Imported
+from typing import TYPE_CHECKING
+
 from theus.memory.notes import NoteFile, Scope
-from theus.memory.snapshots import Snapshot
 from theus.project.base import Base
+
+if TYPE_CHECKING:
+    from theus.memory.jsonl import Imported
+    from theus.memory.snapshots import Snapshot
 
 
 class NoteFiles(Base):
@@ -22,7 +26,7 @@ class NoteFiles(Base):
         """Create `file` and its folder if they are missing, and say whether it was."""
         return self._library().ensure(file)
 
-    def import_notes(self, data: bytes, *, scope: Scope = "project") -> Imported:
+    def import_notes(self, data: bytes, *, scope: Scope = "project") -> "Imported":
         """Apply JSON Lines to the notes of `scope`: every line, or none."""
         return self._library().import_jsonl(data, scope)
 
@@ -30,11 +34,11 @@ class NoteFiles(Base):
         """Notes as JSON Lines. Without `private`, only those that are safe to share."""
         return self._library().export_jsonl(scope, private=private)
 
-    def note_snapshots(self) -> list[Snapshot]:
+    def note_snapshots(self) -> list["Snapshot"]:
         """The copies taken before note files were rewritten, the newest first."""
         return self._library().snapshots()
 
-    def restore_notes(self, snapshot_id: str | None = None) -> Snapshot:
+    def restore_notes(self, snapshot_id: str | None = None) -> "Snapshot":
         """Put a file back as that snapshot, else the newest, has it."""
         return self._library().restore(snapshot_id)
 

@@ -7,7 +7,6 @@ from msgspec import Struct
 from theus.context.cards import name_of, subject_name
 from theus.context.notes import Memories, Memory
 from theus.indexing.snapshot import Snapshot
-from theus.memory.draft import clean_text
 from theus.memory.notes import Anchor, Note, Scope
 from theus.model.graph import Node
 from theus.model.results import AnchorState
@@ -35,6 +34,8 @@ class Remembering(Recalling):
         Only those need the index. Unless told otherwise, a note that `replaces` another takes
         its scope, pin and subjects, and any other is an unpinned `project` note.
         """
+        from theus.memory.draft import clean_text
+
         text, library = clean_text(text), self._library()
         old = None if replaces is None else self._known_note(replaces)
         scope = scope or (old.scope if old and old.writable else "project")

@@ -5,9 +5,9 @@ of the live documents, so it does not depend on how the index is laid out.
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from theus.search import weights
 from theus.search.declared import restating
@@ -17,8 +17,7 @@ from theus.store.postings.segment import Array
 from theus.text.documents import DOC, NAME, OWNER, SIGNATURE
 
 
-@dataclass(frozen=True)
-class KeywordScores:
+class KeywordScores(Struct, frozen=True):
     """Each runs from 0 to 1. `nodes` and `names` are by document, the rest by unit."""
 
     nodes: Array

@@ -5,8 +5,9 @@ Invariant: any text is a valid query. Punctuation is never syntax, only a hint o
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from theus.search import weights
 from theus.search.frames import weighed_lines
@@ -40,8 +41,7 @@ _SPELLED_NAME = re.compile(r"[\w$@-]+(?:(?:\.|::|->|#|/|\\)+[\w$@-]+)*(?:\()?")
 _CODE_SHAPE = re.compile(r"[_(/\\#]|::|->|\w\.\w|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(Struct, frozen=True):
     """`whole` is a run-together identifier whose parts are words of the question too."""
 
     text: str
@@ -49,8 +49,7 @@ class Word:
     whole: bool = False
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     text: str
     words: list[Word]
     # Pieces of the text that may name a node, each with how surely it does, up to 1.

@@ -5,10 +5,10 @@ Invariant: scores and order are those of a fresh index, whatever updates led to 
 
 import math
 from collections import Counter
-from dataclasses import dataclass
 from heapq import heappush, heappushpop
 
 import numpy as np
+from msgspec import Struct
 
 from theus.model.graph import Edge, Node
 from theus.search import weights
@@ -31,8 +31,7 @@ _POOL = 600
 _DIGITS = 4
 
 
-@dataclass(frozen=True)
-class Ranked:
+class Ranked(Struct, frozen=True):
     node: Node
     score: float
     parts: dict[str, float]

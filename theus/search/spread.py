@@ -5,15 +5,15 @@ uses much says little about each.
 """
 
 import math
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from theus.model.graph import GUESS, Edge, Node
 from theus.search.declared import ID_STARTS
 from theus.store.reader import Reader
 
 
-@dataclass
-class Vote:
+class Vote(Struct):
     """The sum of the votes for one node, and the edge of the strongest."""
 
     total: float

@@ -4,7 +4,8 @@ Invariant: a word that the repository has is never respelled.
 """
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from theus.search.question import STOP_WORDS, Question, Word, parse
 from theus.search.spelling import respell
@@ -20,8 +21,7 @@ _LONG_WORD = 12
 _TELLING_SIZE = 500
 
 
-@dataclass(frozen=True)
-class Concept:
+class Concept(Struct, frozen=True):
     """A word of the question and where it stands. `short` are names that abbreviate it."""
 
     word: Word
@@ -39,8 +39,7 @@ class Concept:
         return self.is_known or any(len(start) >= shortest for start in self.short)
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     question: Question
     concepts: list[Concept]
     # From what was typed to what it was taken for.

@@ -6,7 +6,6 @@ repository from the environment. That holds for commands that read the index and
 """
 
 import os
-import subprocess
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -36,6 +35,8 @@ class GitResult(NamedTuple):
 
 def run_git(folder: str, *arguments: str, stdin: bytes = b"") -> GitResult:
     """Run git in `folder`. An exit code other than 0 is for the caller to judge."""
+    import subprocess
+
     command = [_program(), "--no-pager", "-c", "core.fsmonitor=", "-C", folder, *arguments]
     inherited = {
         name: value

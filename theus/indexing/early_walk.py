@@ -1,0 +1,97 @@
+"""Walk the root in a forked process, while this one loads the rest of Theus.
+
+Invariant: an early walk is used once at most, and only for its own root. If it cannot be started
+or fails in any way, the walk is made here instead, so its errors are those of any other.
+"""
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, BinaryIO, NoReturn
+
+from theus.config.folders import config_dir, store_folder
+
+if TYPE_CHECKING:
+    from theus.source.walk import Listing
+
+# By root, where a walk that nobody has taken yet will arrive.
+_pending: dict[str, BinaryIO] = {}
+
+
+@contextmanager
+def walking_early(root: str) -> Iterator[None]:
+    """Only for a process that has just started: forking is unsafe once there are threads."""
+    if (child := _start(root)) is None:
+        yield
+        return
+    try:
+        yield
+    finally:
+        discard(root)
+        with suppress(ChildProcessError):
+            if not os.waitpid(child, os.WNOHANG)[0]:
+                os.kill(child, signal.SIGTERM)
+                os.waitpid(child, 0)
+
+
+def timed_walk(root: str) -> tuple["Listing", int, int]:
+    """The files, and the times in nanoseconds between which they were looked at."""
+    if pipe := _pending.pop(root, None):
+        from msgspec import DecodeError, msgpack
+
+        from theus.source.walk import Listing
+
+        with pipe, suppress(DecodeError):
+            return msgpack.decode(pipe.read(), type=tuple[Listing, int, int])
+    return _walk(root)
+
+
+def discard(root: str) -> None:
+    """Have the next walk look for itself."""
+    if pipe := _pending.pop(root, None):
+        pipe.close()
+
+
+def _walk(root: str) -> tuple["Listing", int, int]:
+    from theus.source.walk import walk
+
+    began = time.time_ns()
+    listing = walk(root, [config_dir(), os.path.dirname(store_folder(root))])
+    return listing, began, time.time_ns()
+
+
+def _start(root: str) -> int | None:
+    if sys.platform == "win32":
+        return None
+    reading, writing = os.pipe()
+    try:
+        child = os.fork()
+    except OSError:
+        os.close(reading)
+        os.close(writing)
+        return None
+    if not child:
+        os.close(reading)
+        _serve(root, writing)
+    os.close(writing)
+    _pending[root] = os.fdopen(reading, "rb")
+    return child
+
+
+def _serve(root: str, descriptor: int) -> NoReturn:
+    try:
+        # As an exception, so that a git that is still running is ended too.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # Whoever reads the command's output must not wait for this process.
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in range(3):
+            os.dup2(nowhere, stream)
+        from msgspec import msgpack
+
+        with os.fdopen(descriptor, "wb") as pipe:
+            pipe.write(msgpack.encode(_walk(root)))
+    finally:
+        os._exit(0)
