@@ -34,9 +34,9 @@ class Remembering(Recalling):
         Only those need the index. Unless told otherwise, a note that `replaces` another takes
         its scope, pin and subjects, and any other is an unpinned `project` note.
         """
-        from theus.memory.draft import clean_text
+        from theus.memory.draft import new_note_text
 
-        text, library = clean_text(text), self._library()
+        text, library = new_note_text(text), self._library()
         old = None if replaces is None else self._known_note(replaces)
         scope = scope or (old.scope if old and old.writable else "project")
         inherited = self.note(old.id).anchors if old and old.anchors and not about else ()
