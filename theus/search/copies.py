@@ -20,16 +20,18 @@ _OUTPUT = re.compile(r"(^|/)((dist|build|out|lib|esm?|cjs|types)/)+")
 class Copies:
     def __init__(self, index: SearchIndex) -> None:
         self._index = index
+        self._verdicts: dict[int, tuple[float, str | None]] = {}
 
     def factor(self, unit: int, asked: set[str]) -> float:
         """Below 1 for a stand-in. A folder that is among the `asked` words is not an old one."""
-        path = self._index.places[unit][0] or ""
-        factor = weights.DECLARATIONS if _DECLARATIONS.search(path) else 1.0
-        if self._is_built(path):
-            factor *= weights.BUILT_COPY
-        if (folder := self._old_folder(path)) and folder not in asked:
-            factor *= weights.OLD_VERSION
-        return factor
+        if unit not in self._verdicts:
+            path = self._index.places[unit][0] or ""
+            factor = weights.DECLARATIONS if _DECLARATIONS.search(path) else 1.0
+            if self._is_built(path):
+                factor *= weights.BUILT_COPY
+            self._verdicts[unit] = factor, self._old_folder(path)
+        factor, folder = self._verdicts[unit]
+        return factor * weights.OLD_VERSION if folder and folder not in asked else factor
 
     def _is_built(self, path: str) -> bool:
         """`a/b.x` and `dist/a/b.x` are built from `src/a/b.y`, if there is a `src/a/b.y`."""
@@ -68,7 +70,7 @@ class Copies:
     def _latest(self) -> dict[str, int]:
         latest: dict[str, int] = {}
         for path in self._paths:
-            if found := _VERSION.search(path):
+            if ("/v" in path or path[0] == "v") and (found := _VERSION.search(path)):
                 parent = path[: found.start()]
                 latest[parent] = max(latest.get(parent, 0), int(found[1]))
         return latest

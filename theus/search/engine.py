@@ -25,7 +25,7 @@ from theus.store.postings.segment import Array
 from theus.store.public import PublicReader
 from theus.store.reader import Reader
 
-_CACHED_FILES = 64
+_CACHED_FILES = 256
 _MOST_WORDS_TOLD = 8
 
 

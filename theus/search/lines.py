@@ -7,7 +7,7 @@ import struct
 
 from theus.model.graph import Node
 from theus.model.results import Line
-from theus.text.terms import chunk_lines, packed_terms, stem, term
+from theus.text.terms import TERM_BYTES, packed_terms_of, stem, term
 
 MOST_LINES = 3
 LONGEST_LINE = 240
@@ -23,15 +23,16 @@ def answering_lines(node: Node, lines: list[str], words: dict[str, float]) -> li
     worth = {term(word): words[word] for word in telling}
     first = node.start_line or 1
     own = lines[first - 1 : node.end_line]
-    held = {at: _terms_of(own[at]) & worth.keys() for at in _candidates(own, telling)}
+    places = _candidates(own, telling)
+    held: dict[int, list[int]] = {}
+    for at, terms in zip(places, packed_terms_of([own[at] for at in places]), strict=True):
+        if found := worth.keys() & struct.unpack(f"<{len(terms) // TERM_BYTES}Q", terms):
+            held[at] = sorted(found)
     chosen: list[int] = []
     while held and len(chosen) < MOST_LINES:
-        best = max(held, key=lambda at: (sum(worth[each] for each in sorted(held[at])), -at))
-        shown = held.pop(best)
-        if not shown:
-            break
+        best = -max([(sum(map(worth.__getitem__, terms)), -at) for at, terms in held.items()])[1]
         chosen.append(best)
-        for each in shown:
+        for each in held.pop(best):
             worth[each] *= _REPEAT
     return [Line(first + at, _shortened(own[at].rstrip(), telling)) for at in sorted(chosen)]
 
@@ -39,12 +40,16 @@ def answering_lines(node: Node, lines: list[str], words: dict[str, float]) -> li
 def _candidates(lines: list[str], words: list[str]) -> list[int]:
     """Lines that hold the start of a word, the more telling words first: far cheaper than terms."""
     lowered = [line.lower() for line in lines]
+    whole = "\n".join(lowered)
+    foreign = (
+        [] if whole.isascii() else [at for at, line in enumerate(lowered) if not line.isascii()]
+    )
     found: dict[int, None] = {}
     for word in words:
         start = _start(word)
-        holders = [at for at, line in enumerate(lowered) if start in line]
-        if not holders:
-            holders = [at for at, line in enumerate(lowered) if not line.isascii()]
+        holders = foreign
+        if start in whole:
+            holders = [at for at, line in enumerate(lowered) if start in line]
         found |= dict.fromkeys(holders[: _MOST_CANDIDATES // 2])
         if len(found) >= _MOST_CANDIDATES:
             break
@@ -54,10 +59,6 @@ def _candidates(lines: list[str], words: list[str]) -> list[int]:
 def _start(word: str) -> str:
     stemmed = stem(word)
     return stemmed[: min(5, max(2, len(stemmed) - 1))]
-
-
-def _terms_of(line: str) -> set[int]:
-    return {number for (number,) in struct.iter_unpack("<Q", packed_terms(chunk_lines(line)))}
 
 
 def _shortened(line: str, words: list[str]) -> str:

@@ -5,9 +5,10 @@ Invariant: scores and order are those of a fresh index, whatever updates led to 
 
 import math
 from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache, partial
 from heapq import heappush, heappushpop
 
-import numpy as np
 from msgspec import Struct
 
 from theus.model.graph import Edge, Node
@@ -18,7 +19,7 @@ from theus.search.keywords import Keywords
 from theus.search.likeness import likeness
 from theus.search.names import score_names
 from theus.search.question import Question
-from theus.search.signals import Scores
+from theus.search.signals import Scores, standing_of
 from theus.search.spread import Vote, cast, used_by
 from theus.search.vocabulary import Reading, is_miss
 from theus.store.postings.index import SearchIndex
@@ -29,6 +30,7 @@ from theus.text.terms import tokens
 
 _POOL = 600
 _DIGITS = 4
+_CACHED_STANDINGS = 4
 
 
 class Ranked(Struct, frozen=True):
@@ -44,6 +46,8 @@ class Ranker:
         self._index = index
         self._keywords = Keywords(index)
         self._copies = Copies(index)
+        standing = partial(standing_of, index, self._keywords.is_primary)
+        self._standing = lru_cache(_CACHED_STANDINGS)(standing)
 
     def rank(
         self, reading: Reading, allowed: Array, limit: int
@@ -57,15 +61,16 @@ class Ranker:
         if not is_named and is_miss(self._index, reading):
             return [], {}
         keywords = self._keywords.score(reading.concepts)
-        scores = Scores(self._index, question, keywords, named, is_primary)
+        standing = self._standing(question.roles)
+        scores = Scores(self._index, question, keywords, named, is_primary, standing)
         self._lower_copies(scores, question, allowed)
         files = self._best_files(scores, allowed & is_primary)
         # A long report has words for every hub, so being used says less there.
         trust = weights.GRAPH_IN_REPORT if question.is_pasted else 1.0
         edges = self._add_votes(scores, files, trust)
         self._add_usage(scores, files, trust)
-        for unit, cosine in likeness(self._index, question, files).items():
-            scores.add_to_file("vectors", unit, weights.VECTORS * cosine)
+        cosines = likeness(self._index, question, files).items()
+        scores.add_to_files("vectors", {unit: weights.VECTORS * each for unit, each in cosines})
         scores.put_first([document for document, _ in outright])
         edges |= {document: edge for document, edge in outright if edge}
         return self._varied(scores, edges, allowed, limit), keywords.words
@@ -76,17 +81,16 @@ class Ranker:
 
     def _lower_copies(self, scores: Scores, question: Question, allowed: Array) -> None:
         asked = set(tokens(question.text.lower()))
-        pool = self._index.best(scores.totals * allowed, _POOL)
-        factors = np.ones(len(self._index.firsts))
-        for unit in set(self._index.unit_of[pool].tolist()):
-            factors[unit] = self._copies.factor(unit, asked)
-        scores.standing *= factors[self._index.unit_of]
+        unit_of = self._index.unit_of
+        for unit in set(unit_of[scores.best(allowed, _POOL)].tolist()):
+            if (factor := self._copies.factor(unit, asked)) != 1:
+                scores.standing[slice(*unit_of.searchsorted([unit, unit + 1]))] *= factor
 
     def _best_files(self, scores: Scores, allowed: Array) -> dict[int, list[int]]:
         """The units that get a closer look, each with its best documents, best first."""
         files: dict[int, list[int]] = {}
-        for document in self._index.best(scores.totals * allowed, _POOL):
-            unit = int(self._index.unit_of[document])
+        best = scores.best(allowed, _POOL)
+        for document, unit in zip(best, self._index.unit_of[best].tolist(), strict=True):
             if unit in files or len(files) < weights.BEST_FILES:
                 files.setdefault(unit, []).append(document)
         return {unit: documents[: weights.BEST_IN_FILE] for unit, documents in files.items()}
@@ -94,30 +98,41 @@ class Ranker:
     def _add_votes(
         self, scores: Scores, files: dict[int, list[int]], trust: float
     ) -> dict[int, Edge]:
-        """Main code votes, and apart from it tests, examples and docs, which it would outvote."""
         index = self._index
-        is_main = (index.roles == 0)[index.unit_of]
+        voters = list(self._voters(scores))
+        targets = list({edge.target for _, _, edges in voters for edge in edges})
+        document_of = dict(
+            zip(targets, index.documents_of(list(map(node_key, targets))), strict=True)
+        )
         for_nodes: dict[int, Vote] = {}
         for_files: dict[int, Vote] = {}
-        for voters, say in (is_main, 1.0), (~is_main, weights.SUPPORTING_VOTE):
-            for seed in index.best(scores.own * voters, weights.SEEDS):
-                weight = say * min(float(scores.own[seed]), weights.STRONGEST_VOTER) ** 2
-                edges = used_by(self._reader, self.node(seed))
-                targets = index.documents_of([node_key(edge.target) for edge in edges])
-                used = {to: edge for to, edge in zip(targets, edges, strict=True) if to >= 0}
-                cast(for_nodes, used, weight)
-                units = {int(index.unit_of[to]): edge for to, edge in used.items()}
-                units.pop(int(index.unit_of[seed]), None)
-                cast(for_files, units, weight)
+        for seed, weight, edges in voters:
+            used = {to: edge for edge in edges if (to := document_of[edge.target]) >= 0}
+            cast(for_nodes, used, weight)
+            units = {int(index.unit_of[to]): edge for to, edge in used.items()}
+            units.pop(int(index.unit_of[seed]), None)
+            cast(for_files, units, weight)
         reasons: dict[int, Edge] = {}
+        amounts = {}
         for unit, documents in files.items():
             if vote := for_files.get(unit):
-                scores.add_to_file("graph", unit, trust * weights.FILE_VOTES * _damped(vote.total))
+                amounts[unit] = trust * weights.FILE_VOTES * _damped(vote.total)
                 reasons |= dict.fromkeys(documents, vote.edge)
+        scores.add_to_files("graph", amounts)
         for document, vote in for_nodes.items():
             scores.add("graph", document, trust * weights.VOTES * _damped(vote.total))
             reasons[document] = vote.edge
         return reasons
+
+    def _voters(self, scores: Scores) -> Iterator[tuple[int, float, list[Edge]]]:
+        """Main code votes, and apart from it tests, examples and docs, which it would outvote."""
+        index, matched = self._index, scores.matched
+        is_main = index.roles[index.unit_of[matched]] == 0
+        for voters, say in (is_main, 1.0), (~is_main, weights.SUPPORTING_VOTE):
+            for seed in index.best(scores.own * voters, weights.SEEDS, matched):
+                own = float(scores.own[matched.searchsorted(seed)])
+                weight = say * min(own, weights.STRONGEST_VOTER) ** 2
+                yield seed, weight, used_by(self._reader, self.node(seed))
 
     def _add_usage(self, scores: Scores, files: dict[int, list[int]], trust: float) -> None:
         """Among the best matches, prefer those that more code depends on."""
@@ -131,13 +146,12 @@ class Ranker:
     ) -> list[Ranked]:
         """Each further result from one file, or under one name, counts for less."""
         index = self._index
-        totals = scores.totals * allowed
         files: Counter[int] = Counter()
         namesakes: Counter[tuple[str, str]] = Counter()
         # A heap of the best so far, the weakest on top.
         kept: list[tuple[float, int, int]] = []
-        for place, document in enumerate(index.best(totals, max(_POOL, limit))):
-            total = float(totals[document])
+        for place, document in enumerate(scores.best(allowed, max(_POOL, limit))):
+            total = float(scores.total(document))
             if len(kept) == limit and total <= kept[0][0]:
                 break
             unit = int(index.unit_of[document])
@@ -149,8 +163,9 @@ class Ranker:
             push = heappush if len(kept) < limit else heappushpop
             push(kept, (score, -place, document))
         ranked = []
-        for score, _, document in kept:
-            parts = scores.explain(document) | {"repeat": score - float(totals[document])}
+        explained = scores.explain([document for *_, document in kept])
+        for (score, _, document), parts in zip(kept, explained, strict=True):
+            parts["repeat"] = score - float(scores.total(document))
             parts = {
                 name: round(part, _DIGITS)
                 for name, part in parts.items()

@@ -33,6 +33,7 @@ class Scores:
         keywords: KeywordScores,
         named: Array,
         is_primary: Array,
+        standing: Array,
     ) -> None:
         self._index = index
         exact = weights.EXACT_ALONE if question.is_name else weights.EXACT_IN_TEXT
@@ -43,13 +44,20 @@ class Scores:
         }
         self._named = named
         self._keywords = keywords.nodes
-        self._added: dict[str, Array] = {}
-        # How well a node matches by itself, whatever its file says.
-        self.own = keywords.nodes + weights.NAME * keywords.names + weights.EXACT_IN_TEXT * named
-        self.own *= is_primary
+        self._added: dict[str, dict[int, float]] = {}
 
-        matched = np.flatnonzero((keywords.nodes > 0) | (named > 0))
+        self.matched = matched = np.flatnonzero((keywords.nodes > 0) | (named > 0))
+        # How well each of `matched` matches by itself, whatever its file says.
+        self.own = (
+            keywords.nodes[matched]
+            + weights.NAME * keywords.names[matched]
+            + weights.EXACT_IN_TEXT * named[matched]
+        ) * is_primary[matched]
+        # Documents that match no word, yet were given a score.
+        self._others: set[int] = set()
+
         units, own = index.unit_of[matched], keywords.nodes[matched]
+        self._matched_units = units
         self._best_in_file = np.full(len(index.firsts), 1e-9)
         np.maximum.at(self._best_in_file, units, own)
         # Cubed, so that many weak matches do not pass for a few good ones.
@@ -61,38 +69,57 @@ class Scores:
         }
         self.relevance = np.zeros(index.size)
         self.relevance[matched] = sum(self._parts(matched).values())
-        # Below 1 for tests, examples and the like, and for lesser kinds of node.
-        self.standing = _standing(index, question.roles)
-        self.standing[~is_primary] *= weights.RESTATING
+        self.standing = standing.copy()
 
-    @property
-    def totals(self) -> Array:
-        totals: Array = self.relevance * self.standing
+    def best(self, allowed: Array, count: int) -> list[int]:
+        documents = self._scored()
+        documents = documents[allowed[documents]]
+        return self._index.best(self.total(documents), count, documents)
+
+    def total(self, documents: int | Array) -> Array:
+        totals: Array = self.relevance[documents] * self.standing[documents]
         return totals
 
-    def add(self, part: str, documents: int | Array, amounts: float | Array) -> None:
-        if part not in self._added:
-            self._added[part] = np.zeros(self._index.size)
-        self._added[part][documents] += amounts
-        self.relevance[documents] += amounts
+    def add(self, part: str, document: int, amount: float) -> None:
+        added = self._added.setdefault(part, {})
+        added[document] = added.get(document, 0.0) + amount
+        self.relevance[document] += amount
+        if not (self._keywords[document] > 0 or self._named[document] > 0):
+            self._others.add(document)
 
     def put_first(self, documents: list[int]) -> None:
         """In this order, and far enough ahead that no discount for a repeat undoes it."""
-        lead = float(self.totals.max(initial=0)) or 1
+        if not documents:
+            return
+        lead = float(self.total(self._scored()).max(initial=0)) or 1
         for place, document in enumerate(documents):
             self.standing[document] = 1
             total = lead * weights.OUTRIGHT * (1 + 1 / (place + 1))
-            self.add("named", document, total - self.relevance[document])
+            self.add("named", document, total - float(self.relevance[document]))
 
-    def add_to_file(self, part: str, unit: int, amount: float) -> None:
-        documents = np.arange(*self._index.unit_of.searchsorted([unit, unit + 1]))
-        self.add(part, documents, amount * self._share(documents))
+    def add_to_files(self, part: str, amounts: dict[int, float]) -> None:
+        """`amounts` are by unit. This comes before any other addition to the part."""
+        if not amounts:
+            return
+        by_unit = np.zeros(len(self._index.firsts))
+        by_unit[list(amounts)] = list(amounts.values())
+        documents = self.matched[by_unit[self._matched_units] != 0]
+        shares = by_unit[self._index.unit_of[documents]] * self._share(documents)
+        self._added[part] = dict(zip(documents.tolist(), shares.tolist(), strict=True))
+        self.relevance[documents] += shares
 
-    def explain(self, document: int) -> dict[str, float]:
-        parts = {name: float(part[0]) for name, part in self._parts(np.array([document])).items()}
-        parts |= {name: float(amounts[document]) for name, amounts in self._added.items()}
-        parts["role"] = sum(parts.values()) * (float(self.standing[document]) - 1)
-        return parts
+    def explain(self, documents: list[int]) -> list[dict[str, float]]:
+        own = {name: part.tolist() for name, part in self._parts(np.array(documents, int)).items()}
+        explained = []
+        for at, document in enumerate(documents):
+            parts = {name: part[at] for name, part in own.items()}
+            parts |= {name: added.get(document, 0.0) for name, added in self._added.items()}
+            parts["role"] = sum(parts.values()) * (float(self.standing[document]) - 1)
+            explained.append(parts)
+        return explained
+
+    def _scored(self) -> Array:
+        return np.append(self.matched, np.array(list(self._others), np.intp))
 
     def _share(self, documents: Array) -> Array:
         """What a file says counts for those of its nodes that say some of it themselves."""
@@ -109,9 +136,11 @@ class Scores:
         return parts | {name: part[units] * share for name, part in self._file_parts.items()}
 
 
-def _standing(index: SearchIndex, asked: int) -> Array:
+def standing_of(index: SearchIndex, is_primary: Array, asked: int) -> Array:
+    """Below 1 for tests, examples and the like, and for lesser kinds of node."""
     unasked = index.roles & (~asked & 0xFF)
     by_unit = np.where(unasked > 0, weights.SUPPORTING, 1.0)
     by_unit[unasked & (Role.HISTORY | Role.TRANSLATION) > 0] = weights.REMOTE
     standing: Array = by_unit[index.unit_of] * _KIND_FACTORS[index.kinds]
+    standing[~is_primary] *= weights.RESTATING
     return standing

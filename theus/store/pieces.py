@@ -129,19 +129,6 @@ def decode_edges(lines: bytes) -> list[Edge]:
     return _EDGES.decode(b"[%b]" % lines)
 
 
-def lines_with(lines: bytes, field: str, node_id: str) -> bytes:
-    """The lines whose `field` is `node_id`. Quotes in strings are escaped, so none fakes it."""
-    wanted = b'"%b":%b,' % (field.encode(), _encode(node_id))
-    found = []
-    at = lines.find(wanted)
-    while at >= 0:
-        if (end := lines.find(SEPARATOR, at)) < 0:
-            end = len(lines)
-        found.append(lines[lines.rfind(b"\n", 0, at) + 1 : end])
-        at = lines.find(wanted, end)
-    return SEPARATOR.join(found)
-
-
 def _vector_line(node_id: str, vector: bytes) -> bytes:
     return b'%b:"%b"' % (_encode(node_id), b2a_base64(vector, newline=False))
 

@@ -12,7 +12,9 @@ import msgspec
 from theus.model.graph import Edge, Node
 from theus.store import pieces
 
-_CACHED_PIECES = 512
+_CACHED_PIECES = 1024
+_CACHED_NODES = 4096
+_CACHED_PAGES_KIB = 32 * 1024
 
 
 class Reader:
@@ -23,10 +25,14 @@ class Reader:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
+        connection.execute(f"PRAGMA cache_size = -{_CACHED_PAGES_KIB}")
         self._units: dict[int, str] | None = None
         self._nodes_of = lru_cache(_CACHED_PIECES)(self._load_nodes)
         self._node_lines = lru_cache(_CACHED_PIECES)(self._load_node_lines)
         self._edge_lines = lru_cache(_CACHED_PIECES)(self._load_edge_lines)
+        self._node = lru_cache(_CACHED_NODES)(self._load_node)
+        self._edges_from = lru_cache(_CACHED_PIECES)(self._load_edges_from)
+        self._users = lru_cache(_CACHED_PIECES)(self._load_users)
 
     def units(self) -> dict[int, str]:
         """The id of each unit's head."""
@@ -36,7 +42,7 @@ class Reader:
 
     def unit_of(self, node_id: str) -> int | None:
         for unit, lines in self._node_lines(pieces.group_of(node_id)):
-            if pieces.lines_with(lines, "id", node_id):
+            if _first_lines(lines, "id", node_id, 1):
                 return unit
         return None
 
@@ -49,41 +55,29 @@ class Reader:
         return self._nodes_of(unit)
 
     def node(self, node_id: str) -> Node | None:
-        for _, lines in self._node_lines(pieces.group_of(node_id)):
-            if found := pieces.lines_with(lines, "id", node_id):
-                return pieces.decode_nodes(found)[0]
-        return None
+        return self._node(node_id)
 
     def edges_from(self, node_id: str, limit: int | None = None) -> list[Edge]:
         """Sorted by target, type and kind."""
-        return pieces.decode_edges(self._lines_from(node_id))[:limit]
+        return self._edges_from(node_id)[:limit]
 
     def edges_to(self, node_id: str, limit: int | None = None, sources: str = "") -> list[Edge]:
         """Sorted by source, type and kind. With a `limit`, a hub costs no more than others.
 
         `sources` is how the ids of the sources begin: a type and its colon.
         """
-        groups = self.connection.execute(
-            "SELECT grp FROM targets JOIN edge_pieces ON id = piece"
-            " WHERE key = ? AND instr(marks, ?) AND live AND instr(grp, ?) = 1 ORDER BY grp",
-            (pieces.group_key(node_id), pieces.mark(node_id), sources),
-        ).fetchall()
         edges: list[Edge] = []
-        for (group,) in groups:
+        for group, count in self._users(node_id):
             if limit is not None and len(edges) >= limit:
                 break
-            lines = pieces.lines_with(self._edge_lines(group), "target", node_id)
-            edges += pieces.decode_edges(lines)
-        return edges[:limit]
+            if group.startswith(sources):
+                wanted = count if limit is None else min(count, limit - len(edges))
+                lines = _first_lines(self._edge_lines(group), "target", node_id, wanted)
+                edges += pieces.decode_edges(lines)
+        return edges
 
     def in_degree(self, node_id: str) -> int:
-        mark = pieces.mark(node_id)
-        rows = self.connection.execute(
-            "SELECT marks FROM targets JOIN edge_pieces ON id = piece"
-            " WHERE key = ? AND instr(marks, ?) AND live",
-            (pieces.group_key(node_id), mark),
-        )
-        return sum(marks.count(mark) for (marks,) in rows)
+        return sum(count for _, count in self._users(node_id))
 
     def degree(self, node_id: str) -> int:
         """How many edges start or end at the node, without decoding any."""
@@ -91,7 +85,33 @@ class Reader:
         return self.in_degree(node_id) + (outgoing.count(b"\n") + 1 if outgoing else 0)
 
     def _lines_from(self, node_id: str) -> bytes:
-        return pieces.lines_with(self._edge_lines(pieces.group_of(node_id)), "source", node_id)
+        """A piece is sorted by source, so these lines stand together."""
+        lines, key = self._edge_lines(pieces.group_of(node_id)), _pair("source", node_id)
+        if (start := lines.find(b"{" + key)) < 0:
+            return b""
+        end = lines.find(pieces.SEPARATOR, start)
+        while end >= 0 and lines.startswith(key, end + len(pieces.SEPARATOR) + 1):
+            end = lines.find(pieces.SEPARATOR, end + 1)
+        return lines[start:end] if end >= 0 else lines[start:]
+
+    def _load_node(self, node_id: str) -> Node | None:
+        for _, lines in self._node_lines(pieces.group_of(node_id)):
+            if found := _first_lines(lines, "id", node_id, 1):
+                return pieces.decode_nodes(found)[0]
+        return None
+
+    def _load_edges_from(self, node_id: str) -> list[Edge]:
+        return pieces.decode_edges(self._lines_from(node_id))
+
+    def _load_users(self, node_id: str) -> list[tuple[str, int]]:
+        """Each group with edges to the node, in order, and how many it has."""
+        mark = pieces.mark(node_id)
+        rows = self.connection.execute(
+            "SELECT grp, marks FROM targets JOIN edge_pieces ON id = piece"
+            " WHERE key = ? AND instr(marks, ?) AND live",
+            (pieces.group_key(node_id), mark),
+        )
+        return sorted((group, marks.count(mark)) for group, marks in rows)
 
     def _load_nodes(self, unit: int) -> list[Node]:
         rows = self.connection.execute(
@@ -128,3 +148,19 @@ def graph_size(connection: sqlite3.Connection) -> tuple[int, int, int]:
         " (SELECT total(size) FROM edge_pieces WHERE live)"
     ).fetchone()
     return files, int(nodes), int(edges)
+
+
+def _pair(field: str, node_id: str) -> bytes:
+    """A field as a line spells it. Quotes in strings are escaped, so no string fakes it."""
+    return b'"%b":%b,' % (field.encode(), msgspec.json.encode(node_id))
+
+
+def _first_lines(lines: bytes, field: str, node_id: str, count: int) -> bytes:
+    """Up to `count` lines whose `field` is `node_id`."""
+    wanted, end = _pair(field, node_id), 0
+    found: list[bytes] = []
+    while len(found) < count and (at := lines.find(wanted, end)) >= 0:
+        if (end := lines.find(pieces.SEPARATOR, at)) < 0:
+            end = len(lines)
+        found.append(lines[lines.rfind(b"\n", 0, at) + 1 : end])
+    return pieces.SEPARATOR.join(found)

@@ -7,14 +7,18 @@ happen to be stored, so a ranking may use those numbers to look things up but ne
 import sqlite3
 from bisect import bisect_right
 from collections.abc import Collection
-from functools import cached_property
-from itertools import accumulate, pairwise
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain, compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from theus.store.postings.segment import MATCH, UNIT_ROW, Array, read_segments
+from theus.store.postings.segment import UNIT_ROW, Array, Segment, read_segments
 from theus.text.documents import NODE_ROW
+
+_CACHED_TERMS = 2048
+_CACHED_DIMENSIONS = 1024
+_LOW_BITS = 0xFFFF
 
 
 class Matches(NamedTuple):
@@ -39,45 +43,40 @@ class SearchIndex:
         if hidden:
             self._live_units = self._live_units & ~np.isin(units["unit"], list(hidden))
         self._live = np.repeat(self._live_units, units["size"])
-        self._stored_at = np.flatnonzero(self._live)
-        self._renumbered = np.cumsum(self._live) - 1
-        self.size = len(self._stored_at)
+        self.size = int(np.count_nonzero(self._live))
+        self._matches = lru_cache(_CACHED_TERMS)(self._load_matches)
+        self._dimension = lru_cache(_CACHED_DIMENSIONS)(Segment.dimension)
 
         # For each document.
         self.keys = self._column("key")
         self.lengths = self._column("length")
         self.name_lengths = self._column("name_length")
         self.kinds = self._column("kind")
+        stored_firsts = np.cumsum(units["size"], dtype=np.intp) - units["size"]
         units = units[self._live_units]
         self.unit_of = np.repeat(np.arange(len(units)), units["size"])
         # For each unit.
         self.unit_numbers = units["unit"]
         self.roles = units["role"]
         self.firsts = np.cumsum(units["size"], dtype=np.intp) - units["size"]
+        # For each unit, how many dead documents are stored before it.
+        self._dead_before = stored_firsts[self._live_units] - self.firsts
 
     @cached_property
     def places(self) -> list[tuple[str | None, str | None]]:
         """The path and language of each unit."""
-        stored = (place for segment in self._segments for place in segment.places)
-        return [place for place, live in zip(stored, self._live_units, strict=True) if live]
+        stored = chain.from_iterable(segment.places for segment in self._segments)
+        return list(compress(stored, self._live_units.tolist()))
 
     def matches(self, term: int, field: int = 0) -> Matches:
-        """Where `term` stands; with a `field`, only the documents that have it there."""
-        found = [segment.matches(term) for segment in self._segments]
-        if not any(map(len, found)):
-            return _NO_MATCHES
-        stored = _joined(found, MATCH)
-        starts = np.repeat(np.array(self._starts[:-1], np.intp), [len(each) for each in found])
-        documents = stored["document"] + starts
-        live = self._live[documents]
-        if field:
-            live &= stored["fields"] & field > 0
-        return Matches(
-            self._renumbered[documents[live]], stored["count"][live], stored["fields"][live]
-        )
+        """Where `term` stands; with a `field`, only the documents that have it there.
+
+        The arrays are shared, and must not be changed.
+        """
+        return self._matches(term, field)
 
     def label(self, document: int) -> str:
-        stored = int(self._stored_at[document])
+        stored = document + self._dead_before.item(self.unit_of.item(document))
         at = bisect_right(self._starts, stored) - 1
         return self._segments[at].label(stored - self._starts[at])
 
@@ -86,7 +85,7 @@ class SearchIndex:
         stored: list[bytes] = []
         for text, ends in (segment.labels for segment in self._segments):
             stored += (text[start:end] for start, end in pairwise(ends.tolist()))
-        return [stored[at].decode() for at in self._stored_at.tolist()]
+        return [stored[at].decode() for at in np.flatnonzero(self._live).tolist()]
 
     def address(self, document: int) -> tuple[int, int]:
         """The store's number for the document's unit, and its position among that unit's nodes."""
@@ -95,42 +94,71 @@ class SearchIndex:
 
     def documents_of(self, keys: list[int]) -> list[int]:
         """The document with each node key, or -1."""
-        wanted = np.array(keys, np.uint64)
-        order, ordered = self._by_key
-        at = np.minimum(ordered.searchsorted(wanted), self.size - 1)
-        found: list[int] = np.where(ordered[at] == wanted, order[at], -1).tolist()
-        return found
+        # One pass over the keys' low bits, which is far cheaper than sorting them.
+        is_wanted = np.zeros(_LOW_BITS + 1, bool)
+        is_wanted[[key & _LOW_BITS for key in keys]] = True
+        near = np.flatnonzero(is_wanted.take(self._low_keys))
+        found = dict(zip(self.keys[near].tolist(), near.tolist(), strict=True))
+        return [found.get(key, -1) for key in keys]
 
     def dot(self, vector: Array) -> Array:
         """The product of `vector` with each document's, reading only the dimensions it uses."""
         # Two vectors of length 127 cannot overflow 16 bits.
         products = np.zeros(len(self._live), np.int16)
+        used = np.flatnonzero(vector).tolist()
         for segment, start in zip(self._segments, self._starts, strict=False):
             own = products[start : start + len(segment.rows)]
-            for number in np.flatnonzero(vector).tolist():
-                own += segment.dimension(number) * np.int16(vector[number])
+            for number in used:
+                own += self._dimension(segment, number) * np.int16(vector[number])
         live: Array = products[self._live]
         return live
 
-    def best(self, scores: Array, count: int) -> list[int]:
-        """Up to `count` documents with a score above 0, best first, ties by node key."""
+    def best(self, scores: Array, count: int, among: Array | None = None) -> list[int]:
+        """Up to `count` documents with a score above 0, best first, ties by node key.
+
+        `scores` are those of the documents `among`, or of all.
+        """
         chosen = np.flatnonzero(scores > 0)
         if len(chosen) > count:
             kept = scores[chosen]
             chosen = chosen[kept >= np.partition(kept, -count)[-count]]
-        order = np.lexsort((self.keys[chosen], -scores[chosen]))
-        best: list[int] = chosen[order[:count]].tolist()
+        documents = chosen if among is None else among[chosen]
+        order = np.lexsort((self.keys[documents], -scores[chosen]))
+        best: list[int] = documents[order[:count]].tolist()
         return best
 
+    def _load_matches(self, term: int, field: int) -> Matches:
+        parts = []
+        for segment, start in zip(self._segments, self._starts, strict=False):
+            if len(stored := segment.matches(term)):
+                documents = np.add(stored["document"], start, dtype=np.intp)
+                parts.append((documents, stored["count"], stored["fields"]))
+        if not parts:
+            return _NO_MATCHES
+        found = Matches(*map(np.concatenate, zip(*parts, strict=True)))
+        if field:
+            found = _only(found, found.fields & field > 0)
+        if self.size < len(self._live):
+            found = _only(found, self._live[found.documents])
+            found = found._replace(documents=self._renumbered[found.documents])
+        return found
+
     @cached_property
-    def _by_key(self) -> tuple[Array, Array]:
-        order = np.argsort(self.keys)
-        return order, self.keys[order]
+    def _renumbered(self) -> Array:
+        return np.cumsum(self._live) - 1
+
+    @cached_property
+    def _low_keys(self) -> Array:
+        return self.keys.astype(np.uint16)
 
     def _column(self, name: str) -> Array:
-        column = _joined([each.rows[name] for each in self._segments], NODE_ROW[name])
-        live: Array = column[self._live]
-        return live
+        columns = [each.rows[name] for each in self._segments]
+        column: Array = np.concatenate(columns) if columns else np.empty(0, NODE_ROW[name])
+        return column if self.size == len(column) else column[self._live]
+
+
+def _only(matches: Matches, kept: Array) -> Matches:
+    return Matches(*(column[kept] for column in matches))
 
 
 def _joined(arrays: list[Array], dtype: np.dtype[np.generic]) -> Array:
