@@ -8,9 +8,9 @@ Theus's own files. Git and the fallback differ only in how they name a folder's 
 import os
 import stat
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from theus.errors import TheusError
 from theus.model.paths import from_disk
@@ -38,7 +38,7 @@ class Listing(Struct, frozen=True):
     failed: list[Skipped]
 
 
-class _Visit(NamedTuple):
+class _Visit(Struct, gc=False):
     location: str
     listed: Folder | None  # What git lists there. If None, `git_rules` stand in for git.
     git_rules: Rules
@@ -127,7 +127,7 @@ class _Walk:
         return _Visit(location, None, rules, own_rules)
 
     def _visit(self, visit: _Visit) -> None:
-        location, listed, git_rules, own_rules, tracked = visit
+        location, listed, git_rules, own_rules, tracked = astuple(visit)
         entries: Mapping[str, Folder | None] = (
             listed.entries if listed else dict.fromkeys(os.listdir(f"{location}/"))
         )
@@ -144,12 +144,13 @@ class _Walk:
             own_rules = self._with_rules(own_rules, location, f"{location}/{OWN_IGNORE_FILE}")
         has_rules = bool(git_rules.files or own_rules.files)
         prefix = self.inner(f"{location}/")
+        known = listed.statuses if listed else {}
         for name, below in entries.items():
             if name in _NEVER_LISTED:
                 continue
             entry = f"{location}/{name}"
             try:
-                status = os.lstat(entry)
+                status = known.get(name) or os.lstat(entry)
             except OSError as error:
                 if not self._is_ignored(entry + "/" * bool(below), git_rules, own_rules):
                     self._fail(entry, error)
