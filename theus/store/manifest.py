@@ -23,6 +23,10 @@ MANIFEST = "store.json"
 _CHUNK_BYTES = 1 << 18
 
 
+class NewerStoreError(TheusError):
+    pass
+
+
 class Written(Struct):
     """A JSON file as it was written, and the revision of the cache that it shows."""
 
@@ -62,7 +66,7 @@ def read_manifest(folder: str) -> Manifest | None:
     try:
         found = msgspec.json.decode(data, type=_AnyFormat).format
         if found > FORMAT:
-            raise TheusError(
+            raise NewerStoreError(
                 f"The index in {folder} was made by a newer Theus (format {found}; this one reads "
                 f"{FORMAT}). Upgrade Theus, or set THEUS_CONFIG_DIR to another folder."
             )
