@@ -180,3 +180,13 @@ def test_a_query_on_a_fresh_index_loads_nothing_heavy(theus, shop):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0 and "click" in loaded
     assert not loaded & {"rich", "networkx", "tree_sitter", "filelock", "importlib.metadata"}
+    assert not loaded & {"dataclasses", "asyncio", "multiprocessing", "subprocess", "tomllib"}
+    assert not loaded & {"theus.memory.library", "theus.extract", "theus.resolve"}
+
+
+def test_indexing_an_unchanged_tree_loads_nothing_heavy(shop):
+    shop.run("index")
+    done = shop.run("index", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0 and "click" in loaded
+    assert not loaded & {"numpy", "tree_sitter", "asyncio", "multiprocessing", "theus.resolve"}

@@ -11,7 +11,8 @@ import pytest
 from tests.indexing.shop import SHOP, json_files, labels
 from theus import Project, TheusError
 from theus.config.locks import locked
-from theus.indexing import update, worktree
+from theus.indexing import update
+from theus.source import walk
 
 
 @pytest.fixture
@@ -47,14 +48,14 @@ def test_others_are_resolved_again_only_when_declarations_change(repo, project):
 
 def test_an_edit_within_the_clocks_tick_is_seen(repo, monkeypatch):
     now = time.time_ns() // 10**9 * 10**9
-    real_walk = worktree.walk
+    real_walk = walk.walk
 
     def walk_with_a_coarse_clock(root, exclude):
         listing = real_walk(root, exclude)
         listing.files.update({path: (s[0], now, now, s[3]) for path, s in listing.files.items()})
         return listing
 
-    monkeypatch.setattr(worktree, "walk", walk_with_a_coarse_clock)
+    monkeypatch.setattr(walk, "walk", walk_with_a_coarse_clock)
     monkeypatch.setattr(time, "time_ns", lambda: now + 1)
     project = Project(repo.write({"a.py": "def north(): ...\n"}).root)
     assert "north" in labels(project, "north")

@@ -2,12 +2,14 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 
 import pytest
 
 from tests.support import Repo, git
 from theus.errors import TheusError
 from theus.model.paths import from_disk
+from theus.source import git_files
 from theus.source.git import run_git
 from theus.source.walk import ignored, walk
 
@@ -242,3 +244,29 @@ def test_a_git_tree_is_walked_without_pathspec(repo):
 def test_a_missing_root_is_an_error(tmp_path):
     with pytest.raises(TheusError, match="Cannot list"):
         walk(str(tmp_path / "absent"))
+
+
+@posix
+@pytest.mark.parametrize("added_meanwhile", [(), ("a/new.py",), ("z.py",)])
+def test_a_slow_git_gives_the_same_listing(repo, tmp_path, monkeypatch, added_meanwhile):
+    repo.write(dict.fromkeys(("a/b/kept.py", "a/gone.py", "linked/secret.py", "top.py"), ""))
+    repo.commit()
+    repo.write(dict.fromkeys(("a/new.py", "c/new.py", "z.py"), ""))
+    (repo.root / "a/gone.py").unlink()
+    (repo.root / "linked").rename(tmp_path / "outside")
+    (repo.root / "linked").symlink_to(tmp_path / "outside")
+    monkeypatch.setattr(git_files, "_QUICK_SECONDS", 60)
+    expected = walk(str(repo.root))
+    others = set(threading.enumerate())
+
+    def slow_git(folder, *arguments):
+        if "--others" in arguments:
+            for thread in set(threading.enumerate()) - others:
+                thread.join()
+            git(repo.root, "add", "--", *added_meanwhile)
+        return run_git(folder, *arguments)
+
+    monkeypatch.setattr(git_files, "_QUICK_SECONDS", 0)
+    monkeypatch.setattr(git_files, "run_git", slow_git)
+    assert walk(str(repo.root)) == expected
+    assert list(expected.files) == ["a/b/kept.py", "a/new.py", "c/new.py", "top.py", "z.py"]

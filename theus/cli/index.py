@@ -5,6 +5,7 @@ import time
 import click
 
 from theus.cli import options, streams
+from theus.cli.opening import head_start
 from theus.cli.progress import shown_progress
 from theus.text.terminal import counted
 
@@ -48,10 +49,11 @@ def command(
     if path is not None and root is not None and path != root:
         raise click.UsageError("PATH and --root both name the project's folder. Give one.")
     began = time.monotonic()
-    from theus.project import Project
+    root = root if path is None else path
+    with head_start(root), shown_progress(delay=0) as progress:
+        from theus.project import Project
 
-    with shown_progress(delay=0) as progress:
-        project = Project(root if path is None else path, progress=progress)
+        project = Project(root, progress=progress)
         report = project.index(full=full, jobs=jobs, from_store=from_store)
     streams.tell_all(report.notices)
     told = report.failed if strict else report.failed[:_FAILURES_TOLD]

@@ -21,10 +21,11 @@ def head_start(root: str | None) -> AbstractContextManager[None]:
     if "theus.project" in sys.modules:
         # Nothing is left to load, and there may be threads.
         return nullcontext()
+    from theus.config.cpus import default_jobs
     from theus.config.folders import find_root
     from theus.indexing.early_walk import walking_early
 
-    return walking_early(find_root(root))
+    return walking_early(find_root(root)) if default_jobs() > 1 else nullcontext()
 
 
 @contextmanager

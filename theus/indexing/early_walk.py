@@ -12,13 +12,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, BinaryIO, NoReturn
 
+from msgspec import DecodeError, msgpack
+
 from theus.config.folders import config_dir, store_folder
+from theus.store.manifest import manifest_stamp
 
 if TYPE_CHECKING:
     from theus.source.walk import Listing
 
-# By root, where a walk that nobody has taken yet will arrive.
-_pending: dict[str, BinaryIO] = {}
+# By root, where a walk that nobody has taken yet will arrive, and the store's stamp before it.
+_pending: dict[str, tuple[BinaryIO, int | None]] = {}
 
 
 @contextmanager
@@ -39,20 +42,21 @@ def walking_early(root: str) -> Iterator[None]:
 
 def timed_walk(root: str) -> tuple["Listing", int, int]:
     """The files, and the times in nanoseconds between which they were looked at."""
-    if pipe := _pending.pop(root, None):
-        from msgspec import DecodeError, msgpack
-
+    if root in _pending:
         from theus.source.walk import Listing
 
+        pipe, stamp = _pending.pop(root)
         with pipe, suppress(DecodeError):
-            return msgpack.decode(pipe.read(), type=tuple[Listing, int, int])
+            # An older walk would undo what another writer has just indexed.
+            if stamp == manifest_stamp(store_folder(root)):
+                return msgpack.decode(pipe.read(), type=tuple[Listing, int, int])
     return _walk(root)
 
 
 def discard(root: str) -> None:
     """Have the next walk look for itself."""
-    if pipe := _pending.pop(root, None):
-        pipe.close()
+    if root in _pending:
+        _pending.pop(root)[0].close()
 
 
 def _walk(root: str) -> tuple["Listing", int, int]:
@@ -66,6 +70,7 @@ def _walk(root: str) -> tuple["Listing", int, int]:
 def _start(root: str) -> int | None:
     if sys.platform == "win32":
         return None
+    stamp = manifest_stamp(store_folder(root))
     reading, writing = os.pipe()
     try:
         child = os.fork()
@@ -77,7 +82,7 @@ def _start(root: str) -> int | None:
         os.close(reading)
         _serve(root, writing)
     os.close(writing)
-    _pending[root] = os.fdopen(reading, "rb")
+    _pending[root] = os.fdopen(reading, "rb"), stamp
     return child
 
 
@@ -89,8 +94,6 @@ def _serve(root: str, descriptor: int) -> NoReturn:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for stream in range(3):
             os.dup2(nowhere, stream)
-        from msgspec import msgpack
-
         with os.fdopen(descriptor, "wb") as pipe:
             pipe.write(msgpack.encode(_walk(root)))
     finally:

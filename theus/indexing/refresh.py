@@ -23,7 +23,7 @@ from theus.store import cache, seal
 from theus.store.faults import DamagedStoreError, explained
 from theus.store.files import FileTable
 from theus.store.json_files import EMBEDDINGS, GRAPH, write_json_files
-from theus.store.manifest import FORMAT, MANIFEST, Manifest, read_manifest, stamp_of
+from theus.store.manifest import FORMAT, Manifest, manifest_stamp, read_manifest
 from theus.store.notes import NoteTable
 from theus.store.obstacles import LOCK, clear_obstacles
 from theus.store.reader import graph_size
@@ -55,7 +55,7 @@ class Refresh:
     @property
     def tree(self) -> Worktree:
         if self._tree is None:
-            self._walked_after = self._manifest_stamp()
+            self._walked_after = manifest_stamp(self.folder)
             self._tree = Worktree(self.root, self.settings.max_file_bytes)
         return self._tree
 
@@ -128,19 +128,12 @@ class Refresh:
             make_private_folder(self.folder)
             clear_obstacles(self.folder)
             with locked(os.path.join(self.folder, LOCK), wait):
-                if self._tree and self._walked_after != self._manifest_stamp():
+                if self._tree and self._walked_after != manifest_stamp(self.folder):
                     # An older walk would undo what another writer has just indexed.
                     self._tree = None
                 # Another writer may have indexed a note that the first look did not see.
                 self._note_files = None
                 yield
-
-    def _manifest_stamp(self) -> int | None:
-        """Each writer changes it."""
-        try:
-            return stamp_of(os.path.join(self.folder, MANIFEST))
-        except OSError:
-            return None
 
     def _current_cache(self) -> str | None:
         try:

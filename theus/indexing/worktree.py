@@ -59,8 +59,8 @@ class Worktree:
     def compare(self, table: FileTable) -> Changes:
         known = table.stamps()
         files = self.listing.files
-        doubtful = (path for path, stamp in files.items() if known.get(path) != hash(stamp))
-        changes = Changes([], sorted(known.keys() - files.keys()), {})
+        doubtful = [path for path, stamp in files.items() if known.pop(path, None) != hash(stamp)]
+        changes = Changes([], sorted(known), {})
         self._compare_contents(table, sorted(doubtful), changes)
         return changes
 

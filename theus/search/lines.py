@@ -7,7 +7,7 @@ import struct
 
 from theus.model.graph import Node
 from theus.model.results import Line
-from theus.text.terms import TERM_BYTES, packed_terms_of, stem, term
+from theus.text.terms import TERM_BYTES, chunk_lines, packed_terms, stem, term
 
 MOST_LINES = 3
 LONGEST_LINE = 240
@@ -23,9 +23,9 @@ def answering_lines(node: Node, lines: list[str], words: dict[str, float]) -> li
     worth = {term(word): words[word] for word in telling}
     first = node.start_line or 1
     own = lines[first - 1 : node.end_line]
-    places = _candidates(own, telling)
     held: dict[int, list[int]] = {}
-    for at, terms in zip(places, packed_terms_of([own[at] for at in places]), strict=True):
+    for at in _candidates(own, telling):
+        terms = packed_terms(chunk_lines(own[at]))
         if found := worth.keys() & struct.unpack(f"<{len(terms) // TERM_BYTES}Q", terms):
             held[at] = sorted(found)
     chosen: list[int] = []

@@ -18,6 +18,8 @@ from theus.source.git import GitResult, GitUnavailableError, run_git
 OWN_IGNORE_FILE = ".theusignore"
 # Our own ignore file counts even where the user keeps it out of git.
 _LIST = ("ls-files", "-z", "--others", "--exclude-standard", f"--exclude=!{OWN_IGNORE_FILE}")
+# If git is done by then, a second run of it would gain nothing.
+_QUICK_SECONDS = 0.01
 _CLOSED = re.compile(r"could not open directory '(.*?)/?': ")
 
 
@@ -46,6 +48,8 @@ def listed_tree(folder: str) -> Folder | None:
         tree, lines = early.tree, _lines(untracked)
     else:
         tree, lines = _new_tree(), _lines(listing.output)
+    # In one order, whichever way that went.
+    lines.sort(key=lambda line: line[0] == "?")
     for closed in _CLOSED.findall(listing.errors.decode(errors="surrogateescape")):
         if is_top:
             lines.append(f"? {closed}")
@@ -91,6 +95,8 @@ class _TrackedFiles:
             thread.join()
 
     def _look(self) -> None:
+        if self._is_due.wait(_QUICK_SECONDS):
+            return
         if (listing := _ask(self._folder, "ls-files", "-z", "--cached", "-t")) is None:
             return
         _add_lines(self.tree, _lines(listing.output))

@@ -80,6 +80,14 @@ def write_manifest(folder: str, manifest: Manifest) -> None:
         file.write(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
 
+def manifest_stamp(folder: str) -> int | None:
+    """Each writer changes it."""
+    try:
+        return stamp_of(os.path.join(folder, MANIFEST))
+    except OSError:
+        return None
+
+
 def stamp_of(path: str) -> int | None:
     """A number that changes when the file does. None if it is missing."""
     try:
