@@ -57,13 +57,20 @@ class FileTable:
         rows = self._connection.execute(
             "SELECT path, reason, failed FROM files WHERE reason != ''"
             " UNION ALL SELECT path, reason, 1 FROM resolve_failures"
-            " UNION ALL SELECT './', reason, 1 FROM compose_failures"
+            " UNION ALL SELECT DISTINCT path, reason, failed FROM compose_problems"
         )
         found = [(Skipped(path, reason), failed) for path, reason, failed in rows]
         return [entry for entry, _ in found], [entry for entry, failed in found if failed]
 
     def put(self, row: FileRow) -> None:
         self._connection.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+
+    def doubt_unless(self, path: str, digest: bytes) -> None:
+        """A file that was seen with two contents counts as edited next time, whichever it has."""
+        self._connection.execute(
+            "UPDATE files SET stamp = NULL, digest = NULL WHERE path = ? AND digest != ?",
+            (path, digest),
+        )
 
     def delete(self, path: str) -> None:
         self._connection.execute("DELETE FROM files WHERE path = ?", (path,))
