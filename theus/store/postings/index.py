@@ -145,7 +145,8 @@ class SearchIndex:
 
     @cached_property
     def _renumbered(self) -> Array:
-        return np.cumsum(self._live) - 1
+        numbers: Array = np.cumsum(self._live) - 1
+        return numbers
 
     @cached_property
     def _low_keys(self) -> Array:
