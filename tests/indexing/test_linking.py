@@ -16,10 +16,11 @@ CALLER = "from shop.tax import rate\n\n\ndef levy():\n    return rate()\n"
 
 @pytest.mark.parametrize("is_update", [False, True])
 def test_a_file_that_the_resolver_fails_on_costs_that_file_alone(repo, monkeypatch, is_update):
-    project = Project(repo.write(SHOP | {".theus/config.toml": "index.parse_timeout = 0.7"}).root)
+    project = Project(repo.write(SHOP | {".theus/config.toml": "index.parse_timeout = 30"}).root)
     if is_update:
         project.index()
     monkeypatch.setattr(update, "LINK_FUNCTION", "tests.indexing.faulty:link_task")
+    monkeypatch.setattr(update, "_LINK_TIMEOUT_FACTOR", 0.1)
     repo.write(dict.fromkeys(["crashes.py", "hangs.py", "raises.py", "sound.py"], CALLER))
     report = project.index()
     crash, hang, error = report.failed
