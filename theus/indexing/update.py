@@ -156,7 +156,8 @@ class Update:
         if before is not None or content:
             after = unpack(content.declarations) if content else None
             self._changed_keys |= changed_keys(path, before, after)
-            self._pending[path] = content and Declared(content.declarations, content.declared)
+            declared = Declared(content.declarations, content.declared) if content else None
+            self._pending[path] = declared
 
     def _link(self, paths: list[str]) -> None:
         root, limit = os.fsencode(self._tree.root), self._settings.max_file_bytes

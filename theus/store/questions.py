@@ -36,6 +36,7 @@ class QuestionTable:
         asked = np.frombuffer(keys, _ENTRY)
         query = "INSERT INTO resolutions (unit, path, size) VALUES (?, ?, ?)"
         number = self._execute(query, (unit, path, len(asked))).lastrowid
+        assert number is not None
         self._held.append(asked & ~_LOWER | np.uint64(number))
         self._held_size += len(asked)
         if self._held_size > _MOST_HELD:
