@@ -24,13 +24,13 @@ def read_vcpkg(text: str) -> list[Dependency]:
     if not isinstance(manifest, dict):
         raise ManifestError("not a JSON object")
     features = manifest.get("features")
-    found = []
+    found, own = [], ("", manifest.get("name"))
     lines = string_lines(text, max(text.find('"dependencies"'), 0))
     for holder in (manifest, *(features.values() if isinstance(features, dict) else ())):
         listed = holder.get("dependencies") if isinstance(holder, dict) else None
         for entry in listed if isinstance(listed, list) else ():
             name = entry.get("name") if isinstance(entry, dict) else entry
-            if isinstance(name, str) and name and name != manifest.get("name"):
+            if isinstance(name, str) and name.isprintable() and name not in own:
                 found.append(Dependency(f"vcpkg/{name}", lines.get(name, 1)))
     return found
 

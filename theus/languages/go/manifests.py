@@ -24,5 +24,5 @@ def read_go_mod(text: str) -> list[Dependency]:
     return [
         Dependency(f"go/{words[0]}", number)
         for words, number in directives(text, "require")
-        if "// indirect" not in lines[number - 1] and words[0] != "("
+        if "// indirect" not in lines[number - 1] and words[0] not in ("", "(")
     ]
