@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from theus.entities.source import Source
 
 _TOKEN = re.compile(r"""(?:[^\s;&|()"'\\]|\\.|"(?:\\.|[^"\\])*+"?|'[^']*+'?)++|[;&|()\n]""")
+# A backslash stays, since scripts for Windows have it in paths.
+_QUOTED = re.compile(r"""(\\.)|"((?:\\.|[^"\\])*+)"?|'([^']*+)'?""")
 _ASSIGNMENT = re.compile(r"\w+=")
 _WRAPPERS = {
     *("cross-env", "cross-env-shell", "env", "exec", "time", "sudo", "nohup", "npx", "pnpx"),
@@ -149,8 +151,7 @@ def _simple_commands(script: str) -> Iterator[list[str]]:
                 yield [token]
             words = []
         else:
-            is_quoted = token[0] in "\"'" and token[-1] == token[0]
-            words.append(token[1:-1] if is_quoted else token)
+            words.append(_QUOTED.sub(lambda part: part[1] or part[2] or part[3] or "", token))
 
 
 def _unwrapped(words: list[str]) -> list[str]:
