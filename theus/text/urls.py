@@ -162,8 +162,9 @@ def _reached(root: _Branch[T], segments: list[str]) -> dict[_Branch[T], str]:
         here = after
     here = {branch: fit + (_REST if branch in greedy else _END) for branch, fit in here.items()}
     for branch, fit in list(here.items()):
-        if rest := branch.wild.get(_REST):
+        while rest := branch.wild.get(_REST):
             here[rest] = max(here.get(rest, ""), fit[:-1] + _REST)
+            branch = rest
     return here
 
 
