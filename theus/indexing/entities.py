@@ -37,10 +37,14 @@ class EntityLinker:
             self._changes.append((former, testimony))
 
     def level(self, units: dict[str, int]) -> None:
-        for path in sorted(self._withdrawn):
+        """`units` may hold only those that were asked for, so it is not to be listed."""
+        silent = sorted(self._withdrawn)
+        for path in silent:
             self.record(path, b"")
         if self._changes:
             self._compose()
+        # Their findings went with their old units, and they may have no new ones.
+        self._due.difference_update(silent)
         if self._due:
             self._write(units)
 
@@ -69,6 +73,6 @@ class EntityLinker:
         from theus.entities.shares import Share, add_up
 
         decode = msgpack.Decoder(Share).decode
-        for path in sorted(self._due & units.keys()):
+        for path in sorted(self._due):
             edges, nodes = add_up(list(map(decode, self._table.shares_of(path))))
             self._graph.set_edges(units[path] + FINDINGS, encode_edges(edges), nodes)
