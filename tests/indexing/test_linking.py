@@ -16,10 +16,11 @@ CALLER = "from shop.tax import rate\n\n\ndef levy():\n    return rate()\n"
 
 @pytest.mark.parametrize("is_update", [False, True])
 def test_a_file_that_the_resolver_fails_on_costs_that_file_alone(repo, monkeypatch, is_update):
-    project = Project(repo.write(SHOP | {".theus/config.toml": "index.parse_timeout = 0.7"}).root)
+    project = Project(repo.write(SHOP | {".theus/config.toml": "index.parse_timeout = 30"}).root)
     if is_update:
         project.index()
     monkeypatch.setattr(update, "LINK_FUNCTION", "tests.indexing.faulty:link_task")
+    monkeypatch.setattr(update, "_LINK_TIMEOUT_FACTOR", 0.1)
     repo.write(dict.fromkeys(["crashes.py", "hangs.py", "raises.py", "sound.py"], CALLER))
     report = project.index()
     crash, hang, error = report.failed
@@ -29,6 +30,9 @@ def test_a_file_that_the_resolver_fails_on_costs_that_file_alone(repo, monkeypat
     graph = json_files(report)[0]
     assert b'"source":"file:hangs.py","target":"symbol:hangs.py::levy"' in graph
     assert b'"source":"symbol:sound.py::levy","target":"symbol:shop/tax.py::rate"' in graph
+    # The other two would cost each later edit a process, or the whole timeout.
+    repo.write({"sound.py": CALLER + "\n"})
+    assert project.index().resolved == len(["sound.py", "raises.py"])
 
 
 def test_a_worker_that_forgets_after_each_file_gives_the_same(repo, monkeypatch):

@@ -144,7 +144,11 @@ class _Lane(threading.Thread):
             if not (replies := process.receive()):
                 # A used process may have been damaged by an earlier task: try a fresh one.
                 if fresh:
-                    self._finish(Failure(f"crashed its {self._job.doer} ({process.ending()})"))
+                    self._finish(
+                        Failure(
+                            f"crashed its {self._job.doer} ({process.ending()})", was_fatal=True
+                        )
+                    )
                 return
             for reply in replies:
                 self._finish(self._outcome(reply))
@@ -157,7 +161,9 @@ class _Lane(threading.Thread):
     def _outcome(self, reply: Reply) -> bytes | Failure:
         kind, body = reply
         if kind == TIMED_OUT:
-            return Failure(f"took more than {self._job.timeout:g} s to {self._job.verb}")
+            return Failure(
+                f"took more than {self._job.timeout:g} s to {self._job.verb}", was_fatal=True
+            )
         return body if kind == RESULT else Failure(body.decode())
 
     def _finish(self, result: bytes | Failure) -> None:

@@ -16,6 +16,10 @@ from theus.store.notes import NoteTable
 from theus.store.writer import GraphWriter
 
 _ATTEMPTS = 5
+# They may have been the other machine's fault.
+_RETRY_FAILURES = (
+    "UPDATE files SET stamp = NULL, digest = NULL WHERE path IN (SELECT path FROM resolve_failures)"
+)
 
 
 class UnfitStoreError(Exception):
@@ -60,6 +64,7 @@ def _attempt(folder: str, fingerprint: str) -> sqlite3.Connection | None:
     try:
         if cache.copy_into(copy, folder, manifest):
             _remove_notes(copy)
+            copy.execute(_RETRY_FAILURES)
             return copy
     except BaseException:
         copy.close()

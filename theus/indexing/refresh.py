@@ -12,6 +12,7 @@ from functools import partial
 from theus.config.folders import make_private_folder, store_folder
 from theus.config.locks import locked
 from theus.config.settings import load_settings
+from theus.indexing import early_walk
 from theus.indexing.fingerprint import fingerprint
 from theus.indexing.note_files import NoteChanges, NoteFiles
 from theus.indexing.workers import Workers
@@ -22,7 +23,7 @@ from theus.store import cache, seal
 from theus.store.faults import DamagedStoreError, explained
 from theus.store.files import FileTable
 from theus.store.json_files import EMBEDDINGS, GRAPH, write_json_files
-from theus.store.manifest import FORMAT, MANIFEST, Manifest, read_manifest, stamp_of
+from theus.store.manifest import FORMAT, Manifest, manifest_stamp, read_manifest
 from theus.store.notes import NoteTable
 from theus.store.obstacles import LOCK, clear_obstacles
 from theus.store.reader import graph_size
@@ -48,13 +49,13 @@ class Refresh:
         self._tree: Worktree | None = None
         self._walked_after: int | None = None
         self._note_files: NoteFiles | None = None
-        self._edits_seen = 0
+        self._compared: tuple[object, Changes] | None = None
         self._work = 0, 0, 0
 
     @property
     def tree(self) -> Worktree:
         if self._tree is None:
-            self._walked_after = self._manifest_stamp()
+            self._walked_after = manifest_stamp(self.folder)
             self._tree = Worktree(self.root, self.settings.max_file_bytes)
         return self._tree
 
@@ -68,9 +69,11 @@ class Refresh:
         return self.note_files.compare(NoteTable(connection))
 
     def changes(self, connection: sqlite3.Connection) -> Changes:
-        changes = self.tree.compare(FileTable(connection))
-        self._edits_seen = len(changes.edited)
-        return changes
+        """The first look's answer still holds under the lock if neither side has moved."""
+        sides = self.tree, connection.execute("SELECT token FROM revision").fetchone()
+        if self._compared is None or self._compared[0] != sides:
+            self._compared = sides, self.tree.compare(FileTable(connection))
+        return self._compared[1]
 
     def is_level(self, manifest: Manifest, connection: sqlite3.Connection) -> bool:
         """Whether there is nothing to write. Takes no lock."""
@@ -119,26 +122,21 @@ class Refresh:
         def wait() -> None:
             # The walk will be out of date by the time the other writer is done.
             self._tree = None
+            early_walk.discard(self.root)
             self._progress("Waiting for another Theus", 0, 0)
 
-        self._workers.expect(self._edits_seen)
+        if self._compared:
+            self._workers.expect(len(self._compared[1].edited))
         with closing(self._workers), explained(self.folder):
             make_private_folder(self.folder)
             clear_obstacles(self.folder)
             with locked(os.path.join(self.folder, LOCK), wait):
-                if self._tree and self._walked_after != self._manifest_stamp():
+                if self._tree and self._walked_after != manifest_stamp(self.folder):
                     # An older walk would undo what another writer has just indexed.
                     self._tree = None
                 # Another writer may have indexed a note that the first look did not see.
                 self._note_files = None
                 yield
-
-    def _manifest_stamp(self) -> int | None:
-        """Each writer changes it."""
-        try:
-            return stamp_of(os.path.join(self.folder, MANIFEST))
-        except OSError:
-            return None
 
     def _current_cache(self) -> str | None:
         try:
@@ -197,6 +195,7 @@ class Refresh:
         if changes.paths or changes.stamps or notes:
             with cache.updating(self.folder, manifest) as connection:
                 FileTable(connection).restamp(changes.stamps)
+                self._compared = None
                 if changes.paths:
                     self._apply(connection, changes, unpublished=False)
                 notes.record(NoteTable(connection))
@@ -252,7 +251,6 @@ class Refresh:
         self, connection: sqlite3.Connection, changes: Changes, *, unpublished: bool
     ) -> None:
         self._workers.expect(len(changes.edited))
-        self._edits_seen = 0
         # Loaded only when there is work, and while the workers start.
         from theus.indexing.update import Update
 

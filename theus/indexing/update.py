@@ -95,6 +95,7 @@ class Update:
             self._pending.clear()
         self._link(sorted(self._to_link))
         self._pool.close()
+        self._facts.finish()
         self._entities.level(self._units)
         self._graph.finish()
         self._mentions.level()
@@ -155,7 +156,8 @@ class Update:
         if before is not None or content:
             after = unpack(content.declarations) if content else None
             self._changed_keys |= changed_keys(path, before, after)
-            self._pending[path] = content and Declared(content.declarations, content.declared)
+            declared = Declared(content.declarations, content.declared) if content else None
+            self._pending[path] = declared
 
     def _link(self, paths: list[str]) -> None:
         root, limit = os.fsencode(self._tree.root), self._settings.max_file_bytes
@@ -170,6 +172,10 @@ class Update:
             self._facts.record_resolution(
                 unit, path, linked.lookups, linked.unresolved, linked.failure
             )
+            if isinstance(result, Failure) and result.was_fatal:
+                self._facts.give_up(unit)
+            for read, digest in linked.texts:
+                self._files.doubt_unless(read, digest)
             if self._is_first and not self.resolved:
                 # Better now, while the workers are busy, than after they are done.
                 self._graph.flush_postings()
