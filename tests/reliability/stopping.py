@@ -7,6 +7,7 @@ LOG gets a line for each step and for each child process.
 import os
 import subprocess
 import sys
+from importlib import import_module
 
 from theus.cli import main
 
@@ -35,6 +36,9 @@ def stop_at(signal, last, log):
             if steps == last:
                 os.killpg(0, signal)
 
+    # Imports are slow under a profiler.
+    for module in ("filelock", "theus.cli.group", "theus.project", "theus.indexing.update"):
+        import_module(module)
     subprocess.Popen = Logged
     sys.setprofile(count)
 

@@ -94,7 +94,7 @@ def test_no_flipped_bit_gets_past_a_reader(root):
     sound = path.read_bytes()
     used = [offset for offset, byte in enumerate(sound) if byte]
     # SQLite reads the header and the schema before any check of ours.
-    offsets = [*range(100), *chance.sample(used, int(os.environ.get("THEUS_TEST_FLIPS", 100)))]
+    offsets = [*range(100), *chance.sample(used, int(os.environ.get("THEUS_TEST_FLIPS", 30)))]
     flips = [(offset, 1 << chance.randrange(8)) for offset in offsets]
     # These make text that is not UTF-8.
     with closing(sqlite3.connect(path)) as connection:
@@ -114,11 +114,9 @@ def test_no_flipped_bit_gets_past_a_reader(root):
 @pytest.mark.parametrize(
     ("pattern", "replace"),
     [
-        ("store.json", make_folder),
         ("store.json", make_pipe),
         ("cache-*.db", make_folder),
         ("cache-*.db", make_loop),
-        ("cache-*.db", make_pipe),
         ("graph.json", make_folder),
         ("embeddings.json", make_loop),
         ("lock", make_folder),

@@ -68,7 +68,7 @@ def test_a_stopped_command_leaves_the_old_index_or_the_new(repo, tmp_path, run):
 
     assert stopped(0, 0).code == 0
     steps = logged(log, "step")
-    theus(root, "index", "--full")
+    theus(root, "index", *(["--full"] if run in ("update", "refresh") else []))
     new_answer, new_files = callees(root), exported(root)
     assert new_answer != old_answer
 
