@@ -6,7 +6,7 @@ Invariant: tasks go out and results come back in order, and both are bounded in 
 import threading
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 _BYTES_AHEAD = 32 << 20
 
@@ -17,6 +17,8 @@ Task = tuple[int, bytes]
 @dataclass(frozen=True)
 class Failure:
     reason: str
+    # Whether it cost a process, by a crash or a hang.
+    was_fatal: bool = field(default=False, compare=False)
 
 
 class Board:
