@@ -140,6 +140,8 @@ class Things:
     def qualified(self, node: Node) -> str:
         """A name as its import spells it, such as `web.Router`; a global's own name; or ""."""
         reader, node = self._reader, bare(node)
+        if isinstance(imported := reader.settled.get(node.id), int):
+            return self.spelled(imported)
         if callee := callee_of(node):
             return self.qualified(callee)
         if call := call_of(node):

@@ -16,7 +16,8 @@ from theus.config.files import atomic_write
 from theus.errors import TheusError
 from theus.store.faults import DamagedStoreError
 
-FORMAT = 1
+# Rises when the cache's tables or packing change, so that an older one is not taken for damaged.
+FORMAT = 2
 CACHE_PREFIX = "cache-"
 MANIFEST = "store.json"
 
