@@ -31,6 +31,10 @@ COMMANDS = (
     "memory",
     "session",
     "shell",
+    "mcp",
+    "view",
+    "export",
+    "completion",
     "projects",
 )
 
