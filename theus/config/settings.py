@@ -76,11 +76,18 @@ class SessionSettings(Struct, frozen=True):
     ] = 60.0
 
 
+class McpSettings(Struct, frozen=True):
+    disabled_tools: Annotated[
+        tuple[str, ...], Rule('a list of tools, such as ["remember", "forget"]')
+    ] = ()
+
+
 class Settings(Struct, frozen=True):
     index: IndexSettings = IndexSettings()
     memory: MemorySettings = MemorySettings()
     context: ContextSettings = ContextSettings()
     session: SessionSettings = SessionSettings()
+    mcp: McpSettings = McpSettings()
     notices: list[str] = []
 
 
