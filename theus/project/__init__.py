@@ -20,8 +20,8 @@ from theus.project.walking import Walking
 class Project(
     Indexing,
     Searching,
-    Sessions,
     Packing,
+    Sessions,
     Walking,
     Impacts,
     Maps,

@@ -1,6 +1,6 @@
 """Read the whole graph in bulk, for questions about all of it.
 
-Invariant: the order is that of the ids, whatever the history of updates. Notes are left out.
+Invariant: the order is that of the ids, whatever the history of updates. Only `all_edges` has notes.
 """
 
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
-from theus.model.graph import Node
+from theus.model.graph import Edge, Node
 from theus.store import pieces
 from theus.store.reader import Reader
 
@@ -33,6 +33,15 @@ def nodes_of_type(reader: Reader, node_type: str) -> Iterator[Node]:
     )
     for (lines,) in rows:
         yield from (node for node in pieces.decode_nodes(pieces.unpack(lines)) if node.is_code)
+
+
+def all_edges(reader: Reader) -> Iterator[Edge]:
+    """Every edge, even those of private notes that `reader` hides."""
+    rows = reader.connection.execute(
+        "SELECT lines FROM edge_pieces JOIN edge_lines USING (id) WHERE live ORDER BY grp"
+    )
+    for (lines,) in rows:
+        yield from pieces.decode_edges(pieces.unpack(lines))
 
 
 def links(reader: Reader) -> Iterator[Link]:
