@@ -1,0 +1,173 @@
+"""The tools that answer about code. Each gives the text of the command of its name."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from msgspec import UNSET, Meta, UnsetType
+
+from theus.context.answer import render_answer
+from theus.context.impact import render_impact
+from theus.context.maps import render_map
+from theus.context.profiles import render_profile
+from theus.context.walks import render_calls
+from theus.errors import TheusError
+from theus.mcp.replies import FORMAT, listing, reply
+from theus.mcp.tool import MOST, Budget, Tool
+from theus.model.graph import KINDS, NODE_TYPES
+from theus.project import Project
+
+_LEAST_SYMBOLS, _TOKENS_A_SYMBOL = 2000, 4
+_NAME = "A bare or qualified name (Cart.total), a path, path:line, or a route (GET /carts/{id})."
+
+if TYPE_CHECKING:
+    _Type = str
+else:
+    _Type = Literal[(*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))]
+
+_Name = Annotated[str, Meta(min_length=1, description=_NAME)]
+_Paths = Annotated[tuple[str, ...], Meta(description="Only these folders or globs.")]
+_Calls = Annotated[int, Meta(ge=1, le=MOST, description="How many calls to follow.")]
+_Guesses = Annotated[bool, Meta(description="Also follow calls matched by name alone.")]
+_Diff = Annotated[
+    str, Meta(description="Start from all that differs from this git revision, such as HEAD.")
+]
+
+
+class Query(Tool, frozen=True):
+    """Search the code by plain words or a name. Use it first when you do not know where something
+    is. Returns ranked definitions with path:line, matching lines, neighbours and notes."""
+
+    called = "query"
+    title = "Search the code"
+
+    text: Annotated[str, Meta(description="A question or a name. Empty lists by filter.")] = ""
+    type: Annotated[tuple[_Type, ...], Meta(description="Only these types or kinds.")] = ()
+    path: _Paths = ()
+    lang: Annotated[tuple[str, ...], Meta(description="Only these languages.")] = ()
+    limit: Annotated[int, Meta(ge=1, le=MOST, description="The most results.")] = 10
+    depth: Annotated[int, Meta(ge=0, le=MOST, description="How many edges to follow.")] = 1
+    budget: Budget = 2000
+
+    def answer(self, project: Project, private: bool) -> str:
+        text, is_filtered = self.text.strip(), bool(self.type or self.path or self.lang)
+        if not text and not is_filtered:
+            raise TheusError('There is no question. Give text, such as "where are users saved".')
+        found = project.query(
+            text,
+            limit=self.limit,
+            depth=self.depth,
+            types=self.type,
+            paths=self.path,
+            languages=self.lang,
+            private=private,
+        )
+        ways_out = ("other words" if text else "", "fewer filters" if is_filtered else "")
+        miss = f"Nothing matches. Try {' or '.join(filter(None, ways_out))}."
+        notices = found.notices if found.results else [miss, *found.notices]
+        return reply(partial(render_answer, found, FORMAT), notices, self.budget)
+
+
+class Context(Tool, frozen=True):
+    """Gather what a task needs in one call: the relevant source, the signatures around it, standing
+    instructions and notes. Use it before you write, fix or review code, in place of reading many
+    files."""
+
+    called = "context"
+    title = "Gather context for a task"
+
+    text: Annotated[str, Meta(description="The task, a question or an error report.")] = ""
+    diff: _Diff = ""
+    path: _Paths = ()
+    budget: Budget = 4000
+
+    def answer(self, project: Project, private: bool) -> str:
+        pack = partial(
+            project.context, self.text, diff=self.diff or None, paths=self.path, private=private
+        )
+        with project.snapshot():
+            whole = pack(budget=self.budget)
+            return reply(
+                lambda room: (whole if room == self.budget else pack(budget=room)).text,
+                whole.notices,
+                self.budget,
+            )
+
+
+class Show(Tool, frozen=True):
+    """Read one symbol: its source, callers, callees, tests and notes. For a file, its outline. Use
+    it when you know the name."""
+
+    called = "show"
+    title = "Show a symbol or file"
+
+    name: _Name
+    depth: _Calls = 1
+    guesses: _Guesses = False
+    budget: Budget = 2000
+
+    def answer(self, project: Project, private: bool) -> str:
+        found = project.show(self.name, depth=self.depth, guesses=self.guesses, private=private)
+        return reply(partial(render_profile, found, FORMAT), found.notices, self.budget)
+
+
+class Callers(Tool, frozen=True):
+    """List the calls to a function, method or class, each with its line. Use it in place of a text
+    search for a name: it follows imports and types, and leaves namesakes out."""
+
+    called = "callers"
+    title = "List callers"
+
+    name: _Name
+    depth: _Calls = 1
+    guesses: _Guesses = False
+    budget: Budget = 2000
+
+    def answer(self, project: Project, private: bool) -> str:
+        found = project.callers(self.name, depth=self.depth, guesses=self.guesses, private=private)
+        return reply(partial(render_calls, found, FORMAT), found.notices, self.budget)
+
+
+class Impact(Tool, frozen=True):
+    """List all that a change reaches, nearest first. Use it with name before you edit shared code,
+    and with diff and tests afterwards to learn which tests to run."""
+
+    called = "impact"
+    title = "Find what a change reaches"
+
+    name: Annotated[tuple[str, ...], Meta(description="The symbols or files that change.")] = ()
+    diff: _Diff = ""
+    tests: Annotated[bool, Meta(description="List only the tests to run.")] = False
+    depth: Annotated[int, Meta(ge=0, le=MOST, description="The most steps.")] | UnsetType = UNSET
+    guesses: _Guesses = False
+    budget: Budget = 2000
+
+    def answer(self, project: Project, private: bool) -> str:
+        diff, depth = self.diff or None, None if self.depth is UNSET else self.depth
+        if not self.name and not diff:
+            raise TheusError('There is no change to follow. Give name, or diff such as "HEAD".')
+        if self.tests:
+            chosen = project.tests_for(self.name, diff=diff, depth=depth)
+            names = [test.name for test in chosen.tests]
+            notices = chosen.notices if names else ["No test is reached.", *chosen.notices]
+            return reply(partial(listing, "test", names), notices, self.budget)
+        found = project.impact(
+            self.name, diff=diff, depth=depth, guesses=self.guesses, private=private
+        )
+        return reply(partial(render_impact, found, FORMAT), found.notices, self.budget)
+
+
+class Map(Tool, frozen=True):
+    """Outline the repository: its main parts, entry points and most used symbols. Use it to get
+    your bearings in code that is new to you."""
+
+    called = "map"
+    title = "Outline the repository"
+
+    text: Annotated[str, Meta(description="A topic to focus on.")] = ""
+    path: _Paths = ()
+    budget: Budget = 2000
+
+    def answer(self, project: Project, private: bool) -> str:
+        limit = max(_LEAST_SYMBOLS, self.budget // _TOKENS_A_SYMBOL)
+        drawn = project.map(self.text.strip(), paths=self.path, limit=limit, private=private)
+        return reply(partial(render_map, drawn, FORMAT), drawn.notices, self.budget)

@@ -1,0 +1,55 @@
+"""Put an answer and its notices into one text. A model sees no standard error.
+
+Invariant: the two together are within the budget.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from theus.context.budget import Block, fit
+from theus.context.formats import FORMATS
+from theus.errors import TheusError
+from theus.text.terminal import counted, printable, printable_line
+from theus.text.tokens import estimate_tokens
+
+FORMAT = "text"
+# Notices may always take this part of the budget, and more if the answer leaves it.
+_NOTICE_SHARE = 3
+
+
+def reply(render: Callable[[int], str], notices: Iterable[str], budget: int) -> str:
+    """`render` writes the answer within the tokens that it is given."""
+    body = printable(render(budget))
+    spare = budget - estimate_tokens(body)
+    told = _told(notices, max(spare, budget // _NOTICE_SHARE))
+    if (cost := estimate_tokens(told)) > spare:
+        try:
+            body = printable(render(budget - cost))
+        except TheusError:
+            raise TheusError(f"A budget of {budget} holds nothing. Raise it.") from None
+    if not (text := body + told):
+        raise TheusError(f"A budget of {budget} holds nothing. Raise it.")
+    return text
+
+
+def listing(noun: str, lines: Sequence[str], budget: int) -> str:
+    blocks = [Block(noun, [f"{printable_line(line)}\n"]) for line in lines]
+    return fit([blocks], budget, FORMATS[FORMAT])
+
+
+def _told(notices: Iterable[str], room: int) -> str:
+    lines = [f"Notice: {printable_line(notice)}\n" for notice in dict.fromkeys(notices)]
+    if estimate_tokens(whole := "".join(lines)) <= room:
+        return whole
+    room -= estimate_tokens(_left_out(len(lines)))
+    if room < 0:
+        return ""
+    kept = []
+    for line in lines:
+        if (cost := estimate_tokens(line)) <= room:
+            kept.append(line)
+            room -= cost
+    return "".join(kept) + _left_out(len(lines) - len(kept))
+
+
+def _left_out(count: int) -> str:
+    return f"{counted(count, 'notice')} left out.\n"
