@@ -52,7 +52,7 @@ def command(
 
     with asked(root, refresh=refresh) as project:
         if tests:
-            selection = project.tests_for(names, diff=revision, depth=depth)
+            selection = project.tests_for(names, diff=revision, depth=depth, private=private)
         else:
             impact = project.impact(
                 names, diff=revision, depth=depth, guesses=guesses, private=private

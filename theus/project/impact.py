@@ -9,6 +9,7 @@ from theus.errors import TheusError
 from theus.indexing.snapshot import Snapshot
 from theus.model.impact import NAMED, Change, Diff, Impact, Selection
 from theus.project.base import Base
+from theus.store.public import PublicReader
 from theus.text.terminal import counted
 
 _PATHS_NAMED = 10
@@ -32,7 +33,7 @@ class Impacts(Base):
         from theus.analysis.reach import spread
 
         def question(held: Snapshot) -> Impact:
-            change = self._change(held, names, diff)
+            change = self._change(held, names, diff, private)
             hops = Hops(held.reader, held.text_of, guesses)
             found = [
                 replace(each, notes=notes_about(held.reader, each.node.id, private=private))
@@ -54,14 +55,19 @@ class Impacts(Base):
         return replace(answer, notices=notices + answer.notices)
 
     def tests_for(
-        self, names: Sequence[str] = (), *, diff: str | None = None, depth: int | None = None
+        self,
+        names: Sequence[str] = (),
+        *,
+        diff: str | None = None,
+        depth: int | None = None,
+        private: bool = True,
     ) -> Selection:
         """The tests that may run the changed code, best first, as their runners name them."""
         from theus.analysis.hops import Hops
         from theus.analysis.selection import Suite
 
         def question(held: Snapshot) -> Selection:
-            change = self._change(held, names, diff)
+            change = self._change(held, names, diff, private)
             hops = Hops(held.reader, held.text_of, guesses=True)
             tests = Suite(hops).select(change.changes, depth)
             notices = _notices(change, diff)
@@ -76,14 +82,17 @@ class Impacts(Base):
         answer, notices = self._ask(question)
         return replace(answer, notices=notices + answer.notices)
 
-    def _change(self, held: Snapshot, names: Sequence[str], revision: str | None) -> Diff:
+    def _change(
+        self, held: Snapshot, names: Sequence[str], revision: str | None, private: bool
+    ) -> Diff:
         from theus.analysis.diffing import changes_since, is_followed
         from theus.analysis.naming import find
 
         if not names and revision is None:
             raise TheusError("There is no change to follow. Give a NAME, or --diff HEAD.")
         names = [names] if isinstance(names, str) else names
-        nodes = [find(held.reader, name, root=self.root, command="theus impact") for name in names]
+        reader = held.reader if private else PublicReader(held.reader)
+        nodes = [find(reader, name, root=self.root, command="theus impact") for name in names]
         diff = Diff([], [], [])
         if revision is not None:
             diff = changes_since(held.reader, self.root, revision, load_settings(self.root).index)
