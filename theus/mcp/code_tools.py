@@ -146,10 +146,9 @@ class Impact(Tool, frozen=True):
         if not self.name and not diff:
             raise TheusError('There is no change to follow. Give name, or diff such as "HEAD".')
         if self.tests:
-            chosen = project.tests_for(self.name, diff=diff, depth=depth)
+            chosen = project.tests_for(self.name, diff=diff, depth=depth, private=private)
             names = [test.name for test in chosen.tests]
-            notices = chosen.notices if names else ["No test is reached.", *chosen.notices]
-            return reply(partial(listing, "test", names), notices, self.budget)
+            return reply(partial(listing, "test", names), chosen.notices, self.budget)
         found = project.impact(
             self.name, diff=diff, depth=depth, guesses=self.guesses, private=private
         )
