@@ -132,7 +132,7 @@ def test_standing_text_is_lean_and_shared_fairly(shop, budget, cap):
     result = package(shop, budget=budget)
     standing = spent(result, "persona", "user", "map", "tools", "rules", "instructions")
     assert cap * 0.85 < standing <= cap
-    assert Project(shop.root).standing_cost(budget) == standing
+    assert Project(shop.root)._standing_cost(budget) == standing
     assert "Never force a push." in result.text
     assert "deal to me.\n| …\n" in result.text
     assert "persona.md shortened" in result.text.splitlines()[-1]

@@ -1,13 +1,122 @@
 """`theus export`."""
 
+import os
+import sys
+from typing import Any
+
 import click
+from click.core import ParameterSource
+
+from theus.cli import options, streams
+from theus.cli.opening import asked
+from theus.cli.saving import check_destination, save
+from theus.context.exports.formats import FORMATS, Export
+from theus.model.graph import KINDS, NODE_TYPES
+from theus.model.results import Subgraph
+from theus.text.terminal import counted
+
+_TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
 
 
 @click.command("export")
-def command() -> None:
-    """Write the graph for another tool.
+@click.argument("name", required=False)
+@options.root
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(list(FORMATS)),
+    help="By default, the one that the suffix of --output names, or json without --output.",
+)
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(allow_dash=True, readable=False),
+    metavar="FILE",
+    default="-",
+    help="Write this file instead of standard output.",
+)
+@click.option("--query", metavar="TEXT", help="Only the part around the results for TEXT.")
+@options.number("--limit", default=10, least=1, meaning="How many results of --query to take.")
+@options.depth(1)
+@click.option(
+    "--type",
+    "types",
+    type=click.Choice(_TYPES, case_sensitive=False),
+    metavar="TYPE",
+    multiple=True,
+    help="Only nodes of this type or kind, such as file, symbol, class or env. Repeatable.",
+)
+@options.paths
+@click.option("--guesses", is_flag=True, help="Also include calls matched by name alone.")
+@click.option("--private", is_flag=True, help="Include private notes. Do not share the result.")
+@options.refresh
+def command(
+    name: str | None,
+    root: str | None,
+    format_name: str | None,
+    output: str,
+    query: str | None,
+    private: bool,
+    refresh: bool,
+    **narrowing: Any,
+) -> None:
+    """Write the graph as GraphML, DOT, Mermaid or JSON.
+
+    Writes the whole graph, or the part around NAME or the results of --query: what leads to them
+    and what they lead to, within --depth edges. Private notes stay out. Exits 1, and writes no
+    file, if nothing matches.
 
     \b
-    Example:
-      theus export --format dot
+    Examples:
+      theus export --output shop.graphml
+      theus export Cart.total --depth 2 --format mermaid
+      theus export --query "checkout" --format dot | dot -Tsvg > checkout.svg
+      theus export --type file --path src/shop --output imports.dot
     """
+    from theus.analysis.naming import UnknownNameError
+
+    format_name = format_name or _format_of(output)
+    _refuse_idle("depth", name is None and query is None, "a NAME or --query")
+    _refuse_idle("limit", query is None, "--query")
+    if output != "-":
+        check_destination(output)
+    query = None if query is None else streams.read_text([query])
+    try:
+        with asked(root, refresh=refresh) as project:
+            export = project.export(
+                name, format=format_name, query=query, private=private, **narrowing
+            )
+        miss = "Nothing matches. Try other words or fewer filters."
+    except UnknownNameError as error:
+        export, miss = Export(FORMATS[format_name].write(Subgraph([], [])), 0, 0, []), str(error)
+    if output == "-":
+        # It is safe to print as it is, and too long to check again.
+        sys.stdout.write(export.text)
+        sys.stdout.flush()
+    elif export.nodes:
+        save(output, export.text.encode(), private=private)
+        size = f"{counted(export.nodes, 'node')} and {counted(export.edges, 'edge')}"
+        streams.tell_all([f"Wrote {size} to {output}."])
+    streams.tell_all(export.notices)
+    if not export.nodes:
+        streams.tell_all([miss])
+        raise click.exceptions.Exit(1)
+
+
+def _format_of(output: str) -> str:
+    if output == "-":
+        return "json"
+    suffix = os.path.splitext(output)[1].lower()
+    by_suffix = {each: name for name, known in FORMATS.items() for each in known.suffixes}
+    if suffix not in by_suffix:
+        raise click.UsageError(
+            f"The name {output!r} does not say which format to write. "
+            f"Add --format, or end it in one of: {', '.join(by_suffix)}."
+        )
+    return by_suffix[suffix]
+
+
+def _refuse_idle(option: str, is_idle: bool, needed: str) -> None:
+    source = click.get_current_context().get_parameter_source(option)
+    if is_idle and source != ParameterSource.DEFAULT:
+        raise click.UsageError(f"--{option} needs {needed}. Give that, or leave --{option} out.")

@@ -6,7 +6,8 @@ import click
 
 from theus.cli import options, streams
 from theus.cli.opening import opened
-from theus.memory.projects import KnownProject, free_vanished, known_projects, vanished_projects
+from theus.memory.projects import KnownProject
+from theus.project import Project
 from theus.text.terminal import counted
 
 
@@ -37,7 +38,7 @@ def list_projects(format_name: str) -> None:
     Example:
       theus projects list --format json
     """
-    projects = known_projects()
+    projects = Project.projects()
     _write(projects, format_name)
     gone = [project for project in projects if project.root and not project.exists]
     if not projects:
@@ -60,7 +61,7 @@ def free(dry_run: bool, format_name: str) -> None:
     Example:
       theus projects free --dry-run
     """
-    projects = vanished_projects() if dry_run else free_vanished()
+    projects = Project.free_projects(dry_run=dry_run)
     _write(projects, format_name)
     size = _megabytes(sum(project.index_bytes for project in projects))
     verb = "Would free" if dry_run else "Freed"

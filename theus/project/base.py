@@ -1,20 +1,28 @@
 """What every job of `Project` shares: the root, and the index held still while it is read."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from theus.config.folders import find_root
 from theus.indexing.refresh import Progress, Refresh
 from theus.indexing.snapshot import Snapshot
+from theus.store.public import PublicReader
 from theus.store.reader import Reader
 
 if TYPE_CHECKING:
     from theus.memory.library import Library
     from theus.search.engine import Searcher
 
+
+class _HasNotices(Protocol):
+    @property
+    def notices(self) -> list[str]: ...
+
+
 _Result = TypeVar("_Result")
+_Answer = TypeVar("_Answer", bound=_HasNotices)
 
 
 class Base:
@@ -30,12 +38,6 @@ class Base:
         self._held: Snapshot | None = None
         self._searcher: tuple[Reader, Searcher] | None = None
 
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
-        """Check freshness once. Each question inside the block sees the index as it is now."""
-        with self._reading():
-            yield
-
     def _library(self) -> "Library":
         from theus.memory.library import Library
 
@@ -45,6 +47,12 @@ class Base:
         """The answer from a fresh index, and what the user should be told about that index."""
         with self._reading() as held:
             return held.read(lambda: question(held)), held.take_notices()
+
+    def _answer(self, question: Callable[[Snapshot], _Answer]) -> _Answer:
+        """The same, for an answer that has notices of its own. Those about the index go first."""
+        answer, notices = self._ask(question)
+        answer.notices[:0] = notices
+        return answer
 
     @contextmanager
     def _reading(self) -> Iterator[Snapshot]:
@@ -66,3 +74,16 @@ class Base:
         if self._searcher is None or self._searcher[0] is not held.reader:
             self._searcher = held.reader, Searcher(held.reader, held.text_of)
         return self._searcher[1]
+
+    def _reader_of(self, held: Snapshot, private: bool) -> Reader:
+        return held.reader if private else PublicReader(held.reader)
+
+    def _paths_passing(
+        self, held: Snapshot, globs: Sequence[str], types: Sequence[str] = ()
+    ) -> set[str]:
+        """The paths under `globs` that have a node of one of the `types`."""
+        from theus.search.filters import allowed
+
+        index = self._searcher_of(held).index
+        units = set(index.unit_of[allowed(index, types, globs, ())].tolist())
+        return {path for unit in units if (path := index.places[unit][0])}

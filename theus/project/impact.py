@@ -8,6 +8,7 @@ from theus.config.settings import load_settings
 from theus.errors import TheusError
 from theus.indexing.snapshot import Snapshot
 from theus.model.impact import NAMED, Change, Diff, Impact, Selection
+from theus.project.arguments import at_least, several
 from theus.project.base import Base
 from theus.text.terminal import counted
 
@@ -31,6 +32,9 @@ class Impacts(Base):
         from theus.analysis.pages import pages_for
         from theus.analysis.reach import spread
 
+        at_least(0, depth=depth)
+        names = several(names)
+
         def question(held: Snapshot) -> Impact:
             change = self._change(held, names, diff)
             hops = Hops(held.reader, held.text_of, guesses)
@@ -40,9 +44,7 @@ class Impacts(Base):
             ]
             known = {each.node.id for each in found}
             notices = _notices(change, diff)
-            for name, named in zip(
-                [names] if isinstance(names, str) else names, change.changes, strict=False
-            ):
+            for name, named in zip(names, change.changes, strict=False):
                 notices += hidden_by(held.reader, name, named.node)
             if left := [edge for edge in hops.guesses_left if edge.source not in known]:
                 notices.append(f"Left out: {counted(len(left), 'guessed call')}. Add --guesses.")
@@ -50,8 +52,7 @@ class Impacts(Base):
             results = sorted(found[len(changed) :], key=lambda each: each.depth)
             return Impact(changed, results, change.unfollowed, notices, pages_for(hops, found))
 
-        answer, notices = self._ask(question)
-        return replace(answer, notices=notices + answer.notices)
+        return self._answer(question)
 
     def tests_for(
         self, names: Sequence[str] = (), *, diff: str | None = None, depth: int | None = None
@@ -60,8 +61,10 @@ class Impacts(Base):
         from theus.analysis.hops import Hops
         from theus.analysis.selection import Suite
 
+        at_least(0, depth=depth)
+
         def question(held: Snapshot) -> Selection:
-            change = self._change(held, names, diff)
+            change = self._change(held, several(names), diff)
             hops = Hops(held.reader, held.text_of, guesses=True)
             tests = Suite(hops).select(change.changes, depth)
             notices = _notices(change, diff)
@@ -73,8 +76,7 @@ class Impacts(Base):
                 notices.append("The graph leads to no test. One may still run this code unseen.")
             return Selection(tests, change.unfollowed, notices)
 
-        answer, notices = self._ask(question)
-        return replace(answer, notices=notices + answer.notices)
+        return self._answer(question)
 
     def _change(self, held: Snapshot, names: Sequence[str], revision: str | None) -> Diff:
         from theus.analysis.diffing import changes_since, is_followed
@@ -82,7 +84,6 @@ class Impacts(Base):
 
         if not names and revision is None:
             raise TheusError("There is no change to follow. Give a NAME, or --diff HEAD.")
-        names = [names] if isinstance(names, str) else names
         nodes = [find(held.reader, name, root=self.root, command="theus impact") for name in names]
         diff = Diff([], [], [])
         if revision is not None:

@@ -6,6 +6,7 @@ from theus.errors import TheusError
 from theus.indexing.refresh import Refresh
 from theus.indexing.status import status_of
 from theus.model.results import IndexReport, Status
+from theus.project.arguments import at_least
 from theus.project.base import Base
 
 
@@ -21,12 +22,14 @@ class Indexing(Base):
 
         `from_store` is another checkout, or its knowledge folder, for a first index to start from.
         """
-        if jobs is not None and jobs < 1:
-            raise TheusError(f"jobs is {jobs}. Make it 1 or more.")
+        at_least(1, jobs=jobs)
         if full and from_store is not None:
             raise TheusError("--full starts from nothing, and --from from another index. Give one.")
         return Refresh(self.root, self._progress, jobs).index(full=full, from_store=from_store)
 
     def status(self, *, ignored: bool = False) -> Status:
-        """Only looks. With `ignored`, `skipped` also lists what ignore rules leave out."""
+        """How fresh the index is, and its counts. It only looks.
+
+        With `ignored`, `skipped` also lists what ignore rules leave out.
+        """
         return status_of(self.root, with_ignored=ignored)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from theus.errors import TheusError
 from theus.indexing.snapshot import Snapshot
+from theus.project.arguments import at_least, several
 from theus.project.base import Base
 
 if TYPE_CHECKING:
@@ -24,24 +24,20 @@ class Maps(Base):
         `text` ranks symbols by how near they are to its search hits. Without `private`, the map
         holds no private note and is safe to share.
         """
-        if limit < 1:
-            raise TheusError(f"limit is {limit}. Make it at least 1.")
-        drawn, notices = self._ask(lambda held: self._map(held, text, paths, limit, private))
-        return replace(drawn, notices=notices + drawn.notices)
+        at_least(1, limit=limit)
+        return self._answer(lambda held: self._map(held, text, several(paths), limit, private))
 
     def _map(
         self, held: Snapshot, text: str, globs: Sequence[str], limit: int, private: bool
     ) -> "Map":
         from theus.analysis.maps import draw
         from theus.analysis.survey import Survey
-        from theus.search.filters import allowed
 
         searcher = self._searcher_of(held)
         index = searcher.index
         places = [path for path, _ in index.places]
         survey = Survey(held.reader, dict(zip(places, index.roles.tolist(), strict=True)))
-        passing = allowed(index, ("file",), globs, ())[index.firsts].tolist()
-        paths = {p for p, ok in zip(places, passing, strict=True) if ok and p in survey.files}
+        paths = self._paths_passing(held, globs, ["file"]).intersection(survey.files)
         notices = []
         seeds: dict[str, float] = {}
         if not paths:
@@ -57,7 +53,5 @@ class Maps(Base):
             notices += answer.notices
             if not seeds:
                 notices.append("No code matches the question, so the map is not focused.")
-        drawn = draw(
-            held.reader, survey, set(filter(None, paths)), text, seeds, limit=limit, private=private
-        )
+        drawn = draw(held.reader, survey, paths, text, seeds, limit=limit, private=private)
         return replace(drawn, notices=notices)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from theus.memory.notes import NoteFile, Scope
+from theus.project.arguments import check_scope
 from theus.project.base import Base
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ class NoteFiles(Base):
         return dict.fromkeys(library.standard_files()) | counts
 
     def file_of_note(self, note_id: str) -> NoteFile | None:
+        """The file that holds a note, or None if no note has that id."""
         library = self._library()
         path = next((note.file for note in library.notes() if note.id == note_id), None)
         return next((file for file in library.files() if file.path == path), None)
@@ -28,10 +30,12 @@ class NoteFiles(Base):
 
     def import_notes(self, data: bytes, *, scope: Scope = "project") -> "Imported":
         """Apply JSON Lines to the notes of `scope`: every line, or none."""
+        check_scope(scope)
         return self._library().import_jsonl(data, scope)
 
     def export_notes(self, *, scope: Scope | None = None, private: bool = True) -> bytes:
         """Notes as JSON Lines. Without `private`, only those that are safe to share."""
+        check_scope(scope)
         return self._library().export_jsonl(scope, private=private)
 
     def note_snapshots(self) -> list["Snapshot"]:

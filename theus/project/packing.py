@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Protocol, cast
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
@@ -11,29 +11,20 @@ from msgspec.structs import replace
 from theus.config.settings import Settings, load_settings
 from theus.errors import TheusError
 from theus.indexing.snapshot import Snapshot
-from theus.project.base import Base
-from theus.store.public import PublicReader
+from theus.project.arguments import at_least, several
+from theus.project.recalling import Recalling
+from theus.project.sessions import Sessions
 from theus.text.terminal import counted, printable_json
 
 if TYPE_CHECKING:
     from theus.context.contents import Contents, Package
     from theus.context.material import Material
-    from theus.context.notes import Memories
-    from theus.memory.sessions.records import History
 
 _FORMATS = ("text", "markdown", "xml", "json")
 _LEAST_HITS, _TOKENS_A_HIT, _MOST_HITS = 40, 400, 500
 
 
-class _OtherJobs(Protocol):
-    """What a package takes from the other parts of `Project`."""
-
-    def notes(self, *, private: bool) -> "Memories": ...
-
-    def history(self) -> "History | None": ...
-
-
-class Packing(Base):
+class Packing(Sessions, Recalling):
     def context(
         self,
         text: str = "",
@@ -55,17 +46,16 @@ class Packing(Base):
 
         if format not in _FORMATS:
             raise TheusError(f"There is no format {format!r}. Use one of: {', '.join(_FORMATS)}.")
-        if budget < 1:
-            raise TheusError(f"budget is {budget}. Make it 1 or more.")
+        at_least(1, budget=budget)
         settings = load_settings(self.root)
         with self._reading():
             contents = self._contents(
                 text.strip(), settings, budget, diff, paths, private, full, session
             )
-        notices = contents.material.notices
+        notices = contents.material.notices + _advice_on(contents, diff, paths)
         if format != "json":
             output, spent = assemble(contents, format, budget, settings)
-            return Package(output, notices + _advice_on(contents, diff, paths), budget, spent)
+            return Package(output, notices, budget, spent)
         try:
             _, spent = assemble(contents, "text", budget, settings)
         except TheusError:
@@ -73,7 +63,7 @@ class Packing(Base):
             spent = []
         data = msgspec.to_builtins(contents_data(contents))
         output = printable_json(json.dumps(data, ensure_ascii=False, separators=(",", ":"))) + "\n"
-        return Package(output, notices + _advice_on(contents, diff, paths), budget, spent, data)
+        return Package(output, notices, budget, spent, data)
 
     def material(
         self,
@@ -91,11 +81,12 @@ class Packing(Base):
         """
         from theus.context.gathering import Gatherer
 
+        paths = several(paths)
         limit = min(max(_LEAST_HITS, budget // _TOKENS_A_HIT), _MOST_HITS)
 
         def question(held: Snapshot) -> "Material":
-            reader = held.reader if private else PublicReader(held.reader)
-            gatherer = Gatherer(reader, held.text_of, self._path_filter(held, paths))
+            is_wanted = self._paths_passing(held, paths).__contains__ if paths else lambda _: True
+            gatherer = Gatherer(self._reader_of(held, private), held.text_of, is_wanted)
             notices = []
             if diff is not None:
                 from theus.analysis.diffing import changes_since
@@ -116,19 +107,7 @@ class Packing(Base):
                 notices += answer.notices if text.strip() else []
             return gatherer.finish(text, notices)
 
-        material, notices = self._ask(question)
-        return replace(material, notices=notices + material.notices)
-
-    def standing_cost(self, budget: int) -> int:
-        """The tokens that standing text takes by default at `budget`. It needs no index."""
-        from theus.context.sharing import share_standing, standing_cap
-        from theus.context.standing import read_standing
-        from theus.text.tokens import estimate_tokens
-
-        settings = load_settings(self.root).context
-        standing = read_standing(self._library(), settings.instructions)
-        printed = share_standing(standing, "text", standing_cap(budget, settings.standing_tokens))
-        return sum(estimate_tokens(each.text) for each in printed)
+        return self._answer(question)
 
     def _contents(
         self,
@@ -148,11 +127,10 @@ class Packing(Base):
         from theus.context.standing import read_standing
         from theus.text.secrets import mask_secrets
 
-        jobs = cast(_OtherJobs, self)
-        history = jobs.history() if session and private else None
+        history = self.history() if session and private else None
         task = text or (mask_secrets(last_question(history)) if history else "")
         material = self.material(task, diff=diff, paths=paths, private=private, budget=budget)
-        memories = jobs.notes(private=private)
+        memories = self.notes(private=private)
         notices = list(dict.fromkeys(material.notices + memories.notices))
         if session and not private:
             notices.append("History is private, so --no-private leaves it out.")
@@ -171,15 +149,6 @@ class Packing(Base):
         recalled = choose_notes(memories.results, task, newest=not has_task, full=full)
         material = replace(material, pieces=pieces, notices=notices)
         return Contents(task, standing, recalled, material, history, full)
-
-    def _path_filter(self, held: Snapshot, globs: Sequence[str]) -> Callable[[str], bool]:
-        if not globs:
-            return lambda _: True
-        from theus.search.filters import allowed
-
-        index = self._searcher_of(held).index
-        units = set(index.unit_of[allowed(index, (), globs, ())].tolist())
-        return {index.places[unit][0] for unit in units}.__contains__
 
 
 def _advice_on(contents: "Contents", diff: str | None, paths: Sequence[str]) -> list[str]:

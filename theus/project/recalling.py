@@ -12,6 +12,7 @@ from theus.indexing.snapshot import Snapshot
 from theus.memory.anchors import ORPHANED
 from theus.memory.notes import Note
 from theus.model.ids import memory_id
+from theus.project.arguments import at_least, check_scope
 from theus.project.settling import Settling
 from theus.text.terminal import counted
 
@@ -22,13 +23,16 @@ _SUBJECTS = 5
 class Recalling(Settling):
     @property
     def memory_settings(self) -> MemorySettings:
+        """The `[memory]` settings that apply to this project."""
         return load_settings(self.root).memory
 
     def notes(self, *, scope: str | None = None, private: bool = True) -> Memories:
         """Every note, pinned ones first and then the newest."""
+        check_scope(scope)
         return self._memories(lambda note: scope in (None, note.scope), private=private)
 
     def note(self, note_id: str) -> Memory:
+        """One note, by its own id or its node's, with the state of the code that it is about."""
         wanted = self._known_note(note_id).id
         if found := self._memories(lambda note: note.id == wanted).results:
             return found[0]
@@ -44,8 +48,7 @@ class Recalling(Settling):
     ) -> Memories:
         """Pinned notes first, then those that bear most on `text`, or without it the newest."""
         limit = self.memory_settings.recall_limit if limit is None else limit
-        if limit < 1:
-            raise TheusError(f"limit is {limit}. Make it 1 or more.")
+        at_least(1, limit=limit)
         settled = self.settle_sessions(private=private)
         every = self.notes(scope=scope, private=private)
         chosen, notices = every.results, settled + every.notices

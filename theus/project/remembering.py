@@ -10,10 +10,13 @@ from theus.indexing.snapshot import Snapshot
 from theus.memory.notes import Anchor, Note, Scope
 from theus.model.graph import Node
 from theus.model.results import AnchorState
+from theus.project.arguments import check_scope, several
 from theus.project.recalling import Recalling
 
 
 class Remembered(Struct, frozen=True):
+    """The note as it was saved."""
+
     note: Note
     notices: list[str]
 
@@ -36,7 +39,8 @@ class Remembering(Recalling):
         """
         from theus.memory.draft import new_note_text
 
-        text, library = new_note_text(text), self._library()
+        check_scope(scope)
+        text, about, library = new_note_text(text), several(about), self._library()
         old = None if replaces is None else self._known_note(replaces)
         scope = scope or (old.scope if old and old.writable else "project")
         inherited = self.note(old.id).anchors if old and old.anchors and not about else ()
@@ -62,7 +66,8 @@ class Remembering(Recalling):
 
     def confirm(self, *note_ids: str, about: Sequence[str] = ()) -> Memories:
         """Anchor notes to their code as it now is, or with `about` to other code."""
-        with self.snapshot():
+        about = several(about)
+        with self._reading():
             memories = [self.note(note_id) for note_id in note_ids]
             planned, notices = self._ask(
                 lambda held: [self._anchors_anew(held, each, about) for each in memories]

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from theus.model.results import Answer
+from theus.project.arguments import several
 from theus.project.settling import Settling
 
 
@@ -26,15 +25,16 @@ class Searching(Settling):
         private note and is safe to share.
         """
         settled = self.settle_sessions(private=private)
-        answer, notices = self._ask(
+        answer = self._answer(
             lambda held: self._searcher_of(held).search(
                 text,
                 limit=limit,
                 depth=depth,
-                types=types,
-                paths=paths,
-                languages=languages,
+                types=several(types),
+                paths=several(paths),
+                languages=several(languages),
                 private=private,
             )
         )
-        return replace(answer, notices=settled + notices + answer.notices)
+        answer.notices[:0] = settled
+        return answer

@@ -1,7 +1,6 @@
 """Keep the conversation, so that a context package can carry it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
 
 from theus.config.settings import load_settings
 from theus.errors import TheusError
@@ -13,10 +12,8 @@ from theus.memory.sessions.records import (
     Transcript,
     Turn,
 )
+from theus.project.arguments import at_least
 from theus.project.settling import Settling
-
-if TYPE_CHECKING:
-    from theus.project import Project
 
 
 class Sessions(Settling):
@@ -46,9 +43,8 @@ class Sessions(Settling):
         """
         settings = load_settings(self.root).session
         budget = settings.budget if budget is None else budget
-        if budget < 1:
-            raise TheusError(f"budget is {budget}. Make it 1 or more.")
-        left = budget - cast("Project", self).standing_cost(budget)
+        at_least(1, budget=budget)
+        left = budget - self._standing_cost(budget)
         bound = int(settings.history_share * left)
         return self._keeper(program).add(turns, bound, topic=topic, resent=resent)
 
@@ -57,7 +53,7 @@ class Sessions(Settling):
         return self._keeper(program).end()
 
     def sessions(self) -> SessionList:
-        """The newest first. Those that have lapsed are summarised on the way."""
+        """Every session, the newest first. Those that have lapsed are summarised on the way."""
         results: list[Session] = []
         notices: list[str] = []
         ids = self._session_folder().ids()
@@ -79,6 +75,17 @@ class Sessions(Settling):
             which = f"{len(found)} sessions match" if found else "No session has the id"
             raise TheusError(f"{which} {wanted!r}. `theus session list` shows the ids.")
         return self._transcript(found[0], is_newest=found[0] == ids[-1])
+
+    def _standing_cost(self, budget: int) -> int:
+        """The tokens that standing text takes by default at `budget`. It needs no index."""
+        from theus.context.sharing import share_standing, standing_cap
+        from theus.context.standing import read_standing
+        from theus.text.tokens import estimate_tokens
+
+        settings = load_settings(self.root).context
+        standing = read_standing(self._library(), settings.instructions)
+        printed = share_standing(standing, "text", standing_cap(budget, settings.standing_tokens))
+        return sum(estimate_tokens(each.text) for each in printed)
 
     def _transcript(self, session_id: str, *, is_newest: bool) -> Transcript:
         folder, hours = self._session_folder(), load_settings(self.root).session.resume_hours

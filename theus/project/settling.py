@@ -4,7 +4,8 @@ Invariant: this never costs an answer, and takes no lock unless there is somethi
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from theus.config.settings import load_settings
@@ -18,6 +19,16 @@ if TYPE_CHECKING:
 
 
 class Settling(Base):
+    @contextmanager
+    def snapshot(self, *, private: bool = True) -> Iterator[list[str]]:
+        """Check freshness once. Each question inside the block sees the index as it is now.
+
+        With `private`, a session that has lapsed is summarised first. Yields notices about that.
+        """
+        notices = self.settle_sessions(private=private)
+        with self._reading():
+            yield notices
+
     def settle_sessions(self, *, private: bool = True) -> list[str]:
         """If the last session has lapsed, save its facts and its summary. Returns notices.
 

@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
-from theus.errors import TheusError
 from theus.indexing.snapshot import Snapshot
 from theus.model.graph import Node
 from theus.model.walks import Calls, Chain, Profile
+from theus.project.arguments import at_least
 from theus.project.base import Base
-from theus.store.public import PublicReader
 
 if TYPE_CHECKING:
     from theus.analysis.calls import CallGraph
@@ -72,7 +71,7 @@ class Walking(Base):
         from theus.analysis.entity_names import hidden_by
         from theus.analysis.subjects import subjects_named
 
-        subjects = subjects_named(graph.kin, name, str(self.root), command)
+        subjects = subjects_named(graph.kin, name, self.root, command)
         graph.notices += hidden_by(graph.kin.reader, name, subjects[0])
         return subjects
 
@@ -87,14 +86,13 @@ class Walking(Base):
         from theus.analysis.excerpts import Excerpts
         from theus.analysis.walking import Walker
 
-        if depth is not None and depth < 1:
-            raise TheusError(f"depth is {depth}. Make it 1 or more.")
+        at_least(1, depth=depth)
 
-        def ask(held: Snapshot) -> tuple[_Answer, list[str]]:
-            walker = Walker(held.reader if private else PublicReader(held.reader))
+        def ask(held: Snapshot) -> _Answer:
+            walker = Walker(self._reader_of(held, private))
             excerpts = Excerpts(walker.kin.node, held.text_of)
             graph = CallGraph(walker, excerpts, guesses=guesses)
-            return question(graph), graph.notices + excerpts.notices()
+            answer = question(graph)
+            return replace(answer, notices=graph.notices + excerpts.notices())
 
-        (answer, about_source), notices = self._ask(ask)
-        return replace(answer, notices=notices + about_source)
+        return self._answer(ask)
