@@ -1,0 +1,42 @@
+// Keep the place in the URL's fragment, so that back, forward and a shared link all work.
+
+const [INSIDE, AROUND] = ["inside", "neighbours"];
+
+/** A link holds the node's id, which outlasts this copy of the page. */
+function linkTo(graph, node, { view, page } = {}) {
+  const fields = { id: graph.id[node], view, page: page && page + 1 };
+  const written = Object.entries(fields).filter(([, value]) => value);
+  return `#${new URLSearchParams(written)}`.replace(/%3A/g, ":").replace(/%2F/g, "/");
+}
+
+function currentRoute(graph) {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const id = fields.get("id") ?? "";
+  const found = graph.id.indexOf(id);
+  const node = Math.max(found, ROOT);
+  const isHolder = graph.children(node).length > 0;
+  const isCallable = ["function", "method"].includes(graph.kind[node]);
+  const isInside = fields.has("view") ? fields.get("view") === INSIDE : !isCallable;
+  return {
+    node,
+    missing: found < 0 ? id : null,
+    view: node === ROOT || (isHolder && isInside) ? INSIDE : AROUND,
+    page: Math.max(0, parseInt(fields.get("page"), 10) - 1 || 0),
+    listsStale: fields.get("list") === "stale",
+  };
+}
+
+/** Calls `onMove` now and at each move. The page's own buttons never lead out of it. */
+function followHistory(onMove) {
+  let [depth, deepest] = [-1, 0];
+  const moved = () => {
+    if (!history.state) history.replaceState({ depth: (deepest = depth + 1) }, "");
+    depth = history.state.depth;
+    deepest = Math.max(deepest, depth);
+    set(byId("back"), { disabled: depth === 0, onclick: () => history.back() });
+    set(byId("forward"), { disabled: depth === deepest, onclick: () => history.forward() });
+    onMove();
+  };
+  addEventListener("hashchange", moved);
+  moved();
+}
