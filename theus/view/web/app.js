@@ -44,7 +44,9 @@ class Explorer {
     const room = roomIn(byId("canvas").clientWidth, byId("canvas").clientHeight);
     const scene = this.route.view === INSIDE ? this.#inside(room) : this.#around(room);
     this.canvas.draw(scene.boxes, scene.links);
-    const why = this.filters.isNarrowed() ? "The filters hide all that is here." : "Nothing is here.";
+    const why = this.filters.isNarrowed()
+      ? "The filters hide all that is here."
+      : "Nothing is here.";
     set(byId("empty"), { hidden: scene.boxes.length > 0, textContent: why });
     this.#hint = scene.hint;
     this.#point(null);
@@ -67,8 +69,15 @@ class Explorer {
     const some = `The strongest ${strong.length} of ${links.length} links. Point at a box for all of its own.`;
     return {
       boxes,
-      links: links.map((link) => ({ ...link, source: `n${link.source}`, target: `n${link.target}` })),
-      hint: strong.length < links.length ? some : "Click a box to open it. An arrow points to what is used.",
+      links: links.map((link) => ({
+        ...link,
+        source: `n${link.source}`,
+        target: `n${link.target}`,
+      })),
+      hint:
+        strong.length < links.length
+          ? some
+          : "Click a box to open it. An arrow points to what is used.",
     };
   }
 
@@ -81,18 +90,40 @@ class Explorer {
       const isMiddle = each === node;
       const width = room.isNarrow && !isMiddle ? BOX.width : BOX.wide;
       const [title, caption, hue] = [graph.name(each), whereIs(graph, each), graph.hue(each)];
-      return { key, node: each, title, caption, hue, position, width, strength: Number(isMiddle), isMiddle };
+      return {
+        key,
+        node: each,
+        title,
+        caption,
+        hue,
+        position,
+        width,
+        strength: Number(isMiddle),
+        isMiddle,
+      };
     };
     const [boxes, links] = [[box("middle", node, { x: 0, y: 0 })], []];
-    for (const [side, shown] of [[-1, pageOf(inward)], [1, pageOf(outward)]]) {
+    for (const [side, shown] of [
+      [-1, pageOf(inward)],
+      [1, pageOf(outward)],
+    ]) {
       layOutSide(shown.length, side, room).forEach((position, at) => {
         const key = `n${side}_${at}`;
         const [source, target] = side < 0 ? [key, "middle"] : ["middle", key];
         boxes.push(box(key, shown[at].other, position));
-        links.push({ ...shown[at], source, target, route: room.isNarrow ? (side < 0 ? "gathering" : "spreading") : "across" });
+        links.push({
+          ...shown[at],
+          source,
+          target,
+          route: room.isNarrow ? (side < 0 ? "gathering" : "spreading") : "across",
+        });
       });
     }
-    return { boxes, links, hint: `Used by ${figure(inward.length)} · uses ${figure(outward.length)}` };
+    return {
+      boxes,
+      links,
+      hint: `Used by ${figure(inward.length)} · uses ${figure(outward.length)}`,
+    };
   }
 
   /** Shows the pager, and gives a function that cuts a list down to the current page. */
@@ -107,7 +138,11 @@ class Explorer {
     const range = `${page * size + 1}–${Math.min(total, (page + 1) * size)} of ${figure(total)}`;
     fill(
       byId("pager"),
-      last && [range, turn("previous", "‹", "Previous", page - 1), turn("next", "›", "Next", page + 1)],
+      last && [
+        range,
+        turn("previous", "‹", "Previous", page - 1),
+        turn("next", "›", "Next", page + 1),
+      ],
     );
     return (list) => (list.length <= size ? list : list.slice(page * size, (page + 1) * size));
   }
@@ -115,18 +150,23 @@ class Explorer {
   #showBar() {
     const { graph } = this;
     const { node, view } = this.route;
-    const link = (word, href, isCurrent) => set(el("a", word), { href, ariaCurrent: isCurrent || null });
+    const link = (word, href, isCurrent) =>
+      set(el("a", word), { href, ariaCurrent: isCurrent || null });
     const steps = graph.trail(node).map((each) => {
       return link(graph.label[each], linkTo(graph, each), each === node);
     });
     fill(byId("trail"), steps).scrollLeft = byId("trail").scrollWidth;
     const views = node !== ROOT && graph.children(node).length ? [INSIDE, AROUND] : [];
-    fill(byId("modes"), views.map((each) => link(each, linkTo(graph, node, { view: each }), each === view)));
+    fill(
+      byId("modes"),
+      views.map((each) => link(each, linkTo(graph, node, { view: each }), each === view)),
+    );
   }
 
   #point(node) {
     const { graph } = this;
-    const said = node === null ? [this.#hint] : [graph.name(node), placeOf(graph, node) || graph.doc[node]];
+    const said =
+      node === null ? [this.#hint] : [graph.name(node), placeOf(graph, node) || graph.doc[node]];
     byId("hint").textContent = said.filter(Boolean).join(" · ");
   }
 
@@ -140,7 +180,11 @@ class Explorer {
     darkness.onchange = () => paint(darkness.matches);
     byId("theme").onclick = () => paint(!document.documentElement.classList.contains("dark"));
     addEventListener("resize", () => this.draw());
-    addEventListener("pointerdown", (event) => (filters.open &&= filters.contains(event.target)), true);
+    addEventListener(
+      "pointerdown",
+      (event) => (filters.open &&= filters.contains(event.target)),
+      true,
+    );
     const keys = {
       "/": () => byId("search").focus(),
       g: () => byId("canvas").focus(),
@@ -166,11 +210,17 @@ class Explorer {
   }
 }
 
-document.documentElement.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
+document.documentElement.classList.toggle(
+  "dark",
+  matchMedia("(prefers-color-scheme: dark)").matches,
+);
 loadGraph()
   .then((graph) => (window.explorer = new Explorer(graph)))
   .catch((error) => {
     const advice = "Run theus view again, or open the file in a newer browser.";
-    set(byId("empty"), { hidden: false, textContent: `Cannot show the graph (${error}). ${advice}` });
+    set(byId("empty"), {
+      hidden: false,
+      textContent: `Cannot show the graph (${error}). ${advice}`,
+    });
     throw error;
   });

@@ -41,7 +41,7 @@ class Canvas {
     const elements = boxes.flatMap((box) => {
       const hue = hues.get(box.key);
       const { width } = box;
-      const fill = mix(colour("panel"), hue, 0.06 + 0.22 * box.strength);
+      const fill = mix(colour("panel"), hue, 0.06 + 0.18 * box.strength);
       const title = this.#fitted(box.title, `600 13px ${FONT}`, width - 16);
       const caption = this.#fitted(box.caption, `11px ${FONT}`, width - 16);
       // A node has one label, so the caption is a second node on top of the box.
@@ -51,7 +51,11 @@ class Canvas {
           data: { id: box.key, node: box.node, text: title, hue, fill, width },
           position: { ...box.position },
         },
-        { classes: "caption", data: { id: `${box.key}c`, text: caption }, position: { ...box.position } },
+        {
+          classes: "caption",
+          data: { id: `${box.key}c`, text: caption },
+          position: { ...box.position },
+        },
       ];
     });
     for (const { source, target, count, kind, isStrong, isGuess, route } of links) {
@@ -98,15 +102,17 @@ class Canvas {
     if (value < Infinity) this.#choose(ele);
   }
 
-  /** Text that is too wide loses its middle, since both ends of a name tell something. */
+  /** A sentence that is too wide loses its end. A name loses its middle: both ends tell something. */
   #fitted(text, font, width) {
     this.#ruler.font = font;
     const letters = [...text];
     let shown = text;
     for (let kept = Math.min(letters.length, 48); kept > 2; kept--) {
       if (this.#ruler.measureText(shown).width <= width) break;
-      const head = Math.floor(kept * 0.4);
-      shown = `${letters.slice(0, head).join("")}…${letters.slice(head - kept + 1).join("")}`;
+      const tail = text.split(" ").length > 2 ? 0 : Math.floor(kept * 0.6);
+      shown = [...letters.slice(0, kept - tail), "…", ...letters.slice(letters.length - tail)].join(
+        "",
+      );
     }
     return shown;
   }
@@ -160,11 +166,24 @@ function canvasStyle(colour) {
 
     ".across": { "curve-style": "round-taxi", "taxi-radius": 14, "taxi-direction": "horizontal" },
     // In a narrow window, links run down the gap between two columns.
-    ".gathering, .spreading": { "curve-style": "round-taxi", "taxi-radius": 10, "edge-distances": "node-position" },
-    ".gathering": { "taxi-direction": "horizontal", "taxi-turn": "100%", "taxi-turn-min-distance": 0 },
-    ".spreading": { "taxi-direction": "vertical", "taxi-turn": "100%", "taxi-turn-min-distance": 0 },
+    ".gathering, .spreading": {
+      "curve-style": "round-taxi",
+      "taxi-radius": 10,
+      "edge-distances": "node-position",
+    },
+    ".gathering": {
+      "taxi-direction": "horizontal",
+      "taxi-turn": "100%",
+      "taxi-turn-min-distance": 0,
+    },
+    ".spreading": {
+      "taxi-direction": "vertical",
+      "taxi-turn": "100%",
+      "taxi-turn-min-distance": 0,
+    },
     ".guess": { "line-style": "dashed" },
-    ".weak": { display: "none" },
+    // The layout makes no way for these. As arcs, they cannot pass for two links in a row.
+    ".weak": { display: "none", "curve-style": "unbundled-bezier", "control-point-distances": 90 },
     "edge.lit": {
       display: "element",
       label: "data(text)",

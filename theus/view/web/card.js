@@ -23,8 +23,13 @@ function staleList(graph) {
   return [
     tinted(el("p.kind", "notes"), "stale"),
     el("h1", counted(graph.stale.length, "stale note")),
-    el("p.doc", "The code that these notes are about has changed or is gone. If a note still ",
-      "holds, run ", el("code", "theus memory confirm ID"), "."),
+    el(
+      "p.doc",
+      "The code that these notes are about has changed or is gone. If a note still ",
+      "holds, run ",
+      el("code", "theus memory confirm ID"),
+      ".",
+    ),
     listing("Stale", graph.stale, (note) => noteOf(graph, note, true), MORE_ROWS),
   ];
 }
@@ -39,11 +44,26 @@ function overviewOf(graph, filters) {
   const row = (child) => rowOf(graph, child, sizeOf(graph, child), graph.doc[child]);
   const keys = { "/": "search", g: "graph", u: "up", v: "view", f: "filters", h: "overview" };
   return [
-    el("dl.totals", totals.map(([word, n]) => el("div", el("dt", word), el("dd", figure(n))))),
+    el(
+      "dl.totals",
+      totals.map(([word, n]) => el("div", el("dt", word), el("dd", figure(n)))),
+    ),
     graph.isPrivate && el("p.warning", "This page holds private notes. Do not share it."),
-    listing("Main parts", children.filter((child) => graph.isMain(child)), row),
-    listing("Also here", children.filter((child) => !graph.isMain(child)), row, 2 * FIRST_ROWS),
-    el("p.keys", Object.entries(keys).map(([key, word]) => el("span", el("kbd", key), word))),
+    listing(
+      "Main parts",
+      children.filter((child) => graph.isMain(child)),
+      row,
+    ),
+    listing(
+      "Also here",
+      children.filter((child) => !graph.isMain(child)),
+      row,
+      2 * FIRST_ROWS,
+    ),
+    el(
+      "p.keys",
+      Object.entries(keys).map(([key, word]) => el("span", el("kbd", key), word)),
+    ),
   ];
 }
 
@@ -64,11 +84,16 @@ function relationsOf(graph, filters, node) {
   }
   const order = inReadingOrder(graph);
   const side = (edges, ends, heading) => {
-    return [...edges].filter((edge) => filters.showsEdge(edge)).map((edge) => {
-      return { edge, other: ends[edge], heading: EDGE_WORDS[kind[edge]][heading] };
-    });
+    return [...edges]
+      .filter((edge) => filters.showsEdge(edge))
+      .map((edge) => {
+        return { edge, other: ends[edge], heading: EDGE_WORDS[kind[edge]][heading] };
+      });
   };
-  const links = [...side(graph.incoming(node), source, 1), ...side(graph.outgoing(node), target, 2)];
+  const links = [
+    ...side(graph.incoming(node), source, 1),
+    ...side(graph.outgoing(node), target, 2),
+  ];
   // To a function, a route or a table is of more interest than how it is linked.
   for (const link of links) if (graph.type[link.other] === "entity") link.heading = "Entities";
   const headings = new Set(Object.values(EDGE_WORDS).flatMap((words) => words.slice(1)));
@@ -104,7 +129,10 @@ function listing(heading, items, rowFor, first = FIRST_ROWS) {
 
 function rowOf(graph, node, aside, below = "", name = graph.name(node)) {
   const row = el("a.row", el("b", name), el("span", aside), below && el("small", below));
-  return tinted(set(row, { href: linkTo(graph, node), title: placeOf(graph, node) }), graph.hue(node));
+  return tinted(
+    set(row, { href: linkTo(graph, node), title: placeOf(graph, node) }),
+    graph.hue(node),
+  );
 }
 
 function noteOf(graph, node, isLinked = false) {
@@ -115,7 +143,11 @@ function noteOf(graph, node, isLinked = false) {
   const note = el(
     isLinked ? "a.note" : "div.note",
     el("p.doc", graph.doc[node]),
-    el("small", el("b", state), [scope, pinned && "pinned", id].map((w) => w && ` · ${w}`)),
+    el(
+      "small",
+      el("b", state),
+      [scope, pinned && "pinned", id].map((w) => w && ` · ${w}`),
+    ),
     about && el("small", `About ${about}`),
   );
   if (isLinked) note.href = linkTo(graph, node);

@@ -23,7 +23,9 @@ class Filters {
   showsEdge(edge) {
     const { source, target, kind, confidence } = this.graph.edges;
     if (!this.#isShown[source[edge]] || !this.#isShown[target[edge]]) return false;
-    return (this.#flags.guesses || confidence[edge] !== "guess") && !this.#hiddenEdges.has(kind[edge]);
+    return (
+      (this.#flags.guesses || confidence[edge] !== "guess") && !this.#hiddenEdges.has(kind[edge])
+    );
   }
 
   isNarrowed() {
@@ -70,7 +72,11 @@ class Filters {
 const tally = (counts, key) => counts.set(key, (counts.get(key) ?? 0) + 1);
 
 function checkbox(word, count, checked, onSet) {
-  const input = set(el("input"), { type: "checkbox", checked, onchange: () => onSet(input.checked) });
+  const input = set(el("input"), {
+    type: "checkbox",
+    checked,
+    onchange: () => onSet(input.checked),
+  });
   return el("label", input, el("span", word), count && el("small", figure(count)));
 }
 

@@ -1,8 +1,13 @@
 // Choose what to show of a node: what is inside it, or its neighbours. Nothing here draws.
 
-/** What a node holds, the most important first. */
+/** What a node holds, the most important first. A hidden child gives way to its own children. */
 function childrenOf(graph, filters, node) {
-  const children = [...graph.children(node)].filter((child) => filters.showsNode(child));
+  const shownIn = (holder) => {
+    return [...graph.children(holder)].flatMap((each) =>
+      filters.showsNode(each) ? each : shownIn(each),
+    );
+  };
+  const children = shownIn(node);
   const byWeight = (a, b) => graph.weight[b] - graph.weight[a];
   if (node !== ROOT) return children.sort(byWeight);
   const isSupporting = (child) => graph.kind[child] === "supporting";

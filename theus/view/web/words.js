@@ -21,7 +21,7 @@ const counted = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" 
 
 function kindWord(graph, node) {
   if (graph.type[node] === "file") return `${graph.kind[node]} file`;
-  const named = { supporting: "supporting files", notebook: "notes", env: "variable" };
+  const named = { supporting: "supporting files", notebook: "notes", env: "env variable" };
   return named[graph.kind[node]] ?? graph.kind[node];
 }
 
@@ -32,7 +32,9 @@ function placeOf(graph, node) {
 
 /** The labels of siblings, without the folders that all the main parts among them start with. */
 function shortLabels(graph, nodes) {
-  const paths = nodes.filter((node) => graph.kind[node] === "part").map((node) => graph.label[node]);
+  const paths = nodes
+    .filter((node) => graph.kind[node] === "part")
+    .map((node) => graph.label[node]);
   let shared = paths[0] ?? "";
   while (shared && !paths.every((path) => path.startsWith(shared) && path !== shared)) {
     shared = shared.replace(/[^/]*\/$/, "");
