@@ -1,10 +1,9 @@
 """Turn a document's headings into nested section symbols."""
 
-from collections import Counter
-
 from theus.extract.documentation import shortened, summary
 from theus.languages.spec import Section
 from theus.model.facts import Symbol
+from theus.model.ids import Keys
 
 _MAX_TITLE = 200
 _MAX_SUMMARY = 240
@@ -14,19 +13,14 @@ def section_symbols(sections: list[Section], text: str) -> list[Symbol]:
     lines = text.removesuffix("\n").split("\n")
     symbols: list[Symbol] = []
     around: list[tuple[int, int]] = []
-    keys: set[str] = set()
-    counts: Counter[str] = Counter()
+    keys = Keys()
     starts = [section.line for section in sections] + [len(lines) + 1]
     for section, following in zip(sections, starts[1:], strict=True):
         while around and around[-1][0] >= section.level:
             around.pop()
         parent = around[-1][1] if around else -1
         title = shortened(section.title, _MAX_TITLE)
-        key = name = f"{symbols[parent].key}.{title}" if around else title
-        while key in keys:
-            counts[name] += 1
-            key = f"{name}~{counts[name] + 1}"
-        keys.add(key)
+        key = keys.take(f"{symbols[parent].key}.{title}" if around else title)
         end = following - 1
         while end > section.line and not lines[end - 1].strip():
             end -= 1

@@ -3,7 +3,6 @@
 Invariant: a key depends only on the names around a definition and on its namesakes.
 """
 
-from collections import Counter
 from collections.abc import Callable
 from operator import attrgetter
 
@@ -16,6 +15,7 @@ from theus.extract.scopes import CLASS, Draft, Regions
 from theus.languages.syntax import Syntax
 from theus.model.declarations import PROTOTYPE, VARIABLE_KINDS
 from theus.model.facts import Symbol
+from theus.model.ids import Keys
 
 # Keys grow with nesting, so a file of nothing but nested functions would be quadratic.
 _MAX_KEY = 1000
@@ -41,7 +41,7 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
     drafts: list[Draft] = []
     nesting = Regions(-1)
     indexes: dict[str, int] = {}
-    counts: Counter[str] = Counter()
+    keys = Keys()
     methods = {(e.draft.home, e.draft.label) for e in extents if e.draft.kind == "method"}
     previous = (-1, -1, -1)
     for extent in extents:
@@ -58,14 +58,10 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
             prefix += owner + "."
         if len(prefix) > _MAX_KEY:
             continue
-        key = name = prefix + draft.label
         # A field leaves the plain key to a method of its name, which is asked about far more.
         yields = draft.kind == "field" and (draft.home, draft.label) in methods
-        while key in indexes or (yields and key == name):
-            counts[name] += 1
-            key = f"{name}~{counts[name] + 1}"
+        key = draft.key = keys.take(prefix + draft.label, numbered=yields)
         indexes[key] = len(symbols)
-        draft.key = key
         for sharer in extent.sharers:
             sharer.key = key
         if not is_sibling:
@@ -73,10 +69,10 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
         drafts.append(draft)
         symbols.append(_symbol(extent, parent, reader, comments))
     nesting.close()
-    keys = Regions("")
-    keys.starts = nesting.starts
-    keys.values = [symbols[index].key if index >= 0 else "" for index in nesting.values]
-    return symbols, keys
+    sources = Regions("")
+    sources.starts = nesting.starts
+    sources.values = [symbols[index].key if index >= 0 else "" for index in nesting.values]
+    return symbols, sources
 
 
 def _is_chained(inner: Draft, outer: Draft) -> bool:

@@ -1,6 +1,7 @@
 """Node ids. They are built here alone, and lose nothing: two things never share one."""
 
 import re
+from collections import Counter
 
 from theus.model.paths import shown
 
@@ -26,6 +27,23 @@ def entity_id(kind: str, name: str) -> str:
 
 def memory_id(note_id: str) -> str:
     return f"memory:{_escape(note_id)}"
+
+
+class Keys:
+    """Hands out the keys of one file's symbols: a name, then `name~2`, `name~3` and so on."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._repeats: Counter[str] = Counter()
+
+    def take(self, name: str, *, numbered: bool = False) -> str:
+        """`numbered` leaves the plain key to a later namesake."""
+        key = name
+        while key in self._taken or (numbered and key == name):
+            self._repeats[name] += 1
+            key = f"{name}~{self._repeats[name] + 1}"
+        self._taken.add(key)
+        return key
 
 
 def without_ordinals(node_id: str) -> str:
