@@ -14,6 +14,10 @@ KINDS = {
 }
 
 EXACT, INFERRED, GUESS = "exact", "inferred", "guess"
+_STRENGTH = {None: 0, GUESS: 1, INFERRED: 2, EXACT: 3}
+
+# An edge's confidence, and its lines in any order.
+Evidence = tuple[str | None, list[int]]
 
 
 class Node(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -53,3 +57,14 @@ class Edge(Struct, frozen=True, omit_defaults=True, gc=False):
     kind: str | None = None
     lines: tuple[int, ...] = ()
     confidence: str | None = None
+
+
+def combined(known: Evidence, more: Evidence) -> Evidence:
+    """The evidence for an edge that is found twice. The lines of `known` are added to in place.
+
+    A guess adds no lines to an edge that is surer.
+    """
+    if (known[0] == GUESS) != (more[0] == GUESS):
+        return more if known[0] == GUESS else known
+    known[1].extend(more[1])
+    return (more[0], known[1]) if _STRENGTH[more[0]] > _STRENGTH[known[0]] else known

@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 
 from theus.model.declarations import EntityUse
-from theus.model.graph import EXACT, GUESS, INFERRED, Edge, Node
+from theus.model.graph import EXACT, Edge, Evidence, Node, combined
 from theus.model.ids import entity_id, file_id, symbol_id, symbol_prefix
 from theus.resolve.units import Definition
-
-_STRENGTH = {None: 0, GUESS: 1, INFERRED: 2, EXACT: 3}
 
 
 def node_id(definition: Definition) -> str:
@@ -24,7 +22,7 @@ class Edges:
     def __init__(self, path: str) -> None:
         self._path = path
         self._prefix = symbol_prefix(path)
-        self._edges: dict[tuple[str, str, str, str], tuple[str | None, list[int]]] = {}
+        self._edges: dict[tuple[str, str, str, str], Evidence] = {}
         self._entities: dict[str, Node] = {}
 
     def references(
@@ -82,11 +80,5 @@ class Edges:
     def _add(
         self, key: tuple[str, str, str, str], confidence: str | None, lines: Iterable[int]
     ) -> None:
-        """A guess adds no lines to an edge that is known."""
-        known = self._edges.get(key)
-        if known is None or (known[0] == GUESS and confidence != GUESS):
-            self._edges[key] = (confidence, list(lines))
-        elif confidence != GUESS or known[0] == GUESS:
-            known[1].extend(lines)
-            if _STRENGTH[confidence] > _STRENGTH[known[0]]:
-                self._edges[key] = (confidence, known[1])
+        known, found = self._edges.get(key), (confidence, list(lines))
+        self._edges[key] = combined(known, found) if known else found
