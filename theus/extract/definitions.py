@@ -35,8 +35,8 @@ def names_of(entry: Entry, written: str, reader: Reader, syntax: Syntax) -> tupl
     if "extends" in entry.captures:
         name = declared.EXTENSION_MARK + name
     if settings and (naming := settings.get("naming")):
-        label, name = syntax.namings[naming](reader, entry.node)
-    return label, syntax.lookup_name(entry.node, name) if syntax.lookup_name else name
+        return syntax.namings[naming](reader, entry.node)
+    return label, name
 
 
 def lifted_home(nearest: Scope, to: str | None) -> Scope:

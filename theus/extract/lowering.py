@@ -264,10 +264,7 @@ class Lowering:
         if origin.via:
             value = value and self.syntax.protocols[origin.via](self.table, value)
         for step in origin.steps:
-            if isinstance(step, int):
-                value = self.table.item(value, step)
-            else:
-                value = self.table.member(value, step, ANY_ROLE)
+            value = self.table.step(value, step, ANY_ROLE)
         return value
 
     def arguments(self, call: Captures) -> list[Node]:

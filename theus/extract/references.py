@@ -52,7 +52,7 @@ class References:
             if _VARIABLE_NAME.fullmatch(name):
                 source, line = self._sources.at(node.start_byte), node.start_point[0] + 1
                 value = self._reader.value(node) if node.type in self._reader.syntax.names else 0
-                unless = value if self._reader.table.expressions[value][0] == _GLOBAL else 0
+                unless = 0 if self._reader.table.is_bound(value) else value
                 uses.append(EntityUse("references", "env", name, source, line, unless))
         return uses
 

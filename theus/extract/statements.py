@@ -61,7 +61,7 @@ def _assignments(parsed: Parsed, reader: Lowering) -> None:
 
 
 def _fields(parsed: Parsed, reader: Lowering) -> None:
-    expressions = reader.table.expressions
+    table = reader.table
     for node, captures, _ in parsed.each("field"):
         scope = reader.scope_at(node.start_byte)
         home = scope.enclosing(CLASS)
@@ -73,9 +73,7 @@ def _fields(parsed: Parsed, reader: Lowering) -> None:
                 binding, _ = reader.names.lookup(reader.text(receiver), receiver.start_byte, VALUE)
                 if binding is None or not binding.compute or binding.transparent:
                     continue
-            value = expressions[reader.value(receiver)]
-            if value[0] == Op.CLASS_OF:
-                value = expressions[value[3]]
+            value = table.expressions[table.instance_of(reader.value(receiver))]
             if value[:2] != (Op.TYPE_VARIABLE, SELF):
                 continue
         origin = Origin(captured(captures, "type"), captured(captures, "value"))

@@ -35,6 +35,26 @@ def part(node: Node, which: Part) -> Node | None:
     return found[which] if -len(found) <= which < len(found) else None
 
 
+def child_of(node: Node | None, kind: str) -> Node | None:
+    """The first named child of that type."""
+    for child in node.named_children if node else ():
+        if child.type == kind:
+            return child
+    return None
+
+
+def children_of(node: Node | None, kind: str) -> list[Node]:
+    return [child for child in children(node) if child.type == kind]
+
+
+def ancestors(node: Node, limit: int) -> list[Node]:
+    """The nearest first. Each step up costs a walk from the root, hence the limit."""
+    found: list[Node] = []
+    while len(found) < limit and (parent := node.parent):
+        found.append(node := parent)
+    return found
+
+
 def unquoted(text: str) -> str:
     """A name that only ends in a quote, as `x'` does, keeps it."""
     is_name = text.replace("'", "_").isidentifier() and text[0] != "'"
@@ -44,6 +64,11 @@ def unquoted(text: str) -> str:
 def element(table: Table, value: int) -> int:
     """The protocol of a loop over a container of the prelude."""
     return table.member(value, ELEMENT)
+
+
+def collected(container: str) -> Callable[[Table, int], int]:
+    """The protocol of a parameter that gathers its arguments in a class of the prelude."""
+    return lambda table, value: table.builtin(container, value)
 
 
 def this(reader: Reader, node: Node, role: int) -> int:
@@ -84,6 +109,10 @@ def member(owner: Part, name: Part) -> ValueReader:
         return reader.table.member(value, reader.text(found), role)
 
     return read
+
+
+def tuple_value(reader: Reader, node: Node, role: int) -> int:
+    return reader.table.tuple([reader.value(item) for item in children(node)])
 
 
 def named_type(reader: Reader, node: Node) -> int:
@@ -147,6 +176,16 @@ def passes_expectation(reader: Reader, node: Node, child: Node) -> int:
 
 def expects_type(which: Part) -> Callable[[Reader, Node, Node], int]:
     return lambda reader, node, child: reader.type(part(node, which))
+
+
+def expects_type_before(kind: str) -> Callable[[Reader, Node, Node], int]:
+    """The type is the sibling before the value, if that is a node of this type."""
+
+    def read(reader: Reader, node: Node, child: Node) -> int:
+        before = child.prev_named_sibling
+        return reader.type(before) if before and before.type == kind else UNKNOWN
+
+    return read
 
 
 def outcomes(test: Node, branches: Callable[[Node, Node], Iterator[Branch]]) -> Iterator[Branch]:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 from msgspec import Struct
 
 from theus.languages.table import Table
+from theus.model.declarations import CONSTRUCTOR
 from theus.model.expressions import ANY_ROLE, VALUE
 
 if TYPE_CHECKING:
@@ -194,8 +195,6 @@ class Syntax:
     attaches: bool = False
     # Whether a method that its receiver lacks is sought among the functions marked `extends`.
     extension_methods: bool = False
-    # From a definition and its name: the name that it is looked up by.
-    lookup_name: Callable[[Node, str], str] | None = None
     # Whether a definition with `@extends` is a member of that type wherever its name is in scope.
     scoped_extensions: bool = False
     # The name of the nested class whose members the class around it also answers to.
@@ -219,5 +218,5 @@ class Syntax:
     # Whether a type implements each interface whose methods it has.
     structural: bool = False
     # The names of the members that construct an instance, and that make one callable.
-    constructor: str = "<new>"
+    constructor: str = CONSTRUCTOR
     call_member: str = "<call>"

@@ -19,6 +19,7 @@ from theus.model.expressions import (
 _MAX_CHOICES = 6
 # Reading a member of an enum is slow, and these are in most expressions.
 _MEMBER, _HELD, _FIRST, _INSTANCE = map(int, (Op.MEMBER, Op.HELD, Op.FIRST, Op.INSTANCE))
+_CLASS_OF, _GLOBAL = map(int, (Op.CLASS_OF, Op.GLOBAL))
 _UNNAMING = frozenset({Op.INSTANCE, Op.CLASS_OF})
 # The numbers of a `FIRST` whose children are a type and a value that was tested against it.
 PASSED, FAILED = 1, 2
@@ -50,6 +51,20 @@ class Table:
             return owner
         expression = (_MEMBER, name, role, owner)
         return self._indexes.get(expression) or self._append(expression, self._depths[owner])
+
+    def follow(self, start: int, names: Iterable[str], role: int) -> int:
+        """The member of a member, for each name in turn."""
+        for name in names:
+            start = self.member(start, name, role)
+        return start
+
+    def step(self, owner: int, step: int | str, role: int = VALUE) -> int:
+        """The part of a destructured value at a position, or under a name."""
+        return self.item(owner, step) if isinstance(step, int) else self.member(owner, step, role)
+
+    def extended(self, owner: int, name: str, role: int, extensions: int) -> int:
+        """A true member, or else one of the `extensions` of that name that are in scope."""
+        return self.add(_MEMBER, name, role, owner, extensions)
 
     def called(self, owner: int, name: str, size: int) -> int:
         """A method that is given `size` arguments, so that one that cannot take them is passed."""
@@ -113,8 +128,10 @@ class Table:
 
     def record(self, fields: Mapping[str, int], spread: Iterable[int] = ()) -> int:
         """An object with these fields, and failing those the members of each of `spread`."""
-        known = [self.add(Op.FIELD, name, 0, value) for name, value in fields.items() if value > 1]
-        known += [self.add(Op.FIELD, "", 0, value) for value in spread if value > 1]
+        known = [
+            self.add(Op.FIELD, name, 0, value) for name, value in fields.items() if value > OUTSIDE
+        ]
+        known += [self.add(Op.FIELD, "", 0, value) for value in spread if value > OUTSIDE]
         return self.add(Op.RECORD, "", 0, *known) if known else UNKNOWN
 
     def first(self, choices: Iterable[int]) -> int:
@@ -131,6 +148,15 @@ class Table:
         while (found := self.expressions[expression])[0] in _UNNAMING:
             expression = found[3]
         return expression
+
+    def instance_of(self, value: int) -> int:
+        """Undoes `class_of`. Any other value is itself."""
+        found = self.expressions[value]
+        return int(found[3]) if found[0] == _CLASS_OF else value
+
+    def is_bound(self, meaning: int) -> bool:
+        """Whether a name's meaning comes from a scope of the file."""
+        return bool(self.expressions[meaning][0] != _GLOBAL)
 
     def _append(self, expression: Expression, deepest_child: int) -> int:
         if deepest_child >= self.max_depth:

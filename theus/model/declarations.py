@@ -21,6 +21,8 @@ CLASS_KINDS = frozenset({"class", "interface", "struct", "enum", "module"})
 # Names that no source can spell: all the names of a module, the value that a whole module
 # stands for, a base added from outside the class, and the names that a wildcard takes.
 WILDCARD, WHOLE, ADDED_BASE, PUBLIC = "<*>", "<whole>", "<base>", "<public>"
+# What a constructor is looked up by, unless its language has a name for it.
+CONSTRUCTOR = "<new>"
 # A variable of the root namespace, whose value is a wildcard import of each file in its project.
 SHARED_WILDCARD = "<**>"
 # An alias inside a module block, for a module whose names the block passes on.
@@ -44,9 +46,9 @@ AUTOMATIC = 64
 # Its parameters come from providers.
 PROVIDED = 128
 # It may be called as a method of its first parameter.
-EXTENDS = 1024
+EXTENDS = 256
 # It is written for an interface, and yields to a namesake that is the type's own.
-CONFORMS = 1 << 14
+CONFORMS = 512
 
 
 class Declaration(Struct, array_like=True, omit_defaults=True, eq=False):

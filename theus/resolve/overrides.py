@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from theus.model.declarations import CONFORMS, FUNCTION_KINDS, PROTOTYPE, STATIC
+from theus.model.declarations import CONFORMS, CONSTRUCTOR, FUNCTION_KINDS, PROTOTYPE, STATIC
 from theus.model.expressions import CALLED
 from theus.resolve.units import Definition
 from theus.resolve.values import ClassOf, Instance, Named, Value
@@ -20,7 +20,7 @@ _MAX_INTERFACES = 200
 def overridden(evaluator: Evaluator, method: Definition, owner: Definition) -> Iterator[Definition]:
     """The nearest method of the same name through each base."""
     syntax = method.unit.syntax
-    if method.name == "<new>" or (syntax.overloads and method.flags & STATIC):
+    if method.name == CONSTRUCTOR or (syntax.overloads and method.flags & STATIC):
         return
     if method.owner and not method.flags & CONFORMS:
         namesakes = evaluator.hierarchy.attached(owner, method.name)

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from theus.languages.c.declarators import Declarator, bare, label, spelling, split, unwrap
-from theus.languages.readers import children, part
+from theus.languages.readers import child_of, children, part
 from theus.languages.syntax import Match
+from theus.model.declarations import CONSTRUCTOR
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -105,7 +106,7 @@ def _function(node: Node, extent: Node, found: Declarator, place: Node | None) -
     in_class = place is not None and place.type == "field_declaration_list"
     holder = split(part(place.parent, "name"))[1] if in_class and place and place.parent else None
     if text == spelling(bare(owner) or holder):
-        settings["member"] = "<new>"
+        settings["member"] = CONSTRUCTOR
     elif body and not owner and text.isupper() and (named := _macro_arguments(parameters)):
         # `TEST(Suite, Name) { … }` is a member of the suite that nothing can call.
         settings |= {"name": spelling(named[-1]), "member": f"<{text}>", "unbound": None}
@@ -117,7 +118,7 @@ def _function(node: Node, extent: Node, found: Declarator, place: Node | None) -
     elif not result and name.type in ("identifier", "field_identifier") and not body:
         return
     if node.type != "function_definition" or (not body and not owner):
-        body = body or next((c for c in node.children if c.type == "try_statement"), None)
+        body = body or child_of(node, "try_statement")
         settings |= {} if body else {"prototype": None}
     if any(inner and inner.type == "friend_declaration" for inner in (extent, node.parent)):
         if not body:
@@ -126,7 +127,7 @@ def _function(node: Node, extent: Node, found: Declarator, place: Node | None) -
         settings["scope"] = "outer"
     elif not place and not body:
         settings |= {"hidden": None, "scope": "file"}
-    trailing = next((c for c in function.children if c.type == "trailing_return_type"), None)
+    trailing = child_of(function, "trailing_return_type")
     result = trailing or result
     if result and result.type == "placeholder_type_specifier":
         result = None
@@ -210,7 +211,7 @@ def _tag(node: Node) -> Iterator[Match]:
                 yield _match("definition.constant", one, own, name=part(one, "name"), type=name)
     # The members of a nameless union are those of what it is in.
     if name or (node.type != "enum_specifier" and parent and part(parent, "declarator")):
-        clause = next((c for c in node.children if c.type == "base_class_clause"), None)
+        clause = child_of(node, "base_class_clause")
         bases = [base for base in children(clause) if base.type.endswith(("identifier", "_type"))]
         kind = f"definition.{TAGS[node.type]}"
         yield _match(kind, extent, settings, name=name, owner=owner, body=body, bases=bases)

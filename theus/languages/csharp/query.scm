@@ -6,15 +6,23 @@
  (#set! hidden) (#set! name "<**>"))
 
 ; A declaration without a body has its `;` for one, so that its signature is kept whole.
-(class_declaration name: (_) @name [(declaration_list) ";"] @body) @definition.class
-(class_declaration name: (_) @name (parameter_list) @parameters) @definition.class
-(struct_declaration name: (_) @name [(declaration_list) ";"] @body) @definition.struct
-(struct_declaration name: (_) @name (parameter_list) @parameters) @definition.struct
-(record_declaration "struct" name: (_) @name) @definition.struct
-(record_declaration name: (_) @name [(declaration_list) ";"] @body) @definition.class
-(interface_declaration name: (_) @name [(declaration_list) ";"] @body) @definition.interface
+((class_declaration name: (_) @name [(declaration_list) ";"] @body) @definition.class
+ (#set! naming "type"))
+((class_declaration name: (_) @name (parameter_list) @parameters) @definition.class
+ (#set! naming "type"))
+((struct_declaration name: (_) @name [(declaration_list) ";"] @body) @definition.struct
+ (#set! naming "type"))
+((struct_declaration name: (_) @name (parameter_list) @parameters) @definition.struct
+ (#set! naming "type"))
+((record_declaration "struct" name: (_) @name) @definition.struct
+ (#set! naming "type"))
+((record_declaration name: (_) @name [(declaration_list) ";"] @body) @definition.class
+ (#set! naming "type"))
+((interface_declaration name: (_) @name [(declaration_list) ";"] @body) @definition.interface
+ (#set! naming "type"))
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum
-((delegate_declaration name: (_) @name parameters: (_) @type) @definition.type (#set! prototype))
+((delegate_declaration name: (_) @name parameters: (_) @type) @definition.type
+ (#set! prototype) (#set! naming "type"))
 (base_list [(identifier) (generic_name) (qualified_name) (alias_qualified_name)] @base)
 (primary_constructor_base_type type: (_) @base)
 (type_parameter name: (_) @name @type) @type_parameter

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.csharp.prepare import prepare
-from theus.languages.csharp.types import TYPES, lookup_name, simple_name
+from theus.languages.csharp.types import TYPES, declared_name, simple_name
 from theus.languages.csharp.values import EXPECTS, VALUES, initialized
 from theus.languages.readers import children, part
 from theus.languages.syntax import Parameter, Reader, Steps, Syntax
@@ -37,9 +37,7 @@ def _using_target(reader: Reader, node: Node, role: int) -> int:
     if around:
         # Looked up past the file's own aliases, which may bear the same name.
         target = table.add(Op.GLOBAL, words.pop(0), TYPE, target)
-    for word in words:
-        target = table.member(target, word, TYPE)
-    return target
+    return table.follow(target, words, TYPE)
 
 
 def _read_using(reader: Reader, node: Node) -> None:
@@ -126,7 +124,7 @@ SYNTAX = Syntax(
         "initialized": _read_initialized,
         "implementation": _read_implementation,
     },
-    namings={"operator": _operator_name},
+    namings={"operator": _operator_name, "type": declared_name},
     prepare=prepare,
     attributes=frozenset({"attribute_list"}),
     namespace=lambda path, name: name,
@@ -141,5 +139,4 @@ SYNTAX = Syntax(
     open_types=True,
     hides_interfaces=True,
     extension_methods=True,
-    lookup_name=lookup_name,
 )

@@ -5,16 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from theus.languages import readers
-from theus.languages.readers import children, part
+from theus.languages.readers import child_of, children, children_of, part
 from theus.languages.syntax import Reader, TypeReader
 from theus.model.expressions import OUTSIDE, TYPE, UNKNOWN, VALUE, Op
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_GENERIC_TYPES = frozenset(
-    f"{kind}_declaration" for kind in ("class", "struct", "record", "interface", "delegate")
-)
 _KEYWORDS = {"bool": "Boolean", "sbyte": "SByte", "float": "Single"} | {
     **{"short": "Int16", "int": "Int32", "long": "Int64"},
     **{"ushort": "UInt16", "uint": "UInt32", "ulong": "UInt64"},
@@ -22,14 +19,11 @@ _KEYWORDS = {"bool": "Boolean", "sbyte": "SByte", "float": "Single"} | {
 _STRUCTS = frozenset({"Guid", "DateTime", "DateTimeOffset", "TimeSpan"})
 
 
-def of_type(node: Node | None, kind: str) -> list[Node]:
-    return [child for child in children(node) if child.type == kind]
-
-
-def lookup_name(definition: Node, name: str) -> str:
+def declared_name(reader: Reader, definition: Node) -> tuple[str, str]:
     """`Box` and `Box<T>` are two types. As in .NET's metadata, the second is ``Box`1``."""
-    lists = of_type(definition, "type_parameter_list") if definition.type in _GENERIC_TYPES else []
-    return f"{name}`{len(children(lists[0]))}" if lists else name
+    label = reader.text(part(definition, "name") or definition)
+    parameters = child_of(definition, "type_parameter_list")
+    return label, f"{label}`{len(children(parameters))}" if parameters else label
 
 
 def simple_name(reader: Reader, node: Node) -> tuple[str, list[Node]]:
@@ -74,7 +68,7 @@ def _bound(reader: Reader, parameter: Node, name: str) -> int:
     declaration = parameter.parent.parent if parameter.parent else None
     return reader.table.union(
         reader.type(part(constraint, "type"))
-        for clause in of_type(declaration, "type_parameter_constraints_clause")
+        for clause in children_of(declaration, "type_parameter_constraints_clause")
         if (subject := part(clause, 0)) and reader.text(subject) == name
         for constraint in children(clause)[1:]
     )
@@ -114,7 +108,7 @@ def _tuple(reader: Reader, node: Node) -> int:
 
 def _delegate(reader: Reader, parameters: Node) -> int:
     result = reader.type(part(parameters.parent or parameters, "type"))
-    taken = [reader.type(part(one, "type")) for one in of_type(parameters, "parameter")]
+    taken = [reader.type(part(one, "type")) for one in children_of(parameters, "parameter")]
     return reader.table.function(result, taken)
 
 

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from theus.languages import readers
-from theus.languages.csharp.types import named, of_type, simple_name
-from theus.languages.readers import children, part
+from theus.languages.csharp.types import named, simple_name
+from theus.languages.readers import children, children_of, part
 from theus.languages.syntax import Reader, ValueReader
+from theus.model.declarations import CONSTRUCTOR
 from theus.model.expressions import CALLED, ELEMENT, INDEXED, OUTSIDE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def _member(reader: Reader, node: Node, role: int) -> int:
 def _this(reader: Reader, node: Node, role: int) -> int:
     """`: this(…)` calls another constructor."""
     this = reader.this(node)
-    return reader.table.member(this, "<new>", CALLED) if role == CALLED else this
+    return reader.table.member(this, CONSTRUCTOR, CALLED) if role == CALLED else this
 
 
 def _generic(reader: Reader, node: Node, role: int) -> int:
@@ -102,17 +103,13 @@ def _implicit_array(reader: Reader, node: Node, role: int) -> int:
     return reader.table.builtin("Array", *[reader.table.held(reader.value(one)) for one in items])
 
 
-def _tuple(reader: Reader, node: Node, role: int) -> int:
-    return reader.table.tuple([reader.value(item) for item in children(node)])
-
-
 def _switch(reader: Reader, node: Node, role: int) -> int:
-    arms = of_type(node, "switch_expression_arm")[:3]
+    arms = children_of(node, "switch_expression_arm")[:3]
     return reader.table.first([_last(reader, arm, VALUE) for arm in arms])
 
 
 def _query(reader: Reader, node: Node, role: int) -> int:
-    selected = of_type(node, "select_clause")[-1:]
+    selected = children_of(node, "select_clause")[-1:]
     return reader.table.builtin("IEnumerable", *[_last(reader, one, VALUE) for one in selected])
 
 
@@ -170,7 +167,7 @@ VALUES: dict[str, ValueReader] = {
     "array_creation_expression": readers.typed("type"),
     "object_creation_expression": readers.typed("type"),
     "implicit_array_creation_expression": _implicit_array,
-    "tuple_expression": _tuple,
+    "tuple_expression": readers.tuple_value,
     "switch_expression": _switch,
     "query_expression": _query,
 }

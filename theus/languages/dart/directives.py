@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from theus.languages.readers import children, part, unquoted
+from theus.languages.readers import child_of, children, part, unquoted
 from theus.languages.syntax import Reader
 from theus.model.declarations import WILDCARD
 from theus.model.expressions import ANY_ROLE, OUTSIDE
@@ -47,7 +47,7 @@ def _top_level(node: Node, kind: str) -> list[Node]:
 
 
 def _prefix(node: Node) -> Node | None:
-    return next((child for child in children(node) if child.type == "identifier"), None)
+    return child_of(node, "identifier")
 
 
 def _elsewhere(reader: Reader, name: str, hiding: Node) -> int:

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.dart.directives import HOOKS
-from theus.languages.readers import children, part
+from theus.languages.readers import children, children_of, part
 from theus.languages.syntax import Parameter, Reader, Syntax
-from theus.model.declarations import EXTENSION_MARK
-from theus.model.expressions import CALLED, OUTSIDE, SELF, TYPE, UNKNOWN, VALUE, Op
+from theus.model.declarations import CONSTRUCTOR, EXTENSION_MARK
+from theus.model.expressions import CALLED, OUTSIDE, SELF, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -55,7 +55,7 @@ def _name(reader: Reader, node: Node, role: int) -> int:
     if role & TYPE or (owner == UNKNOWN and role != CALLED):
         return reader.table.member(owner, name, role)
     extension = reader.name(EXTENSION_MARK + name, node, role)
-    return reader.table.add(Op.MEMBER, name, role, owner, extension)
+    return reader.table.extended(owner, name, role, extension)
 
 
 def _selector(reader: Reader, node: Node, role: int) -> int:
@@ -88,14 +88,14 @@ def _declared_type(reader: Reader, node: Node) -> int:
 
 
 def _constructed(reader: Reader, signature: Node) -> int:
-    names = [child for child in children(signature) if child.type == "identifier"]
+    names = children_of(signature, "identifier")
     return _named_type(reader, names[0]) if names else UNKNOWN
 
 
 def _constructor_name(reader: Reader, node: Node) -> tuple[str, str]:
     signature = next(child for child in children(node) if child.type in _CONSTRUCTORS)
     header = reader.text(signature).partition("(")[0].replace(".", " . ").split() or [""]
-    return header[-1], header[-1] if "." in header else "<new>"
+    return header[-1], header[-1] if "." in header else CONSTRUCTOR
 
 
 def _operator_name(reader: Reader, node: Node) -> tuple[str, str]:
@@ -112,7 +112,7 @@ def _read_extension(reader: Reader, extended: Node) -> None:
 def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
     for child in children(node):
         for one in children(child) if child.type == "optional_formal_parameters" else [child]:
-            names = [name for name in children(one) if name.type == "identifier"]
+            names = children_of(one, "identifier")
             if one.type == "formal_parameter" and names:
                 yield Parameter(names[-1], names[-1], optional=one is not child)
 

@@ -12,14 +12,13 @@ from theus.languages.elixir.lexicon import Imported, lexicon, local, module, mod
 from theus.languages.elixir.shapes import (
     TYPESPECS,
     arguments,
-    child_of,
     form,
     head,
     operator,
     option,
     pairs,
 )
-from theus.languages.readers import children, part
+from theus.languages.readers import child_of, children, part
 from theus.languages.syntax import Reader
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from theus.languages.readers import children, part
+from theus.languages.readers import child_of, children, part
 from theus.languages.syntax import Reader
 
 if TYPE_CHECKING:
@@ -31,10 +31,6 @@ def form(reader: Reader, call: Node | None) -> str:
     """The name that a call without a module is made by."""
     target = part(call, "target") if call else None
     return reader.text(target) if target and target.type == "identifier" else ""
-
-
-def child_of(node: Node, kind: str) -> Node | None:
-    return next((child for child in node.named_children if child.type == kind), None)
 
 
 def arguments(call: Node) -> list[Node]:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from theus.languages.elixir import forms
 from theus.languages.elixir.lexicon import lexicon, module
-from theus.languages.elixir.shapes import TYPESPECS, arguments, child_of, form, head, operator
-from theus.languages.readers import children, part
+from theus.languages.elixir.shapes import TYPESPECS, arguments, form, head, operator
+from theus.languages.readers import child_of, children, part
 from theus.languages.syntax import Reader, Syntax
 from theus.model.expressions import ANY_ROLE, OUTSIDE
 

@@ -174,7 +174,7 @@ SYNTAX = Syntax(
     protocols={
         "key": lambda table, value: table.member(value, "__key__"),
         "element": readers.element,
-        "variadic": lambda table, value: table.builtin("Slice", value),
+        "variadic": readers.collected("Slice"),
     },
     hooks={"import": _read_import, "embedded": _read_embedded, "type_switch": _read_type_switch},
     wrappers=frozenset({"type_declaration", "var_declaration", "const_declaration"}),

@@ -17,7 +17,7 @@ from theus.languages.haskell.declared import declared_names, type_name
 from theus.languages.readers import children, part
 from theus.languages.syntax import Reader
 from theus.model.declarations import WILDCARD
-from theus.model.expressions import ANY_ROLE, OUTSIDE, Op
+from theus.model.expressions import ANY_ROLE, OUTSIDE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -100,7 +100,7 @@ def top_level(reader: Reader, qualifier: str, name: str, root: Node | None) -> i
 
 def _bound(reader: Reader, name: str, at: Node) -> int:
     found = reader.name(name, at, ANY_ROLE)
-    return 0 if reader.table.expressions[found][0] == Op.GLOBAL else found
+    return found if reader.table.is_bound(found) else 0
 
 
 def _own(reader: Reader, name: str, at: Node) -> int:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from theus.languages.haskell.declared import given_names, type_name
 from theus.languages.haskell.imports import meaning, read_module
 from theus.languages.haskell.preprocessor import without_directives, without_prose
-from theus.languages.readers import children, part
+from theus.languages.readers import child_of, children, part
 from theus.languages.syntax import Reader, Syntax
 from theus.model.expressions import ANY_ROLE, OUTSIDE
 
@@ -111,7 +111,7 @@ def _haddock_after(reader: Reader, node: Node) -> str:
 
 
 def _module_doc(reader: Reader, node: Node) -> str:
-    header = next((child for child in children(node) if child.type == "header"), None)
+    header = child_of(node, "header")
     return _haddock(reader, header) if header else ""
 
 

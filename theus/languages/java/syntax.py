@@ -24,9 +24,7 @@ def import_name(reader: Reader, dotted: list[str], at: Node) -> int:
     table = reader.table
     # By convention a class starts with a capital, and the package is what comes before it.
     size = next((n for n, word in enumerate(dotted) if word[:1].isupper()), len(dotted))
-    target = table.namespace("")
-    for word in dotted:
-        target = table.member(target, word, ANY_ROLE)
+    target = table.follow(table.namespace(""), dotted, ANY_ROLE)
     reader.depend(table.module(".".join(dotted[:size])), at, target)
     return target
 
@@ -139,7 +137,7 @@ SYNTAX = Syntax(
     parameters=_parameters,
     protocols={
         "element": readers.element,
-        "variadic": lambda table, value: table.builtin("Array", value),
+        "variadic": readers.collected("Array"),
     },
     expects={
         "cast_expression": readers.expects_type("type"),

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.java.syntax import import_name
 from theus.languages.kotlin import values
-from theus.languages.kotlin.values import child
-from theus.languages.readers import Branch, children, part
+from theus.languages.readers import Branch, child_of, children, part
 from theus.languages.syntax import Reader
 from theus.languages.table import RECEIVER
 from theus.model.declarations import EXTENSION_MARK
@@ -27,17 +26,15 @@ _MAX_OPERATORS = 30
 
 
 def _import(reader: Reader, node: Node) -> None:
-    dotted = [reader.text(word).strip("`") for word in children(child(node, "identifier"))]
+    dotted = [reader.text(word).strip("`") for word in children(child_of(node, "identifier"))]
     if not dotted:
         return
-    if child(node, "wildcard_import"):
+    if child_of(node, "wildcard_import"):
         reader.wildcard(import_name(reader, dotted, node), node)
         return
-    table, renamed = reader.table, child(child(node, "import_alias"), "type_identifier")
+    table, renamed = reader.table, child_of(child_of(node, "import_alias"), "type_identifier")
     name = reader.text(renamed) if renamed else dotted[-1]
-    holder = table.namespace("")
-    for word in dotted[:-1]:
-        holder = table.member(holder, word, ANY_ROLE)
+    holder = table.follow(table.namespace(""), dotted[:-1], ANY_ROLE)
     extension = table.member(holder, EXTENSION_MARK + dotted[-1], ANY_ROLE)
     reader.alias(name, import_name(reader, dotted, node), node)
     reader.alias(EXTENSION_MARK + name, extension, node)
@@ -56,7 +53,7 @@ def _facade(reader: Reader, node: Node) -> None:
 
 
 def _object(reader: Reader, node: Node) -> None:
-    if name := child(node, "type_identifier"):
+    if name := child_of(node, "type_identifier"):
         reader.field("INSTANCE", name, name)
 
 
@@ -76,8 +73,8 @@ def _accessor(reader: Reader, node: Node) -> None:
     for _ in range(2):
         if owner.type in ("getter", "setter"):
             owner = owner.prev_named_sibling or owner
-    if child(node, "function_body") and (keyword := node.child(0)):
-        reader.bind("field", partial(reader.type, child(owner, "variable_declaration")), keyword)
+    if child_of(node, "function_body") and (keyword := node.child(0)):
+        reader.bind("field", partial(reader.type, child_of(owner, "variable_declaration")), keyword)
         if receiver := part(owner, "receiver"):
             reader.bind(SELF, partial(reader.type, receiver), keyword)
 
@@ -103,11 +100,11 @@ def _lambda(reader: Reader, node: Node) -> None:
             else table.first([given(RECEIVER), reader.this(node.parent or node)])
         )
 
-    written = child(node, "lambda_parameters")
+    written = child_of(node, "lambda_parameters")
     if written is None and name not in _SUBJECT_IS_THIS:
         reader.bind("it", partial(given, 0), brace)
     elif written and subject and name in _SUBJECT_IS_IT:
-        only = child(child(written, "variable_declaration"), "simple_identifier")
+        only = child_of(child_of(written, "variable_declaration"), "simple_identifier")
         if only and only.next_sibling is None:
             reader.bind(reader.text(only), partial(given, 0), written.next_sibling or written)
     if name not in _SUBJECT_IS_IT:
@@ -130,9 +127,9 @@ def _navigation(reader: Reader, node: Node) -> None:
 
 
 def _callable(reader: Reader, node: Node) -> None:
-    if child(node, "simple_identifier"):
+    if child_of(node, "simple_identifier"):
         reader.refer("use", partial(values.callable_reference, reader, node, VALUE), node)
-    elif owner := child(node, "type_identifier"):
+    elif owner := child_of(node, "type_identifier"):
         reader.refer("type", partial(reader.type, owner), node)
 
 
@@ -143,8 +140,8 @@ def _type_test(reader: Reader, node: Node) -> None:
     holds = not words & {"!is", "!"}
     if node.type == "type_test":
         entry = node.parent and node.parent.parent
-        subject = child(entry and entry.parent, "when_subject")
-        name = child(child(subject, "variable_declaration") or subject, "simple_identifier")
+        subject = child_of(entry and entry.parent, "when_subject")
+        name = child_of(child_of(subject, "variable_declaration") or subject, "simple_identifier")
         is_alone = entry and entry.named_child_count == 2
         known = iter([(node.end_byte, entry.end_byte, holds)] if entry and is_alone else [])
     else:
@@ -174,7 +171,7 @@ def _branches(test: Node, holds: bool) -> Iterator[Branch]:
     if branch := part(outer, "consequence" if holds else "alternative"):
         yield branch.start_byte, branch.end_byte, True
     elif (body := part(outer, "consequence")) and outer.parent:
-        last = part(child(body, "statements") or body, -1)
+        last = part(child_of(body, "statements") or body, -1)
         if last and last.type == "jump_expression":
             yield outer.end_byte, outer.parent.end_byte, True
 

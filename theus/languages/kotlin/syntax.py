@@ -26,7 +26,7 @@ SYNTAX = Syntax(
     patterns=values.patterns,
     protocols={
         "element": readers.element,
-        "variadic": lambda table, value: table.builtin("Array", value),
+        "variadic": readers.collected("Array"),
     },
     hooks=HOOKS,
     namespace=lambda path, package: package.replace("`", ""),

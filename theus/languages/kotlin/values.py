@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from theus.languages import readers
-from theus.languages.readers import children, part
+from theus.languages.readers import child_of, children, children_of, part
 from theus.languages.syntax import Parameter, Reader, Steps, TypeReader, ValueReader
 from theus.model.declarations import EXTENSION_MARK
-from theus.model.expressions import CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE, Op
+from theus.model.expressions import CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -19,10 +19,6 @@ _GIVE_RECEIVER = frozenset({"also", "apply", "takeIf", "takeUnless"})
 _GIVE_RESULT = frozenset({"let", "run", "use", "with"})
 _CONVERSIONS = frozenset({"toInt", "toLong", "toFloat", "toDouble", "toByte", "toShort"})
 _MAX_CHOICES = 6
-
-
-def child(node: Node | None, kind: str) -> Node | None:
-    return next((found for found in children(node) if found.type == kind), None)
 
 
 def after(node: Node | None, token: str) -> Node | None:
@@ -38,9 +34,7 @@ def after(node: Node | None, token: str) -> Node | None:
 def member(reader: Reader, owner: int, name: Node, role: int) -> int:
     """A true member, or else an extension that is in scope."""
     text = reader.text(name).strip("`")
-    return reader.table.add(
-        Op.MEMBER, text, role, owner, reader.name(EXTENSION_MARK + text, name, role)
-    )
+    return reader.table.extended(owner, text, role, reader.name(EXTENSION_MARK + text, name, role))
 
 
 def selected(node: Node) -> tuple[Node | None, Node | None]:
@@ -75,7 +69,7 @@ def _navigation(reader: Reader, node: Node, role: int) -> int:
 
 
 def callable_reference(reader: Reader, node: Node, role: int) -> int:
-    owner, name = child(node, "type_identifier"), child(node, "simple_identifier")
+    owner, name = child_of(node, "type_identifier"), child_of(node, "simple_identifier")
     value = reader.name(reader.text(owner), owner) if owner else UNKNOWN
     if name is None:
         return reader.table.held(value)
@@ -104,13 +98,13 @@ def called(reader: Reader, call: Node) -> tuple[str, Node | None]:
     if callee is None or callee.type != "simple_identifier":
         left, name = selected(callee) if callee else (None, None)
         return reader.text(name) if name else "", left
-    arguments = child(part(call, -1), "value_arguments")
+    arguments = child_of(part(call, -1), "value_arguments")
     text = reader.text(callee)
     return text, part(arguments, 0) if arguments and text == "with" else None
 
 
 def _trailing(call: Node | None) -> Node | None:
-    return child(child(call and part(call, -1), "annotated_lambda"), "lambda_literal")
+    return child_of(child_of(call and part(call, -1), "annotated_lambda"), "lambda_literal")
 
 
 def _call(reader: Reader, node: Node, role: int) -> int:
@@ -130,7 +124,7 @@ def _call(reader: Reader, node: Node, role: int) -> int:
 
 def _last(reader: Reader, node: Node, role: int) -> int:
     """The value of a block is that of its last statement."""
-    return reader.table.held(reader.value(part(child(node, "statements") or node, -1)))
+    return reader.table.held(reader.value(part(child_of(node, "statements") or node, -1)))
 
 
 def _delegate(reader: Reader, node: Node, role: int) -> int:
@@ -144,7 +138,7 @@ def _delegate(reader: Reader, node: Node, role: int) -> int:
 
 
 def _when(reader: Reader, node: Node, role: int) -> int:
-    entries = [entry for entry in children(node) if entry.type == "when_entry"][:_MAX_CHOICES]
+    entries = children_of(node, "when_entry")[:_MAX_CHOICES]
     return reader.table.union([reader.value(part(entry, -1)) for entry in entries])
 
 
@@ -159,7 +153,7 @@ def _this(reader: Reader, node: Node, role: int) -> int:
     wanted, outer = reader.text(label), node.parent
     while outer:
         if outer.type == "function_declaration":
-            name = child(outer, "simple_identifier")
+            name = child_of(outer, "simple_identifier")
             if name and reader.text(name) == wanted:
                 return reader.type(part(outer, "receiver"))
         outer = outer.parent
@@ -167,7 +161,7 @@ def _this(reader: Reader, node: Node, role: int) -> int:
 
 
 def _super(reader: Reader, node: Node, role: int) -> int:
-    return reader.type(child(node, "user_type")) or readers.parent_class(reader, node, role)
+    return reader.type(child_of(node, "user_type")) or readers.parent_class(reader, node, role)
 
 
 def _index(reader: Reader, node: Node, role: int) -> int:
@@ -198,7 +192,7 @@ def _user_type(reader: Reader, node: Node) -> int:
 
 
 def _function_type(reader: Reader, node: Node) -> int:
-    taken = [reader.type(one) for one in children(child(node, "function_type_parameters"))]
+    taken = [reader.type(one) for one in children(child_of(node, "function_type_parameters"))]
     receiver = reader.type(part(node, "receiver"))
     return reader.table.function(reader.type(part(node, -1)), taken, receiver)
 
@@ -213,7 +207,7 @@ def _package(reader: Reader, node: Node) -> int:
 
 def parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
     if node.type == "parameter_with_optional_type":
-        yield Parameter(child(node, "simple_identifier"), after(node, ":"))
+        yield Parameter(child_of(node, "simple_identifier"), after(node, ":"))
         return
     for found in children(node):
         if found.type in ("variable_declaration", "multi_variable_declaration"):
@@ -223,11 +217,11 @@ def parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
             marks = (
                 before
                 if before and before.type == "parameter_modifiers"
-                else child(found, "modifiers")
+                else child_of(found, "modifiers")
             )
             variadic = marks is not None and "vararg" in reader.text(marks)
             yield Parameter(
-                child(found, "simple_identifier"),
+                child_of(found, "simple_identifier"),
                 after(found, ":"),
                 optional=bool(after(found, "=") or (following and following.type == "=")),
                 variadic=variadic,
@@ -238,7 +232,7 @@ def parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
 def patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
     is_single = node.type == "variable_declaration"
     for position, variable in enumerate([node] if is_single else children(node)):
-        if name := child(variable, "simple_identifier"):
+        if name := child_of(variable, "simple_identifier"):
             yield name, () if is_single else (position,)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from theus.languages import readers
-from theus.languages.readers import children, part
+from theus.languages.readers import children, children_of, part
 from theus.languages.syntax import Parameter, Reader, Syntax
 from theus.model.declarations import WHOLE
 from theus.model.expressions import ANY_ROLE, OUTSIDE, UNKNOWN, VALUE
@@ -114,7 +114,7 @@ def _self(reader: Reader, parameters: Node) -> None:
 
 
 def _locals(reader: Reader, statement: Node) -> None:
-    names = [name for name in children(part(statement, 0)) if name.type == "identifier"]
+    names = children_of(part(statement, 0), "identifier")
     values = children(part(statement, 1))
     is_top = statement.parent and statement.parent.parent and not statement.parent.parent.parent
 

@@ -70,9 +70,7 @@ def instance(reader: Reader, written: str, at: Node) -> int:
 
 def receiver(reader: Reader, at: Node) -> int:
     """An instance of the class that is running, in a static method too."""
-    this = reader.this(at)
-    expression = reader.table.expressions[this]
-    return int(expression[3]) if expression[0] == Op.CLASS_OF else this
+    return reader.table.instance_of(reader.this(at))
 
 
 def class_around(node: Node | None) -> Node | None:

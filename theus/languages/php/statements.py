@@ -69,7 +69,7 @@ def _foreach(reader: Reader, node: Node) -> None:
     def element(name: Node, steps: Steps) -> int:
         value = table.member(reader.value(source), ELEMENT)
         for step in steps:
-            value = table.item(value, step) if isinstance(step, int) else table.member(value, step)
+            value = table.step(value, step)
         return reader.type(name) or value
 
     if target and target.type == "pair":

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from theus.languages import readers
 from theus.languages.php.statements import HOOKS, patterns
 from theus.languages.php.types import TYPES, parameters
 from theus.languages.php.values import VALUES
@@ -22,7 +23,7 @@ SYNTAX = Syntax(
     opaque=dict.fromkeys(_LITERALS, OUTSIDE),
     parameters=parameters,
     patterns=patterns,
-    protocols={"variadic": lambda table, value: table.builtin("array", value)},
+    protocols={"variadic": readers.collected("array")},
     hooks=HOOKS,
     namespace=lambda path, declared: declared,
     roles=dict.fromkeys(("function", "method"), CALLED)

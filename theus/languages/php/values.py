@@ -8,7 +8,8 @@ from theus.languages import readers
 from theus.languages.php import names
 from theus.languages.readers import children, part, unquoted
 from theus.languages.syntax import Reader, ValueReader
-from theus.model.expressions import CALLED, ELEMENT, INDEXED, OUTSIDE, UNKNOWN, VALUE, Op
+from theus.model.declarations import CONSTRUCTOR
+from theus.model.expressions import CALLED, ELEMENT, INDEXED, OUTSIDE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -48,7 +49,7 @@ def _name(reader: Reader, node: Node, role: int) -> int:
     if parent and parent.type in _SCOPED:
         if parent.start_byte == node.start_byte:
             return reader.table.name_of(reader.type(node))
-        name = "<new>" if written == "__construct" else written
+        name = CONSTRUCTOR if written == "__construct" else written
         return reader.table.member(scope_of(reader, part(parent, 0)), name, role)
     return names.resolve(reader, written, node, CALLED if role == CALLED else VALUE)
 
@@ -56,7 +57,7 @@ def _name(reader: Reader, node: Node, role: int) -> int:
 def _variable(reader: Reader, node: Node, role: int) -> int:
     name, table = reader.text(node), reader.table
     value = reader.this(node) if name == "$this" else reader.name(name, node)
-    if table.expressions[value][0] == Op.GLOBAL:
+    if not table.is_bound(value):
         # It comes from a file that includes this one.
         return UNKNOWN
     if value and role == CALLED:

@@ -42,9 +42,7 @@ def quoted_type(reader: Reader, node: Node) -> None:
 def _dotted(reader: Reader, at: Node, dotted: str) -> int:
     first, *rest = dotted.split(".")
     named = reader.name(first, at, TYPE | VALUE if rest else TYPE)
-    for name in rest:
-        named = reader.table.member(named, name, TYPE | VALUE)
-    return named
+    return reader.table.follow(named, rest, TYPE | VALUE)
 
 
 @lru_cache(maxsize=4096)

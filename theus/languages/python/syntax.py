@@ -89,9 +89,8 @@ def _dictionary(reader: Reader, node: Node, role: int) -> int:
 
 
 def _tuple(reader: Reader, node: Node, role: int) -> int:
-    if node.named_child_count > _MAX_ITEMS:
-        return OUTSIDE
-    return reader.table.tuple([reader.value(item) for item in children(node)])
+    is_long = node.named_child_count > _MAX_ITEMS
+    return OUTSIDE if is_long else readers.tuple_value(reader, node, role)
 
 
 def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
@@ -184,8 +183,8 @@ SYNTAX = Syntax(
         "element": _element,
         "entered": _entered,
         "provided": lambda table, value: table.first([table.member(value, "__yielded__"), value]),
-        "yielded": lambda table, value: table.builtin("Iterator", value),
-        "arguments": lambda table, value: table.builtin("Sequence", value),
+        "yielded": readers.collected("Iterator"),
+        "arguments": readers.collected("Sequence"),
         "keywords": lambda table, value: table.builtin("dict", OUTSIDE, value),
     },
     hooks={

@@ -6,10 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from theus.languages.readers import part, unquoted
+from theus.languages.readers import ancestors, part, unquoted
 from theus.languages.ruby.constants import (
-    ancestors,
-    as_instance,
+    MAX_ANCESTORS,
     constant,
     is_in_module,
     me,
@@ -47,12 +46,12 @@ def _method_of(reader: Reader, receiver: int, name: str) -> int:
 
 def _on_self(reader: Reader, name: str, at: Node) -> int:
     table, receiver = reader.table, me(reader, at)
-    if name == "new" and as_instance(reader, receiver) != receiver:
+    if name == "new" and table.instance_of(receiver) != receiver:
         return _initializer(reader, receiver)
     found = reader.name(name, at, CALLED)
-    if table.expressions[found][0] != Op.GLOBAL or not receiver:
+    if table.is_bound(found) or not receiver:
         return found
-    instance = as_instance(reader, receiver)
+    instance = table.instance_of(receiver)
     if instance == receiver and name not in _CORE and is_in_module(reader, at):
         # It may be a method of whatever includes the module, which can only be guessed at.
         hosts = table.member(UNKNOWN, name, CALLED)
@@ -65,7 +64,7 @@ def _on_self(reader: Reader, name: str, at: Node) -> int:
 
 
 def _is_in_loose_block(node: Node) -> bool:
-    around = {one.type for one in ancestors(node)}
+    around = {one.type for one in ancestors(node, MAX_ANCESTORS)}
     return around.isdisjoint(_METHODS) and not around.isdisjoint(("block", "do_block"))
 
 
@@ -81,7 +80,7 @@ def _initializer(reader: Reader, class_: int) -> int:
 
 
 def _super(reader: Reader, node: Node) -> int:
-    for around in ancestors(node):
+    for around in ancestors(node, MAX_ANCESTORS):
         if around.type in _METHODS and (name := part(around, "name")):
             parent = reader.table.super(me(reader, node))
             return reader.table.member(parent, reader.text(name), CALLED) if parent else UNKNOWN
@@ -129,7 +128,7 @@ def read_name(reader: Reader, node: Node, role: int) -> int:
         return table.call(_super(reader, node))
     if (local := variable(reader, name, node)) is not None:
         return local
-    if name == "new" and as_instance(reader, me(reader, node)) != me(reader, node):
+    if name == "new" and table.instance_of(me(reader, node)) != me(reader, node):
         return _new(reader, me(reader, node))
     return me(reader, node) if name in _COPIES else table.call(_on_self(reader, name, node))
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from theus.languages.readers import part
+from theus.languages.readers import ancestors, part
 from theus.languages.syntax import Reader
 from theus.model.expressions import TYPE, UNKNOWN, VALUE, Op
 
@@ -19,31 +19,18 @@ if TYPE_CHECKING:
 _SELF, _NESTING = "<me>", "<nesting>"
 # One that is bound only in the methods of a module.
 _IN_MODULE = "<in module>"
-_MAX_ANCESTORS = 60
+MAX_ANCESTORS = 60
 _ROLE = VALUE | TYPE
-
-
-def ancestors(node: Node) -> list[Node]:
-    found: list[Node] = []
-    while len(found) < _MAX_ANCESTORS and (parent := node.parent):
-        found.append(node := parent)
-    return found
 
 
 def variable(reader: Reader, name: str, at: Node) -> int | None:
     """The value of a local variable, or None if there is none of that name."""
     found = reader.name(name, at, VALUE)
-    return None if reader.table.expressions[found][0] == Op.GLOBAL else found
+    return found if reader.table.is_bound(found) else None
 
 
 def me(reader: Reader, at: Node) -> int:
     return variable(reader, _SELF, at) or UNKNOWN
-
-
-def as_instance(reader: Reader, value: int) -> int:
-    """An instance of `self`, where that is a class."""
-    expression = reader.table.expressions[value]
-    return int(expression[3]) if expression[0] == Op.CLASS_OF else value
 
 
 def is_in_module(reader: Reader, at: Node) -> bool:
@@ -57,7 +44,9 @@ def enter_body(reader: Reader, keyword: Node) -> None:
 
 def enter_method(reader: Reader, keyword: Node) -> None:
     reader.bind(_SELF, partial(reader.this, keyword), keyword)
-    holders = (one.type for one in ancestors(keyword) if one.type in ("class", "module"))
+    holders = (
+        one.type for one in ancestors(keyword, MAX_ANCESTORS) if one.type in ("class", "module")
+    )
     if next(holders, "") == "module":
         reader.bind(_IN_MODULE, lambda: UNKNOWN, keyword)
     reader.bind(_NESTING, partial(_nesting, reader, keyword), keyword)
@@ -66,7 +55,7 @@ def enter_method(reader: Reader, keyword: Node) -> None:
 def _nesting(reader: Reader, at: Node) -> int:
     """The namespaces, outermost first, as one text. `class A::B` does not open `A`."""
     names = []
-    for node in reversed(ancestors(at)):
+    for node in reversed(ancestors(at, MAX_ANCESTORS)):
         if node.type in ("class", "module") and (body := part(node, "body")):
             names.append(_namespace_of(reader, node, body))
     return reader.table.namespace(" ".join(names))
@@ -122,7 +111,7 @@ def read_type(reader: Reader, node: Node) -> int:
     how = reader.text(part(call, "method") or call)
     named = constant(reader, node, inherited=False)
     mixin = table.instance(named)
-    if how == "extend" or any(one.type == "singleton_class" for one in ancestors(call)[:2]):
+    if how == "extend" or any(one.type == "singleton_class" for one in ancestors(call, 2)):
         return table.class_of(mixin)
     if how == "prepend":
         return table.super(mixin)
@@ -134,10 +123,10 @@ def read_type(reader: Reader, node: Node) -> int:
 
 
 def is_in_type_body(statement: Node) -> bool:
-    return all(node.type not in ("method", "singleton_method") for node in ancestors(statement)[:2])
+    return all(node.type not in ("method", "singleton_method") for node in ancestors(statement, 2))
 
 
 def read_mixin(reader: Reader, node: Node) -> None:
-    around = [one.type for one in ancestors(node)[3:4]]
+    around = [one.type for one in ancestors(node, 4)[3:]]
     kind = "inherit" if around in (["class"], ["module"]) else "use"
     reader.refer(kind, partial(constant, reader, node, inherited=False), node)

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from theus.languages.readers import children, part
+from theus.languages.readers import children, children_of, part
 from theus.languages.rust import paths
 from theus.languages.rust.paths import MACRO
 from theus.languages.syntax import Reader
@@ -73,7 +73,7 @@ def read_extension_traits(reader: Reader, root: Node) -> None:
         return reader.table.union(list(map(reader.table.instance, named)))
 
     # An alias is bound in the scope at its node, so that node must not open one.
-    places = [item for item in children(root) if item.type == "use_declaration"]
+    places = children_of(root, "use_declaration")
     if traits:
         reader.alias(paths.EXTENSION_TRAITS, union, places[0] if places else root, VALUE)
 
@@ -175,6 +175,6 @@ def _defined(block: Node) -> dict[bytes | None, int]:
 
 def _target(reader: Reader, names: list[str], at: Node, role: int) -> int:
     found = paths.meaning(reader, names, at, role)
-    if role == TYPE and len(names) == 1 and not paths.is_bound(reader, found):
+    if role == TYPE and len(names) == 1 and not reader.table.is_bound(found):
         return reader.table.either(reader.table.module(names[0]), found)
     return found

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from theus.languages.readers import part
+from theus.languages.readers import ancestors, part
 from theus.languages.syntax import Reader
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE, Op
 
@@ -22,16 +22,10 @@ _GENERIC = ("generic_type", "generic_type_with_turbofish")
 _MAX_ANCESTORS = 200
 
 
-def ancestors(node: Node) -> Iterator[Node]:
-    for _ in range(_MAX_ANCESTORS):
-        if (above := node.parent) is None:
-            return
-        yield (node := above)
-
-
 def inline_modules(reader: Reader, at: Node) -> list[str]:
     """The names of the `mod` blocks around a node, from the outermost."""
-    names = [part(node, "name") for node in ancestors(at) if node.type == "mod_item"]
+    around = ancestors(at, _MAX_ANCESTORS)
+    names = [part(node, "name") for node in around if node.type == "mod_item"]
     return [reader.text(name) for name in reversed(names) if name]
 
 
@@ -46,20 +40,15 @@ def split(reader: Reader, node: Node | None) -> tuple[Node | None, list[str]]:
     return None, [reader.text(node) if node else "", *reversed(names)]
 
 
-def is_bound(reader: Reader, meaning: int) -> bool:
-    return bool(reader.table.expressions[meaning][0] != Op.GLOBAL)
-
-
 def own_type(reader: Reader, at: Node) -> int:
     """`Self`: the type of the `impl` around, or whichever one has the trait around."""
     bound = reader.name("Self", at)
-    return bound if is_bound(reader, bound) else reader.this(at)
+    return bound if reader.table.is_bound(bound) else reader.this(at)
 
 
 def follow(reader: Reader, start: int, names: Sequence[str], role: int) -> int:
-    for name in names[:-1]:
-        start = reader.table.member(start, name, TYPE)
-    return reader.table.member(start, names[-1], role) if names else start
+    owner = reader.table.follow(start, names[:-1], TYPE)
+    return reader.table.member(owner, names[-1], role) if names else start
 
 
 def from_module(reader: Reader, names: Sequence[str], at: Node, role: int) -> int:
@@ -91,7 +80,7 @@ def meaning(reader: Reader, names: Sequence[str], at: Node, role: int) -> int:
         start = table.class_of(own) if names[1:] else table.name_of(own)
     else:
         start = reader.name(first, at, TYPE if names[1:] else role)
-        if names[1:] and not first[0].isupper() and not is_bound(reader, start):
+        if names[1:] and not first[0].isupper() and not reader.table.is_bound(start):
             start = table.either(table.module(first), start)
     return follow(reader, start, names[1:], role)
 
@@ -114,6 +103,6 @@ def read_path(reader: Reader, node: Node, role: int) -> int:
 def method(reader: Reader, receiver: int, name: str, at: Node) -> int:
     """A method of the receiver's type, or else of an extension trait that is in scope."""
     own, traits = reader.table.member(receiver, name, CALLED), reader.name(EXTENSION_TRAITS, at)
-    if own == receiver or not is_bound(reader, traits):
+    if own == receiver or not reader.table.is_bound(traits):
         return own
     return reader.table.add(Op.EITHER, name, 0, own, reader.table.member(traits, name, CALLED), own)

@@ -121,7 +121,7 @@ def _value(reader: Reader, source: Node, way: _Way) -> int:
         if isinstance(step, _Field):
             value = _field(reader, value, step)
         else:
-            value = table.item(value, step) if isinstance(step, int) else table.member(value, step)
+            value = table.step(value, step)
     return value
 
 

@@ -66,7 +66,7 @@ def _name(reader: Reader, node: Node, role: int) -> int:
 
 def _self(reader: Reader, node: Node, role: int) -> int:
     typed = reader.name("self", node)
-    return typed if paths.is_bound(reader, typed) else reader.this(node)
+    return typed if reader.table.is_bound(typed) else reader.this(node)
 
 
 def _index(reader: Reader, node: Node, role: int) -> int:
@@ -113,9 +113,7 @@ VALUES: dict[str, ValueReader] = {
     "await_expression": lambda reader, node, role: awaited(
         reader.table, reader.value(part(node, 0))
     ),
-    "tuple_expression": lambda reader, node, role: reader.table.tuple(
-        [reader.value(item) for item in children(node)]
-    ),
+    "tuple_expression": readers.tuple_value,
     "array_expression": lambda reader, node, role: reader.table.builtin(
         "Slice", reader.value(part(node, 0))
     ),

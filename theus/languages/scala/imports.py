@@ -61,18 +61,12 @@ def _take(reader: Reader, node: Node, path: list[str], name: str) -> None:
 def _depend(reader: Reader, node: Node, path: list[str]) -> None:
     import_name(reader, path[path[0] == "_root_" :] or path, node)
     if package := reader.namespace(node):
-        reader.depend(_followed(reader, reader.table.namespace(package), path), node)
+        reader.depend(reader.table.follow(reader.table.namespace(package), path, ANY_ROLE), node)
 
 
 def _meaning(reader: Reader, node: Node, path: list[str]) -> int:
     table, root = reader.table, reader.table.namespace("")
     if path[0] == "_root_":
-        return _followed(reader, root, path[1:])
-    in_scope = _followed(reader, reader.name(path[0], node, VALUE), path[1:])
-    return table.either(in_scope, _followed(reader, root, path))
-
-
-def _followed(reader: Reader, start: int, words: list[str]) -> int:
-    for word in words:
-        start = reader.table.member(start, word, ANY_ROLE)
-    return start
+        return table.follow(root, path[1:], ANY_ROLE)
+    in_scope = table.follow(reader.name(path[0], node, VALUE), path[1:], ANY_ROLE)
+    return table.either(in_scope, table.follow(root, path, ANY_ROLE))

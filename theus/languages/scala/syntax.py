@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from theus.languages import readers
-from theus.languages.readers import children, part
+from theus.languages.readers import child_of, children, part
 from theus.languages.scala.imports import read_import, read_package
 from theus.languages.syntax import Parameter, Reader, Steps, Syntax
 from theus.model.declarations import EXTENSION_MARK
-from theus.model.expressions import CALLED, TYPE, UNKNOWN, VALUE, Op
+from theus.model.expressions import CALLED, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -30,7 +30,7 @@ _LITERALS = {
 def _member(reader: Reader, owner: Node | None, name: Node, role: int) -> int:
     text, value = reader.text(name), reader.value(owner)
     in_scope = reader.name(EXTENSION_MARK + text, name, CALLED)
-    return reader.table.add(Op.MEMBER, text, role, value, in_scope)
+    return reader.table.extended(value, text, role, in_scope)
 
 
 def _name(reader: Reader, node: Node, role: int) -> int:
@@ -108,7 +108,7 @@ def _read_pattern(reader: Reader, node: Node) -> None:
 def _read_extension(reader: Reader, name: Node) -> None:
     """Each function of an extension sees the extension's parameters."""
     extension = name.parent and name.parent.parent
-    taken = next((node for node in children(extension) if node.type == "parameters"), None)
+    taken = child_of(extension, "parameters")
     for parameter in _parameters(reader, taken) if taken else ():
         if parameter.pattern:
             reader.bind(reader.text(parameter.pattern), partial(reader.type, parameter.type), name)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from theus.languages.readers import children, part
+from theus.languages.readers import children, children_of, part
 from theus.languages.syntax import Parameter, Reader, Steps
 from theus.model.expressions import ELEMENT, UNKNOWN
 
@@ -82,7 +82,7 @@ def _bind_condition(reader: Reader, row: list[Node]) -> None:
 
 
 def read_pattern(reader: Reader, node: Node) -> None:
-    patterns = [child for child in children(node) if child.type == "pattern"]
+    patterns = children_of(node, "pattern")
     if node.type == "catch_block" and not patterns:
         _hide(reader, "error", node.children[0])
     for pattern in patterns:

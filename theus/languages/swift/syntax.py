@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from theus.languages import readers
-from theus.languages.readers import children, part, unquoted
+from theus.languages.readers import child_of, children, part, unquoted
 from theus.languages.swift import bindings
 from theus.languages.swift.bindings import NAME
 from theus.languages.swift.modules import NAMESPACE
@@ -60,7 +60,7 @@ def _prepare(text: str) -> str:
 
 
 def _read_import(reader: Reader, node: Node) -> None:
-    written = next((child for child in children(node) if child.type == "identifier"), None)
+    written = child_of(node, "identifier")
     if written:
         name = reader.text(written).partition(".")[0]
         module = reader.table.module(name)
@@ -144,11 +144,6 @@ def _prefixed(reader: Reader, node: Node, role: int) -> int:
     return wanted and reader.table.member(reader.table.class_of(wanted), reader.text(operand), role)
 
 
-def _declared_type(reader: Reader, node: Node, child: Node) -> int:
-    before = child.prev_named_sibling
-    return reader.type(before) if before and before.type == "type_annotation" else UNKNOWN
-
-
 def _subscript(reader: Reader, node: Node, role: int) -> int:
     suffix, table = part(node, -1), reader.table
     if suffix is None or not _is_subscript(suffix):
@@ -225,9 +220,9 @@ SYNTAX = Syntax(
     },
     parameters=bindings.parameters,
     patterns=bindings.patterns,
-    protocols={"variadic": lambda table, value: table.builtin("Array", value)},
+    protocols={"variadic": readers.collected("Array")},
     expects={
-        "property_declaration": _declared_type,
+        "property_declaration": readers.expects_type_before("type_annotation"),
         "value_argument": readers.passes_expectation,
         "assignment": lambda reader, node, child: reader.table.held(reader.value(part(node, 0))),
     },

@@ -78,11 +78,6 @@ def _binary(reader: Reader, node: Node, role: int) -> int:
     return reader.value(part(node, "left")) if unwraps else UNKNOWN
 
 
-def _declared_type(reader: Reader, node: Node, child: Node) -> int:
-    before = child.prev_named_sibling
-    return reader.type(before) if before and before.type == "ErrorUnionExpr" else UNKNOWN
-
-
 SYNTAX = Syntax(
     grammar="zig",
     queries=(_HERE / "query.scm",),
@@ -99,8 +94,8 @@ SYNTAX = Syntax(
     types={"ErrorUnionExpr": chains.expression_type},
     parameters=_parameters,
     expects={
-        "VarDecl": _declared_type,
-        "ContainerField": _declared_type,
+        "VarDecl": readers.expects_type_before("ErrorUnionExpr"),
+        "ContainerField": readers.expects_type_before("ErrorUnionExpr"),
         "UnaryExpr": readers.passes_expectation,
     },
     hooks={
