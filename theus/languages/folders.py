@@ -4,6 +4,8 @@ Invariant: no result leads out of the root, whatever an import or a manifest say
 """
 
 from collections.abc import Iterator
+from itertools import takewhile
+from operator import eq
 
 
 def parent(path: str) -> str:
@@ -24,6 +26,11 @@ def upward(folder: str) -> Iterator[str]:
 
 def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
+
+
+def shared_depth(one: str, other: str) -> int:
+    """How many leading parts two paths have in common."""
+    return sum(takewhile(bool, map(eq, one.split("/"), other.split("/"))))
 
 
 def joined(folder: str, written: str) -> str | None:

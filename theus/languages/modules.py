@@ -4,8 +4,12 @@ Invariant: rules learn about the repository through the `Workspace` alone and ke
 It records each question, misses too, and that is how an edit finds the files it affects.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple, Protocol, TypeVar
+
+from theus.languages.folders import child, joined, upward
+from theus.languages.spec import ManifestError, ManifestReader
 
 T = TypeVar("T")
 
@@ -75,3 +79,24 @@ class ModuleRules:
     def surroundings(self, workspace: Workspace, path: str) -> Sequence[str]:
         """The files whose providers `path` can use without importing them, nearest first."""
         return ()
+
+
+def file_module(workspace: Workspace, folder: str, written: str) -> Module | None:
+    """The file that a path written in `folder` leads to, if it is there."""
+    path = joined(folder, written)
+    return Module(file=path) if path and workspace.is_file(path) else None
+
+
+def folder_with(workspace: Workspace, start: str, filename: str) -> str | None:
+    """The nearest folder at or above `start` that holds a file of this name."""
+    return next((f for f in upward(start) if workspace.is_file(child(f, filename))), None)
+
+
+def packages_in(workspace: Workspace, readers: Iterable[tuple[str, ManifestReader]]) -> list[str]:
+    """What all the manifests of these names ask for. Extraction reports those that are broken."""
+    found: list[str] = []
+    for filename, read in readers:
+        for path in workspace.named(filename):
+            with suppress(ManifestError):
+                found += [dependency.package for dependency in read(workspace.text(path) or "")]
+    return found

@@ -10,6 +10,12 @@ from typing import NamedTuple
 
 from theus.model.graph import Node
 
+_ABSTRACT = re.compile(r"\babstract\b")
+
+
+def source_of(node: Node, lines: Callable[[str], list[str]]) -> list[str]:
+    return lines(node.path or "")[(node.start_line or 1) - 1 : node.end_line]
+
 
 class Case(NamedTuple):
     """Something that may be a test."""
@@ -23,6 +29,16 @@ class Case(NamedTuple):
     lines: Callable[[str], list[str]]
     # For the rules to remember, during one selection, whether a class holds tests.
     verdicts: dict[str, bool]
+
+    def concrete_top(self, *kinds: str) -> Node | None:
+        """The top-level symbol, if it is of one of these kinds and is not abstract."""
+        top = self.chain[0] if self.chain else None
+        return top if top and top.kind in kinds and not _ABSTRACT.search(top.signature) else None
+
+    def class_matches(self, top: Node, pattern: re.Pattern[str]) -> bool:
+        """Whether a line of `top`, or of a class of the lineage, has the pattern."""
+        bodies = (source_of(node, self.lines) for node in (top, *self.lineage))
+        return any(pattern.search(line) for body in bodies for line in body)
 
 
 class TestRules:

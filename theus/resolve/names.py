@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
-from operator import eq
 from typing import TYPE_CHECKING
 
+from theus.languages.folders import shared_depth
 from theus.languages.modules import Module
 from theus.model.declarations import (
     ALIAS,
@@ -263,11 +262,9 @@ def _nearest(unit: Unit, rivals: list[Definition]) -> Named:
 
     A few that are as close as each other are one thing, written once for each platform.
     """
-    parts = unit.path.split("/")
 
     def distance(definition: Definition) -> tuple[bool, int]:
-        same = map(eq, parts, definition.unit.path.split("/"))
-        return bool(definition.flags & PROTOTYPE), -sum(takewhile(bool, same))
+        return bool(definition.flags & PROTOTYPE), -shared_depth(unit.path, definition.unit.path)
 
     rivals = sorted(rivals, key=distance)
     if unit.syntax.overloads:

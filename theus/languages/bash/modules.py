@@ -3,8 +3,8 @@
 A path that starts with a variable is known only by its end, so the nearest file that fits is taken.
 """
 
-from theus.languages.folders import joined, parent, upward
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
+from theus.languages.folders import parent, upward
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, file_module
 
 # Stands for the start of a path that is worked out when the script runs.
 ANYWHERE = "*/"
@@ -15,8 +15,8 @@ class BashModules(ModuleRules):
         tail, home = module.removeprefix(ANYWHERE), parent(importer)
         # A plain path is from the working folder: commonly the script's own, or the root.
         for folder in upward(home) if tail != module else (home, ""):
-            if (path := joined(folder, tail)) and workspace.is_file(path):
-                return Module(file=path)
+            if found := file_module(workspace, folder, tail):
+                return found
         if tail != module:
             namesakes = workspace.named(tail.rpartition("/")[2])
             fitting = [path for path in namesakes if path.endswith(f"/{tail}")]

@@ -2,7 +2,8 @@
 
 import re
 
-from theus.languages.spec import Dependency, ManifestError, ManifestReader
+from theus.languages.manifests import parse_json
+from theus.languages.spec import Dependency, ManifestReader
 from theus.text.lines import line_finder, string_lines
 
 _REFERENCE = r"([a-z0-9_][\w+.-]{0,100})/[\w\[<>~^]"
@@ -15,14 +16,7 @@ _REQUIREMENT = re.compile(
 
 
 def read_vcpkg(text: str) -> list[Dependency]:
-    import json
-
-    try:
-        manifest = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise ManifestError(f"not valid JSON: {error}") from None
-    if not isinstance(manifest, dict):
-        raise ManifestError("not a JSON object")
+    manifest = parse_json(text)
     features = manifest.get("features")
     found, own = [], ("", manifest.get("name"))
     lines = string_lines(text, max(text.find('"dependencies"'), 0))

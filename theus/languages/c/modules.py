@@ -5,12 +5,10 @@ those that builds usually name, and last any file whose path ends in the same wa
 """
 
 import re
-from contextlib import suppress
 
 from theus.languages.c.manifests import READERS
 from theus.languages.folders import child, is_within, joined, parent, upward
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
-from theus.languages.spec import ManifestError
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, packages_in
 
 _BUILD_FILES = ("CMakeLists.txt", "Makefile", "Makefile.am", "meson.build", "compile_flags.txt")
 _FLAG = re.compile(r"(?<![\w-])-(?:I|isystem|iquote)\s*([^\s\"']+)")
@@ -88,11 +86,8 @@ def _package(workspace: Workspace, written: str) -> str | None:
 
 def _declared(workspace: Workspace) -> dict[str, str]:
     found: dict[str, str] = {}
-    for filename, read in READERS.items():
-        for path in workspace.named(filename):
-            with suppress(ManifestError):
-                for package, _ in read(workspace.text(path) or ""):
-                    found.setdefault(_plain(package.partition("/")[2]), package)
+    for package in packages_in(workspace, READERS.items()):
+        found.setdefault(_plain(package.partition("/")[2]), package)
     return found
 
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from theus.languages.manifests import parse_xml
 from theus.languages.spec import Dependency, ManifestReader
-from theus.languages.xml_manifests import parse_xml
 
 _REFERENCES = {"PackageReference": "Include", "GlobalPackageReference": "Include"} | {
     "PackageVersion": "Include",

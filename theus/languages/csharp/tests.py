@@ -18,14 +18,8 @@ class CSharpTests(TestRules):
     )
 
     def name(self, case: Case) -> str | None:
-        top = case.chain[0] if case.chain else None
-        if top is None or top.kind != "class" or re.search(r"\babstract\b", top.signature):
-            return None
-        if not any(
-            _DECLARES_TEST.search(line)
-            for node in (top, *case.lineage)
-            for line in case.lines(node.path or "")[(node.start_line or 1) - 1 : node.end_line]
-        ):
+        top = case.concrete_top("class")
+        if top is None or not case.class_matches(top, _DECLARES_TEST):
             return None
         above = case.lines(case.path)[: top.start_line]
         namespaces = [found[1] for found in map(_NAMESPACE.match, above) if found]

@@ -5,7 +5,7 @@ import re
 from theus.languages import folders
 from theus.languages.dart.directives import OWN_LIBRARY
 from theus.languages.dart.manifests import package_name
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, file_module
 
 _PART = re.compile(r"""^part +["']([^"'\n]+)""", re.MULTILINE)
 
@@ -25,8 +25,7 @@ class DartModules(ModuleRules):
                 return Module(package=f"pub/{name}")
             own = [root for root in roots if folders.is_within(importer, root)]
             folder = folders.child(max(own, key=len, default=roots[0]), "lib")
-        path = folders.joined(folder, module)
-        return Module(file=path) if path and workspace.is_file(path) else None
+        return file_module(workspace, folder, module)
 
 
 def _roots(workspace: Workspace) -> dict[str, list[str]]:

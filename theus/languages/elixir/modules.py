@@ -1,7 +1,7 @@
 """Which dependency holds a module. The repository's own modules are found by their names."""
 
 from theus.languages.elixir.manifests import read_mix
-from theus.languages.modules import Module, ModuleRules, Workspace
+from theus.languages.modules import Module, ModuleRules, Workspace, packages_in
 
 
 class ElixirModules(ModuleRules):
@@ -15,8 +15,5 @@ class ElixirModules(ModuleRules):
 
 
 def _declared(workspace: Workspace) -> dict[str, str]:
-    return {
-        dependency.package.removeprefix("hex/").replace("_", ""): dependency.package
-        for path in workspace.named("mix.exs")
-        for dependency in read_mix(workspace.text(path) or "")
-    }
+    packages = packages_in(workspace, [("mix.exs", read_mix)])
+    return {package.removeprefix("hex/").replace("_", ""): package for package in packages}

@@ -1,8 +1,8 @@
 """Which folder a Go import path means. A package is the namespace of its folder."""
 
-from theus.languages.folders import child, is_within, joined, parent, upward
+from theus.languages.folders import child, is_within, joined, parent
 from theus.languages.go.manifests import directives
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, folder_with
 
 
 def namespace_of(path: str, package: str) -> str:
@@ -15,7 +15,7 @@ class GoModules(ModuleRules):
     def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
         if module.startswith("."):
             return _package(workspace, joined(parent(importer), module))
-        home = workspace.cached(_nearest, parent(importer), "go.mod")
+        home = workspace.cached(folder_with, parent(importer), "go.mod")
         return workspace.cached(_locate, home, module)
 
 
@@ -41,7 +41,7 @@ def _roots(workspace: Workspace, home: str | None) -> dict[str, str]:
     roots: dict[str, str] = {}
     folders = [parent(path) for path in workspace.named("go.mod")][::-1]
     manifests = [] if home is None else [(home, "go.mod")]
-    if home is not None and (work := _nearest(workspace, home, "go.work")) is not None:
+    if home is not None and (work := folder_with(workspace, home, "go.work")) is not None:
         used = directives(workspace.text(child(work, "go.work")) or "", "use")
         folders += [f for words, _ in used if (f := joined(work, words[0])) is not None]
         manifests.append((work, "go.work"))
@@ -59,10 +59,6 @@ def _roots(workspace: Workspace, home: str | None) -> dict[str, str]:
 def _module_path(workspace: Workspace, folder: str) -> str:
     found = directives(workspace.text(child(folder, "go.mod")) or "", "module")
     return next((words[0] for words, _ in found), "")
-
-
-def _nearest(workspace: Workspace, folder: str, filename: str) -> str | None:
-    return next((f for f in upward(folder) if workspace.is_file(child(f, filename))), None)
 
 
 def _package(workspace: Workspace, folder: str | None) -> Module | None:

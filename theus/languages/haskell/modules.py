@@ -1,9 +1,8 @@
 """Which file a Haskell module is: `A.B` is `A/B.hs` under some folder of sources."""
 
 import re
-from itertools import takewhile
-from operator import eq
 
+from theus.languages.folders import shared_depth
 from theus.languages.modules import Module, ModuleRules, Workspace
 
 _SUFFIXES = (".hs", ".hsc", ".lhs")
@@ -62,5 +61,4 @@ def _files(workspace: Workspace, module: str) -> list[str]:
 
 
 def _closeness(importer: str, path: str) -> tuple[int, int]:
-    parts = path.split("/")
-    return sum(takewhile(bool, map(eq, importer.split("/"), parts))), -len(parts)
+    return shared_depth(importer, path), -path.count("/")

@@ -2,8 +2,8 @@
 
 import re
 
+from theus.languages.manifests import parse_xml
 from theus.languages.spec import Dependency, ManifestReader
-from theus.languages.xml_manifests import parse_xml
 
 _COORDINATES = re.compile(
     r"""["']([\w.-]{1,200}):([\w.-]{1,200})(?::[^"'\n]{0,100})?["']"""

@@ -1,11 +1,10 @@
 """Whether an imported package is the repository's, and if not, which dependency holds it."""
 
 import re
-from contextlib import suppress
 
 from theus.languages.java.manifests import READERS
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
-from theus.languages.spec import ManifestError, ManifestReader
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, packages_in
+from theus.languages.spec import ManifestReader
 
 Manifests = tuple[tuple[str, ManifestReader], ...]
 
@@ -38,9 +37,4 @@ def _dependency(workspace: Workspace, package: str, others: Manifests) -> Module
 
 
 def _declared(workspace: Workspace, others: Manifests) -> list[str]:
-    names = set()
-    for filename, read in (*READERS.items(), *others):
-        for path in workspace.named(filename):
-            with suppress(ManifestError):
-                names |= {dependency.package for dependency in read(workspace.text(path) or "")}
-    return sorted(names)
+    return sorted(set(packages_in(workspace, (*READERS.items(), *others))))

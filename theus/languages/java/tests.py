@@ -20,16 +20,8 @@ class JavaTests(TestRules):
     implicit_members = re.compile(r"toString|equals|hashCode|compareTo|iterator|close|run|call")
 
     def name(self, case: Case) -> str | None:
-        if not case.chain:
-            return None
-        top = case.chain[0]
-        if top.kind != "class" or re.search(r"\babstract\b", top.signature):
-            return None
-        bodies = (
-            case.lines(node.path or "")[(node.start_line or 1) - 1 : node.end_line]
-            for node in (top, *case.lineage)
-        )
-        if not any(self.declares_test.search(line) for body in bodies for line in body):
+        top = case.concrete_top("class")
+        if top is None or not case.class_matches(top, self.declares_test):
             return None
         package = next(filter(None, map(self.package.match, case.lines(case.path))), None)
         return f"{package[1]}.{top.label}" if package else top.label

@@ -6,6 +6,7 @@ Invariant: a package has the name under which code imports it, so both meet at o
 import json
 import re
 
+from theus.languages.manifests import parse_json
 from theus.languages.spec import Dependency, ManifestError
 
 DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
@@ -23,14 +24,7 @@ def package_id(name: str) -> str | None:
 
 def read_package_json(text: str) -> list[Dependency]:
     text = text.removeprefix("\ufeff")
-    try:
-        manifest = json.loads(text)
-    except RecursionError as error:
-        raise ManifestError("JSON nested too deeply") from error
-    except ValueError as error:
-        raise ManifestError(f"not valid JSON: {error}") from error
-    if not isinstance(manifest, dict):
-        raise ManifestError("not a JSON object")
+    manifest = parse_json(text)
     lines = _key_lines(text)
     found = set()
     for field in DEPENDENCY_FIELDS:

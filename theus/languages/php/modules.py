@@ -6,9 +6,10 @@ A name of the repository's own is found by its namespace, whatever the autoloade
 import re
 from contextlib import suppress
 
-from theus.languages.folders import child, joined, parent, upward
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
-from theus.languages.php.manifests import json_object, read_composer
+from theus.languages.folders import child, parent, upward
+from theus.languages.manifests import parse_json
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, file_module
+from theus.languages.php.manifests import read_composer
 from theus.languages.spec import ManifestError
 
 
@@ -24,8 +25,8 @@ class PhpModules(ModuleRules):
             return OUTSIDE
         # The include path and the working folder are not known: each folder above may be one.
         for start in (folder,) if module.startswith("./") else upward(folder):
-            if (path := joined(start, module)) and workspace.is_file(path):
-                return Module(file=path)
+            if found := file_module(workspace, start, module):
+                return found
         return OUTSIDE if "vendor/" in module else None
 
 
@@ -60,7 +61,7 @@ def _locked(workspace: Workspace, root: str) -> list[tuple[str, str]]:
     found = []
     # A lock file of another shape says no more than none.
     with suppress(ManifestError, AttributeError, KeyError, TypeError):
-        lock = json_object(workspace.text(child(root, "composer.lock")) or "")
+        lock = parse_json(workspace.text(child(root, "composer.lock")) or "")
         for package in (*lock.get("packages", ()), *lock.get("packages-dev", ())):
             for standard in ("psr-4", "psr-0"):
                 for prefix in filter(None, package.get("autoload", {}).get(standard, ())):

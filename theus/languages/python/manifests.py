@@ -10,8 +10,8 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from theus.languages.manifests import parse_toml
 from theus.languages.spec import Dependency, ManifestError
-from theus.text.toml import read_toml
 
 _REQUIREMENT = re.compile(r"\s*+([A-Za-z0-9][A-Za-z0-9._-]*+)\s*+(?:$|[\[(<>=!~;@,#]|--)")
 _EGG = re.compile(r"[#&]egg=([A-Za-z0-9][A-Za-z0-9._-]*+)")
@@ -119,13 +119,6 @@ def read_setup_py(text: str) -> list[Dependency]:
         if (name := _name(item))
     }
     return [Dependency(package, line) for line, package in sorted(found)]
-
-
-def parse_toml(text: str) -> dict[str, Any]:
-    try:
-        return read_toml(text)
-    except ValueError as error:
-        raise ManifestError(f"not valid TOML: {error}") from error
 
 
 def parse_ini(text: str) -> dict[str, dict[str, str]]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from theus.languages.folders import child, joined, parent, upward
+from theus.languages.manifests import parse_toml
 from theus.languages.modules import Workspace
 from theus.languages.python import manifests
 from theus.languages.spec import ManifestError
@@ -56,7 +57,7 @@ def project_at(workspace: Workspace, folder: str) -> Project:
     written: list[str] = []
     toml, ini, script = (workspace.text(child(folder, name)) or "" for name in _PROJECT_FILES)
     with suppress(ManifestError):
-        document = manifests.parse_toml(toml)
+        document = parse_toml(toml)
         names += _strings(document, ("project", "name"))
         names += _strings(document, ("tool", "poetry", "name"))
         for setting in _ROOT_SETTINGS:

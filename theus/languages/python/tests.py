@@ -2,7 +2,7 @@
 
 import re
 
-from theus.languages.testing import Case, TestRules
+from theus.languages.testing import Case, TestRules, source_of
 from theus.model.graph import Node
 
 _FILE = re.compile(r"(^|/)(test_[^/]*|[^/]*_tests?|tests)\.py$")
@@ -34,7 +34,7 @@ class PythonTests(TestRules):
                 case.verdicts[key] = _is_collected(case)
             if not case.verdicts[key]:
                 return None
-        if any(map(_FIXTURE.match, _source(case, test))):
+        if any(map(_FIXTURE.match, source_of(test, case.lines))):
             return None
         return "::".join([case.path, *(node.label for node in case.chain)])
 
@@ -65,12 +65,9 @@ def _is_named(node: Node) -> bool:
     return node.label.startswith("Test")
 
 
-def _source(case: Case, node: Node) -> list[str]:
-    return case.lines(node.path or "")[(node.start_line or 1) - 1 : node.end_line]
-
-
 def _own_members(case: Case, node: Node) -> list[str]:
     """The lines of a class's body that are indented no further than its first."""
-    lines = [(len(line) - len(line.lstrip()), line) for line in _source(case, node) if line.strip()]
+    written = source_of(node, case.lines)
+    lines = [(len(line) - len(line.lstrip()), line) for line in written if line.strip()]
     inner = next((indent for indent, _ in lines if indent > lines[0][0]), 0)
     return [line for indent, line in lines if indent == inner]

@@ -4,20 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from theus.languages.spec import Dependency, ManifestError
+from theus.languages.manifests import parse_toml
+from theus.languages.spec import Dependency
 
 Settings = dict[str, Any]
 _SORTS = ("dependencies", "dev-dependencies", "build-dependencies")
 _HEADER = re.compile(r"\s*\[([^\]]*)\]")
-
-
-def parse(text: str) -> Settings:
-    from theus.text.toml import read_toml
-
-    try:
-        return read_toml(text)
-    except ValueError as error:
-        raise ManifestError(f"not valid TOML: {error}") from None
 
 
 def section(settings: object, *keys: str) -> Settings:
@@ -36,7 +28,7 @@ def dependencies(manifest: Settings) -> Iterator[tuple[str, Settings]]:
 
 
 def read_cargo(text: str) -> list[Dependency]:
-    manifest = parse(text)
+    manifest = parse_toml(text)
     declared = [*dependencies(manifest), *dependencies(section(manifest, "workspace"))]
     lines = _lines(text)
     found = (

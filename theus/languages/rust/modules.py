@@ -7,8 +7,9 @@ A module is written as `crate`, `super LEVELS`, a crate's name, `mod a/b` for a 
 import re
 
 from theus.languages.folders import child, joined, parent, upward
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
-from theus.languages.rust.manifests import Settings, dependencies, parse, section
+from theus.languages.manifests import parse_toml
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, folder_with
+from theus.languages.rust.manifests import Settings, dependencies, section
 from theus.languages.spec import ManifestError
 
 _MANIFEST = "Cargo.toml"
@@ -102,12 +103,12 @@ def _is_root(workspace: Workspace, path: str) -> bool:
 
 
 def _home(workspace: Workspace, folder: str) -> str | None:
-    return next((f for f in upward(folder) if workspace.is_file(child(f, _MANIFEST))), None)
+    return folder_with(workspace, folder, _MANIFEST)
 
 
 def _manifest(workspace: Workspace, home: str | None) -> Settings:
     try:
-        return {} if home is None else parse(workspace.text(child(home, _MANIFEST)) or "")
+        return {} if home is None else parse_toml(workspace.text(child(home, _MANIFEST)) or "")
     except ManifestError:
         # Reading the manifest as a file reports this.
         return {}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from theus.languages.testing import Case, TestRules
+from theus.languages.testing import Case, TestRules, source_of
 from theus.model.graph import Node
 
 _TEST = re.compile(r"#\[\s*(\w+::)*(\w*test|test_case|quickcheck)\b")
@@ -40,7 +40,7 @@ def _is_test(node: Node, lines: Callable[[str], list[str]]) -> bool:
 
 def _attributes(node: Node, lines: Callable[[str], list[str]]) -> str:
     found = []
-    for line in lines(node.path or "")[(node.start_line or 1) - 1 : node.end_line]:
+    for line in source_of(node, lines):
         found.append(line.partition("//")[0])
         if _HEADER.search(found[-1]):
             break

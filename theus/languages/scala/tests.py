@@ -12,12 +12,8 @@ class ScalaTests(TestRules):
     implicit_members = re.compile(r"toString|equals|hashCode|(un)?apply|update|map|flatMap|foreach")
 
     def name(self, case: Case) -> str | None:
-        top = case.chain[0] if case.chain else None
-        if top is None or top.kind not in ("class", "module"):
-            return None
-        if re.search(r"\babstract\b", top.signature):
-            return None
-        if not any(_SUITE.search(node.signature) for node in (top, *case.lineage)):
+        top = case.concrete_top("class", "module")
+        if top is None or not any(_SUITE.search(node.signature) for node in (top, *case.lineage)):
             return None
         clauses = map(_PACKAGE.match, case.lines(case.path)[: top.start_line])
         return ".".join([*(clause[1] for clause in clauses if clause), top.label])

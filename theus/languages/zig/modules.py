@@ -2,8 +2,8 @@
 
 import re
 
-from theus.languages.folders import child, joined, parent, upward
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
+from theus.languages.folders import child, parent, upward
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, file_module
 
 _BUILT_IN = frozenset({"std", "builtin", "root"})
 _COMMENT = re.compile(r"^[ \t]*//.*", re.MULTILINE)
@@ -17,7 +17,7 @@ _DEPENDENCY = re.compile(r'\.(?:d|lazyD)ependency\(\s*"([^"\n]+)"')
 class ZigModules(ModuleRules):
     def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
         if module.endswith((".zig", ".zon")):
-            return _file(workspace, parent(importer), module)
+            return file_module(workspace, parent(importer), module)
         if module in _BUILT_IN:
             return OUTSIDE
         scripts = [child(folder, "build.zig") for folder in upward(parent(importer))]
@@ -27,11 +27,6 @@ class ZigModules(ModuleRules):
         return Module(package=f"zig/{module}")
 
 
-def _file(workspace: Workspace, folder: str, written: str) -> Module | None:
-    path = joined(folder, written)
-    return Module(file=path) if path and workspace.is_file(path) else None
-
-
 def _modules(workspace: Workspace, script: str) -> dict[str, Module]:
     """The modules that a build script names, directly or by way of a variable."""
     named: dict[str, Module] = {}
@@ -39,7 +34,7 @@ def _modules(workspace: Workspace, script: str) -> dict[str, Module]:
     for statement in _COMMENT.sub("", workspace.text(script) or "").split(";"):
         module = None
         if root := _ROOT.search(statement):
-            module = _file(workspace, parent(script), root[1])
+            module = file_module(workspace, parent(script), root[1])
         elif dependency := _DEPENDENCY.search(statement):
             module = Module(package=f"zig/{dependency[1]}")
         if module and (name := _NAMED.search(statement)):
