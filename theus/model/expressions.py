@@ -22,7 +22,8 @@ class Op(IntEnum):
     # `text` as a member of the first child if it has one, else the second child. Here and in
     # `MEMBER`, one more child is the extensions of that name which are in scope.
     IMPLICIT = 4
-    # `text` in the role `number`, as a member of the child.
+    # `text` in the role `number`, as a member of the child. Where extensions are static
+    # functions, one more child is a tuple as long as the call's arguments.
     MEMBER = 5
     # The first child that names something.
     EITHER = 6

@@ -46,7 +46,7 @@ class Resolution(Struct, array_like=True, gc=False):
     entities: list[Node]
     # How many calls of each name could not be settled.
     unresolved: dict[str, int]
-    # Sorted little-endian u64 hashes of each question asked about other files, misses too.
+    # Little-endian u64 hashes of each question asked about other files, misses too.
     lookups: bytes
     # The encoded `Testimony`, if the file has clues.
     testimony: bytes

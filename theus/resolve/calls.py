@@ -258,9 +258,8 @@ class Calls:
         score = -0.5 if definition.flags & VARIADIC else 0.0
         top_type = definition.unit.syntax.top_type
         for position, wanted in enumerate(self._parameters(definition)[: arguments.size]):
-            given = arguments.at(position)
-            given = bound_of(given)
-            written, given = given, self._hierarchy.translated(given, definition.unit)
+            written = bound_of(arguments.at(position))
+            given = self._hierarchy.translated(written, definition.unit)
             if isinstance(wanted, Instance) and wanted.of.name == top_type:
                 # Anything fits, though less well than it fits a narrower type.
                 is_same = isinstance(given, Instance) and given.of is wanted.of

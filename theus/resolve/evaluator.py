@@ -4,13 +4,7 @@ from collections.abc import Callable
 
 from theus.languages.modules import Module
 from theus.languages.table import PASSED, RECEIVER
-from theus.model.declarations import (
-    CLASS_KINDS,
-    FUNCTION_KINDS,
-    HOLDER,
-    PROPERTY,
-    PROVIDER,
-)
+from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS, HOLDER, PROPERTY, PROVIDER
 from theus.model.expressions import CALLED, ELEMENT, INDEXED, TYPE, VALUE, Expression, Op
 from theus.resolve import extensions, narrowing, values
 from theus.resolve.calls import Arguments, Calls
@@ -39,6 +33,8 @@ from theus.resolve.workspace import RecordingWorkspace
 
 # The expressions of one unit that were worked out for one question.
 Seen = dict[int, Value | None]
+
+_RECORD = Op.RECORD.value
 
 
 class Evaluator:
@@ -290,6 +286,3 @@ class Evaluator:
             if isinstance(found, Named) and found.found[0][0].flags & PROVIDER:
                 return found
         return self.names.provided(unit, name, int(replaces and not receiver))
-
-
-_RECORD = Op.RECORD.value

@@ -60,8 +60,7 @@ def _visible(evaluator: Evaluator, unit: Unit, name: str) -> list[Definition]:
 
 def _accepts(evaluator: Evaluator, function: Definition, given: Value | None) -> bool:
     evaluator.units.touch(function)
-    wanted = evaluator.declared(function.unit, function.parameters[0])
-    wanted = bound_of(wanted)
+    wanted = bound_of(evaluator.declared(function.unit, function.parameters[0]))
     given = bound_of(given)
     if isinstance(wanted, Instance):
         if wanted.of.name == function.unit.syntax.top_type:

@@ -125,8 +125,7 @@ class Hierarchy:
             written.append((of, of.value))
         values: list[Value | None] = []
         for part, expression in written:
-            value = self._evaluator.value(part.unit, expression, {})
-            value = bound_of(value)
+            value = bound_of(self._evaluator.value(part.unit, expression, {}))
             values += value.choices if isinstance(value, Union) else (value,)
         ahead, lenders = _mixed_in(values, Super), _mixed_in(values, ClassOf)
         if of.unit.syntax.mixins:

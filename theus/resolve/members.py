@@ -230,7 +230,7 @@ class Members:
         if found or assigned:
             return tuple(found or assigned)
         if of.kind in VARIABLE_KINDS:
-            return self._evaluator.members.find(self._evaluator.value_of(of), name, role)
+            return self.find(self._evaluator.value_of(of), name, role)
         for alias in self._units.members_of(of, INCLUDED) if of.kind == "module" else ():
             if is_known(passed_on := self.find(self._evaluator.value_of(alias), name, role)):
                 return passed_on

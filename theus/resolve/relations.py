@@ -3,22 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from theus.model.declarations import (
-    ADDED_BASE,
-    AUTOMATIC,
-    PROTOTYPE,
-    PROVIDED,
-    PROVIDER,
-)
+from theus.model.declarations import ADDED_BASE, AUTOMATIC, PROTOTYPE, PROVIDED, PROVIDER
 from theus.model.graph import EXACT, INFERRED
 from theus.resolve import inclusion, overrides
 from theus.resolve.edges import Edges, node_id
 from theus.resolve.evaluator import Evaluator
 from theus.resolve.memo import TooDeepError
 from theus.resolve.units import Definition, Unit
-from theus.resolve.values import (
-    Instance,
-)
+from theus.resolve.values import Instance
 
 _ROLE = PROVIDED | PROVIDER
 

@@ -6,10 +6,7 @@ from collections import Counter
 
 from msgspec.msgpack import Decoder
 
-from theus.model.declarations import (
-    Bodies,
-    lookup_key,
-)
+from theus.model.declarations import Bodies, lookup_key
 from theus.model.facts import Resolution
 from theus.resolve.edges import Edges
 from theus.resolve.evaluator import Evaluator

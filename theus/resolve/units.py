@@ -36,6 +36,7 @@ class _Stored(Struct, array_like=True):
 
 
 _DECODER = Decoder(_Stored)
+_PRELUDES: dict[Path, Unit] = {}
 
 
 class Unit:
@@ -135,9 +136,6 @@ def prelude_of(unit: Unit) -> Unit | None:
     if file and file not in _PRELUDES:
         _PRELUDES[file] = Unit("", encode(read_prelude(file, unit.language, unit.syntax)))
     return _PRELUDES[file] if file else None
-
-
-_PRELUDES: dict[Path, Unit] = {}
 
 
 @cache

@@ -88,8 +88,7 @@ class Uses:
 
     def _as_named(self, found: Value, kind: str) -> Value | None:
         if isinstance(found, Super) and kind == "call":
-            instance = found.instance
-            bound = bound_of(instance)
+            bound = bound_of(found.instance)
             if isinstance(bound, Instance):
                 bases = self._evaluator.hierarchy.lineage(bound.of).bases
                 classes = [base.of for base in bases[:1] if base.of.kind != "interface"]
@@ -147,12 +146,8 @@ class Uses:
         evaluator, unit = self._evaluator, self._unit
         receiver = evaluator.value(unit, member[3], self._seen)
         if receiver is None or (isinstance(receiver, TypeVariable) and receiver.bound is None):
-            for target in (
-                evaluator.memo.recall(
-                    _namesakes, evaluator, unit.syntax, prelude_of(unit), member[1]
-                )
-                or ()
-            ):
+            question = (evaluator, unit.syntax, prelude_of(unit), member[1])
+            for target in evaluator.memo.recall(_namesakes, *question) or ():
                 self._edges.references(reference.sites, target, "call", GUESS)
 
     def _import(self, imported: Import) -> None:

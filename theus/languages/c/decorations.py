@@ -55,6 +55,7 @@ _SPECIFIERS = {
     *("mutable", "register", "thread_local", "_Thread_local", "_Noreturn", "_Atomic"),
     *("restrict", "using", "final", "override", "noexcept", "throw", "alignas", "export"),
 }
+_RESERVED = _TAGS | _PRIMITIVES | _SPECIFIERS | {"new", "delete", "default", "operator"}
 
 
 class _Source(NamedTuple):
@@ -266,9 +267,6 @@ class _Head:
             if fits:
                 found.append(macro)
         return found
-
-
-_RESERVED = _TAGS | _PRIMITIVES | _SPECIFIERS | {"new", "delete", "default", "operator"}
 
 
 def _has_parameters(words: list[_Word]) -> bool:
