@@ -118,10 +118,7 @@ def _value(reader: Reader, source: Node, way: _Way) -> int:
     if source.type == "for_expression":
         value = table.first([table.member(value, ELEMENT), associated(table, value, "Item")])
     for step in way:
-        if isinstance(step, _Field):
-            value = _field(reader, value, step)
-        else:
-            value = table.step(value, step)
+        value = _field(reader, value, step) if isinstance(step, _Field) else table.step(value, step)
     return value
 
 

@@ -2,7 +2,8 @@
 ; What a function of types gives is known only from what it returns.
 ((Decl (FnProto function: (_) @name (ErrorUnionExpr) @type .)) @definition.function
  (#not-eq? @type "type"))
-(AssignExpr "return" . (ErrorUnionExpr) @return .)
+; Naming the parent here would double the time that the query takes to compile.
+(_ "return" . (ErrorUnionExpr) @return .)
 ((TestDecl [(STRINGLITERALSINGLE) (IDENTIFIER)] @name (Block) @body) @definition.function
  (#set! unbound))
 ((TestDecl . (Block) @body) @definition.function (#set! name "test") (#set! unbound))
