@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.c.declarators import TEMPLATES, bare, label
-from theus.languages.c.definitions import OPENS_NAMESPACE, TAGS, typedef_name
+from theus.languages.c.definitions import OPENS_NAMESPACE
+from theus.languages.c.tags import TAGS, typedef_name
 from theus.languages.readers import children, part
 from theus.languages.syntax import Reader, TypeReader, ValueReader
 from theus.model.expressions import CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE, Op

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from theus.languages import readers
-from theus.languages.kotlin import values
+from theus.languages.kotlin import declarations, values
 from theus.languages.kotlin.hooks import HOOKS
 from theus.languages.kotlin.prepare import prepare
 from theus.languages.syntax import Syntax
@@ -21,9 +21,9 @@ SYNTAX = Syntax(
     names=frozenset(),
     values=values.VALUES,
     opaque=values.OPAQUE,
-    types=values.TYPES,
-    parameters=values.parameters,
-    patterns=values.patterns,
+    types=declarations.TYPES,
+    parameters=declarations.parameters,
+    patterns=declarations.patterns,
     protocols={
         "element": readers.element,
         "variadic": readers.collected("Array"),
