@@ -1,4 +1,4 @@
-"""C#'s project files and preprocessor."""
+"""C#'s project files, preprocessor and test names."""
 
 import pytest
 
@@ -31,3 +31,20 @@ def test_of_fragments_only_the_first_is_kept():
 
 def test_branches_that_end_one_statement_are_fragments():
     assert prepare("a =\n#if A\n1;\n#else\n2;\n#endif") == "a =\n\n1;\n\n\n"
+
+
+def test_tests_are_named_by_their_concrete_class_with_its_namespace(repo):
+    repo.write(
+        {
+            "Db.cs": "namespace Shop;\nclass Db { public static void Open() {} }\n",
+            "tests/BaseTests.cs": "namespace Shop.Tests;\n"
+            "abstract class BaseTests {\n  [Fact] public void Opens() { Db.Open(); }\n}\n",
+            "tests/CartTests.cs": "namespace Shop.Tests {\n  class CartTests : BaseTests {}\n}\n",
+            "tests/LooseTests.cs": "class LooseTests {\n"
+            "  [Slow, TestCase(1)] public void Runs(int n) { Shop.Db.Open(); }\n}\n",
+            "tests/Helper.cs": "class Helper { void Help() { Shop.Db.Open(); } }\n",
+            "tests/OtherTests.cs": "class OtherTests {\n  [Fact] public void Passes() {}\n}\n",
+        }
+    )
+    selected = repo.run("impact", "Db.Open", "--tests").stdout.split()
+    assert sorted(selected) == ["LooseTests", "Shop.Tests.CartTests"]
