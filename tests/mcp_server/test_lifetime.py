@@ -50,7 +50,7 @@ class Wire:
 @pytest.fixture
 def process(shop):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    command = [sys.executable, "-P", "-m", "theus", "mcp"]
+    command = [sys.executable, "-P", "-m", "theus", "mcp", "--no-private"]
     with subprocess.Popen(command, cwd=shop.root, encoding="utf-8", **pipes) as started:
         yield started
         started.kill()
@@ -70,6 +70,8 @@ def test_it_answers_and_cancels_while_the_index_is_held_up(shop, process):
     found = wire.request(6, "tools/call", {"name": "query", "arguments": {"text": "vat"}})
     assert "shop/tax.py" in found["content"][0]["text"]
     assert Project(shop.root).notes().results == []
+    kept = wire.request(7, "tools/call", note)
+    assert "shows team notes alone" in kept["content"][0]["text"]
 
     process.terminate()
     assert process.wait(30) == 128 + signal.SIGTERM or sys.platform == "win32"

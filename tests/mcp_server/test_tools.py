@@ -1,6 +1,7 @@
-"""Each test starts one server, which takes a second, and so checks several things."""
+"""A server takes a second to start, so a test that starts one checks several things."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 from tests.support import write_files
@@ -27,6 +28,7 @@ BAD_CALLS = [
     ("query", {"text": "tax", "type": "klass"}, "Use one of:"),
     ("query", {"text": "tax", "budget": 0}, "budget: Expected `int` >= 1"),
     ("query", {"text": "tax", "budget": 2}, "holds nothing"),
+    ("memory_search", {"text": "x", "scope": "team", "budget": 3}, "holds nothing"),
     ("show", {}, "Missing the argument `name`"),
     ("impact", {}, "Give name, or diff"),
     ("impact", {"diff": "nowhere"}, "nowhere"),
@@ -116,19 +118,19 @@ def test_guards(shop, connect, private_home, tmp_path, capfd):
     assert "only your own file can set it" in told
 
 
-def test_no_private_shows_and_removes_no_private_note(shop, connect):
+def test_no_private_shows_and_removes_no_private_note(shop):
     project = Project(shop.root)
     note = project.remember("CONFIDENTIAL tax deal", about=["vat_rate"], pinned=True).note
-    with connect(shop.root, "--no-private") as theus:
-        assert "Commit it" in theus.ask("remember", text="`vat_rate` rounds up", scope="team")
-        answers = [theus.ask(tool, **arguments) for tool, arguments, _ in AS_COMMANDS]
-        answers.append(theus.ask("read_memory_file"))
-        for tool in ("show", "callers", "impact"):
-            answers.append(theus.ask(tool, name=f"memory:{note.id}"))
-        assert "rounds up" in "".join(answers)
-        assert [a for a in answers if "CONFIDENTIAL" in a or "memory/project" in a] == []
-        assert "not a note file" in theus.refusal("read_memory_file", path=note.file)
-        assert "No note has" in theus.refusal("forget", id=note.id)
+    ask = partial(called, Toolbox(project.root, private=False, explain=explain))
+    assert "Commit it" in ask("remember", text="`vat_rate` rounds up", scope="team").text
+    answers = [ask(tool, **arguments) for tool, arguments, _ in AS_COMMANDS]
+    answers += [ask(tool, name=note.id) for tool in ("show", "callers", "impact")]
+    answers += [ask("impact", name=note.id, tests=True), ask("read_memory_file")]
+    said = "".join(text for text, _ in answers)
+    assert not any(is_error for _, is_error in answers)
+    assert "rounds up" in said and "CONFIDENTIAL" not in said and "memory/project" not in said
+    assert "not a note file" in ask("read_memory_file", path=note.file).text
+    assert "No note has" in ask("forget", id=note.id).text
     assert project.note(note.id)
 
 
@@ -145,7 +147,7 @@ def test_an_answer_and_its_notices_share_the_budget(shop):
 
 def test_a_long_file_is_read_in_pages_however_it_was_saved(repo):
     lines = [f"- Café number {number}\n" for number in range(40)]
-    saved = "".join(lines).replace("\n", "\r\n").rstrip().encode("utf-16")
+    saved = "".join(lines).replace("\n", "\r", 5).replace("\n", "\r\n").rstrip().encode("utf-16")
     write_files(os.environ["THEUS_CONFIG_DIR"], {"memory/facts.md": saved})
     toolbox = Toolbox(str(repo.root), private=True, explain=explain)
     read = []

@@ -49,7 +49,8 @@ class MemoryFiles:
     def page(self, path: str, first: int, budget: int) -> str:
         """The file's lines from `first`, as many as fit, and where to go on."""
         file = self._named(path)
-        text = self._library.text(file).lstrip("\ufeff").replace("\r\n", "\n")
+        text = self._library.text(file).lstrip("\ufeff")
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
         if not text:
             problem = next((each for each in self._library.notices if file.path in each), None)
             if problem:

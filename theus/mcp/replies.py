@@ -4,6 +4,7 @@ Invariant: the two together are within the budget.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from theus.context.budget import Block, fit
 from theus.context.formats import FORMATS
@@ -22,13 +23,12 @@ def reply(render: Callable[[int], str], notices: Iterable[str], budget: int) -> 
     spare = budget - estimate_tokens(body)
     told = _told(notices, max(spare, budget // _NOTICE_SHARE))
     if (cost := estimate_tokens(told)) > spare:
-        try:
+        # The renderer's own refusal would name a budget that the model never gave.
+        with suppress(TheusError):
             body = printable(render(budget - cost))
-        except TheusError:
-            raise TheusError(f"A budget of {budget} holds nothing. Raise it.") from None
-    if not (text := body + told):
+    if estimate_tokens(body) + cost > budget:
         raise TheusError(f"A budget of {budget} holds nothing. Raise it.")
-    return text
+    return body + told
 
 
 def listing(noun: str, lines: Sequence[str], budget: int) -> str:
@@ -41,8 +41,6 @@ def _told(notices: Iterable[str], room: int) -> str:
     if estimate_tokens(whole := "".join(lines)) <= room:
         return whole
     room -= estimate_tokens(_left_out(len(lines)))
-    if room < 0:
-        return ""
     kept = []
     for line in lines:
         if (cost := estimate_tokens(line)) <= room:
