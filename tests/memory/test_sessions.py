@@ -160,7 +160,8 @@ def test_a_writer_killed_while_closing_leaves_each_note_once(project, step):
         Project(sys.argv[1]).end_session()
     """
     assert subprocess.run([sys.executable, "-c", script, project.root, step]).returncode == 9
-    assert project.settle_sessions() == []
+    with project.snapshot() as notices:
+        assert notices == []
     assert (len(saved(project, "note")), len(saved(project, "summary"))) == (1, 1)
     assert SessionFolder(Library(project.root).folder).newest_open() is None
 

@@ -49,7 +49,7 @@ class Recalling(Settling):
         """Pinned notes first, then those that bear most on `text`, or without it the newest."""
         limit = self.memory_settings.recall_limit if limit is None else limit
         at_least(1, limit=limit)
-        settled = self.settle_sessions(private=private)
+        settled = self._settle_lapsed(private=private)
         every = self.notes(scope=scope, private=private)
         chosen, notices = every.results, settled + every.notices
         if chosen and text.strip():

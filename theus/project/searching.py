@@ -24,7 +24,7 @@ class Searching(Settling):
         Empty `text` with a filter lists what passes it. Without `private`, the answer holds no
         private note and is safe to share.
         """
-        settled = self.settle_sessions(private=private)
+        settled = self._settle_lapsed(private=private)
         answer = self._answer(
             lambda held: self._searcher_of(held).search(
                 text,

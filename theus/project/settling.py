@@ -25,11 +25,11 @@ class Settling(Base):
 
         With `private`, a session that has lapsed is summarised first. Yields notices about that.
         """
-        notices = self.settle_sessions(private=private)
+        notices = self._settle_lapsed(private=private)
         with self._reading():
             yield notices
 
-    def settle_sessions(self, *, private: bool = True) -> list[str]:
+    def _settle_lapsed(self, *, private: bool = True) -> list[str]:
         """If the last session has lapsed, save its facts and its summary. Returns notices.
 
         An answer that is not `private` shows neither, and must name no private file.

@@ -29,6 +29,10 @@ _MEANINGFUL = re.compile(
     """,
     re.VERBOSE,
 )
+# Mermaid looks for formulas, icons, line breaks and its own marks after it has decoded the codes.
+# So an invisible character stands inside each.
+_INSIDE_A_SIGN = re.compile(r"(?<=\$)(?=\$)|(?<=:)(?=fa-)|(?<=\\)(?=n)|(?<=ﬂ)(?=°)|(?<=¶)(?=ß)")
+_WORD_JOINER = "\u2060"
 
 
 def write(graph: Subgraph) -> str:
@@ -58,4 +62,5 @@ def _box(node: Node) -> str:
 
 
 def _escaped(line: str) -> str:
+    line = _INSIDE_A_SIGN.sub(_WORD_JOINER, line)
     return _MEANINGFUL.sub(lambda found: f"#{ord(found[0])};", line)
