@@ -1,1 +1,1 @@
-"""Questions about the graph: what a name means, and which notes bear on a node."""
+"""Questions about the graph: names, notes, walks, the reach of a change, and the map."""

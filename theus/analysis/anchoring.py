@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from theus.analysis.spans import nodes_beside
 from theus.errors import TheusError
 from theus.memory.anchors import anchor_for, print_of, slot_of, text_in
 from theus.memory.fingerprints import Fingerprint
@@ -41,10 +42,10 @@ def anchor_in(
         raise TheusError(f"{node.path} has changed since it was indexed. Run `theus index` first.")
     index = index or SearchIndex(reader.connection)
     own = text_in(node, text.split("\n"))
-    suspects = {each.id: each for each in labelled(reader, index, node.label)}
-    for unit in (reader.unit_of(node.id) or 0, *_units_with_words(index, node, own)):
+    beside = nodes_beside(reader, node)
+    suspects = {each.id: each for each in (*labelled(reader, index, node.label), *beside)}
+    for unit in _units_with_words(index, node, own):
         suspects |= {each.id: each for each in reader.nodes_of(unit)}
-    beside = reader.nodes_of(reader.unit_of(node.id) or 0)
     others = _prints(node, own, list(suspects.values()), text_of)
     return anchor_for(node, text, others, slot_of(beside, beside.index(node)))
 

@@ -5,7 +5,6 @@ Invariant: a node is listed once, at its least depth, so cycles end.
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import chain, count, islice
 
 from theus.analysis.entity_links import STORED_KINDS, stand_ins
@@ -13,7 +12,6 @@ from theus.analysis.excerpts import Excerpts
 from theus.analysis.walking import RUNNING, Step, Walker
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import GUESS, Edge, Node
-from theus.model.ids import file_id
 from theus.model.walks import Calls, Doubts, Reached
 from theus.store.unresolved import unresolved_in, unresolved_named
 
@@ -29,14 +27,16 @@ class CallGraph:
         self.guesses = guesses
         self.notices: list[str] = []
         self._left_out: dict[str, set[Edge]] = {CALLERS: set(), CALLEES: set()}
-        self._is_test_file = cache(self._read_is_test_file)
 
     def calls(self, subjects: list[Node], direction: str, depth: int) -> Calls:
-        results = list(chain.from_iterable(islice(self.levels(subjects, direction), depth)))
+        results = self.within(subjects, direction, depth)
         overrides = [each for node in subjects for each in self.kin.overrides(node)]
         others = self.other_references(subjects) if direction == CALLERS else []
         doubts = self.doubts(subjects, direction)
         return Calls(direction, subjects, results, overrides, doubts, len(others))
+
+    def within(self, subjects: list[Node], direction: str, depth: int) -> list[Reached]:
+        return list(chain.from_iterable(islice(self.levels(subjects, direction), depth)))
 
     def levels(self, subjects: list[Node], direction: str) -> Iterator[list[Reached]]:
         """What is one step away, then two, and so on. Only recursion lists a subject."""
@@ -91,9 +91,6 @@ class CallGraph:
                 names.remove(body.label)
         return Doubts(guesses, sum(min(names.count(name), n) for name, n in counts.items()))
 
-    def is_test(self, node: Node) -> bool:
-        return node.path is not None and self._is_test_file(node.path)
-
     def _steps(self, node: Node, direction: str, *, is_subject: bool) -> Iterator[Step]:
         follow = self._callers if direction == CALLERS else self._callees
         for step in follow(node, is_subject):
@@ -134,11 +131,7 @@ class CallGraph:
         node, sites = reached.node, reached.sites
         is_use = all(site.edge.kind != "call" for site in sites)
         place = node.path or "", node.start_line or 0, node.id
-        return self.is_test(node), is_use, _is_dispatched(reached), *place
-
-    def _read_is_test_file(self, path: str) -> bool:
-        file = self.kin.node(file_id(path))
-        return file is not None and file.kind == "test"
+        return self.kin.is_in_test_file(node), is_use, _is_dispatched(reached), *place
 
 
 def is_function_use(step: Step) -> bool:

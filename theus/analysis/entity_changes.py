@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from msgspec import msgpack
 
+from theus.analysis.entity_names import method_of
 from theus.analysis.versions import Version
 from theus.entities.composing import compose
 from theus.entities.evidence import Witness
@@ -91,7 +92,7 @@ class _Side:
     def likeness(self, entity: str) -> tuple[str, ...]:
         """What a new name leaves as it was: the handler, else the code, else the place."""
         node = self.entities[entity]
-        method = node.label.partition(" ")[0] if node.kind == "route" else ""
+        method = method_of(node) if node.kind == "route" else ""
         rest = sorted(self.runs[entity]) or self.text(entity)[1:]
         place = [f"{node.path}:{node.start_line}" if node.kind == "route" else entity]
         return node.kind, method, *(rest or place)

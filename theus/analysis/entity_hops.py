@@ -21,11 +21,9 @@ class EntityHops:
 
     def stranded(self, change: Change) -> Iterator[Hop]:
         """What used an entity under a name that is gone, and does not use it under the new one."""
-        moved_on = (
-            {edge.source for edge in self._kin.edges_to(change.node.id)}
-            if change.former_uses
-            else ()
-        )
+        if not change.former_uses:
+            return
+        moved_on = {edge.source for edge in self._kin.edges_to(change.node.id)}
         for edge in change.former_uses:
             user = None if edge.source in moved_on else self._kin.node(edge.source)
             if user and edge.kind != "mention":
@@ -35,15 +33,14 @@ class EntityHops:
     def declared_in(self, change: Change) -> Iterator[Hop]:
         """The entities that changed code declares. One that runs it is reached by that edge."""
         kin, node = self._kin, change.node
-        if change.how != DELETED:
-            # A diff says itself which declarations changed.
-            declared = declared_by(kin, node) if change.how == NAMED else stood_for(kin, node)
-            for entity, edge in declared:
-                is_namesake = (entity.kind == "model" or self._is_in_tests(node)) and is_shared(
-                    kin, entity
-                )
-                if not is_namesake and all(e.target != node.id for e in kin.edges_from(entity.id)):
-                    yield Hop(entity, SURE, "is declared by", edge)
+        if change.how == DELETED:
+            return
+        # A diff says itself which declarations changed.
+        for entity, edge in declared_by(kin, node) if change.how == NAMED else stood_for(kin, node):
+            if (entity.kind == "model" or self._is_in_tests(node)) and is_shared(kin, entity):
+                continue
+            if all(each.target != node.id for each in kin.edges_from(entity.id)):
+                yield Hop(entity, SURE, "is declared by", edge)
 
     def serving(self, view: Node) -> Iterator[Hop]:
         """A route or command that is handed a whole class may run any of its methods."""

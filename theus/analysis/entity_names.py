@@ -52,7 +52,7 @@ def routes_named(reader: Reader, name: str) -> list[Node]:
     if not (request := _REQUEST.fullmatch(name)):
         return []
     method, url = (request[1] or "").upper(), request[2]
-    paths = [(route, route.label.partition(" ")[0], path_of(route)) for route in routes]
+    paths = [(route, method_of(route), path_of(route)) for route in routes]
     for shape in (str, _shape, _loose_shape):
         wanted = shape(url)
         alike = [(route, verb) for route, verb, path in paths if shape(path) == wanted]
@@ -73,13 +73,10 @@ def hidden_by(reader: Reader, name: str, meant: Node) -> list[str]:
     if meant.type == "entity" or meant.label != name:
         return []
     own = {edge.target for edge in reader.edges_from(meant.id) if edge.type == "defines"}
-    kinds = [
-        k
-        for k in ("table", "service", "env")
-        if entity_id(k, name) not in own and reader.node(entity_id(k, name))
-    ]
     return [
-        f"{name} means the {meant.kind}. For the {kind}, write {kind}:{name}." for kind in kinds
+        f"{name} means the {meant.kind}. For the {kind}, write {kind}:{name}."
+        for kind in ("table", "service", "env")
+        if (hidden := entity_id(kind, name)) not in own and reader.node(hidden)
     ]
 
 
@@ -92,6 +89,10 @@ def scope_of(entity: Node) -> str:
     return entity.id.removeprefix(entity_id(entity.kind, entity.label))[1:].replace("%25", "%")
 
 
+def method_of(route: Node) -> str:
+    return route.label.partition(" ")[0]
+
+
 def path_of(route: Node) -> str:
     return route.label.partition(" ")[2]
 
@@ -100,7 +101,7 @@ def reading_order(entity: Node) -> tuple[str, str, list[str], int, str]:
     """By kind, project and name. The routes of one path stand together, reads first."""
     name, place = entity.label, 0
     if entity.kind == "route":
-        name, place = _shape(path_of(entity)), _METHODS.find(name.partition(" ")[0])
+        name, place = _shape(path_of(entity)), _METHODS.find(method_of(entity))
     return entity.kind, scope_of(entity), name.casefold().split("/"), place, entity.id
 
 
@@ -124,5 +125,5 @@ def _loose_shape(path: str) -> str:
 def _serving(routes: list[Node], method: str, url: str) -> list[Node]:
     table: RouteTable[Node] = RouteTable()
     for route in routes:
-        table.add(route.label.partition(" ")[0], path_of(route), route)
+        table.add(method_of(route), path_of(route), route)
     return table.match(method or ANY, _PLACEHOLDER.sub(UNKNOWN, url))

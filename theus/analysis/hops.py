@@ -17,7 +17,6 @@ from theus.languages.registry import language_named
 from theus.languages.testing import TestRules
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS, VARIABLE_KINDS
 from theus.model.graph import GUESS, Edge, Node
-from theus.model.ids import file_id
 from theus.model.impact import ADDED, DELETED, IMPORTS, NAMED, Change
 from theus.store.reader import Reader
 
@@ -93,8 +92,14 @@ class Hops:
                 yield from self._file_of(gone, "held")
 
     def _hops(self, node: Node, *, is_changed: bool = False) -> Iterator[Hop]:
-        steps = self._walker.dependents(node, guesses=True)
-        owner, rules = self.kin.owner(node), rules_for(node.language)
+        steps, owner = self._walker.dependents(node, guesses=True), self.kin.owner(node)
+        yield from self._by_edges(node, owner, steps, is_changed)
+        if node.type == "symbol":
+            yield from self._by_rules(node, owner, steps)
+
+    def _by_edges(
+        self, node: Node, owner: Node | None, steps: list[Step], is_changed: bool
+    ) -> Iterator[Hop]:
         models = stand_ins(self.kin, node)
         yield from (Hop(model, SURE, MAPS, edge, edge.lines) for model, edge in models)
         for step in steps:
@@ -110,8 +115,10 @@ class Hops:
                 yield _hop_of(step, owner)
                 if step.node.type == "file" and self._guesses:
                     yield from self._registries(step)
-        if node.type != "symbol":
-            return
+
+    def _by_rules(self, node: Node, owner: Node | None, steps: list[Step]) -> Iterator[Hop]:
+        """What runs a symbol with no call that the graph shows."""
+        rules = rules_for(node.language)
         if owner and node.kind == "method" and not any(s.node.type == "entity" for s in steps):
             yield from self.entities.serving(owner)
         if owner is None:
@@ -185,21 +192,13 @@ class Hops:
 
     def _has_outside_base(self, node: Node) -> bool:
         """Whether the header of the class or an ancestor names more than the graph knows of."""
-        lineage = self.lineage(node)
+        lineage = self.kin.lineage(node)
         known = {each.label for each in lineage}
         headers = (re.sub(r"\[.*\]|<.*>", "", each.signature) for each in lineage)
         return any(not known.issuperset(re.findall(r"\b[A-Z]\w+", text)) for text in headers)
 
-    def lineage(self, node: Node) -> list[Node]:
-        """The class, then its ancestors, nearest first."""
-        lineage = [node]
-        for each in lineage:
-            lineage += [base for base in self.kin.targets(each, "inherit") if base not in lineage]
-        return lineage
-
     def is_in_tests(self, node: Node) -> bool:
-        file = self.kin.node(file_id(node.path or ""))
-        return (file is not None and file.kind == "test") or self._is_inline(node)
+        return self.kin.is_in_test_file(node) or self._is_inline(node)
 
     def _is_inline(self, node: Node) -> bool:
         rules = rules_for(node.language)
@@ -209,7 +208,7 @@ class Hops:
         return owner is not None and rules.is_inline(owner, self.lines)
 
     def _file_of(self, node: Node, verb: str) -> Iterator[Hop]:
-        if file := self.kin.node(file_id(node.path or "")):
+        if file := self.kin.file_of(node):
             yield Hop(file, SURE, verb)
 
 

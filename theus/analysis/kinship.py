@@ -1,4 +1,4 @@
-"""How symbols are related: owners, members, bases, overrides, overloads and constructors.
+"""How nodes are related: files, owners, members, bases, overrides, overloads and constructors.
 
 Invariant: every closure ends on a cycle, and its order depends on ids alone.
 """
@@ -7,10 +7,12 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
+from theus.analysis.spans import nodes_beside
 from theus.languages.registry import language_named
 from theus.languages.spec import CLASS_NAME
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import Edge, Node
+from theus.model.ids import file_id
 from theus.store.reader import Reader
 
 
@@ -22,9 +24,16 @@ class Kinship:
         self.node = cache(reader.node)
         self.edges_from = cache(reader.edges_from)
         self.edges_to = cache(reader.edges_to)
+        self._is_test_path = cache(self._read_is_test_path)
         self.constructors = cache(self._constructors)
         self.overrides = cache(self._overrides)
         self.descendants = cache(self._descendants)
+
+    def file_of(self, node: Node) -> Node | None:
+        return self.node(file_id(node.path or ""))
+
+    def is_in_test_file(self, node: Node) -> bool:
+        return self._is_test_path(node.path or "")
 
     def owner(self, node: Node) -> Node | None:
         """The symbol that contains this one."""
@@ -35,10 +44,13 @@ class Kinship:
             return owner
         return next(iter(self.sources(node, "contains")), None)
 
+    def owners(self, node: Node) -> list[Node]:
+        """The symbols around this one, innermost first."""
+        return _closure(node, lambda each: filter(None, [self.owner(each)]))
+
     def enclosing(self, node: Node, kinds: frozenset[str]) -> Node | None:
         """The nearest symbol of these kinds around this one."""
-        around = _closure(node, lambda each: filter(None, [self.owner(each)]))
-        return next((each for each in around if each.kind in kinds), None)
+        return next((each for each in self.owners(node) if each.kind in kinds), None)
 
     def members(self, node: Node) -> list[Node]:
         """In source order. Those of a file are its top-level symbols."""
@@ -54,7 +66,7 @@ class Kinship:
         """The functions of this name in the same scope, this one included."""
         if node.kind not in FUNCTION_KINDS:
             return [node]
-        beside = self.reader.nodes_of(self.reader.unit_of(node.id) or 0)
+        beside = nodes_beside(self.reader, node)
         return [n for n in beside if n.label == node.label and name_key(n) == name_key(node)]
 
     def constructed(self, node: Node) -> Node | None:
@@ -74,6 +86,10 @@ class Kinship:
         edges = self.edges_from(node.id)
         ids = (e.target for e in edges if e.type == "contains" and label in e.target)
         return [n for n in map(self.node, ids) if n and n.label == label and n.kind == "method"]
+
+    def lineage(self, node: Node) -> list[Node]:
+        """The class, then its ancestors, nearest first."""
+        return [node, *_closure(node, lambda each: self.targets(each, "inherit"))]
 
     def heirs(self, node: Node) -> list[Node]:
         """The subclasses that have no constructor but this class's."""
@@ -111,6 +127,10 @@ class Kinship:
     def _descendants(self, node: Node) -> frozenset[Node]:
         """The class and all that inherit from it."""
         return frozenset([node, *_closure(node, lambda each: self.sources(each, "inherit"))])
+
+    def _read_is_test_path(self, path: str) -> bool:
+        file = self.node(file_id(path))
+        return file is not None and file.kind == "test"
 
     def _nodes(self, ids: Iterable[str]) -> list[Node]:
         return [node for node in map(self.node, ids) if node]

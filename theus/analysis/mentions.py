@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property
 
 from theus.analysis.kinship import Kinship
+from theus.analysis.spans import nodes_around, nodes_beside
 from theus.model.declarations import FUNCTION_KINDS
 from theus.model.graph import GUESS, Node
 from theus.model.ids import file_id
@@ -47,7 +48,7 @@ class Mentions:
         """The symbols that use an edited import, and those that took it from that file."""
         reader, file = self._kin.reader, change.node
         for each in (file, *self._kin.sources(file, "imports")):
-            nodes = reader.nodes_of(reader.unit_of(each.id) or 0)
+            nodes = nodes_beside(reader, each)
             names = change.former_names + (change.names if each == file else ())
             yield from (found for found in self._within(nodes, names) if found[0].type == "symbol")
 
@@ -66,10 +67,7 @@ class Mentions:
             found: dict[Node, list[int]] = defaultdict(list)
             for number, line in enumerate(self._lines(nodes[0].path or ""), start=1):
                 if pattern.search(line):
-                    around = [
-                        n for n in nodes if (n.start_line or 1) <= number <= (n.end_line or 0)
-                    ]
-                    found[(around or nodes[:1])[-1]].append(number)
+                    found[(nodes_around(nodes, number) or nodes[:1])[-1]].append(number)
             yield from ((node, tuple(lines)) for node, lines in found.items())
 
     @cached_property
@@ -113,9 +111,9 @@ class Mentions:
         likely = {n for name in names for n, line in enumerate(text, start=1) if name in line}
         for number in sorted(likely):
             if pattern.search(text[number - 1]) and not _COMMENT.match(text[number - 1]):
-                around = [n for n in nodes if (n.start_line or 1) <= number <= (n.end_line or 0)]
+                around = nodes_around(nodes, number)
                 functions = [n for n in around if n.kind in FUNCTION_KINDS]
-                found[(functions or around or nodes)[-1 if around else 0]].append(number)
+                found[(functions or around or nodes[:1])[-1]].append(number)
         yield from ((node, tuple(lines)) for node, lines in found.items())
 
     def _unexplained(self, node: Node, lines: tuple[int, ...], name: str) -> tuple[int, ...]:

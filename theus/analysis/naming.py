@@ -9,6 +9,7 @@ import re
 from difflib import get_close_matches
 
 from theus.analysis.entity_names import by_scoped_label, by_short_id, routes_named
+from theus.analysis.spans import nodes_around, nodes_beside
 from theus.config.limits import MAX_NAME, check_length
 from theus.errors import TheusError
 from theus.model.graph import KINDS, Node
@@ -152,12 +153,8 @@ def _from_root(path: str, root: str) -> str:
         return ""
 
 
-def _symbols(reader: Reader, file: Node) -> list[Node]:
-    return reader.nodes_of(reader.unit_of(file.id) or 0)[1:]
-
-
 def _members(reader: Reader, file: Node, key: str) -> list[Node]:
-    symbols, prefix = _symbols(reader, file), symbol_prefix(file.path or "")
+    symbols, prefix = nodes_beside(reader, file)[1:], symbol_prefix(file.path or "")
     parts = name_parts(key.removesuffix("()"))
     found = [node for node in symbols if node.id == prefix + key.replace("%", "%25")]
     found = found or [node for node in symbols if key_parts(node) == parts]
@@ -167,11 +164,7 @@ def _members(reader: Reader, file: Node, key: str) -> list[Node]:
 
 def _at_line(reader: Reader, file: Node, line: int) -> list[Node]:
     """The innermost symbol around the line, else the file."""
-    around = [
-        node
-        for node in (file, *_symbols(reader, file))
-        if (node.start_line or 1) <= line <= (node.end_line or 0)
-    ]
+    around = nodes_around(nodes_beside(reader, file), line)
     if not around:
         return []
     span = around[-1].start_line, around[-1].end_line
@@ -187,11 +180,11 @@ def _close_spellings(reader: Reader, index: SearchIndex, name: str) -> list[str]
     kind, _, rest = name.partition(":")
     name = rest if kind in KINDS["entity"] and rest else name
     leaf = re.split(r"::|[/\\]", name)[-1]
+    if not leaf or not index.size:
+        return []
     suggestions: list[str] = []
     spellings = (name,) if " /" in f" {name}" else ()
-    for typed in (
-        dict.fromkeys((*spellings, leaf, *name_parts(leaf)[-1:])) if leaf and index.size else ()
-    ):
+    for typed in dict.fromkeys((*spellings, leaf, *name_parts(leaf)[-1:])):
         nearest = index.best(index.dot(embed([typed])[0]), _NEIGHBOURS)
         labels = {label.casefold(): label for label in map(index.label, reversed(nearest))}
         for close in get_close_matches(typed.casefold(), labels, _MOST_SUGGESTED, 0.75):

@@ -27,7 +27,8 @@ def pages_for(hops: Hops, found: Sequence[Reached]) -> list[Reached]:
 
 def _mentioning(hops: Hops, each: Reached) -> Iterator[Reached]:
     node, depth = each.node, each.depth + 1
-    if gone := node if each.reason == DELETED else None if each.depth else each.through:
+    former = None if each.depth else each.through
+    if gone := node if each.reason == DELETED else former:
         for page, lines in _still_naming(hops, gone, node):
             yield Reached(page, depth, "still mentions", gone, lines=lines)
     for edge in hops.kin.edges_to(node.id):

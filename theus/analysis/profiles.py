@@ -1,10 +1,11 @@
 """Gather what `show` says of a node. Which sections there are depends on what the node is."""
 
-from itertools import chain, islice
+from itertools import islice
 
 from theus.analysis.calls import CALLEES, CALLERS, CallGraph
 from theus.analysis.entity_links import declared_by
 from theus.analysis.notes import notes_with
+from theus.analysis.spans import nodes_beside
 from theus.analysis.walking import Step
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import Node
@@ -38,24 +39,24 @@ def profile_of(graph: CallGraph, subjects: list[Node], depth: int) -> Profile:
 
 def _of_file(graph: CallGraph, file: Node) -> _Sections:
     reader = graph.kin.reader
+    nodes = nodes_beside(reader, file)
     depths: dict[str, int] = {}
     outline = []
-    for node in reader.nodes_of(reader.unit_of(file.id) or 0)[1:]:
+    for node in nodes[1:]:
         depth = depths.get(node.id, 1)
         depths |= {
             edge.target: depth + 1 for edge in reader.edges_from(node.id) if edge.type == "contains"
         }
         outline.append(Reached(node, depth=depth))
     steps = graph.walker.dependents(file, guesses=graph.guesses)
-    users = graph.grouped(step for step in steps if step.kind != "mention")
-    spanned = reader.nodes_of(reader.unit_of(file.id) or 0)
-    declared = [entity for node in spanned for entity, _ in declared_by(graph.kin, node)]
+    importers, tests = _apart(graph, graph.grouped(s for s in steps if s.kind != "mention"))
+    declared = [entity for node in nodes for entity, _ in declared_by(graph.kin, node)]
     return {
         "outline": outline,
         "declares": _listed(sorted(declared, key=lambda each: each.start_line or 0)),
         "imports": _listed(graph.kin.targets(file, "imports")),
-        "importers": [each for each in users if not graph.is_test(each.node)],
-        "tests": [each for each in users if graph.is_test(each.node)],
+        "importers": importers,
+        "tests": tests,
         "mentioned_in": graph.grouped(step for step in steps if step.kind == "mention"),
     }
 
@@ -98,19 +99,17 @@ def _relatives(graph: CallGraph, subjects: list[Node]) -> _Sections:
     return {
         "members": _listed(kin.members(node)),
         "bases": _listed(kin.targets(node, "inherit")),
-        "subclasses": _listed(sorted(kin.sources(node, "inherit"), key=graph.is_test)),
+        "subclasses": _listed(sorted(kin.sources(node, "inherit"), key=kin.is_in_test_file)),
     }
 
 
 def _of_calls(graph: CallGraph, subjects: list[Node], depth: int) -> _Sections:
-    callees = list(chain.from_iterable(islice(graph.levels(subjects, CALLEES), depth)))
-    callers = list(chain.from_iterable(islice(graph.levels(subjects, CALLERS), depth)))
-    tests = [each for each in callers if graph.is_test(each.node)]
+    callers, tests = _apart(graph, graph.within(subjects, CALLERS, depth))
     others = graph.other_references(subjects)
     is_called = subjects[0].kind in FUNCTION_KINDS | CLASS_KINDS
     return {
-        CALLERS if is_called else "users": [c for c in callers if not graph.is_test(c.node)],
-        CALLEES: callees,
+        CALLERS if is_called else "users": callers,
+        CALLEES: graph.within(subjects, CALLEES, depth),
         "tests": tests or _nearest_tests(graph, subjects),
         "referenced_by": graph.grouped(step for step in others if step.kind == "type"),
         "mentioned_in": graph.grouped(step for step in others if step.kind == "mention"),
@@ -119,12 +118,18 @@ def _of_calls(graph: CallGraph, subjects: list[Node], depth: int) -> _Sections:
 
 def _nearest_tests(graph: CallGraph, subjects: list[Node]) -> list[Reached]:
     # A graph of its own, so that the guesses met out there are not counted as the subject's.
-    apart = CallGraph(graph.walker, graph.excerpts, guesses=graph.guesses)
-    for level in islice(apart.levels(subjects, CALLERS), _TEST_DEPTH):
-        tests = [each for each in level if graph.is_test(each.node)]
+    further = CallGraph(graph.walker, graph.excerpts, guesses=graph.guesses)
+    for level in islice(further.levels(subjects, CALLERS), _TEST_DEPTH):
+        _, tests = _apart(graph, level)
         if tests or len(level) > _FEW_CALLERS:
             return tests
     return []
+
+
+def _apart(graph: CallGraph, found: list[Reached]) -> tuple[list[Reached], list[Reached]]:
+    """What is outside test files, and what is in them."""
+    is_test = graph.kin.is_in_test_file
+    return [r for r in found if not is_test(r.node)], [r for r in found if is_test(r.node)]
 
 
 def _listed(nodes: list[Node]) -> list[Reached]:

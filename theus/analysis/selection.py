@@ -13,14 +13,13 @@ from theus.languages.registry import language_named
 from theus.languages.testing import Case
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import Node
-from theus.model.ids import file_id
 from theus.model.impact import DELETED, IMPORTS, Change, SelectedTest
 
 
 class Suite:
     def __init__(self, hops: Hops) -> None:
         self._hops, self._kin = hops, hops.kin
-        self._members, self._lineage = cache(self._find_members), cache(hops.lineage)
+        self._members, self._lineage = cache(self._find_members), cache(hops.kin.lineage)
         self._heirs = cache(self._find_heirs)
         self._in_file = cache(lambda file: list(self._find_in_file(file)))
         self._verdicts: dict[str, bool] = {}
@@ -77,7 +76,7 @@ class Suite:
                     yield from self._all_in(place, [*chain, member])
 
     def _name(self, place: Node, chain: list[Node]) -> str | None:
-        file = self._kin.node(file_id(place.path or ""))
+        file = self._kin.file_of(place)
         if file is None or not self._holds_tests(place, chain) or not _is_code(file):
             return None
         classes = [node for node in chain if node.kind in CLASS_KINDS]
@@ -91,10 +90,7 @@ class Suite:
         return self._hops.is_in_tests(place) or any(is_inline(n, self._hops.lines) for n in chain)
 
     def _chain(self, node: Node) -> list[Node]:
-        chain = [node]
-        while (owner := self._kin.owner(chain[0])) and owner not in chain:
-            chain.insert(0, owner)
-        return chain
+        return [*reversed(self._kin.owners(node)), node]
 
     def _find_heirs(self, node: Node) -> list[Node]:
         """The class and its subclasses, as far as they are in tests."""

@@ -37,16 +37,6 @@ class Step(Struct, frozen=True):
         return kind_of(self.edge)
 
 
-def dependents(reader: Reader, node: Node, *, guesses: bool) -> list[Step]:
-    """See `Walker.dependents`. For many steps, keep one `Walker`."""
-    return Walker(reader).dependents(node, guesses=guesses)
-
-
-def dependencies(reader: Reader, node: Node, *, guesses: bool) -> list[Step]:
-    """See `Walker.dependencies`. For many steps, keep one `Walker`."""
-    return Walker(reader).dependencies(node, guesses=guesses)
-
-
 class Walker:
     """Remembers what it has read, so keep one for as long as its reader."""
 

@@ -7,7 +7,15 @@ from typing import Any
 import msgspec
 
 from theus.context.budget import Block, fit
-from theus.context.cards import Card, Links, NoteCard, clipped, name_of, subject_name, verb_of
+from theus.context.cards import (
+    Card,
+    Links,
+    clipped,
+    name_of,
+    note_cards,
+    subject_name,
+    verb_of,
+)
 from theus.context.formats import FORMATS
 from theus.context.notes import NOTE_WIDTHS, note_block
 from theus.model.graph import GUESS, Edge, Node
@@ -97,18 +105,13 @@ def _cards(hit: Hit, links: list[Links], why: str) -> Iterator[Card]:
         signature = ""
     doc = "" if lines else _one_line(node.doc.partition("\n\n")[0])
     yield Card(node, why=why)
-    short, medium, long = NOTE_WIDTHS
-    yield Card(
-        node, signature, doc, lines[:_FIRST_LINES], (), why, *_notes(hit, _FIRST_NOTES, short)
+    short, medium, long = (
+        note_cards(hit.notes, most, width)
+        for most, width in zip((_FIRST_NOTES, _FIRST_NOTES, _MOST_NOTES), NOTE_WIDTHS, strict=True)
     )
-    yield Card(node, signature, doc, lines, (), why, *_notes(hit, _FIRST_NOTES, medium))
-    yield Card(node, signature, doc, lines, links, why, *_notes(hit, _MOST_NOTES, long))
-
-
-def _notes(hit: Hit, most: int, width: int) -> tuple[list[NoteCard], int]:
-    """The notes to show beside the hit, and how many more it has."""
-    cards = [NoteCard(note, clipped(note.text or "", width)) for note in hit.notes[:most]]
-    return cards, len(hit.notes) - len(cards)
+    yield Card(node, signature, doc, lines[:_FIRST_LINES], (), why, *short)
+    yield Card(node, signature, doc, lines, (), why, *medium)
+    yield Card(node, signature, doc, lines, links, why, *long)
 
 
 def _one_line(text: str) -> str:

@@ -10,15 +10,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from theus.config.settings import Settings
+from theus.context.budget import Attempt, cut_words, settle, tallies
 from theus.context.contents import Contents, Spent
 from theus.context.formats import FORMATS
 from theus.context.history import HISTORY, Thread, thread_of
 from theus.context.material import Material
-from theus.context.package import CUT_PREFIX, code_part, render_context
+from theus.context.package import code_part, render_context
 from theus.context.recalled import RECALL, Recalled, recall_block, wording
 from theus.context.sharing import MAP, Printed, share_standing, standing_cap
 from theus.context.standing import INSTRUCTIONS, PERSONA, REPOSITORY, RULES, TOOLS, USER
-from theus.errors import TheusError
 from theus.text.terminal import counted
 from theus.text.tokens import estimate_tokens
 
@@ -45,22 +45,19 @@ def assemble(
     if not (standing.documents or standing.files or contents.recalled or contents.history):
         output = render_context(contents.material, format_name, budget)
         return output, [Spent(_CODE, estimate_tokens(output), budget)]
-    frame, reserved = estimate_tokens(style.document([])), 0
-    # The last line's length depends on what is cut, and that on the room left for the line.
-    while True:
-        parts = _parts(contents, format_name, budget, budget - frame - reserved, settings)
+    parts: list[_Part] = []
+
+    def attempt(room: int) -> Attempt:
+        parts[:] = _parts(contents, format_name, budget, room, settings)
         parts.sort(key=lambda each: _ORDER.index(each.spent.part))
-        cuts = ", ".join(cut for part in parts for cut in part.cuts)
-        words = f"{CUT_PREFIX}{cuts}." if budget >= _TELLING_BUDGET else _BRIEF_CUT
-        last_line = style.remark(words) if cuts else ""
-        output = style.document(part.text for part in parts) + last_line
-        if (needed := estimate_tokens(output)) <= budget:
-            spent = [part.spent for part in parts if part.text or part.cuts]
-            rest = needed - sum(each.tokens for each in spent)
-            return output, spent + ([Spent("frame", rest)] if rest else [])
-        if not any(part.text for part in parts):
-            raise TheusError(f"A budget of {budget} holds nothing. Raise it well above {needed}.")
-        reserved = max(reserved + 1, estimate_tokens(last_line) + 2)
+        cuts, texts = [cut for part in parts for cut in part.cuts], [part.text for part in parts]
+        words = cut_words(cuts) if budget >= _TELLING_BUDGET else _BRIEF_CUT
+        return Attempt(style.document(texts), style.remark(words) if cuts else "", not any(texts))
+
+    output = settle(attempt, budget, estimate_tokens(style.document([])), slack=2)
+    spent = [part.spent for part in parts if part.text or part.cuts]
+    rest = estimate_tokens(output) - sum(each.tokens for each in spent)
+    return output, spent + ([Spent("frame", rest)] if rest else [])
 
 
 def _parts(
@@ -131,10 +128,8 @@ def _code_part(material: Material, format_name: str, room: int) -> _Part:
     title = "" if format_name == "xml" else _CODE_TITLE
     code = code_part(material, format_name, room - estimate_tokens(title))
     text = title + code.blocks if code.blocks else ""
-    cuts = [code.cut.removeprefix(CUT_PREFIX).removesuffix(".")] if code.cut else []
-    return _Part(text, Spent(_CODE, estimate_tokens(text), max(room, 0)), cuts)
+    return _Part(text, Spent(_CODE, estimate_tokens(text), max(room, 0)), code.cuts)
 
 
 def _cuts(noun: str, shortened: int, left_out: int) -> list[str]:
-    counts = ((shortened, "shortened"), (left_out, "left out"))
-    return [f"{counted(count, noun)} {how}" for count, how in counts if count]
+    return tallies([(shortened, noun, "shortened"), (left_out, noun, "left out")])

@@ -5,7 +5,7 @@ budget. Blocks are whole lines and the estimate is additive over lines, so their
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
@@ -25,6 +25,14 @@ class Block(Struct, frozen=True):
     forms: Sequence[str]
 
 
+class Attempt(Struct, frozen=True):
+    """An output for some room. `last_line` says what was cut, if anything was."""
+
+    document: str
+    last_line: str
+    is_empty: bool
+
+
 def fit(
     groups: Sequence[Sequence[Block]],
     budget: int,
@@ -41,18 +49,38 @@ def fit(
     whole = heading + style.document([*(block.forms[-1] for block in blocks), *last])
     if estimate_tokens(whole) <= budget:
         return whole
-    room = budget - estimate_tokens(heading + style.document(last))
+
+    def attempt(room: int) -> Attempt:
+        forms = _choose(groups, room)
+        document = heading + style.document([*filter(None, forms), *last])
+        return Attempt(document, style.remark(_describe_cut(blocks, forms)), not any(forms))
+
+    return settle(attempt, budget, estimate_tokens(heading + style.document(last)))
+
+
+def settle(attempt: Callable[[int], Attempt], budget: int, frame: int, slack: int = 0) -> str:
+    """The first attempt that fits, each with less room. `frame` is what an empty one costs.
+
+    The last line's length depends on what is cut, and that on the room left for the line. `slack`
+    leaves the line a little more, which spares costly attempts.
+    """
     reserved = 0
-    # The last line's length depends on what is cut, and that on the room left for the line.
     while True:
-        forms = _choose(groups, room - reserved)
-        last_line = style.remark(_describe_cut(blocks, forms))
-        output = heading + style.document([*filter(None, forms), *last]) + last_line
-        if (needed := estimate_tokens(output)) <= budget:
+        tried = attempt(budget - frame - reserved)
+        if (needed := estimate_tokens(output := tried.document + tried.last_line)) <= budget:
             return output
-        if not any(forms):
+        if tried.is_empty:
             raise TheusError(f"A budget of {budget} holds nothing. Raise it well above {needed}.")
-        reserved = max(reserved + 1, estimate_tokens(last_line))
+        reserved = max(reserved + 1, estimate_tokens(tried.last_line) + slack)
+
+
+def cut_words(cuts: Iterable[str]) -> str:
+    return f"Cut to fit the budget: {', '.join(cuts)}."
+
+
+def tallies(counts: Iterable[tuple[int, str, str]]) -> list[str]:
+    """Such as "2 notes left out", for each count, noun and fate whose count is not 0."""
+    return [f"{counted(count, noun)} {fate}" for count, noun, fate in counts if count]
 
 
 def _choose(groups: Sequence[Sequence[Block]], room: int) -> list[str]:
@@ -97,5 +125,4 @@ def _describe_cut(blocks: list[Block], forms: list[str]) -> str:
         for block, form in zip(blocks, forms, strict=True)
         if form != block.forms[-1]
     )
-    parts = (f"{counted(count, noun)} {how}" for (noun, how), count in cuts.items())
-    return f"Cut to fit the budget: {', '.join(parts)}."
+    return cut_words(tallies((count, noun, fate) for (noun, fate), count in cuts.items()))

@@ -59,6 +59,12 @@ class Card(Struct, frozen=True):
     more_notes: int = 0
 
 
+def note_cards(notes: Sequence[Node], most: int, width: int) -> tuple[list[NoteCard], int]:
+    """The notes to show beside a node, and how many more it has."""
+    cards = [NoteCard(note, clipped(note.text or "", width)) for note in notes[:most]]
+    return cards, len(notes) - len(cards)
+
+
 def note_id_of(node: Node) -> str:
     """What `forget` and `memory show` take."""
     return unquote(node.id.removeprefix("memory:"))

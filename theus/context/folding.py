@@ -13,17 +13,35 @@ _COMMENTS = ("# ", "//", "/*", "* ", "*/", "-- ")
 
 def by_worth(lines: Sequence[Line]) -> list[Line]:
     """Outer code first, then inner code, then comments and documentation, then blank lines."""
-    ranks, open_quote = {}, ""
+    prose = prose_in(lines)
+
+    def rank(line: Line) -> tuple[bool, bool, int]:
+        return not line.text.strip(), line in prose, 0 if line in prose else indent_of(line.text)
+
+    return sorted(lines, key=rank)
+
+
+def prose_in(lines: Sequence[Line]) -> set[Line]:
+    """The comments and documentation among consecutive lines, as far as text alone tells."""
+    prose, open_quote = set(), ""
     for line in lines:
         text = line.text.strip()
-        is_prose = bool(open_quote) or f"{text} ".startswith(_COMMENTS + _LONG_QUOTES)
+        if open_quote or f"{text} ".startswith(_COMMENTS + _LONG_QUOTES):
+            prose.add(line)
         for quote in (open_quote,) if open_quote else _LONG_QUOTES:
             if text.count(quote) % 2:
                 open_quote = "" if open_quote else quote
                 break
-        indent = len(line.text) - len(line.text.lstrip())
-        ranks[line] = not text, is_prose, 0 if is_prose else indent
-    return sorted(lines, key=ranks.__getitem__)
+    return prose
+
+
+def is_comment(text: str) -> bool:
+    # Alone, a docstring's quotes do not tell whether they open or close it.
+    return f"{text.strip()} ".startswith(_COMMENTS)
+
+
+def indent_of(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
 def folded(lines: Sequence[Line], kept: Sequence[Line]) -> list[Line]:

@@ -145,7 +145,8 @@ class Xml(Format):
 
 FORMATS: dict[str, Format] = {"text": Text(), "markdown": Markdown(), "xml": Xml()}
 
-_Quote = Callable[[str], str]
+# How a format sets off a name from the repository.
+Quote = Callable[[str], str]
 
 
 def safe_lines(lines: Iterable[str]) -> str:
@@ -163,11 +164,11 @@ def numbered(lines: Sequence[Line]) -> list[str]:
     ]
 
 
-def title_of(node: Node, quote: _Quote) -> str:
+def title_of(node: Node, quote: Quote) -> str:
     return f"{node.kind} file" if node.type == "file" else f"{node.kind} {quote(name_of(node))}"
 
 
-def _note_title(node: Node, quote: _Quote) -> str:
+def _note_title(node: Node, quote: Quote) -> str:
     # The time and place are a file's own words, and so are quoted.
     marks = marks_of(node)
     if node.time and not re.fullmatch(r"[\d-]+", marks[-1]):
@@ -177,7 +178,7 @@ def _note_title(node: Node, quote: _Quote) -> str:
     return f"{node.kind} {quote(note_id_of(node))}" + (f" ({', '.join(marks)})" if marks else "")
 
 
-def _details(note: NoteCard, quote: _Quote) -> list[str]:
+def _details(note: NoteCard, quote: Quote) -> list[str]:
     about = [f"about {', '.join(map(quote, note.about))}"] if note.about else []
     return [*about, quote(note.why)] if note.why else about
 
@@ -186,7 +187,7 @@ def _more_notes(card: Card) -> str:
     return f"and {counted(card.more_notes, 'more note')}" if card.more_notes else ""
 
 
-def _mention(node: Node, quote: _Quote, beside: Node | None = None) -> str:
+def _mention(node: Node, quote: Quote, beside: Node | None = None) -> str:
     if node.path is None:
         return f"{node.kind} {quote(node.label)}"
     if node.type == "file":
@@ -196,7 +197,7 @@ def _mention(node: Node, quote: _Quote, beside: Node | None = None) -> str:
     return f"{quote(name_of(node))} ({place})"
 
 
-def _relation(links: Links, quote: _Quote, subject: Node) -> str:
+def _relation(links: Links, quote: Quote, subject: Node) -> str:
     more = f" and {links.more} more" if links.more else ""
     return f"{links.verb} {', '.join(_mention(n, quote, subject) for n in links.nodes)}{more}"
 
@@ -209,6 +210,12 @@ def backticks(text: str, at_least: int) -> str:
 def code_span(text: str) -> str:
     ticks = backticks(text, at_least=1)
     return f"{ticks} {text} {ticks}" if "`" in text or not text else f"`{text}`"
+
+
+def markdown_escape(words: str) -> str:
+    """Words that markdown takes for no markup."""
+    escaped = "".join(f"\\{letter}" if letter in "\\`*[]<&" else letter for letter in words)
+    return escaped.replace("__", "\\_\\_")
 
 
 def xml_escape(text: str) -> str:

@@ -4,28 +4,19 @@ Invariant: a file that has changed since it was indexed gives no piece, and a no
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from theus.analysis.excerpts import Excerpts
 from theus.analysis.hops import Hops
 from theus.analysis.kinship import kind_of
-from theus.analysis.notes import notes_about, notes_with
 from theus.analysis.reach import spread
 from theus.analysis.selection import Suite
 from theus.analysis.walking import RUNNING, Step, Walker
-from theus.context.cards import NoteCard, name_of, subject_name
-from theus.context.material import (
-    ANSWER,
-    CALLEE,
-    CALLER,
-    CHANGED,
-    MEMBER,
-    TEST,
-    Advice,
-    Material,
-    Piece,
-)
+from theus.context.cards import name_of, subject_name
+from theus.context.material import ANSWER, CALLEE, CALLER, CHANGED, MEMBER, TEST, Material, Piece
+from theus.context.note_pile import NotePile
 from theus.model.declarations import CLASS_KINDS, VARIABLE_KINDS
 from theus.model.graph import Node
 from theus.model.ids import file_id
@@ -52,8 +43,7 @@ class Gatherer:
         self._kin = self._walker.kin
         self._excerpts = Excerpts(self._kin.node, text_of)
         self._pieces: dict[str, Piece] = {}
-        self._notes: dict[Node, float] = {}
-        self._beside_code: set[Node] = set()
+        self._notes = NotePile(reader)
         self._gone: list[Node] = []
         self._sources: dict[str, list[str]] = {}
 
@@ -62,7 +52,7 @@ class Gatherer:
         for rank, hit in enumerate(hits):
             node, weight = hit.node, max(hit.score / best, 0.1) / (1 + rank / 3)
             if node.type == "memory":
-                self._notes[node] = weight
+                self._notes.add_match(node, weight)
             elif node.type == "entity":
                 self._add_entity(node, weight)
             elif node.is_code:
@@ -75,10 +65,10 @@ class Gatherer:
             node = change.node
             if change.how == DELETED:
                 self._gone.append(node)
-                self._add_notes(node.id, 1)
+                self._notes.add_about(node.id, 1)
                 continue
             if node.type == "entity":
-                self._add_notes(node.id, 1)
+                self._notes.add_about(node.id, 1)
                 if change.former:
                     self._gone.append(change.former)
                 continue
@@ -105,17 +95,12 @@ class Gatherer:
         pieces = self._ranked()
         for piece in pieces:
             weight = piece.weight if piece.role in _LEADING_ROLES else piece.weight / 3
-            self._keep_notes(notes_with(self._reader, piece.node), weight)
+            self._notes.add_with(piece.node, weight)
         for seed in seeds[:_SEEDS]:
             for around in (*(each.id for each in seed.owners), file_id(seed.node.path or "")):
-                self._add_notes(around, seed.weight / 2)
-        advice = [
-            Advice(self._card(note), weight, note in self._beside_code)
-            for note, weight in self._notes.items()
-        ]
-        advice.sort(key=lambda each: -each.weight)
+                self._notes.add_about(around, seed.weight / 2)
         notices = [*notices, *self._excerpts.notices()]
-        return Material(query, pieces, advice, self._gone, self._sources, notices)
+        return Material(query, pieces, self._notes.advice(), self._gone, self._sources, notices)
 
     def _ranked(self) -> list[Piece]:
         return sorted(
@@ -130,11 +115,7 @@ class Gatherer:
         last = min(node.end_line or len(texts), len(texts))
         lines = tuple(n for n in focus if (node.start_line or 1) <= n <= last)
         if not (known := self._pieces.get(node.id)):
-            owners: list[Node] = []
-            while (owner := self._kin.owner(owners[-1] if owners else node)) and (
-                owner.path == node.path and owner not in owners
-            ):
-                owners.append(owner)
+            owners = takewhile(lambda owner: owner.path == node.path, self._kin.owners(node))
             self._pieces[node.id] = Piece(node, role, weight, lines, tuple(owners), remark=remark)
         elif known.role != CHANGED:
             # What is wanted for two reasons is wanted more.
@@ -147,13 +128,13 @@ class Gatherer:
         if path is None or not node.is_code or not self._is_wanted(path):
             return []
         if path not in self._sources:
-            file = self._kin.node(file_id(path))
+            file = self._kin.file_of(node)
             self._sources[path] = [n.text for n in self._excerpts.source(file)] if file else []
         return self._sources[path]
 
     def _add_entity(self, entity: Node, weight: float) -> None:
         """An entity is shown by the code that it runs, and that declares or uses it."""
-        self._add_notes(entity.id, weight)
+        self._notes.add_about(entity.id, weight)
         for rank, handler in enumerate(self._kin.targets(entity, "call")[:_CALLERS]):
             self._add(handler, ANSWER, weight / (1 + rank))
         # Of an environment variable, only the name is ever shown.
@@ -219,7 +200,7 @@ class Gatherer:
         faces = [step.node for step in steps if step.node.type == "entity"]
         steps += (s for face in faces for s in self._walker.dependents(face, guesses=False))
         for rank, step in enumerate(self._nearest(steps, node)[:_CALLERS]):
-            share = 0.3 if self._is_test(step.node) else 1
+            share = 0.3 if self._kin.is_in_test_file(step.node) else 1
             self._add(step.node, CALLER, share * weight * _DECAY**rank, step.edge.lines[:1])
 
     def _nearest(self, steps: Iterable[Step], subject: Node) -> list[Step]:
@@ -228,28 +209,13 @@ class Gatherer:
         wanted = [
             s for s in steps if s.kind in kinds and s.node.type != "entity" and s.node != subject
         ]
-        wanted.sort(key=lambda s: (self._is_test(s.node), s.kind not in ("call", "inherit")))
+        wanted.sort(
+            key=lambda s: (self._kin.is_in_test_file(s.node), s.kind not in ("call", "inherit"))
+        )
         first: dict[str, Step] = {}
         for step in wanted:
             first.setdefault(step.node.id, step)
         return list(first.values())
-
-    def _is_test(self, node: Node) -> bool:
-        file = self._kin.node(file_id(node.path or ""))
-        return file is not None and file.kind == "test"
-
-    def _add_notes(self, node_id: str, weight: float) -> None:
-        # The reader hides private notes if it should.
-        self._keep_notes(notes_about(self._reader, node_id, private=True), weight)
-
-    def _keep_notes(self, notes: Sequence[Node], weight: float) -> None:
-        for rank, note in enumerate(notes):
-            self._notes[note] = max(self._notes.get(note, 0), weight / (1 + rank / 2))
-            self._beside_code.add(note)
-
-    def _card(self, note: Node) -> NoteCard:
-        about = (e.target for e in self._kin.edges_from(note.id) if e.type == "derived-from")
-        return NoteCard(note, note.text or "", tuple(map(subject_name, about)))
 
 
 def _holds(member: Node, owner: Node, number: int) -> bool:

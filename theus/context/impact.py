@@ -5,9 +5,9 @@ from typing import Any
 import msgspec
 
 from theus.context.budget import Block, fit
-from theus.context.cards import Card, NoteCard, clipped, name_of, place_of
+from theus.context.cards import Card, name_of, note_cards, place_of
 from theus.context.formats import FORMATS, Format
-from theus.context.listings import LISTINGS, Row
+from theus.context.listings import LISTINGS, Listing, Row
 from theus.context.notes import NOTE_WIDTHS
 from theus.context.rows import section_forms
 from theus.model.impact import Impact, Reached, Selection
@@ -25,19 +25,9 @@ def render_impact(impact: Impact, format_name: str, budget: int) -> str:
     changes = [_block("change", each, style) for each in impact.changed]
     results = [_block("result", each, style) for each in impact.results]
     blocks = changes[:_LEADING_CHANGES] + results + changes[_LEADING_CHANGES:]
-    if impact.docs:
-        listing = LISTINGS[format_name]
-        forms = section_forms(
-            listing,
-            "docs",
-            impact.docs,
-            lambda page: listing.row(Row(page.node, [_why(page).partition(": ")[2]])),
-            budget // _DOCS_SHARE,
-        )
-        # The pages come last, and a long list of code must not push them out.
-        fitting = [form for form in forms if estimate_tokens(form) <= budget // _DOCS_SHARE]
-        return fit([blocks], budget, style, ending="".join(fitting[-1:]))
-    return fit([blocks], budget, style)
+    # The pages come last, and a long list of code must not push them out.
+    pages = _pages(impact.docs, LISTINGS[format_name], budget // _DOCS_SHARE) if impact.docs else ""
+    return fit([blocks], budget, style, ending=pages)
 
 
 def impact_data(impact: Impact) -> dict[str, Any]:
@@ -69,23 +59,33 @@ def _data(reached: Reached) -> dict[str, Any]:
     }
 
 
+def _pages(pages: list[Reached], listing: Listing, room: int) -> str:
+    forms = section_forms(
+        listing, "docs", pages, lambda page: listing.row(Row(page.node, [_link(page)])), room
+    )
+    return next((form for form in reversed(forms) if estimate_tokens(form) <= room), "")
+
+
 def _block(noun: str, reached: Reached, style: Format) -> Block:
     why, forms = _why(reached), []
     for most, width in zip((1, 2, _MOST_NOTES), NOTE_WIDTHS, strict=True):
-        notes = [NoteCard(note, clipped(note.text or "", width)) for note in reached.notes[:most]]
-        more = len(reached.notes) - len(notes)
+        notes, more = note_cards(reached.notes, most, width)
         forms.append(style.card(Card(reached.node, why=why, notes=notes, more_notes=more)))
     return Block(noun, list(dict.fromkeys(forms)))
 
 
 def _why(reached: Reached) -> str:
-    other, lines = reached.through, reached.lines
-    if not reached.depth:
-        if other:
-            return f"{reached.reason} from {name_of(other)} ({place_of(other)})"
-        return reached.reason + (_at(lines) if "edited" in reached.reason else "")
+    if reached.depth:
+        return f"depth {reached.depth}: {_link(reached)}"
+    if former := reached.through:
+        return f"{reached.reason} from {name_of(former)} ({place_of(former)})"
+    return reached.reason + (_at(reached.lines) if "edited" in reached.reason else "")
+
+
+def _link(reached: Reached) -> str:
+    other = reached.through
     subject = "" if other is None else other.path if other.type == "file" else name_of(other)
-    return f"depth {reached.depth}: {reached.reason} {subject}{_at(lines)}"
+    return f"{reached.reason} {subject}{_at(reached.lines)}"
 
 
 def _at(lines: tuple[int, ...]) -> str:

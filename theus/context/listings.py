@@ -4,14 +4,16 @@ Invariant: as in `formats`, whatever a repository holds stays text.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from theus.context.cards import name_of, place_of
 from theus.context.formats import (
+    Quote,
     backticks,
     code_span,
+    markdown_escape,
     numbered,
     safe_lines,
     title_of,
@@ -77,7 +79,7 @@ class TextListing(Listing):
 
 class MarkdownListing(Listing):
     def row(self, row: Row) -> str:
-        marks = f" ({_plain('; '.join(row.marks))})" if row.marks else ""
+        marks = f" ({markdown_escape('; '.join(row.marks))})" if row.marks else ""
         code = (f"  - {code_span(f'{at}  {text}'.rstrip())}" for at, text in row.code)
         return safe_lines([f"- {_named(row.node, code_span, gap=' ')}{marks}", *code])
 
@@ -93,7 +95,7 @@ class MarkdownListing(Listing):
         return safe_lines([fence + language, *code, fence])
 
     def sentence(self, words: str) -> str:
-        return safe_lines(["", _plain(words), ""])
+        return safe_lines(["", markdown_escape(words), ""])
 
 
 class XmlListing(Listing):
@@ -132,7 +134,7 @@ LISTINGS: dict[str, Listing] = {
 }
 
 
-def _named(node: Node, quote: Callable[[str], str], *, gap: str) -> str:
+def _named(node: Node, quote: Quote, *, gap: str) -> str:
     if node.type == "file":
         return quote(node.path or node.label)
     return (quote(place_of(node)) + gap if node.path else "") + title_of(node, quote)
@@ -145,9 +147,3 @@ def _heading(name: str, total: int, shown: int) -> str:
 
 def _folded(count: int) -> list[str]:
     return [f"… {counted(count, 'line')} folded"] if count else []
-
-
-def _plain(words: str) -> str:
-    """Words that markdown takes for no markup."""
-    escaped = "".join(f"\\{letter}" if letter in "\\`*[]<&" else letter for letter in words)
-    return escaped.replace("__", "\\_\\_")

@@ -3,13 +3,19 @@
 Invariant: as in `formats`, whatever a repository holds stays text.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from theus.analysis.parts import Part
 from theus.analysis.survey import MAIN
 from theus.context.cards import clipped
-from theus.context.formats import code_span, safe_lines, xml_attributes, xml_escape
-from theus.context.listings import _plain
+from theus.context.formats import (
+    Quote,
+    code_span,
+    markdown_escape,
+    safe_lines,
+    xml_attributes,
+    xml_escape,
+)
 from theus.model.graph import Node
 from theus.text.terminal import counted
 
@@ -36,13 +42,13 @@ class MapText:
 
 class MapMarkdown(MapText):
     def part(self, part: Part, *, brief: bool) -> str:
-        return safe_lines([f"- {_part(part, code_span, _plain, brief)}"])
+        return safe_lines([f"- {_part(part, code_span, markdown_escape, brief)}"])
 
     def file(self, path: str, role: str, rows: Sequence[str]) -> str:
         return safe_lines([f"- {code_span(path)}{_marked(role)}"]) + "".join(rows)
 
     def symbol(self, node: Node, depth: int, signature: str, doc: str) -> str:
-        about = f" — {_plain(doc)}" if doc else ""
+        about = f" — {markdown_escape(doc)}" if doc else ""
         return safe_lines([f"{'  ' * depth}- {node.start_line} {code_span(signature)}{about}"])
 
 
@@ -73,8 +79,6 @@ class MapXml(MapText):
 
 MAP_STYLES = {"text": MapText(), "markdown": MapMarkdown(), "xml": MapXml()}
 
-_Quote = Callable[[str], str]
-
 
 def _marked(role: str) -> str:
     return "" if role == MAIN else f" ({role})"
@@ -87,12 +91,12 @@ def _about(part: Part) -> str:
     return f"Has {', '.join(part.names)}." if part.names else ""
 
 
-def _needs(part: Part, quote: _Quote) -> str:
+def _needs(part: Part, quote: Quote) -> str:
     more = len(part.depends_on) - _MOST_NEEDS
     return ", ".join(map(quote, part.depends_on[:_MOST_NEEDS])) + (f" +{more}" if more > 0 else "")
 
 
-def _part(part: Part, quote: _Quote, plain: _Quote, brief: bool) -> str:
+def _part(part: Part, quote: Quote, plain: Quote, brief: bool) -> str:
     role = "" if part.role == MAIN else f"{part.role}: "
     size = (
         f"{quote(part.path)} ({role}{counted(part.files, 'file')}, {counted(part.lines, 'line')})"

@@ -16,7 +16,8 @@ from theus.analysis.importance import Ranked
 from theus.analysis.maps import Map
 from theus.analysis.parts import summary
 from theus.analysis.survey import MAIN, encloses
-from theus.context.cards import NoteCard, clipped, name_of
+from theus.context.budget import cut_words
+from theus.context.cards import clipped, name_of, note_cards
 from theus.context.formats import FORMATS
 from theus.context.listings import LISTINGS, Row
 from theus.context.map_styles import MAP_STYLES
@@ -102,7 +103,7 @@ def _render(drawn: Map, format_name: str, room: int) -> str:
     cuts = [
         counted(total - len(rows), noun) for _, noun, total, rows in sections if total > len(rows)
     ]
-    last_line = style.remark(f"Cut to fit the budget: {', '.join(cuts)}.") if cuts else ""
+    last_line = style.remark(cut_words(cuts)) if cuts else ""
     gap = "\n" if cuts and format_name != "xml" else ""
     return (style.document([purpose, *body]) + gap + last_line).lstrip("\n")
 
@@ -197,10 +198,7 @@ class _Outline:
 
     def _notes(self, node_id: str, depth: int) -> str:
         notes = self._drawn.notes.get(node_id, [])
-        more = len(notes) - _MOST_NOTES
-        cards = [
-            NoteCard(note, clipped(note.text or "", _NOTE_WIDTH)) for note in notes[:_MOST_NOTES]
-        ]
-        if more > 0:
+        cards, more = note_cards(notes, _MOST_NOTES, _NOTE_WIDTH)
+        if more:
             cards[-1] = replace(cards[-1], why=f"and {counted(more, 'more note')}")
         return "".join(self._lines.nested(self._style.note(card), depth) for card in cards)

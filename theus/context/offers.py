@@ -11,7 +11,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from theus.context.folding import by_worth
+from theus.context.folding import indent_of, is_comment, prose_in
 from theus.context.material import ANSWER, CALLEE, CALLER, CHANGED, MEMBER, TEST, Piece
 from theus.model.declarations import VARIABLE_KINDS
 from theus.model.graph import Node
@@ -64,7 +64,7 @@ def offers_of(
             changed = piece.focus[start : start + _STEP]
             yield Offer(of_head / (1 + start / 20), piece, [*head, *changed])
         if piece.node.type == "file" and piece.is_outlined:
-            yield Offer(of_body / 2, piece, sorted(_around(piece.focus, 1, texts)))
+            yield Offer(of_body / 2, piece, _with_neighbours(piece.focus, texts))
             return
     else:
         # A line from deep in a long comment says little alone.
@@ -74,7 +74,12 @@ def offers_of(
         yield Offer(of_head * 0.8, piece, head + [n for each in passages for n in each])
         in_outline = 0 if piece.node.kind in VARIABLE_KINDS else 0.3 * owner_weight
         yield Offer(max(worth * 0.6, in_outline), piece, head)
+    yield from _body_offers(piece, head, main, rest, of_body)
 
+
+def _body_offers(
+    piece: Piece, head: list[int], main: list[int], rest: list[int], of_body: float
+) -> Iterator[Offer]:
     if piece.is_outlined and len(main) > _SMALL_CLASS:
         if head:
             opening = [n for n in main if n <= head[-1] + _COMMENT + 1]
@@ -119,30 +124,26 @@ def _place_of(piece: Piece, texts: list[str]) -> list[int]:
     outer = [n for owner in piece.owners for n in head_of(owner, texts)]
     first = node.start_line or 1
     is_held = any((o.start_line or 0) <= first <= (o.end_line or 0) for o in piece.owners[:1])
-    if own and not is_held and (indent := _indent(texts[own[0] - 1])):
+    if own and not is_held and (indent := indent_of(texts[own[0] - 1])):
         for number in range(first - 1, 0, -1):
             text = texts[number - 1]
-            if _indent(text) < indent and _OPENER.match(text):
+            if indent_of(text) < indent and _OPENER.match(text):
                 outer.append(number)
                 break
     return outer + own
 
 
-def _indent(text: str) -> int:
-    return len(text) - len(text.lstrip())
-
-
 def _passage(number: int, texts: list[str]) -> list[int]:
     """A line of code; for a line of a comment, the next lines too, down to the code it is about."""
     last = number
-    while last < min(len(texts), number + _COMMENT) and _is_comment(texts[last - 1]):
+    while last < min(len(texts), number + _COMMENT) and is_comment(texts[last - 1]):
         last += 1
     return list(range(number, last + 1))
 
 
-def _around(numbers: Sequence[int], reach: int, texts: list[str]) -> set[int]:
-    near = {n + step for n in numbers for step in range(-reach, reach + 1)}
-    return {n for n in near if 1 <= n <= len(texts)}
+def _with_neighbours(numbers: Sequence[int], texts: list[str]) -> list[int]:
+    near = {number + step for number in numbers for step in (-1, 0, 1)}
+    return sorted(number for number in near if 1 <= number <= len(texts))
 
 
 def _distance(number: int, starts: list[int]) -> int:
@@ -157,7 +158,7 @@ def _body(piece: Piece, texts: list[str]) -> tuple[list[int], list[int]]:
     if node.kind in ("section", "doc", "config"):
         return [n for n in range(first, last + 1) if texts[n - 1]], []
     lines = [Line(n, texts[n - 1]) for n in range(_comment_start(first, texts), last + 1)]
-    prose = _prose(lines)
+    prose = prose_in(lines)
     main: list[int] = []
     rest: list[int] = []
     for is_prose, group in groupby((n for n in lines if n.text), key=prose.__contains__):
@@ -175,18 +176,6 @@ def _body(piece: Piece, texts: list[str]) -> tuple[list[int], list[int]]:
 
 
 def _comment_start(first: int, texts: list[str]) -> int:
-    while 1 < first <= len(texts) and _is_comment(texts[first - 2]):
+    while 1 < first <= len(texts) and is_comment(texts[first - 2]):
         first -= 1
     return first
-
-
-def _is_comment(text: str) -> bool:
-    # Alone, a docstring's quotes do not tell whether they open or close it.
-    return bool(text) and text.lstrip()[:1] not in "\"'" and bool(_prose([Line(1, text)]))
-
-
-def _prose(lines: list[Line]) -> set[Line]:
-    """Comments, documentation and blank lines: what ranks below the innermost code."""
-    innermost = Line(0, " " * 1000 + ";")
-    ranked = by_worth([innermost, *lines])
-    return set(ranked[ranked.index(innermost) + 1 :])

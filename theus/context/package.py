@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from theus.context.budget import Attempt, cut_words, settle, tallies
 from theus.context.cards import clipped, name_of
 from theus.context.formats import FORMATS
 from theus.context.material import ANSWER, CHANGED, Material, Piece
 from theus.context.notes import NOTE_WIDTHS
 from theus.context.offers import Offer, head_of, offers_of
 from theus.context.sheets import Sheet, render_sheet
-from theus.errors import TheusError
-from theus.text.terminal import counted
+from theus.model.graph import Node
 from theus.text.tokens import estimate_tokens
 
 # One more file is sure of a place for each so many tokens, up to a limit.
@@ -26,29 +26,25 @@ _BODY_SHARE, _NOTE_SHARE = 0.5, 0.35
 # The search for something that still fits ends after this many misses in a row.
 _MOST_MISSES = 60
 _SHORT_LINE = 40
-CUT_PREFIX = "Cut to fit the budget: "
 _ADVISORY = "Notes are advice from memory, and may be out of date."
 
 
 class CodePart(Struct, frozen=True):
-    """`blocks` are whole lines for `Format.document`. `cut` says what is missing, or is ""."""
+    """`blocks` are whole lines for `Format.document`. `cuts` say what is missing."""
 
     blocks: str
-    cut: str
+    cuts: list[str]
 
 
 def render_context(material: Material, format_name: str, budget: int) -> str:
     style = FORMATS[format_name]
-    frame, reserved = estimate_tokens(style.document([])), 0
-    while True:
-        part = code_part(material, format_name, budget - frame - reserved)
-        last_line = style.remark(part.cut) if part.cut else ""
-        output = style.document([part.blocks]) + last_line
-        if (needed := estimate_tokens(output)) <= budget:
-            return output
-        if not part.blocks:
-            raise TheusError(f"A budget of {budget} holds nothing. Raise it well above {needed}.")
-        reserved = max(reserved + 1, estimate_tokens(last_line) + 2)
+
+    def attempt(room: int) -> Attempt:
+        part = code_part(material, format_name, room)
+        last_line = style.remark(cut_words(part.cuts)) if part.cuts else ""
+        return Attempt(style.document([part.blocks]), last_line, not part.blocks)
+
+    return settle(attempt, budget, estimate_tokens(style.document([])), slack=2)
 
 
 def code_part(material: Material, format_name: str, room: int) -> CodePart:
@@ -68,7 +64,7 @@ def code_part(material: Material, format_name: str, room: int) -> CodePart:
         misses = 0 if fits else misses + 1
         if misses > _MOST_MISSES and draft.room < room // 20:
             break
-    return CodePart(draft.text(), draft.cut())
+    return CodePart(draft.text(), draft.cuts())
 
 
 def _offers(material: Material, room: int) -> Iterator[Offer]:
@@ -82,8 +78,12 @@ def _offers(material: Material, room: int) -> Iterator[Offer]:
         owner = outlined.get(piece.owners[0].id, 0) if piece.owners else 0
         yield from offers_of(piece, material.sources[path or ""], leads=leads, owner_weight=owner)
     for rank, node in enumerate(material.gone):
-        piece = Piece(node, CHANGED, 1, remark=f"deleted: {name_of(node)}")
+        piece = Piece(node, CHANGED, 1, remark=_deletion(node))
         yield Offer(5 / (1 + rank / 10), piece, ())
+
+
+def _deletion(node: Node) -> str:
+    return f"deleted: {name_of(node)}"
 
 
 class _Draft:
@@ -146,7 +146,7 @@ class _Draft:
         notes = [self._notes[index] for index in sorted(self._notes)]
         return "".join([*files, self._style.remark(_ADVISORY) if notes else "", *notes])
 
-    def cut(self) -> str:
+    def cuts(self) -> list[str]:
         folded = missing = 0
         for piece in self._material.pieces:
             node, sheet = piece.node, self._sheets[piece.node.path or ""]
@@ -157,7 +157,7 @@ class _Draft:
             elif piece.role in (ANSWER, CHANGED) and not own <= sheet.numbers:
                 folded += 1
         missing += sum(
-            f"deleted: {name_of(node)}" not in self._sheets[node.path or ""].remarks
+            _deletion(node) not in self._sheets[node.path or ""].remarks
             for node in self._material.gone
         )
         short = sum(
@@ -165,9 +165,4 @@ class _Draft:
             for index, each in enumerate(self._material.advice)
         )
         counts = ((folded, "symbol", "folded"), (missing, "symbol", "left out"))
-        parts = [
-            f"{counted(count, noun)} {how}"
-            for count, noun, how in (*counts, (short, "note", "cut"))
-            if count
-        ]
-        return f"{CUT_PREFIX}{', '.join(parts)}." if parts else ""
+        return tallies([*counts, (short, "note", "cut")])
