@@ -10,7 +10,7 @@ from theus.cli.opening import opened
 from theus.config.limits import MAX_TURN, read_input
 from theus.errors import TheusError
 from theus.memory.sessions.records import Recorded, Turn
-from theus.memory.sessions.transcript import moment_of
+from theus.memory.times import moment_of
 from theus.text.terminal import counted
 
 

@@ -108,14 +108,8 @@ def slot_of(nodes: Sequence[Node], position: int) -> str:
     Numbered namesakes take each other's ids when one goes, so they mark no place.
     """
     node, end = nodes[position], nodes[position].end_line or 0
-    after = next(
-        (
-            n.id
-            for n in map(nodes.__getitem__, range(position + 1, len(nodes)))
-            if (n.start_line or 0) > end
-        ),
-        "",
-    )
+    later = (nodes[at] for at in range(position + 1, len(nodes)))
+    after = next((each.id for each in later if (each.start_line or 0) > end), "")
     around = [node.id.removesuffix(node.label), nodes[position - 1].id, after]
     is_steady = position and all(without_ordinals(each) == each for each in (node.id, *around))
     return short_hash("\n".join(around), _SLOT_DIGITS) if is_steady else ""

@@ -44,9 +44,8 @@ class Draft:
         self.path, self.original = path, original
         data = original or b""
         self._encoding = _exact_encoding(data)
-        self._errors = (
-            "surrogatepass" if self._encoding[:5] in ("utf-1", "utf-3") else "surrogateescape"
-        )
+        is_wide = self._encoding.startswith(("utf-16", "utf-32"))
+        self._errors = "surrogatepass" if is_wide else "surrogateescape"
         try:
             text = data.decode(self._encoding, self._errors)
         except UnicodeError:

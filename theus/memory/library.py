@@ -24,6 +24,7 @@ from theus.memory.places import FACTS, LOG, Places
 from theus.memory.provenance import provenance, shareable
 from theus.memory.snapshots import Snapshot, Snapshots
 from theus.memory.templates import template_of
+from theus.memory.times import moment_of
 from theus.text.decoding import decode
 
 
@@ -65,7 +66,7 @@ class Library:
         """The unpinned entries of the project's log that are older than `log_days`."""
         limit = datetime.now(UTC) - timedelta(days=self.settings.log_days)
         logged = (note for note in self.notes() if note.kind == "summary" and not note.pinned)
-        return [note for note in logged if _is_before(note.time, limit)]
+        return [note for note in logged if (moment_of(note.time) or limit) < limit]
 
     def ensure(self, file: NoteFile) -> bool:
         """Create `file` if it is missing, and say whether it was."""
@@ -240,11 +241,3 @@ def _differs(entry: Entry, record: Record) -> bool:
     return entry.note.text != record.text or any(
         known.get(key) != value for key, value in record.values.items()
     )
-
-
-def _is_before(time: str, limit: datetime) -> bool:
-    try:
-        moment = datetime.fromisoformat(time)
-    except ValueError:
-        return False
-    return moment.replace(tzinfo=moment.tzinfo or UTC) < limit

@@ -16,8 +16,9 @@ from theus.config.folders import make_private_folder
 from theus.memory.disk import read_file
 from theus.memory.draft import Draft
 from theus.memory.notes import NoteFile
-from theus.memory.parsing import group_by_id, parse_entries
+from theus.memory.parsing import Entry, group_by_id, parse_entries
 from theus.memory.places import Places, is_markdown
+from theus.memory.times import moment_of, stamp
 from theus.text.decoding import decode
 
 _ID_FORMAT = "%Y%m%dT%H%M%S.%fZ"
@@ -64,7 +65,7 @@ class Snapshots:
         now = datetime.now(UTC)
         # A clock that was set back must not make the newest copy look oldest.
         if older := self._of(file):
-            now = max(now, _time(older[-1].id) + timedelta(microseconds=1))
+            now = max(now, datetime.fromisoformat(older[-1].id) + timedelta(microseconds=1))
         with atomic_write(os.path.join(folder, f"{now:{_ID_FORMAT}}.md"), durable=True) as copy:
             copy.write(data)
 
@@ -74,13 +75,7 @@ class Snapshots:
 
     def ids(self) -> set[str]:
         """Of the notes in any snapshot."""
-        return {
-            note_id
-            for snapshot in self.all()
-            for note_id in group_by_id(
-                parse_entries(decode(read_file(snapshot.path) or b""), snapshot.file)
-            )
-        }
+        return {key for each in self.all() for key in _notes_in(each, read_file(each.path))}
 
     def purge(self, ids: Collection[str], texts: Collection[str]) -> None:
         """Remove each version of these notes, and any note with the same words."""
@@ -89,9 +84,7 @@ class Snapshots:
             data = read_file(snapshot.path) or b""
             doomed = [
                 entry.block
-                for note_id, copies in group_by_id(
-                    parse_entries(decode(data), snapshot.file)
-                ).items()
+                for note_id, copies in _notes_in(snapshot, data).items()
                 for entry in copies
                 if note_id in ids or entry.note.text in texts
             ]
@@ -108,16 +101,14 @@ class Snapshots:
     def _of(self, file: NoteFile) -> list[Snapshot]:
         folder = self._folder(file)
         return [
-            Snapshot(
-                found[1], f"{_time(found[1]):%Y-%m-%dT%H:%M:%SZ}", os.path.join(folder, name), file
-            )
+            Snapshot(found[1], stamp(moment), os.path.join(folder, name), file)
             for name in _names(folder)
-            if (found := _NAME.fullmatch(name))
+            if (found := _NAME.fullmatch(name)) and (moment := moment_of(found[1]))
         ]
 
 
-def _time(snapshot_id: str) -> datetime:
-    return datetime.fromisoformat(snapshot_id)
+def _notes_in(snapshot: Snapshot, data: bytes | None) -> dict[str, list[Entry]]:
+    return group_by_id(parse_entries(decode(data or b""), snapshot.file))
 
 
 def _names(folder: str) -> list[str]:

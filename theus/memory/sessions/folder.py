@@ -23,7 +23,8 @@ from theus.memory.comments import json_object
 from theus.memory.disk import read_file
 from theus.memory.places import memory_folder
 from theus.memory.sessions.records import Session, Turn
-from theus.memory.sessions.transcript import append_lines, moment_of, read_turns, stamp
+from theus.memory.sessions.transcript import append_lines, read_turns
+from theus.memory.times import moment_of, stamp
 from theus.text.decoding import decode
 
 FORMAT = 1
@@ -111,7 +112,11 @@ class SessionFolder:
             names = os.listdir(self.path)
         except FileNotFoundError:
             return []
-        stems = (name[:-6] for name in names if name.endswith(".jsonl") and name[0] != ".")
+        stems = (
+            name.removesuffix(".jsonl")
+            for name in names
+            if name.endswith(".jsonl") and name[0] != "."
+        )
         return sorted(stems, key=lambda stem: (bool(_ID.fullmatch(stem)), stem))
 
     def newest(self) -> Stored | None:

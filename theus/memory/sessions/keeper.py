@@ -24,7 +24,8 @@ from theus.memory.sessions.messages import encodable, role_named
 from theus.memory.sessions.records import Recorded, Session, Turn
 from theus.memory.sessions.resending import new_turns
 from theus.memory.sessions.spoken_secrets import masked
-from theus.memory.sessions.transcript import append_turns, moment_of, stamp
+from theus.memory.sessions.transcript import append_turns
+from theus.memory.times import moment_of, stamp
 from theus.text.terminal import counted
 
 _LOG_TOKENS, _TOPIC_TOKENS = 300, 60

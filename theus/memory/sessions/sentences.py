@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from theus.memory.sessions.messages import encodable
 from theus.memory.sessions.spoken_secrets import masked
 
 _CONTROL = re.compile(
     r"\x1b\[[0-9;]{0,20}[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff\u202a-\u202e]"
 )
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _FENCE = re.compile(r'`{3,}+(?!.*`)|~{3,}|"""(?!.*""")')
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) +(?:\[[ x]\] +)?")
 _PASTED = re.compile(
@@ -44,7 +44,7 @@ class Sentence:
 def sentences_of(text: str) -> list[Sentence]:
     """The sentences of a turn, masked, each on one line."""
     found = []
-    for line in _lines(masked(_SURROGATE.sub("\ufffd", _CONTROL.sub("", text)))):
+    for line in _lines(masked(encodable(_CONTROL.sub("", text)))):
         parts = [line.text] if line.pasted else _split(line.text)
         found += [
             Sentence(part, line.pasted, line.listed, line.paragraph) for part in parts if part

@@ -5,7 +5,6 @@ Invariant: a transcript is only appended to. A line that cannot be read stays, a
 
 import os
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 import msgspec
 
@@ -14,18 +13,6 @@ from theus.text.decoding import decode
 
 _TURN = msgspec.json.Decoder(Turn)
 _WIDE_STARTS = (b"\xff\xfe", b"\xfe\xff", b"{\0", b"\0{")
-
-
-def stamp(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
-
-
-def moment_of(time: str) -> datetime | None:
-    try:
-        moment = datetime.fromisoformat(time)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
-    except (ValueError, OverflowError):
-        return None
 
 
 def read_turns(path: str) -> tuple[list[Turn], list[int]]:
