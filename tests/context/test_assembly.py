@@ -222,6 +222,15 @@ def test_a_huge_turn_is_clipped_and_a_secret_masked(shop):
     assert key not in text + package(shop, "", history=history, format="json").text
 
 
+@pytest.mark.parametrize("name", [*FORMATS, "json"])
+def test_a_password_told_in_a_sentence_is_masked_in_every_format(shop, name):
+    told = f"The password is zebra9crossing and the token is ghp_{'a1B2c3D4e5F6' * 3}. What now?"
+    history = talk("Hello.", "Hi.", told, earlier=1, summary="My password is zebra9crossing")
+    result = package(shop, "", history=history, format=name)
+    assert "zebra9" not in result.text + " ".join(result.notices)
+    assert name == "json" or result.text.count("What now?") == 1
+
+
 def test_the_budget_is_a_hard_cap(shop):
     draw = random.Random(7)
     own({f"memory/{name}.md": bullets(name, 40) for name in ("persona", "user", "rules", "facts")})

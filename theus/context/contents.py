@@ -9,7 +9,7 @@ from theus.context.material import Material, material_data
 from theus.context.notes import Memories, Memory, memories_data
 from theus.context.standing import REPOSITORY, Standing
 from theus.memory.sessions.records import History
-from theus.text.secrets import mask_secrets
+from theus.memory.sessions.spoken_secrets import masked
 
 
 class Contents(Struct, frozen=True):
@@ -67,10 +67,10 @@ def contents_data(contents: Contents) -> dict[str, Any]:
     ]
     history = contents.history and {
         "session": contents.history.session,
-        "topic": mask_secrets(contents.history.topic),
-        "summary": mask_secrets(contents.history.summary),
+        "topic": masked(contents.history.topic),
+        "summary": masked(contents.history.summary),
         "turns": [
-            msgspec.structs.asdict(turn) | {"content": mask_secrets(turn.content)}
+            msgspec.structs.asdict(turn) | {"content": masked(turn.content)}
             for turn in contents.history.turns
         ],
     }

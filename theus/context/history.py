@@ -37,8 +37,9 @@ class Thread(Struct, frozen=True):
 
 
 def last_question(history: History) -> str:
+    """The user's last turn, masked."""
     turns = reversed([*history.earlier, *history.turns])
-    return next((turn.content.strip() for turn in turns if turn.role == "user"), "")
+    return next((masked(turn.content.strip()) for turn in turns if turn.role == "user"), "")
 
 
 def thread_of(history: History, task: str, format_name: str, room: int) -> Thread:
@@ -60,8 +61,7 @@ def thread_of(history: History, task: str, format_name: str, room: int) -> Threa
 
 
 def _is_last_question(task: str, history: History) -> bool:
-    last = last_question(history)
-    return task.split() in (last.split(), masked(last).split())
+    return last_question(history).split() in (task.split(), masked(task).split())
 
 
 def _recent(turns: Sequence[Turn], format_name: str, room: int) -> tuple[list[str], list[Turn]]:
