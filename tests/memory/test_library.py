@@ -204,3 +204,12 @@ def test_a_moved_checkout_gets_its_notes_and_the_old_index_is_freed(repo, librar
     assert [(note.id, note.text) for note in moved.notes() if note.pinned] == [(old.id, old.text)]
     assert {path.read_text() for path in Path(moved.folder, "sessions").iterdir()} == {"old", "new"}
     assert [(project.root, project.notes) for project in known_projects()] == [(moved.root, 2)]
+
+
+def test_a_stray_file_among_the_snapshots_stops_nothing(tmp_path):
+    library = Library(tmp_path)
+    note = library.add("Prices are in cents.", program="test")
+    library.update(note.id, pinned=True)
+    Path(library.snapshots()[0].path).with_name("20269999T000000.000000Z.md").write_text("- Odd.")
+    library.forget([note.id])
+    assert len(library.snapshots()) == 2
