@@ -125,10 +125,9 @@ class Packing(Sessions, Recalling):
         from theus.context.material import CHANGED
         from theus.context.recalled import choose_notes
         from theus.context.standing import read_standing
-        from theus.text.secrets import mask_secrets
 
         history = self.history() if session and private else None
-        task = text or (mask_secrets(last_question(history)) if history else "")
+        task = text or (last_question(history) if history else "")
         material = self.material(task, diff=diff, paths=paths, private=private, budget=budget)
         memories = self.notes(private=private)
         notices = list(dict.fromkeys(material.notices + memories.notices))
