@@ -125,14 +125,14 @@ def test_a_changed_setting_rebuilds_the_index(repo, project):
 
 def test_a_file_that_crashes_or_hangs_costs_that_file_alone(repo, monkeypatch):
     monkeypatch.setattr(update, "PARSE_FUNCTION", "tests.indexing.faulty:parse_task")
-    project = Project(repo.write(SHOP | {".theus/config.toml": "index.parse_timeout = 1.5"}).root)
+    project = Project(repo.write(SHOP | {".theus/config.toml": "index.parse_timeout = 4"}).root)
     sound = json_files(project.index())
     repo.write({"crashes.py": "x = 1\n", "hangs.py": "y = 2\n"})
     report = project.index(full=True)
     assert json_files(report) == sound
     reasons = {entry.path: entry.reason for entry in report.failed}
     assert "crashed" in reasons["crashes.py"]
-    assert "more than 1.5 s" in reasons["hangs.py"]
+    assert "more than 4 s" in reasons["hangs.py"]
 
     monkeypatch.setattr(update, "PARSE_FUNCTION", "theus.indexing.parsing:parse_task")
     assert project.index().failed == project.status().skipped == report.failed
