@@ -16,6 +16,7 @@ import pytest
 from tests.support import CHECKOUT
 from theus import Edge, Node, Subgraph
 from theus.context.exports.formats import FORMATS
+from theus.model.graph import NODE_TYPES
 from theus.text.terminal import printable, printable_line
 
 NAMES = [
@@ -99,6 +100,14 @@ def test_mermaid_reads_each_name_as_text_and_has_the_limits_that_are_told():
     assert len(at_limit["edges"]) == 500 and not warnings(full, "x" * chart["maxTextSize"])
     assert "Edge limit" in refused["error"] and "will not draw" in warnings(over, "")[0]
     assert warnings(full, "x" * (chart["maxTextSize"] + 1))
+
+
+def test_every_type_of_node_has_a_shape_that_is_read():
+    nodes = [Node(f"{t}:x", t, "k", "end", "a b.py", 7, 8, None, "", "") for t in NODE_TYPES]
+    graph = Subgraph(nodes, [])
+    assert len(pygraphviz.AGraph(string=written("dot", graph))) == len(NODE_TYPES)
+    (chart,) = read_by_mermaid(written("mermaid", graph))
+    assert list(chart["nodes"].values())[::3] == ["a b.py", "end<br/>k"]
 
 
 def test_mermaid_labels_hold_no_markup():

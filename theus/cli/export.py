@@ -16,6 +16,8 @@ from theus.model.results import Subgraph
 from theus.text.terminal import counted
 
 _TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
+_NO_MATCH = "Nothing matches. Try other words or fewer filters."
+_NO_FILES = "The index has no files. See 'theus status --skipped'."
 
 
 @click.command("export")
@@ -86,7 +88,8 @@ def command(
             export = project.export(
                 name, format=format_name, query=query, private=private, **narrowing
             )
-        miss = "Nothing matches. Try other words or fewer filters."
+        is_narrowed = query or narrowing["types"] or narrowing["paths"]
+        miss = _NO_MATCH if is_narrowed else _NO_FILES
     except UnknownNameError as error:
         export, miss = Export(FORMATS[format_name].write(Subgraph([], [])), 0, 0, []), str(error)
     if output == "-":
