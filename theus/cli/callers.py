@@ -4,12 +4,13 @@ from typing import Any
 
 import click
 
+from theus.cli import values
 from theus.cli.walking import tell_answer, walk_options
 from theus.context.walks import calls_data, render_calls
 
 
 @click.command("callers")
-@click.argument("name")
+@click.argument("name", shell_complete=values.names)
 @walk_options(depth=1, meaning="How many calls to follow.")
 def command(name: str, depth: int, guesses: bool, private: bool, **shared: Any) -> None:
     """List what calls a function or class, with each call's line.

@@ -2,12 +2,12 @@
 
 import click
 
-from theus.cli import options, streams
+from theus.cli import options, streams, values
 from theus.cli.opening import opened
 
 
 @click.command("forget")
-@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=values.note_ids)
 @options.root
 @click.option("--purge", is_flag=True, help="Remove it from the snapshots too. This has no undo.")
 @options.output_format()

@@ -41,15 +41,17 @@ COMMANDS = (
 _ERROR = 2
 
 
+def command_named(name: str) -> click.Command:
+    command: click.Command = import_module(f"theus.cli.{name}").command
+    return command
+
+
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = import_module(f"theus.cli.{cmd_name}").command
-        return command
+        return command_named(cmd_name) if cmd_name in COMMANDS else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

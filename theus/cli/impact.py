@@ -2,13 +2,13 @@
 
 import click
 
-from theus.cli import options, streams
+from theus.cli import options, streams, values
 from theus.cli.opening import asked
 from theus.context.impact import impact_data, render_impact, selection_data
 
 
 @click.command("impact")
-@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.argument("names", metavar="[NAME]...", nargs=-1, shell_complete=values.names)
 @options.root
 @click.option(
     "--diff",

@@ -4,7 +4,7 @@ import time
 
 import click
 
-from theus.cli import options, streams
+from theus.cli import options, streams, values
 from theus.cli.opening import head_start
 from theus.cli.progress import shown_progress
 from theus.text.terminal import counted
@@ -13,13 +13,14 @@ _FAILURES_TOLD = 10
 
 
 @click.command("index")
-@click.argument("path", required=False)
+@click.argument("path", required=False, shell_complete=values.folders)
 @options.root
 @click.option("--full", is_flag=True, help="Rebuild from nothing.")
 @click.option(
     "--from",
     "from_store",
     metavar="STORE",
+    shell_complete=values.folders,
     help="Start from the index of another checkout, named by its root or its knowledge folder.",
 )
 @options.number(
@@ -42,7 +43,7 @@ def command(
     costs only the broken part of its file, and does not fail --strict.
 
     \b
-    Example:
+    Examples:
       theus index ~/code/shop --strict
       theus index ~/code/shop-fix --from ~/code/shop
     """

@@ -5,12 +5,15 @@ from typing import Any
 
 import click
 
+from theus.cli import values
+
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 _MOST = 1_000_000_000
 
 root = click.option(
     "--root",
     metavar="DIR",
+    shell_complete=values.folders,
     help="The project's folder. By default, the nearest one upward that holds .git.",
 )
 
@@ -23,7 +26,12 @@ refresh = click.option(
 )
 
 paths = click.option(
-    "--path", "paths", metavar="GLOB", multiple=True, help="Only these paths. Repeatable."
+    "--path",
+    "paths",
+    metavar="GLOB",
+    shell_complete=values.paths,
+    multiple=True,
+    help="Only these paths. Repeatable.",
 )
 
 private = click.option(
@@ -54,7 +62,13 @@ def hand_down(context: click.Context) -> None:
 
 
 def about(meaning: str) -> _Decorator:
-    return click.option("--about", metavar="NAME", multiple=True, help=f"{meaning} Repeatable.")
+    return click.option(
+        "--about",
+        metavar="NAME",
+        shell_complete=values.names,
+        multiple=True,
+        help=f"{meaning} Repeatable.",
+    )
 
 
 def output_format(*, for_llm: bool = False) -> _Decorator:

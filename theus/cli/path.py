@@ -4,13 +4,14 @@ from typing import Any
 
 import click
 
+from theus.cli import values
 from theus.cli.walking import tell_answer, walk_options
 from theus.context.walks import chain_data, render_chain
 
 
 @click.command("path")
-@click.argument("start", metavar="A")
-@click.argument("goal", metavar="B")
+@click.argument("start", metavar="A", shell_complete=values.names)
+@click.argument("goal", metavar="B", shell_complete=values.names)
 @walk_options(depth=None, meaning="The most steps in a chain. By default, any number.")
 def command(
     start: str, goal: str, depth: int | None, guesses: bool, private: bool, **shared: Any

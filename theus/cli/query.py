@@ -7,7 +7,7 @@ from functools import partial
 import click
 from click.core import ParameterSource
 
-from theus.cli import options, streams
+from theus.cli import options, streams, values
 from theus.cli.opening import asked
 from theus.errors import TheusError
 from theus.model.graph import KINDS, NODE_TYPES
@@ -32,7 +32,12 @@ _TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
 )
 @options.paths
 @click.option(
-    "--lang", "languages", metavar="NAME", multiple=True, help="Only this language. Repeatable."
+    "--lang",
+    "languages",
+    metavar="NAME",
+    shell_complete=values.languages,
+    multiple=True,
+    help="Only this language. Repeatable.",
 )
 @click.option("--explain", is_flag=True, help="Show the parts of each score.")
 @click.option(

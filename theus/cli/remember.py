@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from theus.cli import options, streams
+from theus.cli import options, streams, values
 from theus.cli.opening import opened
 from theus.context.cards import subject_name
 from theus.model.ids import memory_id
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 @click.option(
     "--replaces",
     metavar="ID",
+    shell_complete=values.note_ids,
     help="Remove that note. The new one takes its scope, pin and subjects, unless you give them.",
 )
 @options.output_format()

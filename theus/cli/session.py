@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from theus.cli import options, streams
+from theus.cli import options, streams, values
 from theus.cli.opening import opened
 from theus.config.limits import MAX_TURN, read_input
 from theus.errors import TheusError
@@ -36,7 +36,12 @@ def command(context: click.Context, root: str | None, format_name: str) -> None:
 @command.command("add")
 @click.argument("words", metavar="[TEXT]", nargs=-1)
 @options.root
-@click.option("--role", metavar="ROLE", help="Who said TEXT: user, assistant, system or tool.")
+@click.option(
+    "--role",
+    metavar="ROLE",
+    shell_complete=values.roles,
+    help="Who said TEXT: user, assistant, system or tool.",
+)
 @click.option("--topic", metavar="TEXT", help="Name the session. By default, its first turns do.")
 @options.number(
     "--budget",
@@ -103,7 +108,7 @@ def list_sessions(root: str | None, format_name: str) -> None:
 
 
 @command.command("show")
-@click.argument("session_id", metavar="[ID]", required=False)
+@click.argument("session_id", metavar="[ID]", required=False, shell_complete=values.session_ids)
 @options.root
 @options.output_format()
 def show(session_id: str | None, root: str | None, format_name: str) -> None:

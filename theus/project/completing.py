@@ -8,7 +8,8 @@ from contextlib import closing
 
 from theus.config.folders import store_folder
 from theus.errors import TheusError
-from theus.model.ids import file_id
+from theus.model.graph import KINDS
+from theus.model.ids import file_id, symbol_prefix
 from theus.model.paths import from_disk, shown
 from theus.project.base import Base
 from theus.store.cache import open_snapshot
@@ -19,10 +20,11 @@ _MOST_OWNERS = 200
 
 
 class Completing(Base):
-    def names(self, prefix: str, limit: int = 50) -> list[str]:
+    def names(self, prefix: str, limit: int = 50, *, only_paths: bool = False) -> list[str]:
         """The NAMEs that start with `prefix`, sorted: labels, `Owner.member`, paths, `path::name`.
 
-        A path is given up to its next `/`. Letter case is ignored only if nothing fits as typed.
+        An entity also goes by `kind:label`, and a route by its path. A file's path is given up to
+        its next `/`. Letter case is ignored only if nothing fits as typed.
         The index is read as it is; without one that can be read, there are no names.
         """
         if limit < 1:
@@ -33,7 +35,7 @@ class Completing(Base):
                 if (opened := open_snapshot(folder)) is None:
                     return []
                 with closing(opened[1]) as connection:
-                    found = set(_candidates(Reader(connection), prefix))
+                    found = set((_paths if only_paths else _names)(Reader(connection), prefix))
         except TheusError:
             # The next question repairs the index, or says what is wrong with it.
             return []
@@ -49,19 +51,37 @@ class Completing(Base):
         }
 
 
-def _candidates(reader: Reader, prefix: str) -> Iterator[str]:
-    from theus.store.lookup import labels_from, paths_from
+def _names(reader: Reader, prefix: str) -> Iterator[str]:
+    from theus.store.lookup import labels_from
 
     yield from labels_from(reader, prefix)
-    for path in paths_from(reader, prefix):
-        yield shown(path[: path.find("/", len(prefix)) + 1 or None])
+    yield from _paths(reader, prefix)
+    yield from _entities(reader, prefix)
     path, mark, _ = prefix.partition("::")
     if mark and (unit := reader.unit_of(file_id(path))):
         symbols = (node for node in reader.nodes_of(unit)[1:] if node.kind != "section")
-        yield from (f"{path}::{node.id.partition('::')[2]}" for node in symbols)
+        keys = (node.id.removeprefix(symbol_prefix(path)).replace("%25", "%") for node in symbols)
+        yield from (f"{path}::{key}" for key in keys)
     for separator in (".", "::"):
         if owner := prefix.rpartition(separator)[0]:
             yield from (owner + separator + label for label in _members(reader, owner))
+
+
+def _paths(reader: Reader, prefix: str) -> Iterator[str]:
+    from theus.store.lookup import paths_from
+
+    for path in paths_from(reader, prefix):
+        yield shown(path[: path.find("/", len(prefix)) + 1 or None])
+
+
+def _entities(reader: Reader, prefix: str) -> Iterator[str]:
+    from theus.analysis.entity_names import entities_of, path_of
+
+    kind, colon, _ = prefix.partition(":")
+    if colon and kind in KINDS["entity"]:
+        yield from (node.id.removeprefix("entity:") for node in entities_of(reader, kind))
+    elif prefix.startswith("/"):
+        yield from map(path_of, entities_of(reader, "route"))
 
 
 def _members(reader: Reader, owner: str) -> Iterator[str]:

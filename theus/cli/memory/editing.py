@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from theus.cli import editor, options, prompts, streams
+from theus.cli import editor, options, prompts, streams, values
 from theus.cli.opening import opened
 from theus.errors import TheusError
 from theus.text.terminal import counted
 
 if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
     from theus.memory.notes import NoteFile
 
-PURPOSES = {
+_PURPOSES = {
     "project": "private facts about this project",
     "log": "this project's private log",
     "global": "private facts for every project",
@@ -27,8 +29,14 @@ PURPOSES = {
 _FACTS = "facts"
 
 
+def _files_and_notes(
+    context: click.Context, parameter: click.Parameter, typed: str
+) -> list["CompletionItem"]:
+    return values.described(_PURPOSES, typed) or values.note_ids(context, parameter, typed)
+
+
 @click.command("edit")
-@click.argument("name", metavar="[FILE]", required=False)
+@click.argument("name", metavar="[FILE]", required=False, shell_complete=_files_and_notes)
 @options.root
 @click.option("--path", "only_path", is_flag=True, help="Print the file's path; open no editor.")
 @options.output_format()
@@ -50,7 +58,7 @@ def edit(name: str | None, root: str | None, only_path: bool, format_name: str) 
         if name is None:
             return
         raise TheusError(
-            f"There is no memory file or note {name!r}. Use one of: {', '.join(PURPOSES)}."
+            f"There is no memory file or note {name!r}. Use one of: {', '.join(_PURPOSES)}."
         )
     if not (only_path or prompts.has_terminal()) and editor.needs_terminal():
         raise TheusError(
@@ -72,7 +80,7 @@ def _pick(counts: Mapping["NoteFile", int | None]) -> "NoteFile | None":
     if not prompts.has_terminal():
         raise TheusError(
             "There is no terminal to pick a file in. Run 'theus memory edit FILE' "
-            f"({', '.join(PURPOSES)}), 'theus memory list' or 'theus remember TEXT'."
+            f"({', '.join(_PURPOSES)}), 'theus memory list' or 'theus remember TEXT'."
         )
     # Each team note has a file of its own, and is opened by its id.
     files = [file for file in counts if file.scope != "team" or _name_of(file) == "team"]
@@ -80,7 +88,7 @@ def _pick(counts: Mapping["NoteFile", int | None]) -> "NoteFile | None":
         (
             _name_of(file),
             "new" if (count := counts[file]) is None else counted(count, "note"),
-            PURPOSES.get(_name_of(file), ""),
+            _PURPOSES.get(_name_of(file), ""),
         )
         for file in files
     ]

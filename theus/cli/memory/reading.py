@@ -2,7 +2,7 @@
 
 import click
 
-from theus.cli import options, streams
+from theus.cli import options, streams, values
 from theus.cli.memory.listing import in_full, write_list
 from theus.cli.opening import opened
 from theus.context.notes import Memories
@@ -32,7 +32,7 @@ def list_notes(
 
 
 @click.command("show")
-@click.argument("note_id", metavar="ID")
+@click.argument("note_id", metavar="ID", shell_complete=values.note_ids)
 @options.root
 @options.refresh
 @options.output_format()

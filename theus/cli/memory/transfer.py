@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from theus.cli import options, streams
+from theus.cli import options, streams, values
 from theus.cli.opening import opened
 from theus.config.limits import read_input
 from theus.errors import TheusError
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command("import")
-@click.argument("path", metavar="FILE")
+@click.argument("path", metavar="FILE", shell_complete=values.files)
 @options.root
 @options.scope("Where the notes go.", default="project")
 @options.output_format()
@@ -46,7 +46,7 @@ def import_notes(path: str, root: str | None, scope: "Scope", format_name: str) 
 
 
 @click.command("export")
-@click.argument("path", metavar="[FILE]", default="-")
+@click.argument("path", metavar="[FILE]", default="-", shell_complete=values.files)
 @options.root
 @options.scope_filter
 @options.private

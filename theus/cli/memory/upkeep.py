@@ -2,7 +2,7 @@
 
 import click
 
-from theus.cli import options, prompts, streams
+from theus.cli import options, prompts, streams, values
 from theus.cli.memory.listing import write_list
 from theus.cli.opening import opened
 from theus.context.notes import memories_data
@@ -11,7 +11,7 @@ from theus.text.terminal import counted
 
 
 @click.command("confirm")
-@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=values.note_ids)
 @options.root
 @options.about("Tie the note to this, in place of its present subjects.")
 @click.option("--moved", is_flag=True, help="Confirm every note whose code has only moved.")
@@ -76,7 +76,9 @@ def prune(root: str | None, changed: bool, yes: bool, dry_run: bool, format_name
 
 
 @click.command("restore")
-@click.argument("snapshot_id", metavar="[SNAPSHOT]", required=False)
+@click.argument(
+    "snapshot_id", metavar="[SNAPSHOT]", required=False, shell_complete=values.snapshot_ids
+)
 @options.root
 @click.option("--list", "only_list", is_flag=True, help="List the snapshots, the newest first.")
 @options.output_format()

@@ -1,11 +1,11 @@
 """The slash commands. All but /help and /quit are the commands of `theus`, as they stand."""
 
 from difflib import get_close_matches
-from importlib import import_module
 
 import click
 
 from theus.cli import streams
+from theus.cli.group import command_named
 from theus.errors import TheusError
 
 # The arguments and purpose of each, in the order of /help.
@@ -44,10 +44,7 @@ def known_name(typed: str) -> str:
 
 
 def click_command(name: str) -> click.Command | None:
-    if name in _OWN or name not in COMMANDS:
-        return None
-    command: click.Command = import_module(f"theus.cli.{name}").command
-    return command
+    return command_named(name) if name in COMMANDS and name not in _OWN else None
 
 
 def options_of(command: click.Command) -> dict[str, click.Option]:

@@ -12,10 +12,10 @@ import click
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
+from theus.cli.completion.offers import HINT_WIDTH, hint_of, is_safe
 from theus.cli.shell.commands import COMMANDS, click_command, options_of, takes_text
 from theus.cli.shell.parsing import split
 from theus.errors import TheusError
-from theus.text.terminal import printable_line
 
 if TYPE_CHECKING:
     from theus.project import Project
@@ -27,7 +27,6 @@ _Offer = tuple[str, str]
 _LAST_WORD = re.compile(r"""(?<!\S)(?:"[^"]*|'[^']*|\S*)$""")
 _WORD_IN_TEXT = re.compile(r"""[^\s`"'(]*$""")
 _MOST_NAMES = 500
-_HINT_WIDTH = 56
 _NOT_OFFERED = ("--root", "--batch")
 
 
@@ -40,9 +39,8 @@ class LineCompleter(Completer):
         with suppress(TheusError, OSError):
             typed, offers = self._offers(document.text_before_cursor.lstrip())
             for text, hint in offers:
-                if text == printable_line(text):
-                    hint = printable_line(" ".join(hint.split()))[:_HINT_WIDTH]
-                    yield Completion(text, -len(typed), display_meta=hint)
+                if is_safe(text):
+                    yield Completion(text, -len(typed), display_meta=hint_of(hint))
 
     def _offers(self, line: str) -> tuple[str, Iterable[_Offer]]:
         """The end of `line` that is to be replaced, and what may replace it."""
@@ -59,45 +57,34 @@ class LineCompleter(Completer):
             command = next((command.commands[w] for w in before if w in command.commands), command)
         options = options_of(command)
         if (option := options.get(before[-1])) and not option.is_flag:
-            return typed, self._values(option, typed)
+            return typed, self._values(command, option, typed)
         if typed.startswith("-"):
             flags = ((flag, each.help or "") for flag, each in options.items())
             return typed, _fitting(typed, (each for each in flags if each[0] not in _NOT_OFFERED))
         if isinstance(command, click.Group):
             inner = command.commands.items()
-            return typed, _fitting(
-                typed, ((n, c.get_short_help_str(_HINT_WIDTH)) for n, c in inner)
-            )
+            return typed, _fitting(typed, ((n, c.get_short_help_str(HINT_WIDTH)) for n, c in inner))
         if takes_text(command):
             return self._in_text(line)
         argument = next((each for each in command.params if isinstance(each, click.Argument)), None)
-        if argument and command.name == "edit":
-            from theus.cli.memory.editing import PURPOSES
-
-            return typed, _fitting(typed, PURPOSES.items())
-        return typed, self._values(argument, typed) if argument else ()
+        return typed, self._values(command, argument, typed) if argument else ()
 
     def _in_text(self, line: str) -> tuple[str, Iterable[_Offer]]:
         typed = _last(_WORD_IN_TEXT, line)
-        return typed, [(name, "") for name in self._names(typed)] if typed else ()
+        return typed, [
+            (name, "") for name in self._project.names(typed, _MOST_NAMES)
+        ] if typed else ()
 
-    def _values(self, parameter: click.Parameter, typed: str) -> Iterable[_Offer]:
-        if isinstance(parameter.type, click.Choice):
-            return _fitting(typed, ((str(choice), "") for choice in parameter.type.choices))
-        if parameter.name in ("ids", "note_id", "replaces"):
-            return self._project.note_ids(typed).items()
-        if parameter.name in ("name", "names", "start", "goal", "about", "paths"):
-            names = self._names(typed.lstrip("\"'"))
-            if parameter.name == "paths":
-                names = [name for name in names if "/" in name or "." in name]
-            return [(_quoted(name), "") for name in names]
-        if parameter.name == "path":
-            files = PathCompleter(expanduser=True).get_completions(Document(typed), CompleteEvent())
-            return [(_quoted(typed + each.text), "") for each in files]
-        return ()
-
-    def _names(self, prefix: str) -> list[str]:
-        return self._project.names(prefix, _MOST_NAMES)
+    def _values(
+        self, command: click.Command, parameter: click.Parameter, typed: str
+    ) -> list[_Offer]:
+        context = click.Context(command, obj=self._project.root)
+        items = parameter.shell_complete(context, typed.lstrip("\"'"))
+        if items and items[0].type != "plain":
+            path = items[0].value
+            files = PathCompleter(expanduser=True).get_completions(Document(path), CompleteEvent())
+            return [(_quoted(path + each.text), "") for each in files]
+        return [(_quoted(item.value), item.help or "") for item in items]
 
 
 def _last(pattern: re.Pattern[str], line: str) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import click
 
+from theus.cli.group import command_named
 from theus.cli.shell.commands import COMMANDS, click_command, known_name, options_of, takes_text
 from theus.errors import TheusError
 
@@ -53,9 +54,8 @@ def parse(line: str) -> Request:
             return Request(name, _with_text(rest, options_of(command)))
         return Request(name, [word.text for word in split(rest)])
     if (found := _REMEMBER.match(line)) and not line.endswith(("?", "？")):
-        command = click_command("remember")
-        assert command
-        return Request("remember", _text_first(line[found.end() :], options_of(command)))
+        options = options_of(command_named("remember"))
+        return Request("remember", _text_first(line[found.end() :], options))
     return Request("query", ["--", line])
 
 
