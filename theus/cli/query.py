@@ -95,8 +95,8 @@ def command(
             private=private,
         )
         if batch:
-            streams.tell_all(project.settle_sessions(private=private))
-            with project.snapshot():
+            with project.snapshot(private=private) as notices:
+                streams.tell_all(notices)
                 _answer_lines(ask, explain)
             return
         answer = ask(text)

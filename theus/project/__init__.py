@@ -5,9 +5,11 @@ Every command imports all of these files, so import what is heavy inside the met
 """
 
 from theus.project.completing import Completing
+from theus.project.exporting import Exporting
 from theus.project.forgetting import Forgetting
 from theus.project.impact import Impacts
 from theus.project.indexing import Indexing
+from theus.project.known import KnownProjects
 from theus.project.mapping import Maps
 from theus.project.note_files import NoteFiles
 from theus.project.packing import Packing
@@ -20,8 +22,8 @@ from theus.project.walking import Walking
 class Project(
     Indexing,
     Searching,
-    Sessions,
     Packing,
+    Sessions,
     Walking,
     Impacts,
     Maps,
@@ -29,6 +31,8 @@ class Project(
     Forgetting,
     NoteFiles,
     Completing,
+    Exporting,
+    KnownProjects,
 ):
     """The repository at `root`, or the one around the current folder. Use one for each thread.
 
