@@ -20,6 +20,11 @@ def test_a_reader_that_fails_leaves_the_file_its_symbols(monkeypatch):
     assert "ValueError: odd" in facts.problem
 
 
+def test_a_reader_of_code_is_not_given_a_file_that_was_not_parsed():
+    path, text = "pages/index.js", "export default 1"
+    assert Inspection(path, text, language_of(path, text)).finish(None) == (None, "")
+
+
 def test_a_topic_that_fails_is_listed_and_the_others_stand(repo, monkeypatch):
     monkeypatch.setattr(declared, "compose", fail)
     graph = repo.write({"a.py": APP}).graph()

@@ -7,6 +7,7 @@ ROUTES = [
     *("DELETE /carts/{id}", "GET /carts/{id}.json", "GET /carts/{rest*}", "ANY /ping"),
     *("POST /ping", "GET /{?}/orders/{id}", "GET /users/{?}", "GET /a", "GET /a/"),
     *("GET /files/{path*}/raw", "GET /v{major}.{minor}/status"),
+    *("GET /{any*}/top", "GET /top", "GET /{?}/top"),
 ]
 
 
@@ -41,6 +42,7 @@ def table():
         ("GET /files/a/raw/b/raw", ["GET /files/{path*}/raw"]),
         ("GET /v1.2/status", ["GET /v{major}.{minor}/status"]),
         ("GET /v1/status", []),
+        ("GET /top", ["GET /top"]),
     ],
 )
 def test_the_most_specific_routes_match(table, request_line, expected):

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from theus.entities.clues import At
 from theus.entities.evidence import Evidence, Witness
 from theus.entities.shares import Inline, Share, inline_uses
@@ -22,6 +24,7 @@ class Findings:
         self.nodes: dict[str, dict[str, Node]] = defaultdict(dict)
         # The first declaration of each entity, which is the one that its node shows.
         self.declared: dict[str, Node] = {}
+        self._homes: dict[str, str] = {}
         self.failures: list[str] = []
         self._inline: dict[str, list[Inline]] = defaultdict(list)
 
@@ -47,8 +50,16 @@ class Findings:
                 identity, "entity", kind, label, *place, signature or f"{kind} {label}", doc
             )
             self.declared[identity] = self.nodes[file.path][identity] = node
-        self.edges[file.path].append(Edge(file.node(at), identity, "defines", None, (at.line,)))
+            self._homes[identity] = file.path
+        self.declare_again(file, at, identity)
         return identity
+
+    def declare_again(self, file: Witness, at: At, entity: str, doc: str = "") -> None:
+        """One more place that declares an entity. Its `doc` counts if the entity has none."""
+        self.edges[file.path].append(Edge(file.node(at), entity, "defines", None, (at.line,)))
+        if doc and not self.declared[entity].doc:
+            node = replace(self.declared[entity], doc=doc)
+            self.declared[entity] = self.nodes[self._homes[entity]][entity] = node
 
     def assume(self, file: Witness, kind: str, name: str) -> str:
         """The id of an entity that is there whether or not a file declares it."""

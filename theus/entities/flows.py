@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from theus.entities.assignments import holder_of, outcomes
 from theus.entities.clues import Flow
-from theus.entities.shapes import call_around, text_of
+from theus.entities.shapes import call_around, short_text, text_of
 from theus.entities.source import Code
 from theus.model.clues import Ref
 from theus.model.declarations import VARIABLE_KINDS
@@ -30,10 +30,10 @@ class _Flows:
         self._file, self._reader, self._things = file, file.reader, file.things
         self._tracked = set(file.tracked)
         self._names = {
-            text_of(node)
+            name
             for nodes in file.tracked.values()
             for node in nodes
-            if node.end_byte - node.start_byte <= _MAX_NAME_BYTES and "(" not in text_of(node)
+            if (name := short_text(node, _MAX_NAME_BYTES)) and "(" not in name
         }
         self._noted: set[tuple[Ref, Ref]] = set()
 
@@ -56,7 +56,7 @@ class _Flows:
             (ref(outcome), tracked, "")
             for tracked in self._file.tracked
             if tracked.site and tracked.parameter < 0
-            if (node := reader.outline.file.node.named_descendant_for_byte_range(*tracked.site))
+            if (node := self._file.root.named_descendant_for_byte_range(*tracked.site))
             for outcome in outcomes(node)
             if outcome != node
         ]
@@ -85,7 +85,7 @@ class _Flows:
                     self._names.add(declaration)
         names = b"|".join(re.escape(name.encode()) for name in sorted(self._names) if name)
         pattern = re.compile(rb"(?<![\w$.])(?:%b)(?=\s*[,)};]|\r?\n)" % (names or rb"(?!)"))
-        root = self._reader.outline.file.node
+        root = self._file.root
         for found in islice(pattern.finditer(self._reader.source), _MAX_OCCURRENCES):
             name = root.named_descendant_for_byte_range(*found.span())
             if name and name.byte_range == found.span():

@@ -6,6 +6,7 @@ from collections import defaultdict
 from theus.entities.clues import Clue, Declared, Manifest
 from theus.entities.evidence import Evidence, Found
 from theus.entities.findings import Findings
+from theus.model.graph import INFERRED
 from theus.model.ids import entity_id, file_id
 
 _KIND = "service"
@@ -78,7 +79,7 @@ class _Links:
         runs = runs or [file[ref].node for ref in service.usual_entries if file[ref].node][:1]
         # A path in an image is only taken to be the same one in the folder that builds it.
         for target in runs:
-            self._findings.refer(file, entity, target, "call", "inferred", lines)
+            self._findings.refer(file, entity, target, "call", INFERRED, lines)
 
     def to_surroundings(self, found: Found[Service]) -> None:
         file, service = found

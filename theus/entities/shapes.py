@@ -53,6 +53,15 @@ def text_of(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
 
+def short_text(node: Node | None, most: int = 60) -> str:
+    """Empty if too long for a name: to spell each link of a chain would cost by the square."""
+    return text_of(node) if node and node.end_byte - node.start_byte <= most else ""
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
 def bare(node: Node) -> Node:
     """Without the parentheses, casts, awaits and address signs around it."""
     if node.type not in _MAY_WRAP:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import posixpath
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.msgpack import encode
@@ -13,7 +14,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from theus.entities.clues import At, Text, sort_name
-from theus.entities.shapes import Call, bare, call_of
+from theus.entities.shapes import Call, bare, call_of, line_of
 from theus.entities.strings import pieces_of
 from theus.entities.things import Things
 from theus.extract.grammar import Captures, Settings
@@ -24,6 +25,8 @@ from theus.model.expressions import CALLED
 if TYPE_CHECKING:
     from theus.extract.lowering import Lowering
     from theus.extract.scopes import Draft, Regions
+
+_T = TypeVar("_T")
 
 
 class Match(NamedTuple):
@@ -78,13 +81,19 @@ class Code(Source):
 
     def __init__(self, text: str, language: str, reader: Lowering, keys: Regions[str]) -> None:
         super().__init__(reader.path, text, language)
-        self.reader, self._keys = reader, keys
+        self.reader, self.root, self._keys = reader, reader.outline.file.node, keys
         self.things = Things(reader)
         # The objects to follow through variables, results and arguments, and where each was seen.
         self.tracked: dict[Ref, list[Node]] = {}
         self._pieces: dict[int, list[str | Node | None]] = {}
-        # What a reader keeps from one match to the next, by the id of a node.
-        self.memos: dict[str, dict[int, Any]] = defaultdict(dict)
+        self._kept: dict[Callable[[Code], Any], Any] = {}
+
+    def once(self, work_out: Callable[[Code], _T]) -> _T:
+        """What a function makes of this file, kept from one match to the next."""
+        if work_out not in self._kept:
+            self._kept[work_out] = work_out(self)
+        kept: _T = self._kept[work_out]
+        return kept
 
     def at(self, node: Node) -> At:
         return At(self._keys.at(node.start_byte), node.start_point[0] + 1, node.end_point[0] + 1)
@@ -116,16 +125,19 @@ class Code(Source):
     def at_name(self, call: Call) -> At:
         """Where one link of a chain stands: from its name, and not from the chain's start."""
         at, name = self.at(call.node), children(call.callee)[-1:]
-        return replace(at, line=name[0].start_point[0] + 1) if name else at
+        return replace(at, line=line_of(name[0])) if name else at
 
     def named(self, expression: int) -> int:
         """A ref to an expression that was built with `reader.table`."""
         return self.intern(Ref(expression))
 
+    def declared(self, draft: Draft) -> int:
+        return self.named(self.reader.declared(draft))
+
     def symbol(self, node: Node) -> int:
         """The innermost symbol around a node; a decorator is inside what it decorates."""
         draft = self._symbols.get(self._keys.at(node.start_byte))
-        return self.named(self.reader.declared(draft)) if draft else 0
+        return self.declared(draft) if draft else 0
 
     def bases(self, node: Node) -> list[int]:
         """What the class around a node extends or implements."""

@@ -4,13 +4,14 @@ Invariant: a local variable is the value that it was last surely given, so it ne
 """
 
 from bisect import bisect_right
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
 from theus.entities.assignments import Variables
 from theus.entities.shapes import bare, call_of, callee_of, text_of
 from theus.extract.lowering import Lowering
-from theus.extract.scopes import CLASS, FUNCTION, Binding, Scope
+from theus.extract.scopes import CLASS, FUNCTION, Binding, Origin, Scope
 from theus.model.clues import Ref
 from theus.model.declarations import VARIABLE_KINDS
 from theus.model.expressions import ANY_ROLE, CALLED, NAMING, VALUE, Op
@@ -22,6 +23,13 @@ _NAMES = (
     *("simple_identifier", "interpolated_identifier"),
 )
 _SEE_THROUGH = (Op.HELD, Op.INSTANCE, Op.CLASS_OF, Op.EITHER)
+
+
+def origins_of(binding: Binding | None) -> Sequence[Origin]:
+    """Where a name gets its values and types."""
+    if binding is None:
+        return ()
+    return binding.draft.origins if binding.draft else binding.origins or ()
 
 
 class Things:
@@ -68,7 +76,7 @@ class Things:
             return None
         if not draft and self._position(text_of(node), binding, scope) is not None:
             return None
-        given = [o for o in (draft.origins if draft else binding.origins) or () if o.value]
+        given = [o for o in origins_of(binding) if o.value]
         if not draft and len(given) < 2:
             declared = self._variables.declared(node, binding) if binding.compute else None
             is_unset = not given and not declared
@@ -115,21 +123,21 @@ class Things:
         """The type that a variable, or a field of the class around it, is written with."""
         reader, (binding, _) = self._reader, self._binding(node)
         if binding:
-            origins = binding.draft.origins if binding.draft else binding.origins
+            origins = origins_of(binding)
         else:
             op, name, _, *parts = reader.table.expressions[reader.value(node)]
             if op != Op.MEMBER or parts[0] != reader.this(node):
                 return ""
             field = reader.binder.member(reader.scope_at(node.start_byte).enclosing(CLASS), name)
-            origins = field.origins if field else None
-        written = next((each.type for each in origins or () if each.type and not each.steps), None)
+            origins = field.origins if field else ()
+        written = next((each.type for each in origins if each.type and not each.steps), None)
         return self.spelled(reader.type(written))
 
     def latest(self, node: Node) -> Node:
         """For a variable that is declared several times, the last value above this use of it."""
         binding, _ = self._binding(node)
-        origins = binding and (binding.draft.origins if binding.draft else binding.origins)
-        if not origins or len(origins) < 2:
+        origins = origins_of(binding)
+        if len(origins) < 2:
             return node
         above = bisect_right(
             origins, node.start_byte, key=lambda each: each.value.end_byte if each.value else 0

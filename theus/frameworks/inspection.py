@@ -64,7 +64,7 @@ class Inspection:
 
         file = self._file = Code(self._text, self._language, reader, keys)
         has_query = any(opening.framework.query for opening in self._applying)
-        if has_query and _is_too_deep(reader.outline.file.node):
+        if has_query and _is_too_deep(file.root):
             file.problem = f"entities are looked for at most {_MAX_DEPTH} levels deep"
         for opening in self._applying:
             readers = _readers(opening.framework.folder)
@@ -72,6 +72,8 @@ class Inspection:
                 if opening.framework.query:
                     for name, match in _matches(opening, file):
                         getattr(readers, name)(file, match)
+                elif hasattr(readers, "read_code"):
+                    readers.read_code(file)
                 else:
                     readers.read(file)
         with _contained(file):
@@ -85,9 +87,9 @@ class Inspection:
         if (file := self._file) is None:
             file = Source(self._path, self._text, self._language)
             for framework, _, _ in self._applying:
-                if not framework.query:
+                if not framework.query and hasattr(readers := _readers(framework.folder), "read"):
                     with _contained(file):
-                        _readers(framework.folder).read(file)
+                        readers.read(file)
         if packages is not None:
             file.add(Manifest(packages))
         return file.clues(), file.problem
@@ -124,7 +126,7 @@ def _matches(opening: Opening, file: Code) -> list[tuple[str, Match]]:
         cursor = QueryCursor(query)
         cursor.set_max_start_depth(_MAX_DEPTH)
         cursor.set_byte_range(*stretch)
-        for index, captures in cursor.matches(file.reader.outline.file.node):
+        for index, captures in cursor.matches(file.root):
             if main := next((name for name in captures if name.startswith(_READ)), None):
                 node = captures[main][0]
                 others = tuple(nodes[0].start_byte for nodes in captures.values())

@@ -9,6 +9,7 @@ from theus.entities.clues import Flow, Text
 from theus.entities.routes.clues import ANY, Condition, Mount, Router, Trait
 from theus.entities.shapes import Call, bare, call_of, items_of, text_of
 from theus.entities.source import Code
+from theus.entities.things import origins_of
 from theus.extract.scopes import CLASS, Scope
 from theus.model.expressions import CALLED, VALUE
 
@@ -50,7 +51,7 @@ class Routers:
             return 0
         if text_of(node) == "self":
             around = file.reader.scope_at(node.start_byte).enclosing(CLASS)
-            return file.named(file.reader.declared(around.draft)) if around.draft else 0
+            return file.declared(around.draft) if around.draft else 0
         ref = file.track(node)
         if file.things.ref(node).parameter >= 0 and self._is_class(file.qualified(node)):
             file.add(Router(file.at(node), ref, self._framework, is_assumed=True))
@@ -76,7 +77,7 @@ def class_scope(file: Code, definition: Node) -> Scope | None:
 
 def class_ref(file: Code, definition: Node) -> int:
     scope = class_scope(file, definition)
-    return file.named(file.reader.declared(scope.draft)) if scope and scope.draft else 0
+    return file.declared(scope.draft) if scope and scope.draft else 0
 
 
 def decorated(call: Node) -> Node | None:
@@ -133,8 +134,7 @@ def alternatives(file: Code, node: Node | None) -> list[Node]:
         return []
     if node.type == "identifier":
         binding, _ = file.reader.names.lookup(text_of(node), node.start_byte, VALUE)
-        origins = binding and (binding.draft.origins if binding.draft else binding.origins)
-        loops = [o for o in origins or () if o.via == "element" and o.value and not o.steps]
+        loops = [o for o in origins_of(binding) if o.via == "element" and not o.steps]
         if above := [o.value for o in loops if o.value and o.value.end_byte < node.start_byte]:
             return items_of(file.value(above[-1]))
     return [bare(node)]

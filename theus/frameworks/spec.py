@@ -16,7 +16,7 @@ class Framework(NamedTuple):
     words: tuple[str, ...] = ()
     path: str = ""
     # Each match goes to the function of `readers` that its `@read.NAME` names, in source order.
-    # Without a query, the function `read` of `readers` is given the file.
+    # Without a query, its `read_code` is given each file that was parsed, and its `read` the rest.
     query: str | None = "query.scm"
     # Whether the query is run only around the words. Each match must then hold one of them.
     is_local: bool = False

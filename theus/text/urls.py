@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 UNKNOWN = "\0"
 _ANY = "ANY"
-_PLACEHOLDER = re.compile(r"\{[^{}/]*\}")
+PLACEHOLDER = re.compile(r"\{[^{}/]*\}")
 _ORIGIN = re.compile(r"(?:[a-zA-Z\0]+:)?//([^/?#]*)")
 _QUERY = re.compile(r"[?#]")
 _INSIDE = re.compile(
@@ -43,13 +43,15 @@ def is_inside(host: str) -> bool:
 
 def has_literal(path: str) -> bool:
     """Whether a route's path or a URL's spells out anything but slashes."""
-    return bool(_PLACEHOLDER.sub("", path).strip("/" + UNKNOWN))
+    return bool(PLACEHOLDER.sub("", path).strip("/" + UNKNOWN))
 
 
 class _Branch(Generic[T]):
-    __slots__ = ("literals", "parts", "routes", "wild")
+    __slots__ = ("gaps", "literals", "parts", "routes", "wild")
 
     def __init__(self) -> None:
+        # How many pieces on the way here take any number of segments, and so perhaps none.
+        self.gaps = 0
         self.literals: dict[str, _Branch[T]] = {}
         # By the literal pieces around the placeholders of a segment.
         self.parts: dict[tuple[str, ...], _Branch[T]] = {}
@@ -58,9 +60,9 @@ class _Branch(Generic[T]):
         self.routes: list[tuple[int, str, bool, T]] = []
 
     def grown(self, segments: Iterable[str]) -> "_Branch[T]":
-        branch = self
+        branch, gaps = self, 0
         for segment in segments:
-            if "{" not in segment or len(pieces := tuple(_PLACEHOLDER.split(segment))) == 1:
+            if "{" not in segment or len(pieces := tuple(PLACEHOLDER.split(segment))) == 1:
                 branch = _child(branch.literals, segment)
             elif any(pieces):
                 branch = _child(branch.parts, pieces)
@@ -70,6 +72,8 @@ class _Branch(Generic[T]):
                 branch = _child(branch.wild, _PREFIX)
             else:
                 branch = _child(branch.wild, _REST if segment.endswith("*}") else _SEGMENT)
+            gaps += segment == "{?}" or segment.endswith("*}")
+        branch.gaps = gaps
         return branch
 
 
@@ -123,7 +127,7 @@ def _best(root: _Branch[T], method: str, url: str) -> list[T]:
     if len(segments) > _MAX_SEGMENTS:
         return []
     found = [
-        ((fit, agreement, has_slash == ends_in_slash), order, value)
+        ((fit, -branch.gaps, agreement, has_slash == ends_in_slash), order, value)
         for branch, fit in _reached(root, segments).items()
         for order, served, ends_in_slash, value in branch.routes
         if (agreement := _agreement(method, served))

@@ -21,6 +21,8 @@ class Tasks:
         for file, clue in evidence.each(TaskFiles)[:_MAX_PATTERNS]:
             for path in _matching(self._homes, clue.pattern):
                 includers[path].add(posixpath.dirname(file.path))
+        for file, _ in evidence.each(TaskFiles)[_MAX_PATTERNS:]:
+            evidence.lose(file, f"at most {_MAX_PATTERNS} includes of tasks are followed")
         self._includers = {path: sorted(folders) for path, folders in includers.items()}
         for path, folders in self._includers.items():
             if self._homes[path] not in folders:

@@ -54,9 +54,11 @@ class Bases:
             versions = [each and found.clue.mark + each for each in given] or versions
         return [joined(prefix, version, path.removeprefix("/")) for version in versions]
 
-    def _grouped(self, all: list[Found[_Setting]]) -> dict[tuple[str, str], list[Found[_Setting]]]:
+    def _grouped(
+        self, settings: list[Found[_Setting]]
+    ) -> dict[tuple[str, str], list[Found[_Setting]]]:
         groups = defaultdict(list)
-        for found in all:
+        for found in settings:
             groups[found.clue.framework, self._evidence.scope(found.file.path)].append(found)
         return dict(groups)
 

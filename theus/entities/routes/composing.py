@@ -1,8 +1,7 @@
-"""Give each route the prefixes of the routers above it."""
+"""Declare each route under its whole path, and link the requests that hit it."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from itertools import product
 
 from theus.entities.clues import HOLE
@@ -10,147 +9,55 @@ from theus.entities.evidence import Evidence, Witness
 from theus.entities.findings import Findings
 from theus.entities.routes import controllers, listings
 from theus.entities.routes.bases import Bases
-from theus.entities.routes.clues import Condition, Mount, Route, Router, Trait
+from theus.entities.routes.clues import Route
 from theus.entities.routes.described import describe
 from theus.entities.routes.paths import joined
 from theus.entities.routes.requests import Served, link_requests
+from theus.entities.routes.routers import Routers, holds
 from theus.entities.routes.templates import spellings
 
-_MAX_PREFIXES, _MAX_DEPTH = 64, 30
 # A placeholder in a constant of another file has not been through a framework's reader.
 _COLON = re.compile(r"(?<=/):(\w+)")
 _HOLES = re.compile(f"{HOLE}+")
-# The prefix of a router's paths, and that of its routes' names.
-_Prefix = tuple[str, str]
 _ROOT = [("", "")]
 
 
 def compose(evidence: Evidence, findings: Findings) -> None:
-    routers, bases, served = _Routers(evidence), Bases(evidence), []
+    routers, bases = Routers(evidence), Bases(evidence)
+    served: list[Served] = []
     routes = [*evidence.each(Route), *controllers.routes(evidence), *listings.routes(evidence)]
     for file, route in routes:
-        if route.package and not evidence.uses_package(file.path, route.package):
-            continue
-        if not _holds(evidence, file, route.conditions):
-            continue
-        if any(routers.is_router(file, ref) for ref in route.unless):
+        if not _counts(evidence, routers, file, route):
             continue
         prefixes = routers.prefixes(file, route.router, route.framework) if route.router else _ROOT
         for prefix, namespace in prefixes:
             name = route.name and namespace + route.name
-            own = joined(prefix, file.text(route.path))
-            spelled = spellings(own) if route.is_template else [own]
-            paths = [full for each in spelled for full in bases.before(file, route, each)]
-            for method, full in product(route.methods, paths):
-                path = _HOLES.sub("{?}", _COLON.sub(r"{\1}", full))
-                if path == "/{?}":
-                    continue
-                entity = findings.declare(
-                    file, route.at, "route", f"{method} {path}", doc=route.doc
-                )
-                findings.serve(file, entity, route.handler, besides=route.router)
-                for more in route.also:
-                    findings.serve(file, entity, more)
+            for method, path in product(route.methods, _paths(bases, file, route, prefix)):
+                entity = _declare(findings, file, route, f"{method} {path}")
                 served.append(Served(entity, method, path, file.path, name, route.ignores_case))
     served += describe(evidence, findings, served)
     link_requests(evidence, findings, served)
 
 
-def _holds(evidence: Evidence, file: Witness, conditions: tuple[Condition, ...]) -> bool:
-    return not conditions or any(
-        any(each.trait in trait.names for _, trait in evidence.objects(Trait, file[each.ref]))
-        if each.trait
-        else file[each.ref].node
-        for each in conditions
+def _counts(evidence: Evidence, routers: Routers, file: Witness, route: Route) -> bool:
+    return (
+        (not route.package or evidence.uses_package(file.path, route.package))
+        and holds(evidence, file, route.conditions)
+        and not any(routers.is_router(file, ref) for ref in route.unless)
     )
 
 
-class _Routers:
-    """A router is its position among the `Router` clues."""
+def _paths(bases: Bases, file: Witness, route: Route, prefix: str) -> Iterator[str]:
+    own = joined(prefix, file.text(route.path))
+    for spelled in spellings(own) if route.is_template else [own]:
+        for full in bases.before(file, route, spelled):
+            if (path := _HOLES.sub("{?}", _COLON.sub(r"{\1}", full))) != "/{?}":
+                yield path
 
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence, self._all = evidence, evidence.each(Router)
-        self._mounts: dict[int, list[tuple[int, str, Mount]]] = defaultdict(list)
-        self._known: dict[int, list[_Prefix]] = {}
-        self._copies: dict[int, list[int]] = {}
-        self._copies = self._find_copies()
-        for file, mount in evidence.each(Mount):
-            for parent in self._held(file, mount.parent, mount.framework):
-                for child in self._held(
-                    file, mount.child, "" if mount.is_open else mount.framework
-                ):
-                    if child != parent:
-                        self._mounts[child].append((parent, file.text(mount.prefix), mount))
-        for original, copies in self._copies.items():
-            self._share_mounts(original, copies)
 
-    def _find_copies(self) -> dict[int, list[int]]:
-        copies = defaultdict(list)
-        for position, (file, clue) in enumerate(self._all):
-            for original in self._held(file, clue.ref, clue.framework) if clue.is_copy else ():
-                copies[original].append(position)
-        return {original: found for original, found in copies.items() if len(found) > 1}
-
-    def _share_mounts(self, original: int, copies: list[int]) -> None:
-        """What is declared on the original is served wherever one of its copies is."""
-        own = self._mounts[original]
-        self._mounts[original] = own + [each for copy in copies for each in self._mounts[copy]]
-        for copy in copies:
-            self._mounts[copy] = self._mounts[copy] or own
-
-    def is_router(self, file: Witness, ref: int) -> bool:
-        return bool(self._held(file, ref, ""))
-
-    def prefixes(self, file: Witness, ref: int, framework: str) -> list[_Prefix]:
-        found = (p for router in self._held(file, ref, framework) for p in self._of(router, 0))
-        return self._limited(file, found)
-
-    def _limited(self, file: Witness, prefixes: Iterable[_Prefix]) -> list[_Prefix]:
-        distinct = list(dict.fromkeys(prefixes))
-        if len(distinct) > _MAX_PREFIXES:
-            self._evidence.lose(file, f"a router is served under at most {_MAX_PREFIXES} prefixes")
-        return distinct[:_MAX_PREFIXES]
-
-    def _held(self, file: Witness, ref: int, framework: str) -> list[int]:
-        held = self._evidence.held(Router, file[ref])
-        fitting = [
-            each
-            for each in held
-            if framework in ("", self._all[each].clue.framework) and self._counts(*self._all[each])
-        ]
-        fitting = [
-            router
-            for each in fitting
-            for router in [copy for copy in self._copies.get(each, ()) if copy in held] or [each]
-        ]
-        return [each for each in fitting if not self._all[each].clue.is_assumed] or fitting[:1]
-
-    def _counts(self, file: Witness, router: Router) -> bool:
-        if router.package and not self._evidence.uses_package(file.path, router.package):
-            return False
-        return not router.is_copy and _holds(self._evidence, file, router.conditions)
-
-    def _of(self, router: int, depth: int) -> list[_Prefix]:
-        if router in self._known:
-            return self._known[router]
-        file, clue = self._all[router]
-        if depth > _MAX_DEPTH:
-            self._evidence.lose(file, f"routers are followed at most {_MAX_DEPTH} mounts deep")
-            return []
-        # A router that is mounted under itself finds this.
-        self._known[router] = []
-        own, mounts = file.text(clue.prefix), self._mounts.get(router, ())
-        # A prefix that is not known is as a rule a setting, beside a mount for its default.
-        known = {parent for parent, prefix, _ in mounts if HOLE not in prefix}
-        found = [
-            (
-                joined(outer, prefix, "" if mount.replaces else own),
-                namespace + (mount.namespace or clue.namespace),
-            )
-            for parent, prefix, mount in mounts
-            if HOLE not in prefix or parent not in known
-            for outer, namespace in self._of(parent, depth + 1)
-        ]
-        alone = [] if clue.is_derived else [(own, clue.namespace)]
-        self._known[router] = self._limited(file, found) or alone
-        return self._known[router]
+def _declare(findings: Findings, file: Witness, route: Route, name: str) -> str:
+    entity = findings.declare(file, route.at, "route", name, doc=route.doc)
+    findings.serve(file, entity, route.handler, besides=route.router)
+    for more in route.also:
+        findings.serve(file, entity, more)
+    return entity

@@ -1,9 +1,6 @@
 """Routes that an API description lists. One that code declares too is the code's entity."""
 
-import re
 from collections import defaultdict
-
-from msgspec.structs import replace
 
 from theus.entities.clues import Clue
 from theus.entities.evidence import Evidence
@@ -11,9 +8,7 @@ from theus.entities.findings import Findings
 from theus.entities.routes.clues import ANY
 from theus.entities.routes.paths import joined
 from theus.entities.routes.requests import Served
-from theus.model.graph import Edge
-
-_PLACEHOLDER = re.compile(r"\{[^{}/]*\}")
+from theus.text.urls import PLACEHOLDER
 
 
 class Described(Clue):
@@ -30,10 +25,8 @@ def describe(evidence: Evidence, findings: Findings, served: list[Served]) -> li
     if not (described := evidence.each(Described)):
         return []
     by_shape, added = defaultdict(list), []
-    homes: dict[str, str] = {}
     for route in served:
         by_shape[route.method, _shape(route.path)].append(route)
-        homes.setdefault(route.entity, route.file)
     for file, clue in described:
         # A proxy may take the prefix off before the code sees it.
         shapes = [_shape(joined(prefix, clue.path)) for prefix in (*clue.prefixes, "", "{?}")]
@@ -44,17 +37,13 @@ def describe(evidence: Evidence, findings: Findings, served: list[Served]) -> li
             path = joined(*clue.prefixes[:1], clue.path)
             entity = findings.declare(file, clue.at, "route", f"{clue.method} {path}", doc=clue.doc)
             added.append(Served(entity, clue.method, path, file.path, ""))
-            continue
-        edge = Edge(file.node(clue.at), same.entity, "defines", None, (clue.at.line,))
-        findings.edges[file.path].append(edge)
-        if not (node := findings.declared[same.entity]).doc and clue.doc:
-            node = findings.declared[same.entity] = replace(node, doc=clue.doc)
-            findings.nodes[homes[same.entity]][same.entity] = node
+        else:
+            findings.declare_again(file, clue.at, same.entity, clue.doc)
     return added
 
 
 def _shape(path: str) -> str:
-    return _PLACEHOLDER.sub(lambda found: "?" if found[0] == "{?}" else "{}", path).rstrip("/")
+    return PLACEHOLDER.sub(lambda found: "?" if found[0] == "{?}" else "{}", path).rstrip("/")
 
 
 def _one(evidence: Evidence, project: str, routes: list[Served]) -> Served | None:

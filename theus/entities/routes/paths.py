@@ -21,3 +21,13 @@ def respelled(text: Text, pattern: re.Pattern[str], spell: Callable[[re.Match[st
 def placeholder(name: str, *, is_rest: bool = False) -> str:
     """One segment, or with `is_rest` any number of them."""
     return f"{{{name}*}}" if is_rest else f"{{{name}}}"
+
+
+def without_last_slash(text: Text) -> Text:
+    """For a framework to which it makes no difference."""
+    return (*text[:-1], text[-1].rstrip("/")) if text and isinstance(text[-1], str) else text
+
+
+def without_lone_slash(text: Text) -> Text:
+    """For a framework that serves the `/` of a mounted router at its bare prefix."""
+    return ("",) if text == ("/",) else text

@@ -6,6 +6,7 @@ from theus.entities.clues import HOLE
 from theus.entities.routes.paths import placeholder
 
 _VARIABLE = re.compile(r"(\\?\$)?\{(\**)([\w.-]+)((?:[^{}]|\{\{?[^{}]*\}\}?){0,200}?)\}")
+_STARS = re.compile(r"(?<=/)\*\*?")
 _OPTIONAL = re.compile(r"\([^()]*\)")
 _MAX_SPELLINGS, _MAX_LENGTH = 16, 1000
 
@@ -24,7 +25,7 @@ def spellings(template: str) -> list[str]:
         return spelled
 
     path = _VARIABLE.sub(spell, template[:_MAX_LENGTH]).replace("//", "/")
-    paths = [path.replace("/**", "/" + placeholder("path", is_rest=True))]
+    paths = [_STARS.sub(lambda stars: placeholder("path", is_rest=stars[0] == "**"), path)]
     while optional and paths[-1].endswith(optional[-1]):
         paths.append(paths[-1].removesuffix(optional.pop()) or "/")
     return paths

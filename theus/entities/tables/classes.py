@@ -20,10 +20,6 @@ def place_of(draft: Draft) -> At:
     return At(draft.key, draft.node.start_point[0] + 1, draft.node.end_point[0] + 1)
 
 
-def ref_of(file: Code, draft: Draft) -> int:
-    return file.named(file.reader.declared(draft))
-
-
 def type_ref(file: Code, node: Node) -> int:
     """The class that a written type names."""
     return file.named(file.reader.table.name_of(file.reader.type(node)))
@@ -48,7 +44,7 @@ def settings_of(draft: Draft) -> dict[str, Node]:
 
 def calls_at(file: Code, pattern: re.Pattern[bytes]) -> Iterator[Call]:
     """The calls whose name is where a match of the pattern ends."""
-    root = file.reader.outline.file.node
+    root = file.root
     for found in pattern.finditer(file.reader.source):
         node = name = root.descendant_for_byte_range(found.end() - 1, found.end())
         if name is None or not name.type.endswith("identifier"):

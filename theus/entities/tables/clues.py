@@ -103,7 +103,7 @@ class Prefix(Struct, array_like=True):
 
 
 class Naming(Struct, array_like=True):
-    """The way of naming for the family's models in this project, where they follow no other."""
+    """The way of naming for all of the family's models, where they follow no other."""
 
     family: str
     naming: str

@@ -61,9 +61,9 @@ class Models:
         self._named: dict[tuple[str, str], list[Mapped]] = defaultdict(list)
         self._prefixed: dict[tuple[str, str, str | None], list[Mapped]] = defaultdict(list)
         for each in self.all:
-            key = each.clue.family, (each.clue.alias or each.clue.name).lower()
-            self._named[key].append(each)
-            self._prefixed[*key, each.prefix].append(each)
+            for name in {each.clue.name.lower(), (each.clue.alias or each.clue.name).lower()}:
+                self._named[each.clue.family, name].append(each)
+                self._prefixed[each.clue.family, name, each.prefix].append(each)
         self._label()
 
     def of_class(self, file: Witness, family: str, ref: int) -> Mapped | None:

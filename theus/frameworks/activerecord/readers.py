@@ -4,9 +4,9 @@ from inflection import camelize, pluralize, singularize, underscore
 from tree_sitter import Node
 
 from theus.entities.clues import HOLE
-from theus.entities.shapes import Call, call_of, text_of
-from theus.entities.source import Code, Source
-from theus.entities.tables.classes import calls_at, classes_of, place_of, ref_of, type_ref
+from theus.entities.shapes import Call, call_of, line_of, text_of
+from theus.entities.source import Code
+from theus.entities.tables.classes import calls_at, classes_of, place_of, type_ref
 from theus.entities.tables.clues import Model, Prefix, Relation
 from theus.extract.scopes import Draft
 from theus.frameworks.activerecord.migrations import read_migration
@@ -18,9 +18,7 @@ _ISOLATE = re.compile(rb"isolate_namespace")
 _ASSOCIATIONS = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many")
 
 
-def read(file: Source) -> None:
-    if not isinstance(file, Code):
-        return
+def read_code(file: Code) -> None:
     if "ActiveRecord::Migration" in file.text or "ActiveRecord::Schema" in file.text:
         # A class in a migration stands in for a model for that one run.
         read_migration(file)
@@ -28,7 +26,7 @@ def read(file: Source) -> None:
     for draft in classes_of(file):
         if (base := draft.node.child_by_field_name("superclass")) and base.named_children:
             _model(file, draft, base.named_children[0])
-    root = file.reader.outline.file.node
+    root = file.root
     for found in _MODULE_PREFIX.finditer(file.reader.source):
         if node := root.descendant_for_byte_range(found.start(), found.start() + 1):
             file.add(Prefix(_FAMILY, "::".join(_nesting(node)), found[1].decode()))
@@ -50,7 +48,7 @@ def _nesting(start: Node) -> list[str]:
 def _model(file: Code, draft: Draft, base: Node) -> None:
     *outer, name = _nesting(draft.node) or [draft.name]
     default, at = pluralize(underscore(name)), place_of(draft)
-    model = Model(at, _FAMILY, name, ref_of(file, draft), (type_ref(file, base),), shares=True)
+    model = Model(at, _FAMILY, name, file.declared(draft), (type_ref(file, base),), shares=True)
     model.is_root = text_of(base).removeprefix("::") in _ROOTS
     model.is_abstract = name == "ApplicationRecord"
     model.defaults, model.qualifier = {"": default}, ".".join(outer)
@@ -87,7 +85,7 @@ def _association(file: Code, call: Call) -> Relation | None:
         return None
     usual = camelize(singularize(field) if call.name.endswith("many") else field)
     name = (file.literal(call.given(None, "class_name")) or usual).rpartition("::")[2]
-    relation = Relation(call.node.start_point[0] + 1, name=name)
+    relation = Relation(line_of(call.node), name=name)
     relation.holds_key = call.name == "belongs_to"
     if call.name == "has_and_belongs_to_many" and (given := call.given(None, "join_table")):
         relation.join_table = _table_name(file, given)

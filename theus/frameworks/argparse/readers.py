@@ -1,14 +1,13 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from tree_sitter import Node
 
 from theus.entities.commands.clues import Attach, Command, Detail
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code, Match
-from theus.frameworks.click.functions import given_name, help_of
+from theus.frameworks.python_commands import given_name, help_of
 
 _NAME = "argparse"
 _CLASSES = ("argparse.ArgumentParser", "configargparse.ArgumentParser", "configargparse.ArgParser")
@@ -22,9 +21,8 @@ _MAX_CALLS, _MAX_NESTING = 300, 20
 _SUBPARSERS = re.compile(r"sub_?(?:parser|command)", re.I)
 
 
-@lru_cache(maxsize=1)
-def _subclasses(text: str) -> list[str]:
-    return _SUBCLASS.findall(text) if "argparse" in text else []
+def _subclasses(file: Code) -> list[str]:
+    return _SUBCLASS.findall(file.text) if "argparse" in file.text else []
 
 
 def _receiver(file: Code, call: Call) -> int:
@@ -34,7 +32,7 @@ def _receiver(file: Code, call: Call) -> int:
 
 def parser(file: Code, match: Match) -> None:
     call = call_of(match.node)
-    if call and (file.qualified(match.node) in _CLASSES or call.name in _subclasses(file.text)):
+    if call and (file.qualified(match.node) in _CLASSES or call.name in file.once(_subclasses)):
         name, doc = given_name(file, call.given(0, "prog")), help_of(file, call, "description")
         # Such a parser only lends its options to others.
         lends = text_of(call.given(None, "add_help")) == "False" and not (
@@ -68,16 +66,15 @@ def _through_helper(file: Code, name: Node) -> Iterator[tuple[Call, Node]]:
     position = file.things.ref(name).parameter
     function = _function_around(name) if position >= 0 else None
     helper = text_of(function.child_by_field_name("name")) if function else ""
-    for call in _calls_by_name(file).get(helper, ())[:_MAX_CALLS] if helper else ():
+    for call in file.once(_calls_by_name).get(helper, ())[:_MAX_CALLS] if helper else ():
         if given := call.given(position, text_of(name)):
             yield call, given
 
 
-@lru_cache(maxsize=1)
 def _calls_by_name(file: Code) -> dict[str, list[Call]]:
     calls: dict[str, list[Call]] = {}
     for found in _CALL.finditer(file.reader.source):
-        name = file.reader.outline.file.node.named_descendant_for_byte_range(*found.span())
+        name = file.root.named_descendant_for_byte_range(*found.span())
         if name and name.parent and name.parent.type == "call" and (call := call_of(name.parent)):
             calls.setdefault(call.name, []).append(call)
     return calls

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from theus.entities.clues import Text
 from theus.entities.routes.clues import ANY, METHODS
 from theus.entities.routes.controllers import Action, Controller
+from theus.entities.routes.paths import respelled
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code, Match
 from theus.languages.readers import children
@@ -42,7 +43,7 @@ def controller(file: Code, match: Match) -> None:
             overrides[action] = at, handler
             continue
         for methods, path in _selectors(file, own):
-            is_absolute = bool(path) and str(path[0] if path else "").startswith("/")
+            is_absolute = str(path[0]).startswith("/") if path else False
             file.add(Action(at, ref, action, methods, path, handler, is_absolute))
     is_idle = "abstract" in _modifiers(node) or any(m.name == "NonController" for m in marks)
     is_idle = is_idle or any(part.type == "type_parameter_list" for part in children(node))
@@ -77,10 +78,9 @@ def _path(file: Code, mark: Call) -> Text | None:
     node = mark.given(None if mark.name == "AcceptVerbs" else 0, "template", "Route")
     if node is None:
         return None
-    pieces = [
-        _TOKEN.sub(lambda token: token[0].lower(), piece) if isinstance(piece, str) else piece
-        for piece in file.string(node)
-    ]
+    if (call := call_of(node)) and call.name == "nameof":
+        return (text_of(call.given(0)).rpartition(".")[2],)
+    pieces = list(respelled(file.string(node), _TOKEN, lambda token: token[0].lower()))
     if pieces and isinstance(pieces[0], str):
         pieces[0] = pieces[0].removeprefix("~")
     return tuple(pieces)

@@ -6,8 +6,9 @@ from functools import partial
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from theus.entities.clues import Flow, Text
+from theus.entities.clues import Flow
 from theus.entities.routes.clues import ANY, METHODS, Mount, Route, Router
+from theus.entities.routes.paths import without_last_slash
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code, Match
 
@@ -24,7 +25,11 @@ def endpoint(file: Code, match: Match) -> None:
     if call is None:
         return
     at, verb = file.at(match.node), call.name.removeprefix("Map").upper()
-    path = _trimmed(file.string(call.given(0, "pattern", "prefix"))) if "Map" in call.name else ()
+    path = (
+        without_last_slash(file.string(call.given(0, "pattern", "prefix")))
+        if "Map" in call.name
+        else ()
+    )
     methods = (verb,) if verb in METHODS and call.name.startswith("Map") else ()
     if call.name == "MapMethods":
         listed = text_of(file.value(call.given(1, "httpMethods"))).upper()
@@ -41,11 +46,6 @@ def endpoint(file: Code, match: Match) -> None:
         file.add(_Route(at, _NAME, router, methods, path, handler))
     else:
         _hand_on(file, call)
-
-
-def _trimmed(path: Text) -> Text:
-    """A last slash makes no difference to the framework."""
-    return (*path[:-1], path[-1].rstrip("/")) if path and isinstance(path[-1], str) else path
 
 
 def _builder(file: Code, node: Node) -> Node:

@@ -11,13 +11,16 @@ from theus.frameworks.aspnet.endpoints import endpoint
 __all__ = ["controller", "endpoint", "message", "request"]
 
 _CLIENT = re.compile(r"(?i)(client|http)\w*(\(.*\))?!?$")
+_STORE = re.compile(r"(?i)redis|cache")
 
 
 def request(file: Code, match: Match) -> None:
     call = call_of(match.node)
     verb = call and re.match("Get|Post|Put|Patch|Delete", call.name)
+    sender = text_of(call and call.receiver)[-80:]
     # A cache and a repository have a `GetAsync` too.
-    if call and verb and ("Json" in call.name or _CLIENT.search(text_of(call.receiver)[-80:])):
+    is_client = _CLIENT.search(sender) and not _STORE.search(sender)
+    if call and verb and ("Json" in call.name or is_client):
         _send(file, verb[0].upper(), call.given(0, "requestUri"))
 
 

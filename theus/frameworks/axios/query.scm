@@ -1,5 +1,5 @@
 ((call_expression function: (_) @_callee) @read.instance
- (#match? @_callee "^([\\w$]+\\.(create|extend)|inject)$"))
+ (#match? @_callee "^([\\w$]+\\.(create|extend|agent)|inject)$"))
 ((assignment_expression left: (member_expression) @_target) @read.default_base
  (#match? @_target "\\.defaults\\.baseURL$"))
 ; Any client is called in these ways, whichever library made it.

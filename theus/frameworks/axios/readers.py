@@ -1,5 +1,4 @@
 import re
-from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -13,7 +12,7 @@ from theus.entities.routes.sending import (
     options_of,
     send,
 )
-from theus.entities.shapes import Call, call_of, text_of
+from theus.entities.shapes import Call, call_of, short_text
 from theus.entities.source import Code, Match
 
 _LIBRARY = re.compile(r"(?:window\.)?(axios|redaxios|ky|ofetch|\$fetch|superagent)(?:\.\w+)?")
@@ -22,7 +21,6 @@ _PLUGGED_IN = re.compile(r"(?:\w+\.)?(?:\$?axios|\$http)")
 _CLIENT_NAME = re.compile(r"(?i)api|client|http|axios|request|instance|agent|service|\bky\b")
 _ANGULAR = "@angular/common/http.HttpClient"
 _FUNCTIONS = ("arrow_function", "function_expression")
-_MAX_NAME_BYTES = 60
 
 
 def instance(file: Code, match: Match) -> None:
@@ -55,8 +53,6 @@ def verb(file: Code, match: Match) -> None:
     if call.name != "request":
         name = call.name.strip("$").removesuffix("Form")
         _send(file, call, call.receiver, call.given(0), "DELETE" if name == "del" else name.upper())
-    elif len(call.arguments) > 1 and (method := method_named(file, call.given(0))) != ANY:
-        _send(file, call, call.receiver, call.given(1), method)
     else:
         _send_configured(file, call, call.receiver)
 
@@ -69,7 +65,9 @@ def direct(file: Code, match: Match) -> None:
 
 def _send_configured(file: Code, call: Call, client: Node) -> None:
     first = call.given(0)
-    if url := options_of(file, first).get("url"):
+    if len(call.arguments) > 1 and (method := method_named(file, first)) != ANY:
+        _send(file, call, client, call.given(1), method)
+    elif url := options_of(file, first).get("url"):
         _send(file, call, client, url, *method_in(file, first))
     elif first and (has_path(file.string(first)) or call.name == "axios"):
         _send(file, call, client, first, *method_in(file, call.given(1)))
@@ -86,7 +84,7 @@ def _send(
     # With a function, it declares a route.
     if call.arguments[-1].type in _FUNCTIONS:
         return
-    if not has_path(file.string(url)) and not _CLIENT_NAME.search(_name(client)):
+    if not has_path(file.string(url)) and not _CLIENT_NAME.search(short_text(client)):
         return
     at, ref = file.at(call.node), file.ref(client)
     if library := _library(file, client):
@@ -97,26 +95,22 @@ def _send(
         send(file, call.node, ref, url, method, named_by)
 
 
-def _name(node: Node) -> str:
-    return text_of(node) if node.end_byte - node.start_byte <= _MAX_NAME_BYTES else ""
-
-
 def _library(file: Code, node: Node | None) -> str:
     """The library whose own client this is."""
     if node is None or call_of(file.value(node)):
         return ""
     found = _LIBRARY.fullmatch(file.qualified(node))
-    return found[1] if found else "axios" if _PLUGGED_IN.fullmatch(_name(node)) else ""
+    return found[1] if found else "axios" if _PLUGGED_IN.fullmatch(short_text(node)) else ""
 
 
 def _is_injected(file: Code, client: Node) -> bool:
     """A field that is declared with the type of Angular's client, or of NestJS's."""
-    name = _name(client)
-    return name.startswith("this.") and name[5:] in _injected(file.text)
+    name = short_text(client)
+    return name.startswith("this.") and name[5:] in file.once(_injected)
 
 
-@lru_cache(maxsize=1)
-def _injected(text: str) -> frozenset[str]:
+def _injected(file: Code) -> frozenset[str]:
+    text = file.text
     if "@angular/common/http" not in text and "@nestjs/axios" not in text:
         return frozenset()
     return frozenset(re.findall(r"(?<![\w$])([\w$]+)!?\s*:\s*Http(?:Client|Service)\b", text))

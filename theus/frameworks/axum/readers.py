@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from theus.entities.clues import Flow, Text
 from theus.entities.routes.clues import ANY, METHODS, Mount, Request, Route, Router
-from theus.entities.routes.paths import placeholder, respelled
+from theus.entities.routes.paths import placeholder, respelled, without_lone_slash
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code, Match
 
@@ -20,9 +20,7 @@ _MAX_LINKS = 40
 
 
 def _path(file: Code, node: Node | None) -> Text:
-    """A nested router's `/` is served at its bare prefix."""
-    path = respelled(file.string(node), _PARAMETER, _spell)
-    return ("",) if path == ("/",) else path
+    return without_lone_slash(respelled(file.string(node), _PARAMETER, _spell))
 
 
 def _spell(found: re.Match[str]) -> str:

@@ -5,29 +5,26 @@ from tree_sitter import Node
 
 from theus.entities.clues import Flow, Text
 from theus.entities.routes.clues import ANY, Mount, Route, Router
-from theus.entities.routes.paths import placeholder, respelled
+from theus.entities.routes.paths import placeholder, respelled, without_lone_slash
 from theus.entities.shapes import call_of, text_of
 from theus.entities.source import Code, Match
-from theus.frameworks.go_http import shared
+from theus.frameworks import go_handlers
 
 _NAME = "chi"
 _PACKAGE = re.compile(r"github\.com/(?:go-chi|pressly)/chi\.\w+")
 # A parameter's regular expression may hold braces of its own.
 _PARAMETER = re.compile(r"\{([^{}:]*):(?:[^{}]|\{[^{}]*\})*\}|\*$")
-_METHOD = re.compile(r"([A-Z]+)[ \t]+")
 _REST = placeholder("rest", is_rest=True)
 # Stands, among a function's parameters, for the router of the callback that the function returns.
 _OF_RESULT = 1000
 
 
 def _is_own(file: Code, node: Node) -> bool:
-    return bool(_PACKAGE.fullmatch(shared.imported(file, node)))
+    return bool(_PACKAGE.fullmatch(go_handlers.imported(file, node)))
 
 
 def _path(file: Code, node: Node | None) -> Text:
-    """A subrouter's `/` is served at its bare prefix."""
-    path = respelled(file.string(node), _PARAMETER, _spell)
-    return ("",) if path == ("/",) else path
+    return without_lone_slash(respelled(file.string(node), _PARAMETER, _spell))
 
 
 def _spell(found: re.Match[str]) -> str:
@@ -35,7 +32,7 @@ def _spell(found: re.Match[str]) -> str:
 
 
 def _receiver(file: Code, node: Node | None) -> int:
-    return shared.receiver_of(file, node, "Mux", "Router")
+    return go_handlers.receiver_of(file, node, "Mux", "Router")
 
 
 def router(file: Code, match: Match) -> None:
@@ -45,7 +42,7 @@ def router(file: Code, match: Match) -> None:
 
 def typed(file: Code, match: Match) -> None:
     if _is_own(file, match.node):
-        shared.assume(file, match.node, _NAME)
+        go_handlers.assume(file, match.node, _NAME)
 
 
 def group(file: Code, match: Match) -> None:
@@ -73,17 +70,13 @@ def mount(file: Code, match: Match) -> None:
     call, at = call_of(match.node), file.at(match.node)
     if call is None or len(call.arguments) != 2:
         return
-    parent, prefix, given = (
-        _receiver(file, call.receiver),
-        _path(file, call.given(0)),
-        call.arguments[1],
-    )
-    inner = []
-    for node, stripped in shared.wrapped(file, given):
+    parent, prefix = _receiver(file, call.receiver), _path(file, call.given(0))
+    given, inner = call.arguments[1], []
+    for node, stripped in go_handlers.wrapped(file, given):
         inner.append(child := file.track(node))
         # Only a chi router learns of the prefix; any other sees the whole path, unless it is cut.
         file.add(Mount(at, _NAME, parent, child, stripped or prefix, is_open=bool(stripped)))
-    handler, also = shared.handler_of(file, given), shared.serving(file, given)
+    handler, also = go_handlers.handler_of(file, given), go_handlers.serving(file, given)
     path = (*prefix, f"/{_REST}")
     file.add(Route(at, _NAME, parent, (ANY,), path, handler, also=also, unless=tuple(inner)))
 
@@ -95,12 +88,10 @@ def route(file: Code, match: Match) -> None:
     *_, pattern, given = call.arguments
     method, path, parent = call.name.upper(), _path(file, pattern), _receiver(file, call.receiver)
     if call.name.startswith("Method"):
-        method = shared.method_of(file, call.given(0))
+        method = go_handlers.method_of(file, call.given(0))
     elif call.name.startswith("Handle"):
-        method = ANY
-        if path and isinstance(path[0], str) and (written := _METHOD.match(path[0])):
-            method, path = written[1], (path[0][written.end() :], *path[1:])
-    inner = shared.mount_within(file, _NAME, parent, given) if call.name == "Handle" else ()
-    handler, also = shared.handler_of(file, given), shared.serving(file, given)
+        method, path = go_handlers.split_method(path)
+    inner = go_handlers.mount_within(file, _NAME, parent, given) if call.name == "Handle" else ()
+    handler, also = go_handlers.handler_of(file, given), go_handlers.serving(file, given)
     at = file.at_name(call)
     file.add(Route(at, _NAME, parent, (method,), path, handler, also=also, unless=inner))

@@ -1,12 +1,12 @@
 import re
-from functools import lru_cache
 
 from tree_sitter import Node
 
 from theus.entities.commands.clues import Attach, Command
 from theus.entities.shapes import Call, call_of, entries_of, text_of
 from theus.entities.source import Code, Match
-from theus.frameworks.click.functions import dashed, decorated, decorator_call, given_name, help_of
+from theus.frameworks.python_commands import dashed, decorator_call, given_name, help_of
+from theus.frameworks.python_routers import decorated
 from theus.model.clues import Ref
 
 _NAME = "click"
@@ -43,15 +43,14 @@ def _command(
     is_part = not is_free and text_of(call.receiver).endswith("app.cli") and "flask" in file.text
     is_derived = not is_free and not is_part
     # A group that works in an application's context is added to that application's program.
-    is_part |= is_free and call.name == "group" and _is_extension(file.text)
+    is_part |= is_free and call.name == "group" and file.once(_is_extension)
     file.add(Command(at, ref, _NAME, name, doc, handler, is_derived, is_part=is_part))
     for parent in () if is_free else _groups(file, call.receiver):
         file.add(Attach(at, _NAME, parent, ref))
 
 
-@lru_cache(maxsize=1)
-def _is_extension(text: str) -> bool:
-    return "with_appcontext" in text and "FlaskGroup" not in text
+def _is_extension(file: Code) -> bool:
+    return "with_appcontext" in file.text and "FlaskGroup" not in file.text
 
 
 def _groups(file: Code, receiver: Node | None) -> list[int]:

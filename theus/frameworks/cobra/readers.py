@@ -4,7 +4,7 @@ from theus.entities.clues import At, Text
 from theus.entities.commands.clues import Attach, Command, Detail
 from theus.entities.shapes import bare, call_of, entries_of, text_of
 from theus.entities.source import Code, Match
-from theus.frameworks.go_http import shared
+from theus.frameworks import go_handlers
 
 _NAME = "cobra"
 _TYPE = "github.com/spf13/cobra.Command"
@@ -32,7 +32,7 @@ def command(file: Code, match: Match) -> None:
         return
     if literal.type != "composite_literal":
         # What is declared with the type is followed wherever the file hands it on.
-        shared.holders_of(file, match.node)
+        go_handlers.holders_of(file, match.node)
         return
     _, fields = entries_of(literal.child_by_field_name("body"))
     name, doc = _word(file, fields.get("Use")), _doc(file, fields.get("Short"))
@@ -49,10 +49,10 @@ def _is_part(file: Code, at: At) -> bool:
 
 def attach(file: Code, match: Match) -> None:
     if call := call_of(match.node):
-        parent = shared.receiver_of(file, call.receiver, "Command")
+        parent = go_handlers.receiver_of(file, call.receiver, "Command")
         for given in call.arguments:
             is_spread = given.type == "variadic_argument"
-            for child in shared.listed(file.value(given.child(0))) if is_spread else [given]:
+            for child in go_handlers.listed(file.value(given.child(0))) if is_spread else [given]:
                 file.add(Attach(file.at(child), _NAME, parent, file.track(child)))
 
 

@@ -7,23 +7,14 @@ from theus.entities.documents import Item, read_document
 from theus.entities.environment import VariableRead, declare_variable, variables_in
 from theus.entities.services import Service
 from theus.entities.source import Source
-from theus.frameworks.package_scripts.shell import Runs
+from theus.frameworks.shell import Runs
 
 _USUAL_NAME = re.compile(r"(?:^|[/._-])compose(?:[._-][^/]*)?\.ya?ml$", re.I)
 _SERVICES = re.compile(r"""^["']?services["']?:""", re.M)
-_TOP_KEYS = frozenset(
-    [
-        "version",
-        "name",
-        "include",
-        "services",
-        "networks",
-        "volumes",
-        "configs",
-        "secrets",
-        "models",
-    ]
-)
+_TOP_KEYS = {
+    *("version", "name", "include", "services", "networks", "volumes"),
+    *("configs", "secrets", "models"),
+}
 _NAME = re.compile(r"[\w.-]+")
 _VARIABLE = re.compile(r"\$(?:\$|\{?([A-Za-z_]\w*))")
 _ENTRIES = ("main.py", "app.py", "manage.py", "server.js", "index.js", "main.go", "index.php")

@@ -1,14 +1,13 @@
 import posixpath
 import re
 
-from theus.entities.shapes import Call, call_of, text_of
-from theus.entities.source import Code, Source
+from theus.entities.shapes import Call, call_of, line_of, text_of
+from theus.entities.source import Code
 from theus.entities.tables.classes import (
     calls_at,
     classes_of,
     members_of,
     place_of,
-    ref_of,
     settings_of,
     type_ref,
 )
@@ -33,9 +32,7 @@ _OPERATION = re.compile(
 _GET_MODEL = re.compile(rb"get_model(?=\()")
 
 
-def read(file: Source) -> None:
-    if not isinstance(file, Code):
-        return
+def read_code(file: Code) -> None:
     folder, name = posixpath.split(file.path)
     if "get_model(" in file.text:
         _lookups(file)
@@ -101,7 +98,7 @@ def _model(file: Code, draft: Draft) -> Model | None:
         place_of(draft),
         _FAMILY,
         draft.name,
-        ref_of(file, draft),
+        file.declared(draft),
         tuple(type_ref(file, base) for base in draft.bases),
         is_root,
         is_abstract=text_of(options.get("abstract")) == "True",
@@ -124,7 +121,7 @@ def _relation(file: Code, field: str, call: Call) -> Relation | None:
     is_many = call.name.endswith("ManyToManyField")
     if not (is_many or call.name.endswith(_KEYS)) or call.name.startswith("Generic"):
         return None
-    relation = Relation(call.node.start_point[0] + 1, holds_key=not is_many)
+    relation = Relation(line_of(call.node), holds_key=not is_many)
     other = call.given(0, "to")
     if (written := file.literal(other)) is None:
         relation.ref = file.ref(other)

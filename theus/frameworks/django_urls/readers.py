@@ -7,11 +7,11 @@ from tree_sitter import Node
 from theus.entities.clues import Text
 from theus.entities.routes.clues import ANY, Mount, Route, Router
 from theus.entities.shapes import Call, call_of, entries_of, items_of, text_of
-from theus.entities.source import Code, Source
+from theus.entities.source import Code
 from theus.frameworks.django_urls import viewsets
 from theus.frameworks.django_urls.regexes import from_regex, from_route
+from theus.frameworks.python_route_lists import RouteLists
 from theus.frameworks.python_routers import NAMES, VERBS, given, members, name_of, view_of
-from theus.frameworks.python_tables import Tables
 from theus.model.clues import Ref
 from theus.model.expressions import VALUE
 
@@ -23,9 +23,7 @@ _TRANSLATORS = ("_", "gettext_lazy", "pgettext_lazy", "ugettext_lazy")
 _MODULE = re.compile(r"\w+(\.\w+)*")
 
 
-def read(file: Source) -> None:
-    if not isinstance(file, Code):
-        return
+def read_code(file: Code) -> None:
     lists = _Patterns(file)
     if "urls" in file.text or "urlpatterns" in file.text:
         lists.read()
@@ -41,7 +39,7 @@ def read(file: Source) -> None:
         viewsets.classes(file, with_actions)
 
 
-class _Patterns(Tables):
+class _Patterns(RouteLists):
     framework = viewsets.NAME
 
     def read(self) -> None:
@@ -120,9 +118,8 @@ class _Patterns(Tables):
             node = parts[0]
             namespace = namespace or self._namespace(parts[-1]) or self._namespace(parts[1])
         if (dotted := file.literal(node)) is not None:
-            children = [self._of_module(reader.table.module(dotted))] * bool(
-                _MODULE.fullmatch(dotted)
-            )
+            is_module = _MODULE.fullmatch(dotted)
+            children = [self._of_module(reader.table.module(dotted))] if is_module else []
         elif node.type in NAMES:
             children = [*self.refs(node), self._of_module(reader.value(node))]
         else:

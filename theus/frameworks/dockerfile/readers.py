@@ -6,7 +6,7 @@ from theus.entities.clues import At
 from theus.entities.environment import declare_variable
 from theus.entities.services import Start
 from theus.entities.source import Source
-from theus.frameworks.package_scripts.shell import Runs
+from theus.frameworks.shell import Runs
 
 _ESCAPE = re.compile(r"(?:#.*\n){0,3}?#[ \t]*escape[ \t]*=[ \t]*`", re.I)
 _INSTRUCTION = re.compile(r"\s*+(?:ONBUILD\s+)?(\w+)\s", re.I)

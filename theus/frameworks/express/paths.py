@@ -6,7 +6,7 @@ from itertools import count
 from tree_sitter import Node
 
 from theus.entities.clues import Text
-from theus.entities.routes.paths import placeholder, respelled
+from theus.entities.routes.paths import placeholder, respelled, without_last_slash
 from theus.entities.shapes import items_of, text_of
 from theus.entities.source import Code
 
@@ -29,7 +29,7 @@ def paths_of(file: Code, given: Node | None) -> list[Text]:
             paths += _of_regex(text_of(pattern))
         else:
             paths += [respelled(each, _VARIABLE, _spell) for each in _variants(file.string(item))]
-    return list(map(_trimmed, paths))
+    return list(map(without_last_slash, paths))
 
 
 def _of_regex(pattern: str) -> list[Text]:
@@ -65,8 +65,3 @@ def _variants(text: Text) -> list[Text]:
         else:
             done.append(text)
     return done
-
-
-def _trimmed(text: Text) -> Text:
-    """A last slash makes no difference to Express."""
-    return (*text[:-1], text[-1].rstrip("/")) if text and isinstance(text[-1], str) else text

@@ -5,7 +5,7 @@ from tree_sitter import Node
 
 from theus.entities.clues import At, Flow, Text
 from theus.entities.routes.clues import ANY, METHODS, Mount, Route, Router
-from theus.entities.shapes import Call, bare, call_of, items_of, text_of
+from theus.entities.shapes import Call, bare, call_of, items_of, line_of, text_of
 from theus.entities.source import Code, Match
 from theus.entities.strings import is_string
 from theus.frameworks.express.loops import unrolled
@@ -66,7 +66,7 @@ def route(file: Code, match: Match) -> None:
     if not owner:
         return
     whole = file.at(call.node)
-    at = At(whole.source, name.start_point[0] + 1, whole.end_line)
+    at = At(whole.source, line_of(name), whole.end_line)
     methods = (ANY if call.name == "all" else call.name.upper(),)
     for arguments in unrolled(file, call):
         path, *given = [shared_path, *arguments] if shared_path else arguments
@@ -101,9 +101,14 @@ def _start(file: Code, call: Call) -> tuple[int, Node | None]:
     return owner, path
 
 
+def _chains(file: Code) -> dict[int, _Chain]:
+    """Those that were walked so far, by the id of their last link."""
+    return {}
+
+
 def _chain(file: Code, node: Node) -> _Chain:
     """Each link asks, so each is walked only once."""
-    known: dict[int, _Chain] = file.memos[_NAME]
+    known = file.once(_chains)
     links: dict[int, Node | None] = {}
     while node.id not in known and node.id not in links:
         inner = node if node.type == "call_expression" else file.value(node) or node

@@ -7,7 +7,8 @@ from theus.entities.clues import Text
 from theus.entities.routes.clues import METHODS, Condition, Mount, Route
 from theus.entities.routes.paths import placeholder, respelled
 from theus.entities.shapes import Call, call_of
-from theus.entities.source import Code, Match, Source
+from theus.entities.source import Code, Match
+from theus.frameworks.python_route_lists import RouteLists
 from theus.frameworks.python_routers import (
     VERBS,
     Routers,
@@ -19,7 +20,6 @@ from theus.frameworks.python_routers import (
     name_of,
     view_of,
 )
-from theus.frameworks.python_tables import Tables
 
 _NAME = "fastapi"
 # `APIRouter` is telling enough to count from whichever module passes it on.
@@ -57,15 +57,14 @@ def registration(file: Code, match: Match) -> None:
         _serve(file, call, _ROUTERS.receiver(file, call.receiver), outer.given(0))
 
 
-def read(file: Source) -> None:
+def read_code(file: Code) -> None:
     """Lists of Starlette's routes, which may be far from the application that is given them."""
-    if isinstance(file, Code):
-        lists = _Lists(file)
-        for call in lists.calls(_ENTRY_NAME):
-            lists.gather(call.node)
+    lists = _Lists(file)
+    for call in lists.calls(_ENTRY_NAME):
+        lists.gather(call.node)
 
 
-class _Lists(Tables):
+class _Lists(RouteLists):
     framework = _NAME
 
     def entry(self, router: int, call: Call) -> bool:

@@ -7,7 +7,7 @@ from theus.entities.routes.clues import Mount, Route, Router
 from theus.entities.routes.paths import placeholder, respelled
 from theus.entities.shapes import call_of
 from theus.entities.source import Code, Match
-from theus.frameworks.go_http import shared
+from theus.frameworks import go_handlers
 
 _NAME = "gin"
 _PACKAGE = "github.com/gin-gonic/gin."
@@ -23,7 +23,7 @@ def _spell(found: re.Match[str]) -> str:
 
 
 def _receiver(file: Code, node: Node | None) -> int:
-    return shared.receiver_of(file, node, "Engine", "RouterGroup")
+    return go_handlers.receiver_of(file, node, "Engine", "RouterGroup")
 
 
 def router(file: Code, match: Match) -> None:
@@ -33,7 +33,7 @@ def router(file: Code, match: Match) -> None:
 
 def typed(file: Code, match: Match) -> None:
     if file.qualified(match.node).startswith(_PACKAGE):
-        shared.assume(file, match.node, _NAME)
+        go_handlers.assume(file, match.node, _NAME)
 
 
 def root_group(file: Code, match: Match) -> None:
@@ -63,9 +63,12 @@ def route(file: Code, match: Match) -> None:
         return
     methods = [call.name.upper()]
     if names_methods:
-        given = shared.listed(file.value(call.given(0))) or call.arguments[:1]
-        methods = [shared.method_of(file, each) for each in given]
-    path, handler = _path(file, call.given(names_methods)), shared.handler_of(file, call.given(-1))
+        given = go_handlers.listed(file.value(call.given(0))) or call.arguments[:1]
+        methods = [go_handlers.method_of(file, each) for each in given]
+    path, handler = (
+        _path(file, call.given(names_methods)),
+        go_handlers.handler_of(file, call.given(-1)),
+    )
     parent = _receiver(file, call.receiver)
     file.add(Route(file.at_name(call), _NAME, parent, tuple(methods), path, handler))
     if (above := match.node.parent) and above.type == "selector_expression":

@@ -5,14 +5,14 @@ from tree_sitter import Node
 from theus.entities.clues import Text
 from theus.entities.routes.clues import ANY, Client, Request, Route, Router
 from theus.entities.routes.paths import placeholder, respelled
+from theus.entities.routes.sending import has_path
 from theus.entities.shapes import call_of
 from theus.entities.source import Code, Match
-from theus.frameworks.go_http import shared
+from theus.frameworks import go_handlers
 from theus.model.clues import Ref
 
 _NAME = "go_http"
 _WILDCARD = re.compile(r"\{(\w+)\.\.\.\}|\{\$\}")
-_METHOD = re.compile(r"([A-Z]+)[ \t]+")
 _HOST = re.compile(r"^[\w.-]+(?=/)")
 _BUILDERS = {"NewRequest": 0, "NewRequestWithContext": 1}
 
@@ -27,11 +27,11 @@ def typed(file: Code, match: Match) -> None:
         if (literal := match.node.parent) and literal.type == "composite_literal":
             file.add(Router(file.at(literal), file.track(literal), _NAME))
         else:
-            shared.assume(file, match.node, _NAME)
+            go_handlers.assume(file, match.node, _NAME)
 
 
 def result(file: Code, match: Match) -> None:
-    shared.follow_result(file, match.node)
+    go_handlers.follow_result(file, match.node)
 
 
 def route(file: Code, match: Match) -> None:
@@ -42,22 +42,20 @@ def route(file: Code, match: Match) -> None:
         mux = file.intern(Ref(site=match.node.byte_range))
         file.add(Router(at, mux, _NAME))
     else:
-        mux = shared.receiver_of(file, call.receiver, "ServeMux")
+        mux = go_handlers.receiver_of(file, call.receiver, "ServeMux")
     pattern, given = call.arguments
     method, path = _pattern(file, pattern)
-    inner = shared.mount_within(file, _NAME, mux, given) if call.name == "Handle" else ()
-    handler, also = shared.handler_of(file, given), shared.serving(file, given)
+    inner = go_handlers.mount_within(file, _NAME, mux, given) if call.name == "Handle" else ()
+    handler, also = go_handlers.handler_of(file, given), go_handlers.serving(file, given)
     file.add(Route(at, _NAME, mux, (method,), path, handler, also=also, unless=inner))
 
 
 def _pattern(file: Code, node: Node) -> tuple[str, Text]:
     """`[METHOD ][HOST]/PATH`. A path that ends in a slash takes all that is under it."""
-    method, pieces = ANY, list(file.string(node))
-    if (constant := _leading_method(file, node)) != ANY:
-        method, pieces = constant, pieces[1:]
+    method, text = _leading_method(file, node), file.string(node)
+    method, text = go_handlers.split_method(text if method == ANY else text[1:], method)
+    pieces = list(text)
     if pieces and isinstance(first := pieces[0], str):
-        if written := _METHOD.match(first):
-            method, first = written[1], first[written.end() :]
         pieces[0] = _HOST.sub("", first.lstrip())
     if pieces and pieces != ["/"] and isinstance(last := pieces[-1], str) and last.endswith("/"):
         pieces[-1] = last + placeholder("rest", is_rest=True)
@@ -68,7 +66,7 @@ def _leading_method(file: Code, pattern: Node) -> str:
     """The method in `http.MethodGet + " /carts"`."""
     while left := pattern.child_by_field_name("left"):
         pattern = left
-    return shared.method_of(file, pattern) if pattern.type == "selector_expression" else ANY
+    return go_handlers.method_of(file, pattern) if pattern.type == "selector_expression" else ANY
 
 
 def _spell(found: re.Match[str]) -> str:
@@ -81,7 +79,7 @@ def client(file: Code, match: Match) -> None:
     if (literal := match.node.parent) and literal.type == "composite_literal":
         file.add(Client(file.at(literal), file.track(literal)))
     else:
-        for ref in shared.holders_of(file, match.node):
+        for ref in go_handlers.holders_of(file, match.node):
             file.add(Client(file.at(match.node), ref))
 
 
@@ -92,7 +90,7 @@ def request(file: Code, match: Match) -> None:
     owner = file.qualified(file.value(call.receiver))
     if (first := _BUILDERS.get(call.name)) is not None:
         if owner in ("net/http", "net/http/httptest"):
-            method = shared.method_of(file, call.given(first))
+            method = go_handlers.method_of(file, call.given(first))
             file.add(Request(at, 0, method, file.string(call.given(first + 1))))
         return
     method, url = call.name.removesuffix("Form").upper(), file.string(call.given(0))
@@ -100,7 +98,7 @@ def request(file: Code, match: Match) -> None:
     is_test_client = maker and maker.name == "Client" and _is_test_server(file, maker.receiver)
     if is_test_client or owner in ("net/http", "net/http.DefaultClient"):
         file.add(Request(at, 0, method, url))
-    elif any(isinstance(piece, str) and "/" in piece for piece in url):
+    elif has_path(url):
         file.add(Request(at, file.track(call.receiver), method, url))
 
 

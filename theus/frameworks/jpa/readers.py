@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from theus.entities.clues import Text
-from theus.entities.shapes import call_of, text_of
-from theus.entities.source import Code, Source
+from theus.entities.shapes import line_of, text_of
+from theus.entities.source import Code
 from theus.entities.strings import is_string
-from theus.entities.tables.classes import classes_of, place_of, ref_of, type_ref
+from theus.entities.tables.classes import classes_of, place_of, type_ref
 from theus.entities.tables.clues import Model, ModelUse, Naming, Relation
 from theus.extract.scopes import Draft
+from theus.frameworks.jvm_annotations import annotations_of
 
 _FAMILY, _SPRING = "jpa", "spring"
 _IMPORT = re.compile(r"import (?:javax|jakarta)\.persistence\.|@(?:javax|jakarta)\.persistence\.")
-_ANNOTATION = re.compile(r"@(?:\w+:)?(?:\w+\.)*(\w+)")
 _REPOSITORY = re.compile(r"[\w.]*Repository(?:Base)?\s*<\s*([\w.]+)")
 _SHORT_QUERY = re.compile(rb'"\s*(?:from|FROM)\s+(?:\w+\.)*([A-Z]\w*)')
 _CLASS_NAME = re.compile(r"\b[A-Z]\w*")
@@ -22,12 +22,8 @@ _TO_ONE, _TO_MANY = ("ManyToOne", "OneToOne"), ("OneToMany", "ManyToMany")
 _BODIES = ("class_body", "primary_constructor")
 _TYPES = ("user_type", "nullable_type", "variable_declaration")
 
-Annotations = dict[str, dict[str, Node]]
 
-
-def read(file: Source) -> None:
-    if not isinstance(file, Code):
-        return
+def read_code(file: Code) -> None:
     if "import org.springframework." in file.text:
         file.add(Naming(_FAMILY, _SPRING))
     has_entities = bool(_IMPORT.search(file.text))
@@ -38,7 +34,7 @@ def read(file: Source) -> None:
             if found := _REPOSITORY.match(text_of(base)):
                 name = found[1].rpartition(".")[2]
                 file.add(ModelUse(file.at(base), _FAMILY, name, ref=_argument(file, base)))
-    root = file.reader.outline.file.node
+    root = file.root
     for query in _SHORT_QUERY.finditer(file.reader.source) if "Query" in file.text else ():
         node = root.descendant_for_byte_range(*query.span(1))
         if node and is_string(node):
@@ -53,17 +49,9 @@ def _argument(file: Code, base: Node) -> int:
     return type_ref(file, first) if first else 0
 
 
-def _annotations(node: Node) -> Annotations:
+def _annotations(node: Node) -> dict[str, dict[str, Node]]:
     """The named arguments of each annotation."""
-    found: Annotations = {}
-    for modifiers in (part for part in node.named_children if part.type == "modifiers"):
-        for each in modifiers.named_children:
-            if name := _ANNOTATION.match(text_of(each)):
-                call = call_of(each) or call_of(
-                    each.named_children[-1] if each.named_children else None
-                )
-                found[name[1]] = call.keywords if call else {}
-    return found
+    return {name: mark.keywords for name, mark in annotations_of(node).items()}
 
 
 def _entity(file: Code, draft: Draft) -> None:
@@ -81,7 +69,7 @@ def _entity(file: Code, draft: Draft) -> None:
             place_of(draft),
             _FAMILY,
             draft.name,
-            ref_of(file, draft),
+            file.declared(draft),
             tuple(type_ref(file, base) for base in draft.bases),
             is_root=True,
             is_abstract="Entity" not in annotations,
@@ -104,8 +92,9 @@ def _relations(file: Code, draft: Draft) -> Iterator[Relation]:
         written = member.child_by_field_name("type") or next(
             (part for part in member.named_children if part.type in _TYPES), None
         )
-        if kind and written and (names := _CLASS_NAME.findall(text_of(written))):
+        target = annotations[kind].get("targetEntity") if kind else None
+        if kind and written and (names := _CLASS_NAME.findall(text_of(target or written))):
             joined: Text = file.string(annotations.get("JoinTable", {}).get("name"))
             holds_key = kind in _TO_ONE and "mappedBy" not in annotations[kind]
-            line = written.start_point[0] + 1
+            line = line_of(written)
             yield Relation(line, name=names[-1], holds_key=holds_key, join_table=joined)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from inflection import camelize, singularize
+from inflection import camelize
 from tree_sitter import Node
 
 from theus.entities.clues import Text
@@ -13,7 +13,8 @@ from theus.entities.routes.clues import ANY, METHODS
 from theus.entities.routes.listings import Listed, Nesting
 from theus.entities.shapes import Call, call_of, entries_of, items_of, text_of
 from theus.entities.source import Code
-from theus.frameworks.laravel.spelling import CHAINED, chain_of, inside, plain_path
+from theus.frameworks.laravel.resources import RESOURCE, resource_routes
+from theus.frameworks.laravel.spelling import CHAINED, chain_of, inside, plain_path, with_rests
 from theus.languages.php.names import resolve
 from theus.languages.readers import children
 from theus.model.expressions import CALLED, TYPE
@@ -22,11 +23,9 @@ _FACADE, _PACKAGE = "Illuminate.Support.Facades.Route", "composer/laravel/framew
 _USUAL = "App/Http/Controllers"
 _CLOSURES = ("anonymous_function", "arrow_function")
 _VERBS = {"any": ANY, "redirect": ANY, "permanentRedirect": ANY, "view": "GET"}
-_RESOURCE = re.compile(r"(api)?(resource|singleton)(s?)", re.IGNORECASE)
-_ACTIONS = (
-    *(("index", "GET"), ("create", "GET"), ("store", "POST"), ("show", "GET"), ("edit", "GET")),
-    *(("update", "PUT"), ("update", "PATCH"), ("destroy", "DELETE")),
-)
+_VERBS["inertia"] = "GET"
+# These give a route or a collection, whose `get` and `match` declare nothing.
+_LOOKUP = re.compile(r"current|get(?!FacadeRoot)[A-Z]")
 
 
 class Group(NamedTuple):
@@ -78,6 +77,8 @@ class Listing:
     def _follow(self, chain: list[Call], group: Group) -> Iterator[tuple[Node, Group]]:
         later = {call.name: call for call in chain}
         for call in chain:
+            if _LOOKUP.match(call.name):
+                return
             if call.name == "group":
                 for key, value in entries_of(call.given(-2, "attributes"))[1].items():
                     group = self._with(group, key, value)
@@ -86,17 +87,10 @@ class Listing:
                         yield body, group
                     else:
                         self._include(body, group)
-            elif found := _RESOURCE.fullmatch(call.name):
-                named = {
-                    self._file.literal(call.given(0, "name")) or "": call.given(1, "controller")
-                }
-                pairs = entries_of(call.given(0))[1] if found[3] else named
-                options = entries_of(call.given(1 if found[3] else 2, "options"))[1]
-                for name, controller in pairs.items():
-                    if name:
-                        self._resource(
-                            call, name, group._replace(controller=controller), options, later
-                        )
+            elif RESOURCE.fullmatch(call.name):
+                for controller, each in resource_routes(self._file, call, later):
+                    handlers = self._method(controller, each.action, group)
+                    self._add(call, group, (each.method,), (each.path,), handlers, each.name)
                 return
             elif call.name.upper() in METHODS or call.name in (*_VERBS, "match", "fallback"):
                 self._route(call, group, later)
@@ -121,12 +115,8 @@ class Listing:
         path, action = file.string(call.given(shift, "uri")), call.given(shift + 1, "action")
         if call.name == "fallback":
             methods, path, action = ("GET",), ("{fallback*}",), call.given(0)
-        if "where" in later and file.literal(later["where"].given(1)) in (".*", ".+", "(.*)"):
-            name = file.literal(later["where"].given(0))
-            rest = re.compile(rf"\{{{re.escape(name or '')}\??\}}")
-            path = tuple(
-                rest.sub(lambda _: f"{{{name}*}}", p) if isinstance(p, str) else p for p in path
-            )
+        if "where" in later:
+            path = with_rests(file, path, later["where"])
         if (last := later.get("prefix")) and last.node.end_byte > call.node.end_byte:
             group = group._replace(prefix=(*file.string(last.given(0)), "/", *group.prefix))
         keyed = entries_of(action)[1] if action and action.type.startswith("array") else {}
@@ -136,40 +126,6 @@ class Listing:
         handlers = self._handlers(action, group) if action and is_served else {}
         if path:
             self._add(call, group, methods, path, handlers, own or "")
-
-    def _resource(
-        self, call: Call, name: str, group: Group, options: dict[str, Node], later: dict[str, Call]
-    ) -> None:
-        def listed(key: str) -> list[str | None]:
-            given = later[key].arguments if key in later else items_of(options.get(key))
-            return [self._file.literal(item) for node in given for item in items_of(node)]
-
-        renamed = (
-            later["parameters"].given(0) if "parameters" in later else options.get("parameters")
-        )
-        names = {key: self._file.literal(node) for key, node in entries_of(renamed)[1].items()}
-        if "parameter" in later and len(pair := listed("parameter")) == 2:
-            names[pair[0] or ""] = pair[1]
-
-        def member(word: str) -> str:
-            return f"{word}/{{{(names.get(word) or singularize(word)).replace('-', '_')}}}"
-
-        prefix, _, name = name.rpartition("/")
-        *parents, last = name.split(".")
-        many = "/".join((prefix, *map(member, parents), last))
-        one = "/".join((prefix, *map(member, [last] if "shallow" in later else [*parents, last])))
-        only, without = listed("only"), listed("except")
-        without += ["create", "edit"] if call.name.startswith("api") else []
-        if "ingleton" in call.name:
-            one = many
-            without += ["index"] if "creatable" in later else ["index", "create", "store"]
-            without += [] if {"creatable", "destroyable"} & later.keys() else ["destroy"]
-        for action, method in _ACTIONS:
-            if action not in without and (not only or action in only):
-                path = many if action in ("index", "create", "store") else one
-                path += f"/{action}" if action in ("create", "edit") else ""
-                handlers = self._method(group.controller, action, group)
-                self._add(call, group, (method,), (path,), handlers, f"{name}.{action}")
 
     def _add(
         self,

@@ -7,7 +7,7 @@ from theus.entities.clues import At
 from theus.entities.commands.clues import Task, TaskFiles
 from theus.entities.source import Source
 from theus.extract.documentation import summary
-from theus.frameworks.package_scripts.shell import MAKE, Runs
+from theus.frameworks.shell import MAKE, Runs
 
 _MODIFIERS = r"(?:(?:export|override|private)\s+){0,3}"
 _ASSIGNMENT = re.compile(rf"\s*+{_MODIFIERS}([^\s:=#?+!]++)\s*+(:{{0,3}}|[?+!])=(.*)")

@@ -88,7 +88,9 @@ def tree(file: Code, match: Match) -> None:
             for prefix in paths_of(file, path):
                 file.add(Router(at, own, _NAME, prefix))
             for key in ("module", "children"):
-                waiting += [(own, each) for each in items_of(_listed(file, item, key))]
+                waiting += [(own, each) for each in items_of(file.value(_field(file, item, key)))]
+    if waiting:
+        file.problem = f"a tree of modules is followed for at most {_MAX_BRANCHES} branches"
 
 
 def _versions(file: Code, given: Node | None) -> tuple[str, ...]:
@@ -105,10 +107,6 @@ def _own_call(file: Code, node: Node) -> Call | None:
 def _field(file: Code, record: Node | None, key: str) -> Node | None:
     value = file.value(record)
     return entries_of(value)[1].get(key) if value and value.type == "object" else None
-
-
-def _listed(file: Code, record: Node, key: str) -> Node | None:
-    return file.value(_field(file, record, key))
 
 
 def _path(file: Code, given: Node | None) -> Node | None:

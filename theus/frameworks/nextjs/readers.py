@@ -19,7 +19,7 @@ _NOT_PAGES = (["_app"], ["_document"], ["_error"], ["_middleware"])
 _NOT_SERVED = (".d", ".test", ".spec", ".stories")
 
 
-def read(file: Code) -> None:
+def read_code(file: Code) -> None:
     parts = file.path.rpartition(".")[0].split("/")
     if parts[-1].endswith(_NOT_SERVED):
         return
@@ -74,7 +74,7 @@ def _exported(file: Code, names: dict[str, str]) -> Iterator[tuple[str, At, int]
             declared = value.child_by_field_name("name")
             yield name, file.at(value), file.symbol(declared) if declared else file.handler(value)
         elif draft.key:
-            yield name, file.at(draft.node), file.named(reader.declared(draft))
+            yield name, file.at(draft.node), file.declared(draft)
         else:
             # An alias, which has no place of its own.
             found = re.search(rf"\b(?:export|as|exports)\b[^;\n]{{0,200}}\b{name}\b", file.text)

@@ -7,7 +7,7 @@ from theus.entities.commands.clues import Program, Task
 from theus.entities.documents import read_document
 from theus.entities.source import Source
 from theus.extract.documentation import summary
-from theus.frameworks.package_scripts.shell import NPM, Runs, module_places, script_places
+from theus.frameworks.shell import NPM, Runs, module_places, script_places
 from theus.text.toml import read_toml
 
 _TABLES = ("project.scripts", "project.gui-scripts", "tool.poetry.scripts")

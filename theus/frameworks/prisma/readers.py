@@ -22,9 +22,7 @@ _CLIENT_SIZE = 80
 
 
 def read(file: Source) -> None:
-    if isinstance(file, Code):
-        _client_calls(file)
-    elif file.language == "prisma":
+    if file.language == "prisma":
         for model in _models(file.text):
             file.add(model)
 
@@ -52,7 +50,7 @@ def _models(text: str) -> Iterator[Model]:
             relations.append(Relation(number, name=field[1]))
 
 
-def _client_calls(file: Code) -> None:
+def read_code(file: Code) -> None:
     for call in calls_at(file, _CALLS):
         if call.receiver is None or call.receiver.type != "member_expression":
             continue
@@ -61,5 +59,8 @@ def _client_calls(file: Code) -> None:
         options = entries_of(call.given(0))[1]
         # Many objects can `create`, so such a call needs the client's name or its options.
         is_own = _OWN_METHOD.match(call.name) or "where" in options or "data" in options
-        if name and (_CLIENT.search(client) or (is_own and not client.endswith(".query"))):
+        # The client's members start in lower case, and the models of other mappers in capitals.
+        if name is None or text_of(name)[:1].isupper():
+            continue
+        if _CLIENT.search(client) or (is_own and not client.endswith(".query")):
             file.add(ModelUse(file.at(name), _FAMILY, text_of(name)))

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -11,7 +10,6 @@ _BASES = ("pydantic.BaseSettings", "pydantic.v1.BaseSettings", "pydantic_setting
 _Options = dict[str, Node]
 
 
-@lru_cache(maxsize=1)
 def _known(file: Code) -> dict[str, _Options]:
     """The file's settings classes so far, whose options their subclasses inherit."""
     return {}
@@ -19,11 +17,12 @@ def _known(file: Code) -> dict[str, _Options]:
 
 def settings(file: Code, match: Match) -> None:
     bases, keywords = entries_of(match.node.child_by_field_name("superclasses"))
-    inherited = [_known(file)[name] for name in map(text_of, bases) if name in _known(file)]
+    known = file.once(_known)
+    inherited = [known[name] for name in map(text_of, bases) if name in known]
     if not inherited and not any(file.qualified(base) in _BASES for base in bases):
         return
     options = (inherited[0] if inherited else {}) | _options(match.node) | keywords
-    _known(file)[text_of(match.node.child_by_field_name("name"))] = options
+    known[text_of(match.node.child_by_field_name("name"))] = options
     prefix = file.literal(options["env_prefix"]) if "env_prefix" in options else ""
     is_exact = text_of(options.get("case_sensitive")) == "True"
     for field, statement in _assignments(match.node):

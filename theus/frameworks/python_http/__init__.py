@@ -7,6 +7,7 @@ _NAMES = (
     ".fixture",
     "requests.",
     "httpx",
+    "aiohttp.",
     "reverse",
     "redirect(",
     "url_for(",

@@ -7,12 +7,12 @@ from theus.entities.clues import Text
 from theus.entities.routes.calls import NamedUrl, Supplied
 from theus.entities.routes.clues import ANY, METHODS, Client
 from theus.entities.routes.sending import has_path, method_named, note_path_call, send
-from theus.entities.shapes import Call, call_of, text_of
+from theus.entities.shapes import Call, call_of, short_text, text_of
 from theus.entities.source import Code, Match
 from theus.model.expressions import Op
 from theus.text.urls import split_origin
 
-_LIBRARIES = ("requests.", "httpx.")
+_LIBRARIES = ("requests.", "httpx.", "aiohttp.")
 _CLIENTS = re.compile(
     r"requests\.(sessions\.)?[Ss]ession|httpx\.(Async)?Client|aiohttp\.(client\.)?ClientSession"
 )
@@ -32,7 +32,7 @@ _FIXTURES = ("client", "admin_client", "async_client")
 _TEST_PATH = re.compile(r"(^|[/_])(conf)?test")
 _CLIENT_NAME = re.compile(r"(?i)client|session|requests|http")
 _METHOD_FIRST = ("request", "stream", "generic")
-_MAX_NAME_BYTES, _MAX_USES = 60, 5
+_MAX_USES = 5
 
 
 def call(file: Code, match: Match) -> None:
@@ -89,7 +89,7 @@ def _made(file: Code, call: Call) -> None:
     is_test = call.name.endswith(("test_client", "client_class")) and call.receiver
     if not is_test and _base_of(kind) is None:
         return
-    given = call.given(None, "base_url")
+    given = call.given(0 if kind.startswith("aiohttp.") else None, "base_url")
     base, transport = file.string(given), text_of(file.value(call.given(None, "transport")))
     if not _CLIENTS.fullmatch(kind) or "app" in call.keywords or "SGITransport" in transport:
         base = (split_origin(file.literal(given) or "")[1],)
@@ -100,8 +100,7 @@ def _request(file: Code, call: Call) -> None:
     is_method_first, receiver = call.name in _METHOD_FIRST, call.receiver
     if (url := call.given(int(is_method_first), "url", "path")) is None:
         return
-    is_short = receiver and receiver.end_byte - receiver.start_byte <= _MAX_NAME_BYTES
-    holder = text_of(receiver) if is_short else ""
+    holder = short_text(receiver)
     name = _route_name(file, _reversal(file, url))
     is_path = has_path(file.string(url))
     if not (name or is_path or _CLIENT_NAME.search(holder)):

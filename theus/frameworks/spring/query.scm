@@ -1,1 +1,1 @@
-[(class_declaration) (interface_declaration)] @read.controller
+[(class_declaration) (interface_declaration) (record_declaration)] @read.controller

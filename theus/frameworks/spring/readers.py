@@ -1,13 +1,13 @@
 import re
-from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from theus.entities.clues import Text
 from theus.entities.routes.clues import ANY, METHODS, Request
 from theus.entities.routes.controllers import Action, Controller
-from theus.entities.shapes import ARGUMENT_LISTS, Call, call_of, entries_of, items_of, text_of
+from theus.entities.shapes import Call, call_of, items_of, text_of
 from theus.entities.source import Code, Match
+from theus.frameworks.jvm_annotations import annotations_of, modifiers_of
 from theus.languages.readers import children
 
 _MAPPING = re.compile(r"(Get|Post|Put|Patch|Delete|Request|Http)(Mapping|Exchange)")
@@ -18,7 +18,7 @@ _SENDER = re.compile(r"(?i)(mvc|rest_?template|^template|^rest|RequestBuilders|R
 
 def controller(file: Code, match: Match) -> None:
     node, ref = match.node, file.symbol(match.node)
-    marks = _annotations(node)
+    marks = annotations_of(node)
     client, mapping = marks.get("FeignClient"), marks.get("RequestMapping")
     mapping = mapping or marks.get("HttpExchange")
     prefixes = _paths(file, mapping) if mapping else []
@@ -27,7 +27,7 @@ def controller(file: Code, match: Match) -> None:
         if member.type not in _FUNCTIONS:
             continue
         at, name, handler = file.at(member), _name_of(member), file.symbol(member)
-        mapped = [mark for word, mark in _annotations(member).items() if _MAPPING.fullmatch(word)]
+        mapped = [mark for word, mark in annotations_of(member).items() if _MAPPING.fullmatch(word)]
         if not mapped:
             overrides[name] = at, handler
         for mark in mapped:
@@ -77,28 +77,9 @@ def _rooted(path: Text) -> Text:
     return ("/" + first.lstrip("/"), *path[1:]) if isinstance(first, str) and first else path
 
 
-def _modifiers(node: Node) -> Iterator[Node]:
-    for part in node.children:
-        if part.type == "modifiers":
-            yield from part.children
-
-
-def _annotations(node: Node) -> dict[str, Call]:
-    found = {}
-    for mark in _modifiers(node):
-        if not mark.type.endswith("annotation") or not (parts := children(mark)):
-            continue
-        if parts[-1].type == "constructor_invocation":
-            parts = children(parts[-1])
-        name = text_of(parts[0]).rpartition(".")[2]
-        given = parts[-1] if parts[-1].type in ARGUMENT_LISTS else None
-        found[name] = Call(mark, None, None, name, *entries_of(given))
-    return found
-
-
 def _is_abstract(node: Node) -> bool:
     is_interface = any(part.type == "interface" for part in node.children)
-    return is_interface or any(word.text == b"abstract" for word in _modifiers(node))
+    return is_interface or any(word.text == b"abstract" for word in modifiers_of(node))
 
 
 def _name_of(function: Node) -> str:

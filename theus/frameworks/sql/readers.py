@@ -24,11 +24,13 @@ _NEAR = 60
 Locate = Callable[[Token, Token], At]
 
 
+def read_code(file: Code) -> None:
+    for node, is_expected in candidates(file):
+        _string(file, node, is_expected)
+
+
 def read(file: Source) -> None:
-    if isinstance(file, Code):
-        for node, is_expected in candidates(file):
-            _string(file, node, is_expected)
-    elif file.language == "sql":
+    if file.language == "sql":
         locate, temporary = _locator(file.text, At("", 1, len(file.text))), set[str]()
         for tokens in statements(file.text.translate(_MARKS)):
             _note(file, Statement(tokens), locate, temporary, is_certain=True)
@@ -52,8 +54,11 @@ def _family(file: Code, node: Node, statement: Statement) -> str:
     family = _OBJECT_QUERIES.get(file.language, "")
     if not family or statement.verb not in ("SELECT", "UPDATE", "DELETE"):
         return ""
-    around = max(node.start_byte - _NEAR, 0), node.end_byte + _NEAR // 2
-    is_native = statement.at(1).word == "*" or _NATIVE.search(file.reader.source, *around)
+    source, start, end = file.reader.source, node.start_byte, node.end_byte
+    # What another annotation says is of another query.
+    before = source[max(start - _NEAR, 0) : start].rpartition(b"@")[2]
+    after = source[end : end + _NEAR // 2].partition(b"@")[0]
+    is_native = statement.at(1).word == "*" or _NATIVE.search(before + source[start:end] + after)
     return "" if is_native else family
 
 

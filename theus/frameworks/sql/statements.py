@@ -59,17 +59,31 @@ class Statement:
         self.is_temporary = False
         self.new_names: list[Token] = []
         self.mentions: list[Mention] = []
-        self._local: set[str] = set()
+        self._common_tables: set[str] = set()
+        self._aliases: set[str] = set()
         if self.verb not in ("GRANT", "REVOKE"):
             self._head()
             self._body()
-        self.uses = [m for m in self.mentions if m.name.word.partition(".")[0] not in self._local]
+        self.uses = [mention for mention in self.mentions if not self._is_local(mention)]
 
     def at(self, position: int) -> Token:
         return self.tokens[position] if 0 <= position < len(self.tokens) else END
 
     def is_name(self, position: int) -> bool:
         return self.at(position).kind == NAME and self.at(position).word not in KEYWORDS
+
+    def _is_local(self, mention: Mention) -> bool:
+        """An alias stands before a path, or for what is changed. Elsewhere a name is a table's."""
+        first, dot, _ = mention.name.word.partition(".")
+        before = [self.at(mention.position - back).word for back in (2, 1)]
+        is_changed = before[1] == "UPDATE" or before == ["DELETE", "FROM"]
+        if is_changed and self.at(self._after(mention.position)).word == first:
+            return False
+        return first in self._common_tables or (first in self._aliases and bool(dot or is_changed))
+
+    def _after(self, position: int) -> int:
+        """Where the alias of a table would be."""
+        return position + 1 + (self.at(position + 1).word == "AS")
 
     def _skip(self, position: int) -> int:
         while self.at(position).word in _BEFORE_NAME:
@@ -188,9 +202,8 @@ class Statement:
             self._alias(position)
 
     def _alias(self, position: int) -> None:
-        alias = position + 1 + (self.at(position + 1).word == "AS")
-        if self.is_name(alias) and self.at(alias).word != self.at(position).word:
-            self._local.add(self.at(alias).word)
+        if self.is_name(alias := self._after(position)):
+            self._aliases.add(self.at(alias).word)
 
     def _common_table(self, position: int) -> None:
         if self.at(position).word == ")":
@@ -200,4 +213,4 @@ class Statement:
             position -= 1
         if self.at(position - 1).word in ("WITH", "RECURSIVE", ","):
             name = self.at(position).word.strip('"`')
-            self._local |= {name, f'"{name}"', f"`{name}`"}
+            self._common_tables |= {name, f'"{name}"', f"`{name}`"}

@@ -19,6 +19,9 @@ _SKIPPED = (
     r"|(?<=FROM stdin);.*?(?:\n\\\.|\Z)"
 )
 _OPENERS = frozenset(("CREATE", "ALTER", "GO", "GRANT", "REVOKE"))
+# Queries over objects name classes that are spelled so.
+_CLASS_NAMES = frozenset(("Order", "Group"))
+_BY = re.compile(r"\s+by\b", re.IGNORECASE)
 
 
 class Token(NamedTuple):
@@ -48,6 +51,8 @@ def statements(text: str) -> Iterator[list[Token]]:
     for found in _pattern(bool(re.search(r"(?i:table|into|from|exists) `", text))).finditer(text):
         kind, written = found.lastgroup, found[0]
         word = written.upper() if kind else written[0]
+        if written in _CLASS_NAMES and not _BY.match(text, found.end()):
+            word = written
         if word == ";" or (word in _OPENERS and _starts_line(text, found.start(), tokens)):
             if tokens:
                 yield tokens

@@ -4,14 +4,13 @@ from bisect import bisect_left
 from tree_sitter import Node
 
 from theus.entities.clues import At, Text
-from theus.entities.shapes import Call, call_of, entries_of, items_of, text_of
-from theus.entities.source import Code, Source
+from theus.entities.shapes import Call, call_of, entries_of, items_of, line_of, text_of
+from theus.entities.source import Code
 from theus.entities.tables.classes import (
     calls_at,
     classes_of,
     members_of,
     place_of,
-    ref_of,
     settings_of,
     type_ref,
 )
@@ -60,9 +59,7 @@ class _Keys:
         return tuple(self._all[first:last])
 
 
-def read(file: Source) -> None:
-    if not isinstance(file, Code):
-        return
+def read_code(file: Code) -> None:
     keys = _Keys(file)
     for call in calls_at(file, _BASES):
         if call.name == "SQLAlchemy" or "sqlalchemy" in file.text:
@@ -83,7 +80,7 @@ def read(file: Source) -> None:
 
 
 def _relation(file: Code, call: Call) -> Relation | None:
-    line = call.node.start_point[0] + 1
+    line = line_of(call.node)
     if call.name == "relationship":
         name = file.literal(call.given(0, "argument"))
         return Relation(line, name=name.rpartition(".")[2], holds_key=False) if name else None
@@ -122,7 +119,7 @@ def _model(file: Code, draft: Draft, keys: _Keys) -> None:
             at,
             _FAMILY,
             draft.name,
-            ref_of(file, draft),
+            file.declared(draft),
             (*(type_ref(file, base) for base in draft.bases), *map(file.ref, holders)),
             is_root=is_base
             or (is_sqlmodel and "sqlmodel" in file.text)

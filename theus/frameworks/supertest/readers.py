@@ -6,6 +6,7 @@ from theus.entities.source import Code, Match
 
 _MAKERS = re.compile(
     r"supertest(-session)?(\.default)?(\.agent)?|chai\.(default\.)?request(\.\w+)?"
+    r"|chai-http\.request\.(execute|agent)"
 )
 
 

@@ -3,7 +3,8 @@ from tree_sitter import Node
 from theus.entities.commands.clues import Attach, Command, Detail
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code, Match
-from theus.frameworks.click.functions import dashed, decorated, given_name, help_of
+from theus.frameworks.python_commands import dashed, given_name, help_of
+from theus.frameworks.python_routers import decorated
 
 _NAME = "typer"
 _HELP = ("short_help", "help")

@@ -2,17 +2,11 @@
 
 from tree_sitter import Node
 
-from theus.entities.clues import HOLE
+from theus.entities.clues import HOLE, Text
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code
 from theus.entities.strings import is_string
 from theus.extract.documentation import summary
-
-
-def decorated(decorator: Node) -> Node | None:
-    """The function under a decorator's expression."""
-    holder = decorator.parent and decorator.parent.parent
-    return holder.child_by_field_name("definition") if holder else None
 
 
 def decorator_call(node: Node) -> Call:
@@ -25,7 +19,7 @@ def dashed(name: str) -> str:
     return name.lower().replace("_", "-")
 
 
-def given_name(file: Code, node: Node | None) -> tuple[str | int, ...]:
+def given_name(file: Code, node: Node | None) -> Text:
     return () if node is None or node.type == "none" else file.string(node) or (HOLE,)
 
 

@@ -26,7 +26,7 @@ _ADDERS = ("append", "extend", "insert")
 _MAX_DEPTH = 40
 
 
-class Tables(ABC):
+class RouteLists(ABC):
     framework: str
 
     def __init__(self, file: Code) -> None:
@@ -58,7 +58,7 @@ class Tables(ABC):
 
         Entries that were read already are left out.
         """
-        root = self.file.reader.outline.file.node
+        root = self.file.root
         for found in pattern.finditer(self.file.reader.source):
             if found.end(1) in self._entries:
                 continue
@@ -123,7 +123,7 @@ class Tables(ABC):
 
     def _above(self, node: Node) -> list[Node]:
         """Its ancestors, nearest first. To ask each for its parent would cost by the square."""
-        above, step = [], self.file.reader.outline.file.node
+        above, step = [], self.file.root
         while step != node and (below := step.child_with_descendant(node)):
             above.append(step)
             step = below
@@ -137,9 +137,7 @@ class Tables(ABC):
             holder = around.child_by_field_name("left")
         elif around.type == "return_statement":
             draft = reader.scope_at(around.start_byte).enclosing(FUNCTION).draft
-            return (
-                self._declare(around, self.file.named(reader.declared(draft)), "") if draft else 0
-            )
+            return self._declare(around, self.file.declared(draft), "") if draft else 0
         if holder is None or holder.type not in NAMES:
             return 0
         ref, name = self._holder(holder)
@@ -166,5 +164,5 @@ class Tables(ABC):
         if not own:
             return file.ref(node), "" if node.type == "attribute" else None
         if draft := own[0].draft:
-            return file.named(file.reader.declared(draft)), "" if scope.parent else name
+            return file.declared(draft), "" if scope.parent else name
         return file.intern(Ref(site=(own[0].start, own[0].start + len(name)))), ""

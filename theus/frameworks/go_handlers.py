@@ -15,6 +15,7 @@ from theus.model.expressions import CALLED
 
 _MAX_WRAPPERS = 12
 _CONSTANT = re.compile(r"net/http\.Method(\w+)")
+_METHOD = re.compile(r"([A-Z]+)[ \t]+")
 _VERSION = re.compile(r"/v\d+(?=\.\w+$)")
 _NAMES = ("identifier", "selector_expression")
 
@@ -29,6 +30,13 @@ def method_of(file: Code, node: Node | None) -> str:
         return constant[1].upper() if constant[1].upper() in METHODS else ANY
     written = file.literal(node) or ""
     return written.upper() if written.isalpha() else ANY
+
+
+def split_method(pattern: Text, usual: str = ANY) -> tuple[str, Text]:
+    """The method that a pattern may start with, and the rest."""
+    if pattern and isinstance(pattern[0], str) and (written := _METHOD.match(pattern[0])):
+        return written[1], (pattern[0][written.end() :], *pattern[1:])
+    return usual, pattern
 
 
 def handler_of(file: Code, node: Node | None) -> int:
