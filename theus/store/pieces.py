@@ -9,7 +9,7 @@ from binascii import b2a_base64
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import groupby
 
 import lz4.block  # type: ignore[import-untyped]
@@ -17,7 +17,7 @@ import msgspec
 from msgspec import Struct
 from xxhash import xxh3_64_digest
 
-from theus.model.graph import EXACT, GUESS, INFERRED, Edge, Node
+from theus.model.graph import Edge, Node, combined
 
 SEPARATOR = b",\n"
 
@@ -26,7 +26,6 @@ _ENCODER = msgspec.json.Encoder()
 _encode = _ENCODER.encode
 _NODES = msgspec.json.Decoder(list[Node])
 _EDGES = msgspec.json.Decoder(list[Edge])
-_DOUBT = {None: 0, EXACT: 0, INFERRED: 1, GUESS: 2}
 
 
 class NodePiece(Struct, array_like=True, gc=False):
@@ -179,8 +178,6 @@ def _distinct(edges: list[Edge]) -> list[Edge]:
 
 
 def _united(repeats: list[Edge]) -> Edge:
-    """As in resolving, a guess adds no lines to an edge that is known."""
-    known = [edge for edge in repeats if edge.confidence != GUESS] or repeats
-    surest = min(known, key=lambda edge: _DOUBT[edge.confidence])
-    lines = {line for edge in known for line in edge.lines}
-    return msgspec.structs.replace(surest, lines=tuple(sorted(lines)))
+    confidence, lines = reduce(combined, [(edge.confidence, list(edge.lines)) for edge in repeats])
+    distinct = tuple(sorted(set(lines)))
+    return msgspec.structs.replace(repeats[0], lines=distinct, confidence=confidence)
