@@ -19,7 +19,7 @@ from theus.entities.source import Source
 from theus.extract.citations import citations_in
 from theus.extract.facts import extract
 from theus.frameworks.inspection import Inspection
-from theus.frameworks.package_scripts.shell import _simple_commands
+from theus.frameworks.shell import _simple_commands
 from theus.frameworks.sql.statements import Statement
 from theus.frameworks.sql.tokens import statements
 from theus.languages.registry import language_of, languages, manifest_reader

@@ -166,7 +166,8 @@ def test_routes_match_as_regular_expressions_do(seed):
         found = set(table.match("GET", url + "?q=/a"))
         assert found <= fitting, (routes, url)
         assert bool(found) == bool(fitting), (routes, url)
-        assert segments not in routes or routes.index(segments) in found
+        exact = {number for number, route in enumerate(routes) if route == segments}
+        assert not exact or found == exact, (routes, url)
 
 
 @seeded
