@@ -121,7 +121,9 @@ class Names:
     def sees(self, unit: Unit, holder: Definition) -> bool:
         """Whether the file is in a class's namespace, or imports that or the class's members."""
         self._units.touch(holder)
-        around = f"{holder.namespace}." if holder.namespace else ""
+        if not holder.namespace:
+            return True
+        around = f"{holder.namespace}."
         return any(f"{d.namespace}.".startswith(around) for d in unit.children(TOP)) or any(
             (isinstance(source, Imported) and source.module.namespace == holder.namespace)
             or _is_class(source, holder)
