@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
-from operator import eq
 from typing import TYPE_CHECKING
 
+from theus.languages.folders import shared_depth
 from theus.languages.modules import Module
 from theus.model.declarations import (
     ALIAS,
@@ -122,7 +121,9 @@ class Names:
     def sees(self, unit: Unit, holder: Definition) -> bool:
         """Whether the file is in a class's namespace, or imports that or the class's members."""
         self._units.touch(holder)
-        around = f"{holder.namespace}." if holder.namespace else ""
+        if not holder.namespace:
+            return True
+        around = f"{holder.namespace}."
         return any(f"{d.namespace}.".startswith(around) for d in unit.children(TOP)) or any(
             (isinstance(source, Imported) and source.module.namespace == holder.namespace)
             or _is_class(source, holder)
@@ -263,11 +264,9 @@ def _nearest(unit: Unit, rivals: list[Definition]) -> Named:
 
     A few that are as close as each other are one thing, written once for each platform.
     """
-    parts = unit.path.split("/")
 
     def distance(definition: Definition) -> tuple[bool, int]:
-        same = map(eq, parts, definition.unit.path.split("/"))
-        return bool(definition.flags & PROTOTYPE), -sum(takewhile(bool, same))
+        return bool(definition.flags & PROTOTYPE), -shared_depth(unit.path, definition.unit.path)
 
     rivals = sorted(rivals, key=distance)
     if unit.syntax.overloads:
