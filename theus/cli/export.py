@@ -7,7 +7,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from theus.cli import options, streams
+from theus.cli import options, streams, values
 from theus.cli.opening import asked
 from theus.cli.saving import check_destination, save
 from theus.context.exports.formats import FORMATS, Export
@@ -19,7 +19,7 @@ _TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
 
 
 @click.command("export")
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=values.names)
 @options.root
 @click.option(
     "--format",
