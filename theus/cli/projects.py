@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from theus.cli import options, streams
+from theus.cli import options, streams, values
 from theus.cli.opening import opened
 from theus.memory.projects import KnownProject
 from theus.project import Project
@@ -69,7 +69,7 @@ def free(dry_run: bool, format_name: str) -> None:
 
 
 @command.command("carry")
-@click.argument("old", metavar="OLD_PATH")
+@click.argument("old", metavar="OLD_PATH", shell_complete=values.folders)
 @options.root
 @options.output_format()
 def carry(old: str, root: str | None, format_name: str) -> None:
