@@ -7,7 +7,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from theus.cli import options, streams
+from theus.cli import options, streams, values
 from theus.cli.opening import asked
 from theus.cli.saving import check_destination, save
 from theus.context.exports.formats import FORMATS, Export
@@ -21,7 +21,7 @@ _NO_FILES = "The index has no files. See 'theus status --skipped'."
 
 
 @click.command("export")
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=values.names)
 @options.root
 @click.option(
     "--format",
