@@ -11,11 +11,9 @@ from theus.cli import options, streams, values
 from theus.cli.opening import asked
 from theus.cli.saving import check_destination, save
 from theus.context.exports.formats import FORMATS, Export
-from theus.model.graph import KINDS, NODE_TYPES
 from theus.model.results import Subgraph
 from theus.text.terminal import counted
 
-_TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
 _NO_MATCH = "Nothing matches. Try other words or fewer filters."
 _NO_FILES = "The index has no files. See 'theus status --skipped'."
 
@@ -40,14 +38,7 @@ _NO_FILES = "The index has no files. See 'theus status --skipped'."
 @click.option("--query", metavar="TEXT", help="Only the part around the results for TEXT.")
 @options.number("--limit", default=10, least=1, meaning="How many results of --query to take.")
 @options.depth(1)
-@click.option(
-    "--type",
-    "types",
-    type=click.Choice(_TYPES, case_sensitive=False),
-    metavar="TYPE",
-    multiple=True,
-    help="Only nodes of this type or kind, such as file, symbol, class or env. Repeatable.",
-)
+@options.types
 @options.paths
 @click.option("--guesses", is_flag=True, help="Also include calls matched by name alone.")
 @click.option("--private", is_flag=True, help="Include private notes. Do not share the result.")

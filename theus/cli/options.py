@@ -6,9 +6,11 @@ from typing import Any
 import click
 
 from theus.cli import values
+from theus.model.graph import KINDS, NODE_TYPES
 
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 _MOST = 1_000_000_000
+_TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
 
 root = click.option(
     "--root",
@@ -32,6 +34,15 @@ paths = click.option(
     shell_complete=values.paths,
     multiple=True,
     help="Only these paths. Repeatable.",
+)
+
+types = click.option(
+    "--type",
+    "types",
+    type=click.Choice(_TYPES, case_sensitive=False),
+    metavar="TYPE",
+    multiple=True,
+    help="Only nodes of this type or kind, such as file, symbol, class or env. Repeatable.",
 )
 
 private = click.option(

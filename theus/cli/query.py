@@ -10,10 +10,7 @@ from click.core import ParameterSource
 from theus.cli import options, streams, values
 from theus.cli.opening import asked
 from theus.errors import TheusError
-from theus.model.graph import KINDS, NODE_TYPES
 from theus.model.results import Answer, Subgraph
-
-_TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
 
 
 @click.command("query")
@@ -22,14 +19,7 @@ _TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
 @options.number("--limit", default=10, least=1, meaning="The most results to give.")
 @options.depth(1)
 @options.budget(2000)
-@click.option(
-    "--type",
-    "types",
-    type=click.Choice(_TYPES, case_sensitive=False),
-    metavar="TYPE",
-    multiple=True,
-    help="Only nodes of this type or kind, such as file, symbol, class or env. Repeatable.",
-)
+@options.types
 @options.paths
 @click.option(
     "--lang",
