@@ -63,6 +63,7 @@ def test_what_is_offered(project, theus, offered):
         "impact total VAT_": ["vat_rate"],
         "show table:": ["table:carts"],
         "show /ca": ["/carts/{id}"],
+        "impact 'it\\'s' \"it's\" 'vat": ["vat_rate"],
         "show bell": [],
         "show tab": [],
         "remember text --about Cart.": ["Cart.total"],
@@ -77,8 +78,7 @@ def test_what_is_offered(project, theus, offered):
     }
     assert {line: offered(line) for line in expected} == expected
 
-
-def test_every_name_is_completed(project):
+    # Each NAME, of whatever command.
     for context in reference.contexts():
         context.obj = project.root
         for parameter in context.command.params:

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -242,3 +243,13 @@ def test_a_note_may_start_with_a_dash(theus, results):
     assert "after ' -- '" in theus("remember", "--force is banned")[2]
     assert theus("remember", "--", "--force is banned")[0] == 0
     assert texts(results("recall")) == ["--force is banned"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs file modes")
+def test_a_backup_is_private_even_in_place_of_an_open_file(theus, tmp_path):
+    backup = tmp_path / "notes.jsonl"
+    backup.touch()
+    backup.chmod(0o644)
+    theus("remember", "Prices are in cents")
+    assert theus("memory", "export", str(backup))[0] == 0
+    assert "cents" in backup.read_text() and backup.stat().st_mode & 0o777 == 0o600

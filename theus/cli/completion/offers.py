@@ -12,7 +12,7 @@ from itertools import dropwhile, pairwise
 import click
 from click.shell_completion import ShellComplete
 
-from theus.cli.completion.quoting import for_bash, read_line
+from theus.cli.completion.quoting import for_bash, from_fish, read_line
 from theus.text.terminal import printable_line
 
 HINT_WIDTH = 56
@@ -22,7 +22,7 @@ _REDIRECTION = re.compile(r"\d*[<>]+")
 
 
 def reply(top: click.Context, shell: str, before: str, after: str, bash_word: str) -> list[str]:
-    *earlier, typed = read_line(before).words
+    *earlier, typed = read_line(from_fish(before) if shell == "fish" else before).words
     arguments = list(dropwhile(_ASSIGNMENT.match, earlier))[1:]
     if arguments and _REDIRECTION.fullmatch(arguments[-1]):
         return ["file"]

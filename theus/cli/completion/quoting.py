@@ -4,6 +4,7 @@ Invariant: nothing is expanded or run. Unlike `shlex`, this says which quote is 
 """
 
 import re
+import shlex
 from typing import NamedTuple
 
 _PIECE = re.compile(
@@ -12,6 +13,7 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
 _ESCAPED_IN_DOUBLE = re.compile(r"""\\([$`"\\]|$)""")
+_FISH_PIECE = re.compile(r"""\\.|"(?:\\.|[^"\\])*"?|'((?:\\.|[^'\\])*)'?""", re.DOTALL)
 _SPECIAL = re.compile(r"[^\w./:,+%\-\x80-\U0010ffff]")
 
 
@@ -32,6 +34,17 @@ def read_line(text: str) -> Line:
         else:
             words[-1] += piece["escaped"] or piece["plain"] or piece["single"] or ""
     return Line(words, quote)
+
+
+def from_fish(text: str) -> str:
+    """The line as other shells spell it: only fish has escapes inside single quotes."""
+
+    def respelled(piece: re.Match[str]) -> str:
+        if piece[1] is None:
+            return piece[0]
+        return shlex.quote(re.sub(r"\\(['\\])", r"\1", piece[1]))
+
+    return _FISH_PIECE.sub(respelled, text)
 
 
 def for_bash(text: str, open_quote: str) -> str:

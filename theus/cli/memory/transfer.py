@@ -1,7 +1,6 @@
 """`theus memory import` and `export`."""
 
 import json
-import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -9,6 +8,7 @@ import click
 
 from theus.cli import options, streams, values
 from theus.cli.opening import opened
+from theus.cli.saving import save
 from theus.config.limits import read_input
 from theus.errors import TheusError
 
@@ -67,7 +67,7 @@ def export_notes(
         data = project.export_notes(scope=scope, private=private)
     records = [json.loads(line) for line in data.splitlines()]
     if path != "-":
-        _write(path, data)
+        save(path, data, private=True)
         if format_name == "json":
             streams.write_json({"path": path, "notes": len(records)})
     elif format_name == "json":
@@ -86,11 +86,3 @@ def _read(path: str) -> bytes:
             return read_input(file, path, way_out)
     except OSError as error:
         raise TheusError(f"Cannot read {path}: {error.strerror}. Name a JSONL file.") from None
-
-
-def _write(path: str, data: bytes) -> None:
-    try:
-        with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(data)
-    except OSError as error:
-        raise TheusError(f"Cannot write {path}: {error.strerror}. Name another file.") from None
