@@ -58,6 +58,8 @@ def test_every_node_hangs_from_the_root_and_every_edge_is_counted(repo):
             "pyproject.toml": "[project]\nname = 'x'\n",
         }
     )
+    if sys.platform == "linux":
+        repo.write({os.fsdecode(b"odd%/\xfe.py"): "def odd(): ...\n"})
     graph = repo.graph()
     data = json.loads(data_of(page_of(atlas_of(Project(repo.root), private=True), "shop")))
     ids, parents = data["nodes"]["id"], data["nodes"]["parent"]

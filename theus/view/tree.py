@@ -8,7 +8,6 @@ from posixpath import dirname
 
 from theus.analysis.survey import MAIN
 from theus.model.graph import KINDS, Node
-from theus.model.ids import file_id
 from theus.project.viewing import Atlas
 
 ROOT, GROUP = "", "group"
@@ -54,7 +53,10 @@ class Tree:
                     self.parents[link.target] = link.source
 
     def _place_the_rest(self) -> None:
-        for node in self._atlas.nodes.values():
+        nodes = self._atlas.nodes.values()
+        # The id of a file whose name is not UTF-8 cannot be made from its path as shown.
+        files = {node.path: node.id for node in nodes if node.type == "file" and node.is_code}
+        for node in nodes:
             if node.id in self.parents:
                 continue
             if node.type == "entity":
@@ -62,7 +64,7 @@ class Tree:
             elif not node.is_code:
                 parent = self._add(_group(_NOTES, "notebook", "Notes"), ROOT)
             elif node.type == "symbol":
-                parent = file_id(node.path or "")
+                parent = files[node.path]
             else:
                 parent = self._folder(dirname(node.path or ""), self._atlas.roles[node.path or ""])
             self.parents[node.id] = parent

@@ -126,7 +126,14 @@ function mix(base, tint, share) {
 
 function canvasStyle(colour) {
   const rules = {
-    node: { label: "data(text)", "font-family": FONT, "text-valign": "center" },
+    // The links of a chosen box pass over other boxes, so that it is plain where they end.
+    node: {
+      label: "data(text)",
+      "z-index-compare": "manual",
+      "z-index": 1,
+      "font-family": FONT,
+      "text-valign": "center",
+    },
     ".box": {
       shape: "round-rectangle",
       width: "data(width)",
@@ -150,7 +157,7 @@ function canvasStyle(colour) {
       "background-opacity": 0,
       "font-size": 11,
       "text-margin-y": 10,
-      "z-index": 2,
+      "z-index": 3,
     },
     edge: {
       width: "data(width)",
@@ -195,7 +202,7 @@ function canvasStyle(colour) {
       "text-background-color": colour("ground"),
       "text-background-opacity": 1,
       "text-background-padding": 2,
-      "z-index": 1,
+      "z-index": 2,
     },
     ".faded": { opacity: 0.25 },
   };
