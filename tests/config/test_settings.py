@@ -43,3 +43,11 @@ def test_a_link_out_of_the_repository_is_not_followed(repo, tmp_path):
     settings = load_settings(repo.root)
     assert settings.index.parse_timeout == 30
     assert "links out" in settings.notices[0]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs pipes")
+def test_a_pipe_in_place_of_the_users_file_is_an_error_and_no_wait(repo):
+    os.makedirs(config_dir(), exist_ok=True)
+    os.mkfifo(os.path.join(config_dir(), "config.toml"))
+    with pytest.raises(TheusError, match=r"config\.toml is a pipe"):
+        load_settings(repo.root)

@@ -150,6 +150,15 @@ def test_tracked_paths_that_became_a_link_or_a_pipe(repo, tmp_path):
 
 
 @posix
+@pytest.mark.parametrize("inner", ["", "lib"])
+def test_git_is_not_left_waiting_on_an_ignore_file_that_is_a_pipe(repo, monkeypatch, inner):
+    repo.write(empty("lib/a.py")).commit()
+    os.mkfifo(repo.root / ".gitignore")
+    monkeypatch.setattr(git_files, "run_git", lambda *_: pytest.fail("git would hang"))
+    assert [path[-4:] for path in walk(str(repo.root / inner)).files] == ["a.py"]
+
+
+@posix
 def test_an_unreadable_folder_fails_alone(folder):
     folder.write(empty("a.py", "deep/closed/b.py"))
     # The superuser reads every folder unless it gives that right up.

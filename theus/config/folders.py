@@ -5,6 +5,7 @@ Invariant: one folder has one spelling, and so one store, however it was reached
 
 import os
 import unicodedata
+from collections.abc import Iterator
 
 import xxhash
 
@@ -38,7 +39,8 @@ def find_root(named: str | os.PathLike[str] | None = None) -> str:
         return _named_root(os.fspath(named))
     current = _canonical(_current_folder())
     home = _canonical(os.path.expanduser("~"))
-    candidates = [folder for folder in _upward(current) if folder != home]
+    *below_top, _ = upward(current)
+    candidates = [folder for folder in below_top if folder != home]
     for is_root in (_holds_git, _is_known):
         for folder in candidates:
             if is_root(folder):
@@ -66,6 +68,13 @@ def make_private_folder(path: str | os.PathLike[str]) -> None:
             raise
 
 
+def upward(folder: str) -> Iterator[str]:
+    """An absolute folder, then each folder above it."""
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
+
+
 def _named_root(named: str) -> str:
     if not named or "\0" in named:
         raise TheusError(f"{named!r} is not a folder's name. Name the project's folder.")
@@ -89,12 +98,6 @@ def _current_folder() -> str:
         return os.getcwd()
     except OSError:
         raise TheusError("The current folder no longer exists. Change to another.") from None
-
-
-def _upward(folder: str) -> list[str]:
-    """`folder` and its ancestors, without the file system's root."""
-    parent = os.path.dirname(folder)
-    return [] if parent == folder else [folder, *_upward(parent)]
 
 
 def _holds_git(folder: str) -> bool:

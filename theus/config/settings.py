@@ -5,6 +5,7 @@ To add a section, declare a Struct like `IndexSettings` and make it a field of `
 """
 
 import os
+import stat
 from collections.abc import Iterable
 from typing import Annotated, Any, get_type_hints
 
@@ -120,6 +121,8 @@ def _read(path: str) -> dict[str, Any]:
     from theus.text.toml import read_toml
 
     try:
+        if stat.S_ISFIFO(os.stat(path).st_mode):
+            raise TheusError(f"{path} is a pipe. Make it a regular file, or remove it.")
         with open(path, "rb") as file:
             return read_toml(decode(read_input(file, path, "Shorten it.", MAX_CONFIG_BYTES)))
     except OSError as error:

@@ -6,9 +6,9 @@ repository from the environment. That holds for commands that read the index and
 """
 
 import os
-from collections.abc import Iterator
 from typing import NamedTuple
 
+from theus.config.folders import upward
 from theus.errors import TheusError
 
 # A crafted repository can make git wait on a named pipe for ever.
@@ -67,13 +67,6 @@ def _program() -> str:
         if os.path.isabs(folder) and os.path.isfile(path) and os.access(path, os.X_OK):
             return path
     raise GitUnavailableError("Git was not found. Install it, or add its folder to PATH.")
-
-
-def upward(folder: str) -> Iterator[str]:
-    """An absolute folder, then each folder above it."""
-    yield folder
-    while (parent := os.path.dirname(folder)) != folder:
-        yield (folder := parent)
 
 
 def checkout_top(folder: str) -> str | None:

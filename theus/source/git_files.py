@@ -12,8 +12,9 @@ from threading import Event, Thread
 
 from msgspec import Struct
 
+from theus.config.folders import upward
 from theus.source.disk import is_link
-from theus.source.git import GitResult, GitUnavailableError, run_git
+from theus.source.git import GitResult, GitUnavailableError, checkout_top, run_git
 
 OWN_IGNORE_FILE = ".theusignore"
 # Our own ignore file counts even where the user keeps it out of git.
@@ -34,6 +35,10 @@ class Folder(Struct, gc=False):
 
 def listed_tree(folder: str) -> Folder | None:
     """Tracked and unignored paths. Submodules, nested and closed folders are leaves."""
+    top = checkout_top(folder) or folder
+    if any(_is_pipe(f"{each}/.gitignore") for each in upward(folder) if len(each) >= len(top)):
+        # Git would wait for something to be written to it.
+        return None
     early = _TrackedFiles(folder)
     with early.meanwhile():
         listing = _ask(folder, *_LIST, "--cached", "-t")
@@ -63,6 +68,13 @@ def ignored_paths(folder: str) -> list[str]:
     """What git's ignore rules leave out, with a wholly ignored folder as one path."""
     listing = _ask(folder, *_LIST, "--ignored", "--directory")
     return _lines(listing.output) if listing else []
+
+
+def _is_pipe(path: str) -> bool:
+    try:
+        return stat.S_ISFIFO(os.lstat(path).st_mode)
+    except OSError:
+        return False
 
 
 def _ask(folder: str, *arguments: str) -> GitResult | None:

@@ -50,9 +50,8 @@ def _commit_of(root: str, revision: str) -> str | None:
     if (inside := run_git(root, "rev-parse", "--git-dir")).code:
         cause = inside.errors.decode(errors="replace").partition("\n")[0].removeprefix("fatal: ")
         raise TheusError(f"--diff needs git, which says: {cause}. Name the changed code instead.")
-    if not run_git(root, "check-ignore", "-q", "--no-index", ".").code and not os.path.lexists(
-        f"{root}/.git"
-    ):
+    is_top = os.path.lexists(f"{root}/.git")
+    if not is_top and not run_git(root, "check-ignore", "-q", "--no-index", ".").code:
         raise TheusError(
             f"Git ignores {root}, so it has no history. Name the changed code instead."
         )

@@ -12,12 +12,13 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from theus.config.folders import REPOSITORY_FOLDER, upward
 from theus.errors import TheusError
 from theus.model.paths import from_disk
 from theus.model.results import Skipped
 from theus.source.artifacts import artifact_reason
 from theus.source.disk import is_link, unreadable
-from theus.source.git import checkout_top, common_folder, upward
+from theus.source.git import checkout_top, common_folder
 from theus.source.git_files import OWN_IGNORE_FILE, Folder, ignored_paths, listed_tree
 from theus.source.rules import Rules
 
@@ -79,7 +80,7 @@ class _Walk:
         self.ignored: list[Skipped] = []
         self.listed_by_git: list[str] = []
         self._root = _location(root)
-        self._excluded = {f"{self._root}/.theus", *map(_location, exclude)}
+        self._excluded = {f"{self._root}/{REPOSITORY_FOLDER}", *map(_location, exclude)}
         self._repositories: set[str] = set()
         try:
             os.scandir(root).close()
