@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="there is no fork")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="nothing is forked")
 
 SCRIPT = """
 import os, pathlib, select, sys
@@ -14,7 +14,8 @@ root = os.path.realpath(sys.argv[1])
 {before}
 with early_walk.walking_early(root):
     # Once its answer can be read, the early walk is over.
-    select.select([pipe for pipe, _ in early_walk._pending.values()], [], [], 60)
+    for pipe, _ in early_walk._pending.values():
+        select.select([pipe], [], [], 60)
     pathlib.Path(root, "late.py").write_text("")
     {between}
     for _ in range({walks}):
@@ -50,3 +51,17 @@ def test_one_that_dies_is_made_again(repo):
 
 def test_one_that_is_never_taken_leaves_no_process(repo):
     assert walks(repo, count=0) == []
+
+
+def test_a_process_with_another_thread_does_not_fork(repo):
+    thread = "import _thread, time; _thread.start_new_thread(time.sleep, (60,))"
+    assert walks(repo, before=thread) == ["early.py late.py"]
+
+
+def test_the_python_api_does_not_fork(repo):
+    script = (
+        "import os, sys, theus; del os.fork; project = theus.Project(sys.argv[1]);"
+        "project.index(); project.status(); print(len(project.query('rate').results))"
+    )
+    root = repo.write({"tax.py": "def rate(): ...\n"}).root
+    assert int(subprocess.check_output([sys.executable, "-c", script, root])) > 0

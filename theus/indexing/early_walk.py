@@ -1,7 +1,7 @@
 """Walk the root in a forked process, while this one loads the rest of Theus.
 
 Invariant: an early walk is used once at most, and only for its own root. If it cannot be started
-or fails in any way, the walk is made here instead, so its errors are those of any other.
+safely or fails in any way, the walk is made here instead, so its errors are those of any other.
 """
 
 import os
@@ -26,7 +26,7 @@ _pending: dict[str, tuple[BinaryIO, int | None]] = {}
 
 @contextmanager
 def walking_early(root: str) -> Iterator[None]:
-    """Only for a process that has just started: forking is unsafe once there are threads."""
+    """For a command that has just started, never for a process that is not Theus's own."""
     if (child := _start(root)) is None:
         yield
         return
@@ -68,10 +68,17 @@ def _walk(root: str) -> tuple["Listing", int, int]:
 
 
 def _start(root: str) -> int | None:
-    if sys.platform == "win32":
+    # Windows cannot fork, and the system libraries of macOS do not promise to survive it.
+    if sys.platform != "linux":
         return None
     stamp = manifest_stamp(store_folder(root))
-    reading, writing = os.pipe()
+    try:
+        # A lock that another thread holds, be it a library's, would stay held in the child.
+        if len(os.listdir("/proc/self/task")) > 1:
+            return None
+        reading, writing = os.pipe()
+    except OSError:
+        return None
     try:
         child = os.fork()
     except OSError:
