@@ -5,12 +5,14 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from tests.indexing.noted import remember, search
+from tests.indexing.noted import refreshed, remember, search
 from tests.indexing.shop import SHOP, json_files
 from theus import Project
 from theus.memory.library import Library
+from theus.store import scans
 from theus.store.pieces import unpack
 from theus.store.postings.segment import read_segments
+from theus.store.public import PublicReader
 from theus.store.schema import PACKED_COLUMNS
 from theus.text.terms import term
 
@@ -35,6 +37,14 @@ def test_notes_are_nodes_with_vectors_and_edges(repo, private_home):
         ("notes", "note"),
     ]
     assert search(repo, "rounds half up").results[0].node.id == note
+
+
+def test_bulk_scans_and_the_public_reader_give_no_private_note_away(repo):
+    note = "memory:" + remember(repo.write(SHOP), "Rates are secret.", "rate")
+    with refreshed(repo) as held:
+        ends = {end for link in scans.links(held.reader) for end in (link.source, link.target)}
+        assert ends and not [end for end in ends if "memory" in end]
+        assert held.reader.units_in(note) and not PublicReader(held.reader).units_in(note)
 
 
 def test_an_edit_by_hand_is_seen_and_an_unreadable_file_is_listed(repo):

@@ -24,6 +24,9 @@ class PublicReader(Reader):
     def unit_of(self, node_id: str) -> int | None:
         return None if node_id in self._hidden else super().unit_of(node_id)
 
+    def units_in(self, group: str) -> list[int]:
+        return [unit for unit in super().units_in(group) if unit not in self.hidden_units]
+
     def nodes_of(self, unit: int) -> list[Node]:
         return [] if unit in self.hidden_units else super().nodes_of(unit)
 

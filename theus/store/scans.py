@@ -36,10 +36,13 @@ def nodes_of_type(reader: Reader, node_type: str) -> Iterator[Node]:
 
 
 def links(reader: Reader) -> Iterator[Link]:
-    """Every edge that does not start at a note."""
+    """Every edge that has no note at either end."""
     rows = reader.connection.execute(
         "SELECT lines FROM edge_pieces JOIN edge_lines USING (id)"
         " WHERE live AND instr(grp, 'memory:') != 1 ORDER BY grp"
     )
     for (lines,) in rows:
-        yield from _LINKS.decode(b"[%b]" % pieces.unpack(lines))
+        found = _LINKS.decode(text := b"[%b]" % pieces.unpack(lines))
+        if b'"target":"memory:' in text:
+            found = [link for link in found if not link.target.startswith("memory:")]
+        yield from found
