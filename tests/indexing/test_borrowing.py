@@ -153,3 +153,11 @@ def test_a_restored_store_costs_one_read_of_each_file(source, other, monkeypatch
         patch.delattr(worktree, "digest_of")
         assert other.index().parsed == 0
     assert json_files(report) == json_files(other.index(full=True))
+
+
+def test_a_damaged_index_of_its_own_is_replaced_with_a_notice(source, other):
+    other.index()
+    (store_of(other) / "store.json").write_text("{")
+    report = other.index(from_store=source.root)
+    assert report.notices == ["The index was damaged (store.json is garbled), so it was rebuilt."]
+    assert json_files(report) == json_files(other.index(full=True))

@@ -10,7 +10,7 @@ import pytest
 from tests.reliability.running import exported, finish, posix_only, start, strays, theus
 from tests.support import git
 from theus import Project
-from theus.indexing import refresh, update
+from theus.indexing import freshness, update
 
 FILES = {
     "tax.py": "def rate(): ...\n",
@@ -27,15 +27,15 @@ def assert_level(root):
 
 
 def once_after_the_walk(monkeypatch, change):
-    worktree = refresh.Worktree
+    worktree = freshness.Worktree
 
     def walk_then_change(*arguments):
-        monkeypatch.setattr(refresh, "Worktree", worktree)
+        monkeypatch.setattr(freshness, "Worktree", worktree)
         tree = worktree(*arguments)
         change()
         return tree
 
-    monkeypatch.setattr(refresh, "Worktree", walk_then_change)
+    monkeypatch.setattr(freshness, "Worktree", walk_then_change)
 
 
 @posix_only

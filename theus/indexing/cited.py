@@ -11,10 +11,10 @@ from functools import cache, lru_cache
 
 from theus.model.graph import EXACT, INFERRED
 from theus.model.ids import file_id, symbol_id, without_ordinals
-from theus.store.labels import Bearer, bearers, stem_of
+from theus.store.labels import Bearer, bearers
 from theus.store.lookup import name_parts
 from theus.store.reader import Reader
-from theus.text.documents import node_key
+from theus.text.documents import node_key, stem_of
 from theus.text.roles import Role
 
 _IGNORED = ("section", "notes", "package", "model")

@@ -18,6 +18,7 @@ from theus.resolve.resolver import Resolver
 from theus.source.reading import read_source
 from theus.store.cache import open_for_reading
 from theus.store.facts import FactTable
+from theus.store.faults import code_of
 from theus.store.files import FileTable
 from theus.store.pieces import encode_edges, unpack
 
@@ -31,7 +32,7 @@ def link_task(context: bytes, data: bytes) -> bytes:
     try:
         return msgpack.encode(_linker(context).link(_TASK.decode(data)))
     except sqlite3.DatabaseError as error:
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
+        code = code_of(error)
         return msgpack.encode(Linked([], [], {}, b"", failure=str(error), store_error=code))
 
 

@@ -10,9 +10,9 @@ from theus.model.facts import Citations
 from theus.model.graph import Edge
 from theus.model.ids import file_id, symbol_id
 from theus.store.citations import CitationTable
-from theus.store.labels import stem_of
 from theus.store.pieces import encode_edges
 from theus.store.writer import MENTIONS, GraphWriter
+from theus.text.documents import stem_of
 
 
 class MentionLinker:

@@ -6,91 +6,37 @@ Invariant: the store changes only under its lock, and what to change is decided 
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from functools import partial
 
-from theus.config.folders import make_private_folder, store_folder
+from theus.config.folders import make_private_folder
 from theus.config.locks import locked
-from theus.config.settings import load_settings
-from theus.indexing import early_walk
-from theus.indexing.fingerprint import fingerprint
-from theus.indexing.note_files import NoteChanges, NoteFiles
+from theus.indexing.freshness import Freshness
 from theus.indexing.workers import Workers
-from theus.indexing.worktree import Changes, Worktree, indexed_text
+from theus.indexing.worktree import Changes
 from theus.model.paths import from_disk, shown
-from theus.model.results import IndexReport, Skipped
+from theus.model.results import IndexReport
 from theus.store import cache, seal
 from theus.store.faults import DamagedStoreError, explained
 from theus.store.files import FileTable
 from theus.store.json_files import EMBEDDINGS, GRAPH, write_json_files
-from theus.store.manifest import FORMAT, Manifest, manifest_stamp, read_manifest
+from theus.store.manifest import FORMAT, Manifest, read_manifest
 from theus.store.notes import NoteTable
 from theus.store.obstacles import LOCK, clear_obstacles
 from theus.store.reader import graph_size
 
 Progress = Callable[[str, int, int], None]
 
-
-def as_shown(entries: list[Skipped]) -> list[Skipped]:
-    return sorted({Skipped(shown(entry.path), entry.reason) for entry in entries})
+_REBUILT = "The index was damaged ({}), so it was rebuilt."
 
 
-class Refresh:
-    """One look at a project and its store. `notices` gathers what the user should be told."""
-
+class Refresh(Freshness):
     def __init__(self, root: str, progress: Progress | None = None, jobs: int | None = None):
-        settings = load_settings(root)
-        self.root, self.folder = root, store_folder(root)
-        self.settings, self.notices = settings.index, settings.notices
-        self.fingerprint = fingerprint(self.settings)
+        super().__init__(root)
         self._progress = progress or (lambda stage, done, total: None)
         self._workers = Workers(self.settings, jobs)
-        self._all_settings = settings
-        self._tree: Worktree | None = None
-        self._walked_after: int | None = None
-        self._note_files: NoteFiles | None = None
-        self._compared: tuple[object, Changes] | None = None
+        # How many files were parsed, removed and resolved.
         self._work = 0, 0, 0
-
-    @property
-    def tree(self) -> Worktree:
-        if self._tree is None:
-            self._walked_after = manifest_stamp(self.folder)
-            self._tree = Worktree(self.root, self.settings.max_file_bytes)
-        return self._tree
-
-    @property
-    def note_files(self) -> NoteFiles:
-        if self._note_files is None:
-            self._note_files = NoteFiles(self.root, self._all_settings)
-        return self._note_files
-
-    def note_changes(self, connection: sqlite3.Connection) -> NoteChanges:
-        return self.note_files.compare(NoteTable(connection))
-
-    def changes(self, connection: sqlite3.Connection) -> Changes:
-        """The first look's answer still holds under the lock if neither side has moved."""
-        sides = self.tree, connection.execute("SELECT token FROM revision").fetchone()
-        if self._compared is None or self._compared[0] != sides:
-            self._compared = sides, self.tree.compare(FileTable(connection))
-        return self._compared[1]
-
-    def is_level(self, manifest: Manifest, connection: sqlite3.Connection) -> bool:
-        """Whether there is nothing to write. Takes no lock."""
-        return (
-            manifest.fingerprint == self.fingerprint
-            and seal.is_sealed(self.folder, manifest)
-            and self.changes(connection) == Changes([], [], {})
-            and not self.note_changes(connection)
-            and not cache.is_scrub_due(connection)
-        )
-
-    def problems(self, connection: sqlite3.Connection) -> tuple[list[Skipped], list[Skipped]]:
-        """All that was left out or read in part, and the failures among it."""
-        skipped, failed = FileTable(connection).problems()
-        skipped += NoteTable(connection).problems() + self.note_files.skipped
-        listing = self.tree.listing
-        return as_shown(skipped + listing.skipped), as_shown(failed + listing.failed)
 
     def update_cache(self, damaged: tuple[str, DamagedStoreError] | None = None) -> None:
         """`damaged` names a cache that failed a reader, and how."""
@@ -121,8 +67,7 @@ class Refresh:
     def _writing(self) -> Iterator[None]:
         def wait() -> None:
             # The walk will be out of date by the time the other writer is done.
-            self._tree = None
-            early_walk.discard(self.root)
+            self._forget_walk()
             self._progress("Waiting for another Theus", 0, 0)
 
         if self._compared:
@@ -131,11 +76,7 @@ class Refresh:
             make_private_folder(self.folder)
             clear_obstacles(self.folder)
             with locked(os.path.join(self.folder, LOCK), wait):
-                if self._tree and self._walked_after != manifest_stamp(self.folder):
-                    # An older walk would undo what another writer has just indexed.
-                    self._tree = None
-                # Another writer may have indexed a note that the first look did not see.
-                self._note_files = None
+                self._forget_overtaken()
                 yield
 
     def _current_cache(self) -> str | None:
@@ -159,10 +100,13 @@ class Refresh:
         from theus.indexing.borrowing import UnfitStoreError, borrowed_cache, store_named
 
         store, unused = store_named(named), f"The index in {os.fspath(named)} was not used, because"
-        with suppress(DamagedStoreError), explained(self.folder):
-            if self._update():
-                self.notices.append(f"{unused} this project has its own.")
-                return
+        try:
+            with explained(self.folder):
+                if self._update():
+                    self.notices.append(f"{unused} this project has its own.")
+                    return
+        except DamagedStoreError as damage:
+            self.notices.append(_REBUILT.format(damage.cause))
         try:
             self._progress("Copying the index", 0, 0)
             with closing(borrowed_cache(store, self.fingerprint)) as start, explained(self.folder):
@@ -211,9 +155,7 @@ class Refresh:
         if (notes := self.note_files.notes(table)) or table.units():
             from theus.indexing.note_units import NoteUnits
 
-            limit, files = self.settings.max_file_bytes, FileTable(connection)
-            text_of = partial(indexed_text, self.root, limit, files)
-            NoteUnits(connection, text_of, self._progress).level(notes)
+            NoteUnits(connection, partial(self.text_of, connection), self._progress).level(notes)
 
     def _scrub(self, manifest: Manifest) -> None:
         """Words that the user took back leave the JSON files too, without `theus index`."""
@@ -222,10 +164,9 @@ class Refresh:
 
     def _rewrite_json_files(self, manifest: Manifest) -> None:
         if any(os.path.exists(os.path.join(self.folder, name)) for name in (GRAPH, EMBEDDINGS)):
-            with closing(
-                cache.open_for_reading(os.path.join(self.folder, manifest.cache))
-            ) as cached:
-                write_json_files(self.folder, manifest, cached)
+            path = os.path.join(self.folder, manifest.cache)
+            with closing(cache.open_for_reading(path)) as connection:
+                write_json_files(self.folder, manifest, connection)
 
     def _rebuild(
         self, damage: DamagedStoreError | None = None, start: sqlite3.Connection | None = None
@@ -245,7 +186,7 @@ class Refresh:
         # They may hold a note that was forgotten since, and no old cache is there to tell.
         self._rewrite_json_files(manifest)
         if damage:
-            self.notices.append(f"The index was damaged ({damage.cause}), so it was rebuilt.")
+            self.notices.append(_REBUILT.format(damage.cause))
 
     def _apply(
         self, connection: sqlite3.Connection, changes: Changes, *, unpublished: bool

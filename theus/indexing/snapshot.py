@@ -10,11 +10,9 @@ from typing import TypeVar
 
 from theus.errors import TheusError
 from theus.indexing.refresh import Refresh
-from theus.indexing.worktree import indexed_text
 from theus.model.paths import shown
 from theus.store.cache import open_snapshot, open_verified
 from theus.store.faults import DamagedStoreError, UnusableStoreError, explained
-from theus.store.files import FileTable
 from theus.store.manifest import Manifest
 from theus.store.reader import Reader
 
@@ -45,8 +43,7 @@ class Snapshot:
 
     def text_of(self, path: str) -> str | None:
         """The indexed text of a file, or None if it has changed since."""
-        limit = self._refresh.settings.max_file_bytes
-        return indexed_text(self._refresh.root, limit, FileTable(self.reader.connection), path)
+        return self._refresh.text_of(self.reader.connection, path)
 
     def take_notices(self) -> list[str]:
         """Each is handed out once."""

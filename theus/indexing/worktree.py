@@ -4,12 +4,10 @@ Invariant: a stamp is trusted only if the file was older than the clock's tick w
 since a second write within that tick could leave the stamp as it was.
 """
 
-from collections.abc import Iterable
-
 from msgspec import Struct
 
 from theus.indexing.early_walk import timed_walk
-from theus.source.reading import digest_of, read_source
+from theus.source.reading import digest_of
 from theus.store.files import FileTable
 
 _SECOND = 1_000_000_000
@@ -61,27 +59,15 @@ class Worktree:
         files = self.listing.files
         doubtful = [path for path, stamp in files.items() if known.pop(path, None) != hash(stamp)]
         changes = Changes([], sorted(known), {})
-        self._compare_contents(table, sorted(doubtful), changes)
-        return changes
-
-    def _compare_contents(self, table: FileTable, paths: Iterable[str], changes: Changes) -> None:
-        for path in paths:
+        for path in sorted(doubtful):
             row = table.get(path)
             if row is None or row.digest is None or row.digest != self._digest(path):
                 changes.edited.append(path)
             elif (stamp := self.trusted_stamp(path)) != row.stamp:
                 changes.stamps[path] = stamp
+        return changes
 
     def _digest(self, path: str) -> bytes:
         if path not in self._digests:
             self._digests[path] = digest_of(self.root, path, self.max_bytes)
         return self._digests[path]
-
-
-def indexed_text(root: str, max_bytes: int, table: FileTable, place: str) -> str | None:
-    """The text of the file at a node's path, if it is indexed and has not changed since."""
-    row = table.get_shown(place)
-    if row is None or row.unit is None:
-        return None
-    source = read_source(root, row.path, max_bytes)
-    return source.text if source.digest == row.digest else None

@@ -129,6 +129,12 @@ def copy_into(copy: sqlite3.Connection, folder: str, manifest: Manifest) -> bool
     return stamp_of(path) == stamp
 
 
+def revision(connection: sqlite3.Connection) -> str:
+    """Changes whenever the graph does."""
+    token: str = connection.execute("SELECT token FROM revision").fetchone()[0]
+    return token
+
+
 def is_scrub_due(connection: sqlite3.Connection) -> bool:
     return connection.execute("SELECT due FROM scrub_due").fetchone() is not None
 

@@ -14,6 +14,7 @@ import msgspec
 from xxhash import xxh3_128
 
 from theus.config.files import atomic_write
+from theus.store import cache
 from theus.store.manifest import Manifest, Written, digest_of_file, stamp_of, write_manifest
 from theus.store.pieces import SEPARATOR, decode_nodes, unpack
 
@@ -25,7 +26,7 @@ _CHUNK_BYTES = 1 << 18
 
 def write_json_files(folder: str, manifest: Manifest, connection: sqlite3.Connection) -> list[str]:
     """Bring both files level with the cache. Returns a notice for each that had been damaged."""
-    (revision,) = connection.execute("SELECT token FROM revision").fetchone()
+    revision = cache.revision(connection)
     notices = []
     for name, content in ((GRAPH, _graph), (EMBEDDINGS, _embeddings)):
         path = os.path.join(folder, name)

@@ -25,11 +25,6 @@ class Bearer(NamedTuple):
     kind: str
 
 
-def stem_of(label: str) -> str:
-    """A file is found under its name without the suffix, as a module is."""
-    return label.rpartition(".")[0] or label
-
-
 def bearers(
     connection: sqlite3.Connection, labels: Collection[str], but: Collection[str]
 ) -> dict[tuple[str, str], list[Bearer]]:

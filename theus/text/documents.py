@@ -102,9 +102,12 @@ def node_key(node_id: str) -> int:
 
 
 def name_of(node: Node) -> str:
-    if node.type == "file":
-        return node.label.rpartition(".")[0] or node.label
-    return node.label
+    return stem_of(node.label) if node.type == "file" else node.label
+
+
+def stem_of(label: str) -> str:
+    """A file is found under its name without the suffix, as a module is."""
+    return label.rpartition(".")[0] or label
 
 
 def own_spans(nodes: list[Node], line_count: int) -> Iterator[tuple[int, int, int]]:

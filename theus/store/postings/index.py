@@ -8,7 +8,7 @@ import sqlite3
 from bisect import bisect_right
 from collections.abc import Collection
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain, compress, pairwise
+from itertools import accumulate, chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -79,13 +79,6 @@ class SearchIndex:
         stored = document + self._dead_before.item(self.unit_of.item(document))
         at = bisect_right(self._starts, stored) - 1
         return self._segments[at].label(stored - self._starts[at])
-
-    def labels(self) -> list[str]:
-        """The label of each document."""
-        stored: list[bytes] = []
-        for text, ends in (segment.labels for segment in self._segments):
-            stored += (text[start:end] for start, end in pairwise(ends.tolist()))
-        return [stored[at].decode() for at in np.flatnonzero(self._live).tolist()]
 
     def address(self, document: int) -> tuple[int, int]:
         """The store's number for the document's unit, and its position among that unit's nodes."""
