@@ -132,7 +132,7 @@ def test_standing_text_is_lean_and_shared_fairly(shop, budget, cap):
     result = package(shop, budget=budget)
     standing = spent(result, "persona", "user", "map", "tools", "rules", "instructions")
     assert cap * 0.85 < standing <= cap
-    assert Project(shop.root).standing_cost(budget) == standing
+    assert Project(shop.root)._standing_cost(budget) == standing
     assert "Never force a push." in result.text
     assert "deal to me.\n| …\n" in result.text
     assert "persona.md shortened" in result.text.splitlines()[-1]
@@ -220,6 +220,15 @@ def test_a_huge_turn_is_clipped_and_a_secret_masked(shop):
     text = package(shop, "", history=history, budget=1000).text
     assert all(word in text for word in ("My token is", "START", "END?"))
     assert key not in text + package(shop, "", history=history, format="json").text
+
+
+@pytest.mark.parametrize("name", [*FORMATS, "json"])
+def test_a_password_told_in_a_sentence_is_masked_in_every_format(shop, name):
+    told = f"The password is zebra9crossing and the token is ghp_{'a1B2c3D4e5F6' * 3}. What now?"
+    history = talk("Hello.", "Hi.", told, earlier=1, summary="My password is zebra9crossing")
+    result = package(shop, "", history=history, format=name)
+    assert "zebra9" not in result.text + " ".join(result.notices)
+    assert name == "json" or result.text.count("What now?") == 1
 
 
 def test_the_budget_is_a_hard_cap(shop):

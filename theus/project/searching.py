@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from theus.model.results import Answer
+from theus.project.arguments import several
 from theus.project.settling import Settling
 
 
@@ -25,16 +24,17 @@ class Searching(Settling):
         Empty `text` with a filter lists what passes it. Without `private`, the answer holds no
         private note and is safe to share.
         """
-        settled = self.settle_sessions(private=private)
-        answer, notices = self._ask(
+        settled = self._settle_lapsed(private=private)
+        answer = self._answer(
             lambda held: self._searcher_of(held).search(
                 text,
                 limit=limit,
                 depth=depth,
-                types=types,
-                paths=paths,
-                languages=languages,
+                types=several(types),
+                paths=several(paths),
+                languages=several(languages),
                 private=private,
             )
         )
-        return replace(answer, notices=settled + notices + answer.notices)
+        answer.notices[:0] = settled
+        return answer
