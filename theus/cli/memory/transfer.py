@@ -1,14 +1,14 @@
 """`theus memory import` and `export`."""
 
 import json
-import os
 import sys
 from typing import TYPE_CHECKING
 
 import click
 
-from theus.cli import options, streams
+from theus.cli import options, streams, values
 from theus.cli.opening import opened
+from theus.cli.saving import save
 from theus.config.limits import read_input
 from theus.errors import TheusError
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command("import")
-@click.argument("path", metavar="FILE")
+@click.argument("path", metavar="FILE", shell_complete=values.files)
 @options.root
 @options.scope("Where the notes go.", default="project")
 @options.output_format()
@@ -46,7 +46,7 @@ def import_notes(path: str, root: str | None, scope: "Scope", format_name: str) 
 
 
 @click.command("export")
-@click.argument("path", metavar="[FILE]", default="-")
+@click.argument("path", metavar="[FILE]", default="-", shell_complete=values.files)
 @options.root
 @options.scope_filter
 @options.private
@@ -67,7 +67,7 @@ def export_notes(
         data = project.export_notes(scope=scope, private=private)
     records = [json.loads(line) for line in data.splitlines()]
     if path != "-":
-        _write(path, data)
+        save(path, data, private=True)
         if format_name == "json":
             streams.write_json({"path": path, "notes": len(records)})
     elif format_name == "json":
@@ -86,11 +86,3 @@ def _read(path: str) -> bytes:
             return read_input(file, path, way_out)
     except OSError as error:
         raise TheusError(f"Cannot read {path}: {error.strerror}. Name a JSONL file.") from None
-
-
-def _write(path: str, data: bytes) -> None:
-    try:
-        with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(data)
-    except OSError as error:
-        raise TheusError(f"Cannot write {path}: {error.strerror}. Name another file.") from None
