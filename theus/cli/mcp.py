@@ -27,8 +27,8 @@ def command(root: str | None, private: bool) -> None:
 
     \b
     Examples:
+      theus mcp --root ~/src/shop --no-private
       claude mcp add theus -- theus mcp
-      codex mcp add theus -- theus mcp --no-private
     """
     _check_sdk()
     folder = find_root(root)
