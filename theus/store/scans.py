@@ -1,6 +1,6 @@
 """Read the whole graph in bulk, for questions about all of it.
 
-Invariant: the order is that of the ids, whatever the history of updates. Only `all_edges` has notes.
+Invariant: the order is that of the ids, whatever updates came before. Only `all_edges` has notes.
 """
 
 from collections.abc import Iterator
