@@ -55,7 +55,8 @@ def _gather(project: Base, held: Snapshot, private: bool) -> Atlas:
             continue
         nodes[head] = node
         if node.type == "memory":
-            links += (Link(head, edge.target, edge.type) for edge in reader.edges_from(head))
+            edges = reader.edges_to(head) + reader.edges_from(head)
+            links += (Link(edge.source, edge.target, edge.type) for edge in edges)
             states[head] = every_state[head]
     links = [link for link in links if link.source in nodes and link.target in nodes]
     return Atlas(outline.purpose, outline.parts, survey.roles, nodes, links, states, private)
