@@ -5,10 +5,6 @@ import click
 from theus.cli import options, streams
 from theus.cli.opening import asked
 
-_LEAST_SYMBOLS = 2000
-# No symbol's line is cheaper than this.
-_TOKENS_A_SYMBOL = 4
-
 
 @click.command("map")
 @click.argument("words", metavar="[TEXT]", nargs=-1)
@@ -39,11 +35,10 @@ def command(
       theus map --path src/shop
     """
     text = streams.read_text(words)
-    from theus.context.maps import map_data, render_map
+    from theus.context.maps import map_data, render_map, symbols_for
 
-    limit = max(_LEAST_SYMBOLS, budget // _TOKENS_A_SYMBOL)
     with asked(root, refresh=refresh) as project:
-        drawn = project.map(text, paths=paths, limit=limit, private=private)
+        drawn = project.map(text, paths=paths, limit=symbols_for(budget), private=private)
     streams.tell_all(drawn.notices)
     if format_name == "json":
         streams.write_json(map_data(drawn))

@@ -6,11 +6,10 @@ from typing import Any
 import click
 
 from theus.cli import values
-from theus.model.graph import KINDS, NODE_TYPES
+from theus.model.graph import TYPES_AND_KINDS
 
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 _MOST = 1_000_000_000
-_TYPES = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
 
 root = click.option(
     "--root",
@@ -39,7 +38,7 @@ paths = click.option(
 types = click.option(
     "--type",
     "types",
-    type=click.Choice(_TYPES, case_sensitive=False),
+    type=click.Choice(TYPES_AND_KINDS, case_sensitive=False),
     metavar="TYPE",
     multiple=True,
     help="Only nodes of this type or kind, such as file, symbol, class or env. Repeatable.",

@@ -34,6 +34,14 @@ _WITH_ROUTES = 0.25
 _TOKENS_A_DOC = 200
 _SIGNATURE_WIDTH, _DOC_WIDTH, _NOTE_WIDTH, _MOST_NOTES = 140, 100, 200, 2
 _MOST_MISFITS, _SHORT_PATH = 5, 24
+_LEAST_SYMBOLS = 2000
+# No symbol's line is cheaper than this.
+_TOKENS_A_SYMBOL = 4
+
+
+def symbols_for(budget: int) -> int:
+    """How many symbols a map must be drawn from to fill a budget."""
+    return max(_LEAST_SYMBOLS, budget // _TOKENS_A_SYMBOL)
 
 
 def map_data(drawn: Map) -> dict[str, Any]:

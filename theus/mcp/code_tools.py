@@ -7,22 +7,21 @@ from msgspec import UNSET, Meta, UnsetType
 
 from theus.context.answer import render_answer
 from theus.context.impact import render_impact
-from theus.context.maps import render_map
+from theus.context.maps import render_map, symbols_for
 from theus.context.profiles import render_profile
 from theus.context.walks import render_calls
 from theus.errors import TheusError
 from theus.mcp.replies import FORMAT, listing, reply
 from theus.mcp.tool import MOST, Budget, Tool
-from theus.model.graph import KINDS, NODE_TYPES
+from theus.model.graph import TYPES_AND_KINDS
 from theus.project import Project
 
-_LEAST_SYMBOLS, _TOKENS_A_SYMBOL = 2000, 4
 _NAME = "A bare or qualified name (Cart.total), a path, path:line, or a route (GET /carts/{id})."
 
 if TYPE_CHECKING:
     _Type = str
 else:
-    _Type = Literal[(*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))]
+    _Type = Literal[TYPES_AND_KINDS]
 
 _Name = Annotated[str, Meta(min_length=1, description=_NAME)]
 _Paths = Annotated[tuple[str, ...], Meta(description="Only these folders or globs.")]
@@ -167,6 +166,6 @@ class Map(Tool, frozen=True):
     budget: Budget = 2000
 
     def answer(self, project: Project, private: bool) -> str:
-        limit = max(_LEAST_SYMBOLS, self.budget // _TOKENS_A_SYMBOL)
+        limit = symbols_for(self.budget)
         drawn = project.map(self.text.strip(), paths=self.path, limit=limit, private=private)
         return reply(partial(render_map, drawn, FORMAT), drawn.notices, self.budget)

@@ -12,6 +12,7 @@ KINDS = {
     "entity": ("route", "table", "model", "env", "package", "command", "service"),
     "memory": ("note", "instruction", "summary"),
 }
+TYPES_AND_KINDS = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
 
 EXACT, INFERRED, GUESS = "exact", "inferred", "guess"
 _STRENGTH = {None: 0, GUESS: 1, INFERRED: 2, EXACT: 3}
