@@ -1,6 +1,6 @@
 """Read the whole graph in bulk, for questions about all of it.
 
-Invariant: the order is that of the ids, whatever the history of updates. Only `all_edges` has notes.
+Invariant: the order is that of the ids, whatever updates came before. Only `all_edges` has notes.
 """
 
 from collections.abc import Iterator
@@ -45,10 +45,13 @@ def all_edges(reader: Reader) -> Iterator[Edge]:
 
 
 def links(reader: Reader) -> Iterator[Link]:
-    """Every edge that does not start at a note."""
+    """Every edge that has no note at either end."""
     rows = reader.connection.execute(
         "SELECT lines FROM edge_pieces JOIN edge_lines USING (id)"
         " WHERE live AND instr(grp, 'memory:') != 1 ORDER BY grp"
     )
     for (lines,) in rows:
-        yield from _LINKS.decode(b"[%b]" % pieces.unpack(lines))
+        found = _LINKS.decode(text := b"[%b]" % pieces.unpack(lines))
+        if b'"target":"memory:' in text:
+            found = [link for link in found if not link.target.startswith("memory:")]
+        yield from found
