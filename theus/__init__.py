@@ -10,6 +10,7 @@ from theus.errors import TheusError
 from theus.version import __version__
 
 if TYPE_CHECKING:
+    from theus.analysis.atlas import Atlas
     from theus.analysis.maps import Map
     from theus.analysis.naming import AmbiguousNameError, UnknownNameError
     from theus.context.contents import Package
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AmbiguousNameError",
     "Answer",
+    "Atlas",
     "Calls",
     "Chain",
     "Edge",
@@ -76,6 +78,7 @@ __all__ = [
 ]
 
 _NAMES_BY_MODULE = {
+    "theus.analysis.atlas": ["Atlas"],
     "theus.analysis.maps": ["Map"],
     "theus.analysis.naming": ["AmbiguousNameError", "UnknownNameError"],
     "theus.context.contents": ["Package"],

@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from theus import Project
-from theus.project.viewing import atlas_of
 from theus.view.page import page_of
 
 CODE = {"shop/cart.py": "def total():\n    return 1\n"}
@@ -37,10 +36,10 @@ def test_by_default_the_page_is_a_private_file_in_the_store(repo, private_home):
 def test_private_notes_and_absolute_paths_leave_no_trace(repo, tmp_path):
     project = Project(repo.write(CODE).root)
     project.remember("Totals are in cents.", about=["total"], scope="team")
-    before = page_of(atlas_of(project, private=False), project.root)
+    before = page_of(project.atlas(private=False), project.root)
     project.remember("The hidden discount is on `total`.", about=["total"])
     project.remember("A hidden habit.", scope="global")
-    assert page_of(atlas_of(project, private=False), project.root) == before
+    assert page_of(project.atlas(private=False), project.root) == before
     assert "in cents" in data_of(before)
     answer = repo.json("view", "--private", "--output", "page.html")
     whole = data_of(Path(answer["path"]).read_bytes())
@@ -61,7 +60,7 @@ def test_every_node_hangs_from_the_root_and_every_edge_is_counted(repo):
     if sys.platform == "linux":
         repo.write({os.fsdecode(b"odd%/\xfe.py"): "def odd(): ...\n"})
     graph = repo.graph()
-    data = json.loads(data_of(page_of(atlas_of(Project(repo.root), private=True), "shop")))
+    data = json.loads(data_of(page_of(Project(repo.root).atlas(private=True), "shop")))
     ids, parents = data["nodes"]["id"], data["nodes"]["parent"]
     assert {node["id"] for node in graph["nodes"]} <= set(ids) and len(set(ids)) == len(ids)
     assert sum(data["edgeCounts"].values()) == len(graph["edges"])

@@ -7,7 +7,6 @@ from itertools import combinations
 import pytest
 
 from theus import Project
-from theus.project.viewing import atlas_of
 from theus.view.page import page_of
 
 FLAGS = [
@@ -57,7 +56,7 @@ def test_a_tour_of_the_page(page, repo, tmp_path):
     project.remember("The rate is flat <img src=x onerror=alert(1)>", about=["rate"], scope="team")
     repo.write({"tax/rates.py": "def rate():\n    return 2\n"})
     file = tmp_path / "page.html"
-    file.write_bytes(page_of(atlas_of(project, private=False), project.root))
+    file.write_bytes(page_of(project.atlas(private=False), project.root))
     complaints, requests = [], []
     page.on("console", lambda message: complaints.append(message.text))
     page.on("pageerror", complaints.append)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from urllib.parse import unquote
 
+from theus.memory.anchors import CHANGED, ORPHANED
 from theus.model.graph import Node
 from theus.model.results import NoteState
 from theus.store.notes import NoteTable
@@ -36,3 +37,8 @@ def note_states(reader: Reader) -> dict[str, NoteState]:
     """By the note's own id, without `memory:`. A note with no anchors is fresh."""
     states = NoteTable(reader.connection).states()
     return {unquote(head.removeprefix("memory:")): state for head, state in states.items()}
+
+
+def needs_check(note: Node) -> bool:
+    """Whether its code has changed or is gone. A global note may be about another project's."""
+    return note.state == CHANGED or (note.state == ORPHANED and note.scope != "global")

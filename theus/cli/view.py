@@ -51,7 +51,6 @@ def command(
       theus view --private
       theus view --output shop.html --no-open
     """
-    from theus.project.viewing import atlas_of
     from theus.view import desktop
     from theus.view.page import page_of
 
@@ -61,7 +60,7 @@ def command(
     if output not in (None, "-"):
         check_destination(output)
     with opened(root, refresh=refresh) as project:
-        atlas = atlas_of(project, private=private)
+        atlas = project.atlas(private=private)
     page = page_of(atlas, project.root)
     streams.tell_all(atlas.notices)
     if output == "-":

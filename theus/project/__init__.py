@@ -16,6 +16,7 @@ from theus.project.packing import Packing
 from theus.project.remembering import Remembering
 from theus.project.searching import Searching
 from theus.project.sessions import Sessions
+from theus.project.viewing import Viewing
 from theus.project.walking import Walking
 
 
@@ -32,6 +33,7 @@ class Project(
     NoteFiles,
     Completing,
     Exporting,
+    Viewing,
     KnownProjects,
 ):
     """The repository at `root`, or the one around the current folder. Use one for each thread.

@@ -3,13 +3,12 @@
 import os
 from collections.abc import Callable
 
-from theus.analysis.notes import note_states
+from theus.analysis.notes import needs_check, note_states
 from theus.config.folders import config_dir
 from theus.config.settings import MemorySettings, load_settings
 from theus.context.notes import Memories, Memory
 from theus.errors import TheusError
 from theus.indexing.snapshot import Snapshot
-from theus.memory.anchors import ORPHANED
 from theus.memory.notes import Note
 from theus.model.ids import memory_id
 from theus.project.arguments import at_least, check_scope
@@ -69,12 +68,7 @@ class Recalling(Settling):
     def stale_notes(self, *, scope: str | None = None, private: bool = True) -> Memories:
         """The notes whose code has changed or is gone."""
         every = self.notes(scope=scope, private=private)
-        # A global note may be about another project's code.
-        stale = [
-            each
-            for each in every.results
-            if each.is_stale and (each.note.scope, each.node.state) != ("global", ORPHANED)
-        ]
+        stale = [each for each in every.results if needs_check(each.node)]
         return Memories(stale, every.notices)
 
     def _known_note(self, note_id: str) -> Note:

@@ -7,9 +7,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
-from theus.memory.anchors import CHANGED, ORPHANED
-from theus.model.graph import Node
-from theus.project.viewing import Atlas
+from theus.analysis.atlas import Atlas
+from theus.analysis.notes import needs_check
 from theus.view.tree import Tree
 
 _Value = TypeVar("_Value", bound=Hashable)
@@ -50,7 +49,7 @@ def columns_of(atlas: Atlas, name: str) -> dict[str, object]:
             {
                 "node": places[key],
                 "state": state.state,
-                "stale": _is_stale(atlas.nodes[key]),
+                "stale": needs_check(atlas.nodes[key]),
                 "scope": atlas.nodes[key].scope,
                 "pinned": atlas.nodes[key].pinned,
                 "lost": [anchor.subject for anchor in state.anchors if anchor.current is None],
@@ -58,11 +57,6 @@ def columns_of(atlas: Atlas, name: str) -> dict[str, object]:
             for key, state in atlas.states.items()
         ],
     }
-
-
-def _is_stale(note: Node) -> bool:
-    """As `memory check` has it: a global note may be about another project's code."""
-    return note.state == CHANGED or (note.state == ORPHANED and note.scope != "global")
 
 
 def _coded(values: Iterable[_Value]) -> dict[str, object]:
