@@ -32,6 +32,8 @@ class Doubts(Struct, frozen=True):
 
     guesses: int
     unresolved: int
+    # The files that hold the unresolved calls of a name, those with the most first.
+    paths: tuple[str, ...] = ()
 
 
 class Calls(Struct, frozen=True):

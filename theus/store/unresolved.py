@@ -14,6 +14,12 @@ def unresolved_named(connection: sqlite3.Connection, name: str) -> int:
     return sum(_COUNTS.decode(data).get(name, 0) for (data,) in rows)
 
 
+def unresolved_by_unit(connection: sqlite3.Connection, name: str) -> dict[int, int]:
+    query = "SELECT unit, data FROM unresolved WHERE instr(data, ?)"
+    rows = connection.execute(query, (msgpack.encode(name),))
+    return {unit: count for unit, data in rows if (count := _COUNTS.decode(data).get(name))}
+
+
 def unresolved_in(connection: sqlite3.Connection, unit: int) -> dict[str, int]:
     row = connection.execute("SELECT data FROM unresolved WHERE unit = ?", (unit,)).fetchone()
     return _COUNTS.decode(row[0]) if row else {}
