@@ -186,3 +186,25 @@ def test_updates_give_the_graph_of_a_rebuild(shop):
         assert updated not in seen
         assert updated == graph(full=True)
         seen.append(updated)
+
+
+def test_a_card_says_each_tie_once(shop):
+    routes = shop.text("query", "--type", "route")
+    assert "calls open_cart" in routes and "defined by" not in routes
+    handler = shop.text("query", "open_cart", "--limit", "1")
+    assert "defines POST /api/carts" in handler and "called by POST" not in handler
+    tables = shop.text("query", "--type", "table")
+    assert "defined by db/migrations/001_carts.sql, Cart" in tables
+    assert "used by Cart" not in tables and "defined by db/migrations/002" not in tables
+    card = shop.text("show", CART)
+    assert "Runs (1)" in card and "Defined by" not in card
+
+
+def test_a_method_of_a_model_is_no_change_to_its_table(shop):
+    models, field = "api/shop/models.py", "    owner: Mapped[str]\n"
+    shop.edit(models, field, f"{field}\n    def title(self):\n        return self.owner\n")
+    shop.commit()
+    shop.edit(models, "return self.owner", "return self.owner.title()")
+    assert shop.labels("impact", "--diff", "HEAD", key="changed") == ["title"]
+    shop.edit(models, "Mapped[str]", "Mapped[int]")
+    assert "carts" in shop.labels("impact", "--diff", "HEAD", key="changed")

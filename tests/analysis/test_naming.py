@@ -55,3 +55,15 @@ def test_errors_show_the_way_out(repo):
         "  shop/order.py::Order.total  line 2",
         "Pick one, for example: theus callers shop/cart.py::Cart.total",
     ]
+
+
+def test_the_example_of_an_ambiguous_name_is_the_code_in_use(repo):
+    files = {
+        "__tests__/run.ts": "function run() {}\nrun();\n",
+        "lib/run.d.ts": "export declare function run(): void;\n",
+        "src/run.ts": "export function run() {}\nexport function start() { run(); }\n",
+    }
+    with refreshed(repo.write(files)) as held, pytest.raises(AmbiguousNameError) as ambiguous:
+        find(held.reader, "run")
+    assert [node.path for node in ambiguous.value.candidates] == list(reversed(files))
+    assert str(ambiguous.value).endswith("for example: src/run.ts::run")

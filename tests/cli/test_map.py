@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from theus import Project
+from theus.analysis.parts import summary
 from theus.context.maps import map_data, render_map
 from theus.errors import TheusError
 from theus.text.tokens import estimate_tokens
@@ -108,3 +109,23 @@ def test_notes_stand_by_their_symbols_unless_private(repo):
     shared = repo.run("map", "--no-private", "--format", "json").stdout
     assert "Ledger" in shared
     assert "cents" not in shared
+
+
+@pytest.mark.parametrize(
+    ("doc", "words"),
+    [
+        ("shop.user ~~~~~~~~~ Holds the users :copyright: (c) 2014 by a team.", "Holds the users"),
+        ("shop.user ~~~~~~~~~ :license: BSD", ""),
+        ("eslint-disable-next-line", ""),
+        ("Takes *args of _own_name_ or __init__.", "Takes *args of _own_name_ or __init__."),
+        ("Adds a :class:`Cart` --- or none.", "Adds a Cart --- or none."),
+    ],
+)
+def test_a_summary_leaves_out_titles_fields_and_directives(doc, words):
+    assert summary(doc) == words
+
+
+def test_the_purpose_may_be_emphasised(repo):
+    readme = "# Shop\n\n[![Build](b.svg)](b)\n\n*A shop for tea.*\n\nIt has these features:\n"
+    project = Project(repo.write({"README.md": readme, "a.py": "def a(): ...\n"}).root)
+    assert project.map().purpose == "A shop for tea."

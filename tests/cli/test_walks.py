@@ -228,3 +228,23 @@ def test_a_language_names_the_constructor_that_its_syntax_does():
         if language.syntax and language.constructor not in ("", CLASS_NAME):
             # A query may file its constructors under "<new>", whatever their label.
             assert language.syntax().constructor in (language.constructor, "<new>")
+
+
+def test_a_new_object_runs_no_override_of_a_sibling_class(repo):
+    users = (
+        "from stores import Cloud, Disk, Store\n\n"
+        "def sibling():\n    cloud = Cloud()\n    cloud.save()\n\n"
+        "def opened() -> Store: ...\n\n"
+        "def by_factory():\n    opened().save()\n\n"
+        "def either(flag):\n    store = Cloud()\n    if flag:\n        store = Disk()\n"
+        "    store.save()\n"
+    )
+    project = Project(repo.write({"stores.py": STORES, "users.py": users}).root)
+    callers = set(keys(project.callers("Disk.save").results))
+    assert callers == {"by_factory", "either", "Store.flush"}
+    assert "sibling" in keys(project.callers("Store.save").results)
+
+
+def test_unresolved_calls_are_told_with_their_files(project):
+    assert "of that name. Look in app.py." in render_calls(project.callers("sync"), "text", 200)
+    assert "resolved. Look in app.py." in render_profile(project.show("flush"), "text", 500)

@@ -254,3 +254,8 @@ def test_a_file_of_notes_is_no_result_beside_its_note(repo):
     project.remember("Pallets are counted in the notes at midnight.")
     kinds = [hit.node.kind for hit in project.query("notes on pallets at midnight").results]
     assert kinds == ["note"]
+
+
+def test_a_kind_that_the_index_lacks_says_what_is_not_seen(shop):
+    (notice,) = shop.query("", types=["route"]).notices
+    assert notice.startswith("The index has no routes. Those of a framework")

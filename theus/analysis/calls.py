@@ -9,11 +9,12 @@ from itertools import chain, count, islice
 
 from theus.analysis.entity_links import STORED_KINDS, stand_ins
 from theus.analysis.excerpts import Excerpts
+from theus.analysis.unseen import unresolved_calls
 from theus.analysis.walking import RUNNING, Step, Walker
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import GUESS, Edge, Node
 from theus.model.walks import Calls, Doubts, Reached
-from theus.store.unresolved import unresolved_in, unresolved_named
+from theus.store.unresolved import unresolved_in
 
 CALLERS, CALLEES = "callers", "callees"
 _CALLED_NAME = re.compile(r"([\w$]+)\s*\(")
@@ -80,7 +81,7 @@ class CallGraph:
             return Doubts(guesses, 0)
         if direction == CALLERS:
             named = self.kin.constructed(subjects[0]) or subjects[0]
-            return Doubts(guesses, unresolved_named(connection, named.label))
+            return unresolved_calls(self.kin.reader, named.label, guesses)
         # Counts are kept by file, so the text tells which of them fall in the subject.
         counts = unresolved_in(connection, self.kin.reader.unit_of(subjects[0].id) or 0)
         bodies = [each for node in subjects for each in self.kin.own_constructors(node) or [node]]

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from msgspec import msgpack
 
+from theus.analysis.entity_links import STORED_KINDS
 from theus.analysis.entity_names import method_of
 from theus.analysis.versions import Version
 from theus.entities.composing import compose
@@ -17,7 +18,8 @@ from theus.entities.evidence import Witness
 from theus.entities.findings import Findings
 from theus.indexing.records import Bodies
 from theus.model.clues import Testimony
-from theus.model.graph import Edge
+from theus.model.declarations import FUNCTION_KINDS
+from theus.model.graph import Edge, Node
 from theus.model.ids import file_id
 from theus.model.impact import ADDED, DELETED, EDITED, RENAMED, Change
 from theus.resolve.changes import changed_keys
@@ -74,6 +76,7 @@ class _Side:
             version.nodes[0].path: {n.number: n.text for lines in version.code for n in lines}
             for version in versions
         }
+        symbols = {version.nodes[0].path: version.nodes[1:] for version in versions}
         for path, edges in sorted(findings.edges.items()):
             for edge in edges:
                 if edge.type != "defines":
@@ -84,7 +87,10 @@ class _Side:
                     node, first = self.entities[edge.target], edge.lines[0]
                     is_shown = (node.path, node.start_line) == (path, first)
                     span = range(first, (node.end_line or first if is_shown else first) + 1)
-                    self.code[node.id] |= {(path, n): lines[n] for n in span if n in lines}
+                    own = {n: lines[n] for n in span if n in lines}
+                    if node.kind in STORED_KINDS:
+                        own = _without_behaviour(own, span, symbols[path])
+                    self.code[node.id] |= {(path, n): text for n, text in own.items()}
 
     def text(self, entity: str) -> list[str]:
         return [text.strip() for text in self.code[entity].values()]
@@ -96,6 +102,17 @@ class _Side:
         rest = sorted(self.runs[entity]) or self.text(entity)[1:]
         place = [f"{node.path}:{node.start_line}" if node.kind == "route" else entity]
         return node.kind, method, *(rest or place)
+
+
+def _without_behaviour(lines: dict[int, str], span: range, symbols: list[Node]) -> dict[int, str]:
+    """A model's methods are no part of what is stored, except where they declare a column."""
+    in_methods = {
+        number
+        for node in symbols
+        if node.kind in FUNCTION_KINDS and (start := node.start_line or 0) in span[1:]
+        for number in range(start, (node.end_line or start) + 1)
+    }
+    return {n: text for n, text in lines.items() if n not in in_methods or "column" in text.lower()}
 
 
 def _differences(old: _Side, new: _Side) -> Iterator[Change]:

@@ -67,7 +67,7 @@ def find(
     index = index or SearchIndex(reader.connection, reader.hidden_units)
     found = candidates(reader, name, root=root, cwd=cwd, index=index)
     if len(found) > 1:
-        raise AmbiguousNameError(name, found, command)
+        raise AmbiguousNameError(name, likeliest_first(reader, found, index), command)
     if not found:
         check_length(name, MAX_NAME, "NAME", "To search for a text, use `theus query`.")
         raise UnknownNameError(name, _close_spellings(reader, index, name))
@@ -116,6 +116,24 @@ def candidates(
         if found := named(reader, index, spelling):
             return found
     return [note] if (note := reader.node(memory_id(name))) else []
+
+
+def likeliest_first(
+    reader: Reader, nodes: list[Node], index: SearchIndex | None = None
+) -> list[Node]:
+    """Main code before tests and built copies, and what is referred to before what is not."""
+    index = index or SearchIndex(reader.connection, reader.hidden_units)
+    roles = dict(zip((path for path, _ in index.places), index.roles.tolist(), strict=True))
+
+    def is_aside(node: Node) -> bool:
+        return node.type != "entity" and bool(roles.get(node.path))
+
+    def is_unused(node: Node) -> bool:
+        return all(edge.type in ("defines", "contains") for edge in reader.edges_to(node.id))
+
+    nodes = sorted(nodes, key=is_aside)
+    listed = sorted(nodes[:_MOST_LISTED], key=lambda node: (is_aside(node), is_unused(node)))
+    return listed + nodes[_MOST_LISTED:]
 
 
 def spelling_of(node: Node) -> str:

@@ -28,7 +28,12 @@ _MARKUP = re.compile(
 _INLINE = re.compile(
     r"\{@\w+ ([^}]*)\}|(?::\w+)+:`~?([^`]*)`|`+([^`]*)`+_?|(?<!\w)\[`?([^\]`]*)`?\]"
 )
-_NO_SUMMARY = re.compile(r"#+ |(for )?more information|see |table of contents", re.IGNORECASE)
+_NO_SUMMARY = re.compile(
+    r"#+ |(for )?more information|see |table of contents|[\w-]+-(disable|ignore)\b", re.IGNORECASE
+)
+# An underlined title, and the fields that follow the text. Line breaks are gone by now.
+_FRAME = re.compile(r"^([~=-]{3,} )?\S+( \S+){0,5}? [~=-]{4,}(?= |$)|(^| ):\w+( \S+)?: .*")
+_EMPHASIS = re.compile(r"(?<![\w*])([*_])([^\W_][^*_]*[^\s*_])\1(?![\w*])")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?=\s|$)|。")
 
 
@@ -82,6 +87,7 @@ def summary(doc: str) -> str:
     """The first sentence, without markup, unless it only points elsewhere."""
     text = " ".join(_MARKUP.sub("", doc.partition("\n\n")[0]).split())
     text = _INLINE.sub(lambda found: "".join(filter(None, found.groups())), text).replace("**", "")
+    text = _EMPHASIS.sub(r"\2", _FRAME.sub("", text)).strip()
     if _NO_SUMMARY.match(text):
         return ""
     end = _SENTENCE_END.search(text)

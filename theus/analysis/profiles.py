@@ -33,7 +33,7 @@ def profile_of(graph: CallGraph, subjects: list[Node], depth: int) -> Profile:
         sections = _with_entities(graph, subjects, sections)
         guesses = graph.doubts(subjects, CALLEES).guesses
         doubts = graph.doubts(subjects, CALLERS)
-        doubts = Doubts(doubts.guesses + guesses, doubts.unresolved)
+        doubts = Doubts(doubts.guesses + guesses, doubts.unresolved, doubts.paths)
     return Profile(subjects, source, sections, list(dict.fromkeys(notes)), doubts)
 
 

@@ -1,4 +1,4 @@
-"""Tell which uses of a method are made on `super` or on the caller's own object.
+"""Tell which uses of a method are made on `super`, on the caller's own object, or on a new one.
 
 An edge does not say, and it decides which overrides the use can reach. The answer comes from the
 stored expressions, so no source is read and no language is named.
@@ -18,6 +18,8 @@ from theus.store.facts import FactTable
 from theus.store.reader import Reader
 
 SUPER, OWN, OTHER = "super", "own", "other"
+# Stands before the name of what was called to get the receiver, which may be a class.
+MADE_BY = "made by "
 
 _STORED, _BODIES, _DECLARATIONS = Decoder(records.Bodies), Decoder(Bodies), Decoder(Declarations)
 # For a source's id, a kind of reference and a member's name: the receivers on each line.
@@ -40,24 +42,30 @@ class Receivers:
     def _load(self, unit: int, path: str) -> _Sites:
         facts = FactTable(self._reader.connection)
         bodies = _BODIES.decode(_STORED.decode(facts.bodies(unit)).references)
-        table = _DECLARATIONS.decode(facts.declarations(unit)).expressions + bodies.expressions
+        declared = _DECLARATIONS.decode(facts.declarations(unit))
+        table = declared.expressions + bodies.expressions
         sites: _Sites = defaultdict(lambda: defaultdict(set))
         for reference in bodies.references:
             member = table[reference.expression]
             if member[0] == Op.CALL:
                 member = table[member[3]]
             if member[0] in (Op.MEMBER, Op.IMPLICIT):
-                receiver = OWN if member[0] == Op.IMPLICIT else _receiver(table, member[3])
+                is_implicit = member[0] == Op.IMPLICIT
+                receiver = OWN if is_implicit else _receiver(table, declared, member[3])
                 for key, lines in reference.sites.items():
                     for line in lines:
                         sites[symbol_id(path, key), reference.kind, member[1]][line].add(receiver)
         return sites
 
 
-def _receiver(table: list[Expression], index: int) -> str:
+def _receiver(table: list[Expression], declared: Declarations, index: int) -> str:
     while table[index][0] == Op.HELD:
         index = table[index][3]
     operation, text = table[index][:2]
     if operation == Op.SUPER:
         return SUPER
+    if operation == Op.CALL:
+        callee = table[table[index][3]]
+        name = declared.declarations[callee[2]].name if callee[0] == Op.DECLARED else callee[1]
+        return MADE_BY + name if name else OTHER
     return OWN if operation == Op.TYPE_VARIABLE and text == SELF else OTHER

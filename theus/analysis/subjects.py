@@ -5,7 +5,7 @@ constructors. Anything else is ambiguous.
 """
 
 from theus.analysis.kinship import Kinship, name_key
-from theus.analysis.naming import AmbiguousNameError, candidates, find
+from theus.analysis.naming import AmbiguousNameError, candidates, find, likeliest_first
 from theus.model.graph import Node
 
 _NAMED_AFTER_CODE = ("table", "model", "command", "service")
@@ -25,5 +25,6 @@ def subjects_named(kin: Kinship, name: str, root: str, command: str) -> list[Nod
     code = [group for group in groups.values() if group[0].kind not in _NAMED_AFTER_CODE]
     first, *others = code if len(code) == 1 else groups.values()
     if others:
-        raise AmbiguousNameError(name, [group[0] for group in groups.values()], command)
+        meanings = likeliest_first(kin.reader, [group[0] for group in groups.values()])
+        raise AmbiguousNameError(name, meanings, command)
     return first

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from theus.analysis.kinship import Kinship, kind_of
-from theus.analysis.receivers import OTHER, OWN, Receivers
+from theus.analysis.receivers import MADE_BY, OTHER, OWN, Receivers
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import GUESS, Edge, Node
 from theus.store.reader import Reader
@@ -91,9 +91,24 @@ class Walker:
         lines = tuple(
             line
             for line, receivers in self._receivers.by_line(source, edge, override.label).items()
-            if OTHER in receivers or (OWN in receivers and self._may_share_object(source, override))
+            if any(self._may_run(source, receiver, override) for receiver in receivers)
         )
         return replace(edge, lines=lines) if lines or not edge.lines else None
+
+    def _may_run(self, source: Node, receiver: str, override: Node) -> bool:
+        if receiver.startswith(MADE_BY):
+            return self._may_make(source, receiver.removeprefix(MADE_BY), override)
+        return receiver == OTHER or (receiver == OWN and self._may_share_object(source, override))
+
+    def _may_make(self, source: Node, name: str, override: Node) -> bool:
+        """A new object of one class cannot run the override of a sibling class."""
+        kin = self.kin
+        edges = (e for e in kin.edges_from(source.id) if e.kind == "call" and name in e.target)
+        called = [n for edge in edges if (n := kin.node(edge.target)) and n.label == name]
+        owner = kin.owner(override)
+        if owner is None or not called or any(each.kind != "class" for each in called):
+            return True
+        return any(not kin.descendants(each).isdisjoint(kin.descendants(owner)) for each in called)
 
     def _may_share_object(self, source: Node, override: Node) -> bool:
         """Whether some class has both: a sibling's call on itself cannot run the override."""

@@ -85,10 +85,31 @@ def _links_by_node(
         ends[edge.target, verb_of(edge, backward=True)][edge.source] = nodes[edge.source]
     links: dict[str, list[Links]] = defaultdict(list)
     for (subject, verb), others in ends.items():
-        best = sorted(others.values(), key=lambda node: ranks.get(node.id, len(ranks)))
-        more = max(0, len(best) - _NODES_PER_VERB)
-        links[subject].append(Links(verb, best[:_NODES_PER_VERB], more))
+        news = [node for node in others.values() if not _repeats(nodes[subject], verb, node, ends)]
+        if best := sorted(news, key=lambda node: ranks.get(node.id, len(ranks))):
+            more = max(0, len(best) - _NODES_PER_VERB)
+            links[subject].append(Links(verb, best[:_NODES_PER_VERB], more))
     return links
+
+
+def _repeats(
+    subject: Node, verb: str, other: Node, ends: dict[tuple[str, str], dict[str, Node]]
+) -> bool:
+    """Whether the card says as much by its own title, or by another link."""
+
+    def linked(by: str) -> dict[str, Node]:
+        return ends.get((subject.id, by), {})
+
+    if verb == "defined by":
+        is_its_place = other.type == "file" and other.path == subject.path
+        return other.id in linked("calls") or (is_its_place and len(linked(verb)) == 1)
+    if verb == "called by":
+        return other.id in linked("defines")
+    if other.kind != "model":
+        return False
+    # A model has the name and the place of its class.
+    classes = linked("defined by").values() if verb == "used by" else [subject]
+    return any((each.label, each.path) == (other.label, other.path) for each in classes)
 
 
 def _cards(hit: Hit, links: list[Links], why: str) -> Iterator[Card]:

@@ -38,7 +38,7 @@ def render_profile(profile: Profile, format_name: str, budget: int) -> str:
     for name, items in sections.items():
         if name in ("outline", "members") and items:
             blocks.append(Block("outline", _outline_forms(profile, name, listing, budget)))
-        elif items:
+        elif items and not _repeats(name, sections):
             render = partial(_row, listing, name, node)
             title = _heading(node, name)
             blocks.append(Block("list", section_forms(listing, title, items, render, budget)))
@@ -66,6 +66,13 @@ def _remark_on(profile: Profile) -> str:
     if is_called and not any(map(sections.get, users)):
         return no_callers(profile.doubts)
     return left_out(profile.doubts, of_callers=is_called)
+
+
+def _repeats(name: str, sections: dict[str, list[Reached]]) -> bool:
+    """A handler that declares its own route is listed once, as what the route runs."""
+    if name != "defined_by":
+        return False
+    return {each.node for each in sections[name]} <= {each.node for each in sections["callees"]}
 
 
 def _heading(node: Node, section: str) -> str:

@@ -92,7 +92,8 @@ def title_block(subjects: Sequence[Node], style: Format) -> Block:
 
 
 def no_callers(doubts: Doubts) -> str:
-    return f"No callers found. {_counts(doubts)} of that name. A framework may call it unseen."
+    way_out = _where(doubts) or " A framework may call it unseen."
+    return f"No callers found. {_counts(doubts)} of that name.{way_out}"
 
 
 def left_out(doubts: Doubts, *, of_callers: bool) -> str:
@@ -101,7 +102,8 @@ def left_out(doubts: Doubts, *, of_callers: bool) -> str:
     if doubts.guesses:
         words.append(f"{counted(doubts.guesses, 'guessed call')} left out: add --guesses.")
     if doubts.unresolved and of_callers:
-        words.append(f"{counted(doubts.unresolved, 'call')} of that name could not be resolved.")
+        calls = counted(doubts.unresolved, "call")
+        words.append(f"{calls} of that name could not be resolved.{_where(doubts)}")
     return " ".join(words)
 
 
@@ -117,6 +119,10 @@ def _remark_on(calls: Calls) -> str:
         return f"No callees found in the repository. {_counts(doubts)} in its body."
     others = counted(calls.other_references, "other reference")
     return no_callers(doubts) + (f" `theus show` lists {others}." if calls.other_references else "")
+
+
+def _where(doubts: Doubts) -> str:
+    return f" Look in {', '.join(doubts.paths)}." if doubts.paths else ""
 
 
 def _counts(doubts: Doubts) -> str:

@@ -1,5 +1,7 @@
 """Turn a document's headings into nested section symbols."""
 
+import re
+
 from theus.extract.documentation import shortened, summary
 from theus.languages.spec import Section
 from theus.model.facts import Symbol
@@ -7,6 +9,8 @@ from theus.model.ids import Keys
 
 _MAX_TITLE = 200
 _MAX_SUMMARY = 240
+# A word, which may be emphasised. Badges, lists and rules start otherwise.
+_PROSE = re.compile(r"[*_]{0,2}[^\W_]")
 
 
 def section_symbols(sections: list[Section], text: str) -> list[Symbol]:
@@ -47,7 +51,7 @@ def _first_paragraph(lines: list[str], title: str) -> str:
     paragraph: list[str] = []
     for line in lines[:40]:
         text = line.strip()
-        if (text[:1].isalnum() and text != title) or (paragraph and text):
+        if (_PROSE.match(text) and text != title) or (paragraph and text):
             paragraph.append(text)
         elif paragraph:
             break

@@ -63,7 +63,7 @@ class Searcher:
         hits: list[Hit] = []
         notices: list[str] = []
         if not passing.any():
-            notices += ["Nothing in the index passes the filters."] if self.index.size else []
+            notices += [_none_passes(types, bool(paths or languages))] if self.index.size else []
         elif text.strip():
             reading = read(self.index, text)
             ranked, words = self._ranker.rank(reading, passing, limit)
@@ -108,6 +108,15 @@ class Searcher:
             first = index.firsts[unit]
             documents += (first + np.flatnonzero(passing[first : ends[unit]])).tolist()
         return listed + [self._ranker.node(document) for document in documents[:limit]]
+
+
+def _none_passes(types: Sequence[str], is_narrowed: bool) -> str:
+    if is_narrowed or len(types) != 1 or types[0] not in ("route", "table", "model", "command"):
+        return "Nothing in the index passes the filters."
+    return (
+        f"The index has no {types[0]}s. Those of a framework that Theus does not read, or that a"
+        " helper function declares, are not seen."
+    )
 
 
 def _notices(reading: Reading) -> list[str]:
