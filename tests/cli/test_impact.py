@@ -209,3 +209,12 @@ def test_each_runner_gets_its_own_form(repo):
     assert selected(repo, "web/sum.ts::sum") == ["web/sum.test.ts"]
     assert selected(repo, "Add") == ["./calc"]
     assert selected(repo, "Db.open") == ["shop.CartTest"]
+
+
+def test_a_change_that_reaches_nothing_tells_of_unresolved_calls(repo):
+    files = {
+        "user.py": "from orm import Model\n\nclass User(Model):\n    def ban(self): ...\n",
+        "views.py": "from user import User\n\ndef view():\n    User.query.first().ban()\n",
+    }
+    impact = Project(repo.write(files).root).impact(["User.ban"])
+    assert impact.notices == ["1 call named ban could not be resolved. Look in views.py."]

@@ -31,6 +31,7 @@ class Impacts(Base):
         from theus.analysis.notes import notes_about
         from theus.analysis.pages import pages_for
         from theus.analysis.reach import spread
+        from theus.analysis.unseen import unseen_callers
 
         at_least(0, depth=depth)
         names = several(names)
@@ -49,6 +50,7 @@ class Impacts(Base):
             if left := [edge for edge in hops.guesses_left if edge.source not in known]:
                 notices.append(f"Left out: {counted(len(left), 'guessed call')}. Add --guesses.")
             changed = [each for each in found if not each.depth]
+            notices += unseen_callers(held.reader, (each.node for each in changed))
             results = sorted(found[len(changed) :], key=lambda each: each.depth)
             return Impact(changed, results, change.unfollowed, notices, pages_for(hops, found))
 

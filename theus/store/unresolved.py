@@ -7,13 +7,6 @@ from msgspec import msgpack
 _COUNTS = msgpack.Decoder(dict[str, int])
 
 
-def unresolved_named(connection: sqlite3.Connection, name: str) -> int:
-    """Over the whole repository."""
-    query = "SELECT data FROM unresolved WHERE instr(data, ?)"
-    rows = connection.execute(query, (msgpack.encode(name),))
-    return sum(_COUNTS.decode(data).get(name, 0) for (data,) in rows)
-
-
 def unresolved_by_unit(connection: sqlite3.Connection, name: str) -> dict[int, int]:
     query = "SELECT unit, data FROM unresolved WHERE instr(data, ?)"
     rows = connection.execute(query, (msgpack.encode(name),))
