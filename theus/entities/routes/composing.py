@@ -12,6 +12,7 @@ from theus.entities.routes.bases import Bases
 from theus.entities.routes.clues import Route
 from theus.entities.routes.described import describe
 from theus.entities.routes.paths import joined
+from theus.entities.routes.registrars import with_registered
 from theus.entities.routes.requests import Served, link_requests
 from theus.entities.routes.routers import Routers, holds
 from theus.entities.routes.templates import spellings
@@ -26,7 +27,7 @@ def compose(evidence: Evidence, findings: Findings) -> None:
     routers, bases = Routers(evidence), Bases(evidence)
     served: list[Served] = []
     routes = [*evidence.each(Route), *controllers.routes(evidence), *listings.routes(evidence)]
-    for file, route in routes:
+    for file, route in with_registered(evidence, routes):
         if not _counts(evidence, routers, file, route):
             continue
         prefixes = routers.prefixes(file, route.router, route.framework) if route.router else _ROOT

@@ -8,6 +8,7 @@ from theus.entities.routes.clues import METHODS, Condition, Mount, Route
 from theus.entities.routes.paths import placeholder, respelled
 from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
+from theus.frameworks.python_registrars.declaring import Registrars
 from theus.frameworks.python_route_lists import RouteLists
 from theus.frameworks.python_routers import (
     VERBS,
@@ -24,7 +25,8 @@ from theus.frameworks.python_routers import (
 _NAME = "fastapi"
 # `APIRouter` is telling enough to count from whichever module passes it on.
 _ROUTERS = Routers(_NAME, r"(fastapi|starlette)\.[\w.]*(FastAPI|Starlette|Router)|.*\.APIRouter")
-_VARIABLE = re.compile(r"\{(\w+):(\w+)\}")
+_VARIABLE = re.compile(r"\{(?P<name>\w+):(?P<kind>\w+)\}")
+_REGISTRARS = Registrars(_NAME, _VARIABLE, "name")
 _ENTRY = re.compile(r"(?:fastapi|starlette)\.routing\.(\w*Route|Mount)")
 _ENTRY_NAME = re.compile(rb"\b(\w*Route|Mount)\(")
 
@@ -91,6 +93,8 @@ def _serve(file: Code, call: Call, on: int, endpoint: Node | None) -> None:
     view, _ = view_of(file, endpoint)
     if view is None:
         return
+    if call.receiver:
+        _REGISTRARS.note(file, call, on, given(call, 0, "path"), endpoint)
     # An endpoint that is a class serves the methods that it has.
     is_class = name_of(view)[:1].isupper() and "websocket" not in call.name.lower()
     for route in _routes(file, call, on, file.handler(view), name_of(view)):

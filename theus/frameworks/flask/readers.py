@@ -8,6 +8,7 @@ from theus.entities.routes.clues import Condition, Mount, Route, Router
 from theus.entities.routes.paths import placeholder, respelled
 from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
+from theus.frameworks.python_registrars.declaring import Registrars
 from theus.frameworks.python_routers import (
     VERBS,
     Routers,
@@ -26,7 +27,8 @@ _ROUTERS = Routers(
     r"(flask|quart|apiflask|flask_smorest)\.[\w.]*(Flask|Quart|Blueprint)"
     r"|flask_rest(ful|x|plus)\.[\w.]*(Api|Namespace)",
 )
-_VARIABLE = re.compile(r"<(?:(\w+)(?:\([^>]*\))?:)?(\w+)>")
+_VARIABLE = re.compile(r"<(?:(?P<kind>\w+)(?:\([^>]*\))?:)?(?P<name>\w+)>")
+_REGISTRARS = Registrars(_NAME, _VARIABLE, "endpoint", "dispatch_request")
 
 
 def router(file: Code, match: Match) -> None:
@@ -56,6 +58,9 @@ def _mount(file: Code, call: Call) -> None:
     prefix = given(call, 1, "url_prefix", "path")
     parent, at = _ROUTERS.receiver(file, call.receiver), file.at(call.node)
     path, namespace = _path(file, prefix), _namespace(file, call.given(None, "name"))
+    if prefix and call.receiver and file.things.is_parameter(call.receiver):
+        # A plugin's hook is handed its application by a library, and the prefix holds all the same.
+        file.add(Router(at, parent, _NAME, is_assumed=True))
     for child in alternatives(file, call.given(0, "blueprint", "ns")):
         file.add(Mount(at, _NAME, parent, file.track(child), path, bool(prefix), namespace))
 
@@ -80,12 +85,14 @@ def _decorator(file: Code, call: Call) -> None:
     elif definition:
         _serve(file, call, rule, file.symbol(call.node), name_of(definition))
     elif (outer := call_of(call.node.parent)) and outer.callee == call.node:
+        _REGISTRARS.note(file, call, _ROUTERS.receiver(file, call.receiver), rule, outer.given(0))
         view, _ = view_of(file, outer.given(0))
         _serve(file, call, rule, file.handler(view), name_of(view))
 
 
 def _rule(file: Code, call: Call) -> None:
     rule, written = given(call, 0, "rule"), given(call, 2, "view_func")
+    _REGISTRARS.note(file, call, _ROUTERS.receiver(file, call.receiver), rule, written)
     view, is_class = view_of(file, written)
     name = file.literal(given(call, 1))
     if view and is_class:
