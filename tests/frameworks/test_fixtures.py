@@ -14,5 +14,6 @@ def test_a_fixture_gives_what_it_expects_and_no_other_entity(repo, case):
     graph = repo.write(files).graph()
     unasked = {place: set() for place in observed(graph) if place[2] == "declares"}
     assert expected
+    assert all(edge.get("lines") for edge in graph["edges"] if edge.get("kind") == "call")
     assert [s for s in Project(repo.root).status().skipped if "entities" in s.reason] == []
     assert mismatches(unasked | expected, graph) == []

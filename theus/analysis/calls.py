@@ -130,7 +130,7 @@ class CallGraph:
 
     def _caller_order(self, reached: Reached) -> tuple[bool, bool, bool, str, int, str]:
         node, sites = reached.node, reached.sites
-        is_use = all(site.edge.kind != "call" for site in sites)
+        is_use = all(not site.edge.is_call for site in sites)
         place = node.path or "", node.start_line or 0, node.id
         return self.kin.is_in_test_file(node), is_use, _is_dispatched(reached), *place
 

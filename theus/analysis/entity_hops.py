@@ -27,7 +27,7 @@ class EntityHops:
         for edge in change.former_uses:
             user = None if edge.source in moved_on else self._kin.node(edge.source)
             if user and edge.kind != "mention":
-                verb = "called" if edge.kind == "call" else "used"
+                verb = "called" if edge.is_call else "used"
                 yield Hop(user, SURE, verb, edge, edge.lines)
 
     def declared_in(self, change: Change) -> Iterator[Hop]:
@@ -45,7 +45,7 @@ class EntityHops:
     def serving(self, view: Node) -> Iterator[Hop]:
         """A route or command that is handed a whole class may run any of its methods."""
         for edge in self._entity_edges(view.id):
-            entity = self._kin.node(edge.source) if edge.kind == "call" and not edge.lines else None
+            entity = self._kin.node(edge.source) if edge.is_call and not edge.lines else None
             if entity and not self.is_own_app(view, self._kin.owner(view), entity):
                 yield Hop(entity, LIKELY, "may run", edge)
 

@@ -137,7 +137,7 @@ class Kinship:
 
 
 def kind_of(edge: Edge) -> str:
-    return edge.kind or edge.type
+    return "call" if edge.is_call else edge.kind or edge.type
 
 
 def name_key(node: Node) -> tuple[str, bool]:

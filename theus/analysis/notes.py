@@ -27,7 +27,7 @@ def notes_with(reader: Reader, node: Node, besides: Collection[str] = ()) -> lis
     """
     ids = [node.id]
     if node.type == "symbol":
-        ids += (e.source for e in reader.edges_to(node.id, sources="entity:") if e.kind == "call")
+        ids += (e.source for e in reader.edges_to(node.id, sources="entity:") if e.is_call)
         ids += (e.target for e in reader.edges_from(node.id) if e.type == "defines")
     ids[1:] = (each for each in dict.fromkeys(ids[1:]) if each not in besides)
     return list(dict.fromkeys(n for each in ids for n in notes_about(reader, each, private=True)))

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from theus.languages.registry import languages
+from theus.model.declarations import VARIABLE_KINDS
 from theus.model.graph import GUESS, Node
 from theus.store import scans
 from theus.store.reader import Reader
@@ -70,7 +71,7 @@ class Survey:
                     self.lines_apart[link.source] += lines_of(member)
             elif link.type != "defines":
                 self.users[link.target].append(source)
-                if source.type == "entity" and link.kind == "call":
+                if source.type == "entity" and _runs(source, link, nodes[link.target]):
                     self.runs[source.id].append(nodes[link.target])
             elif nodes[link.target].type == "entity":
                 self.declared.append((nodes[link.target], source))
@@ -113,3 +114,8 @@ def _roles(files: Mapping[str, Node], bits: Mapping[str | None, int]) -> dict[st
         otherwise = MAIN if node.language in parsed else "other"
         roles[path] = next((name for role, name in _ROLES if own & role.value), otherwise)
     return roles
+
+
+def _runs(entity: Node, link: scans.Link, target: Node) -> bool:
+    is_code = target.type != "entity" and target.kind not in VARIABLE_KINDS
+    return link.kind == "call" or (entity.kind in ("route", "command") and is_code)

@@ -71,7 +71,7 @@ class Walker:
                 if not _is_followed(edge, guesses) or not (target := kin.node(edge.target)):
                     continue
                 steps.append(Step(target, edge))
-                if edge.kind == "call":
+                if edge.is_call:
                     steps += (Step(each, edge, target) for each in kin.constructors(target))
                 for override in kin.overrides(target) if edge.kind in RUNNING else ():
                     if dispatched := self._dispatched(source, edge, override):
@@ -82,7 +82,7 @@ class Walker:
         self, node: Node, guesses: bool, kinds: frozenset[str] | None = None
     ) -> Iterator[Step]:
         for edge in self.kin.edges_to(node.id):
-            is_wanted = _is_followed(edge, guesses) and (kinds is None or edge.kind in kinds)
+            is_wanted = _is_followed(edge, guesses) and (kinds is None or kind_of(edge) in kinds)
             if is_wanted and (source := self.kin.node(edge.source)):
                 yield Step(source, edge)
 
@@ -103,7 +103,7 @@ class Walker:
     def _may_make(self, source: Node, name: str, override: Node) -> bool:
         """A new object of one class cannot run the override of a sibling class."""
         kin = self.kin
-        edges = (e for e in kin.edges_from(source.id) if e.kind == "call" and name in e.target)
+        edges = (e for e in kin.edges_from(source.id) if e.is_call and name in e.target)
         called = [n for edge in edges if (n := kin.node(edge.target)) and n.label == name]
         owner = kin.owner(override)
         if owner is None or not called or any(each.kind != "class" for each in called):

@@ -74,14 +74,14 @@ def _marks(site: Site, reached: Reached, forward: bool, in_chain: bool) -> list[
     edge, marks = site.edge, []
     if edge.confidence == GUESS:
         marks.append("guess")
-    if edge.kind == "use":
-        if any(other.edge.kind == "call" for other in reached.sites):
+    if edge.kind == "use" and not edge.is_call:
+        if any(other.edge.is_call for other in reached.sites):
             marks.append("also used without a call")
         elif forward and reached.node.kind not in FUNCTION_KINDS:
             marks.append("used")
         else:
             marks.append("used, not called" if forward else "uses it")
-    elif in_chain and edge.kind != "call" and reached.previous:
+    elif in_chain and not edge.is_call and reached.previous:
         marks.append(f"{verb_of(edge, backward=True)} {name_of(reached.previous)}")
     if through := site.through:
         is_base = through.kind in FUNCTION_KINDS

@@ -49,7 +49,7 @@ def render_chain(chain: Chain, format_name: str, budget: int) -> str:
         words = f"No chain leads from {start} to {goal}."
         words += " There is one by guesses: add --guesses." if chain.needs_guesses else ""
         words += f" Only the reverse exists, in {length}:" if steps else ""
-    elif all(site.edge.kind == "call" for step in steps for site in step.sites):
+    elif all(site.edge.is_call for step in steps for site in step.sites):
         words = f"{start} reaches {goal} in {counted(len(steps) - 1, 'call')}:"
     elif chain.goal.kind in ("table", "model"):
         words = f"{start} reaches {chain.goal.kind} {goal} in {length}:"

@@ -89,19 +89,21 @@ class Findings:
         """`lines` are in the source's file, and are dropped if that is not `file`."""
         node = self.declared.get(source)
         lines = tuple(lines) if node is None or node.path == shown(file.path) else ()
+        # Scripts count on a call having its lines.
+        kind = "use" if kind == "call" and not lines else kind
         if source != target:
             self.edges[file.path].append(
                 Edge(source, target, "references", kind, lines, confidence)
             )
 
     def serve(self, file: Witness, entity: str, handler: int, besides: int = 0) -> None:
-        """The entity calls its handler, or refers to all that an inline handler does.
+        """The entity uses its handler, or refers to all that an inline handler does.
 
         `besides` is what it is registered on, which shares a line with it and is no part of it.
         """
         target = file[handler]
         if target.node:
-            self.refer(file, entity, target.node, "call")
+            self.refer(file, entity, target.node)
         elif target.inline:
             is_own = self.declared[entity].path == shown(file.path)
             self._inline[file.path].append(Inline(*target.inline, entity, is_own))

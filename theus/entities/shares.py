@@ -31,7 +31,9 @@ def inline_uses(edges: list[Edge], handlers: list[Inline]) -> list[Edge]:
         if edge.type == "references" and edge.lines:
             by_line[edge.source, edge.lines[0]].append(edge)
     return [
-        replace(edge, source=handler.entity, lines=(line,) if handler.is_own else ())
+        replace(edge, source=handler.entity, lines=(line,))
+        if handler.is_own
+        else replace(edge, source=handler.entity, kind="use", lines=())
         for handler in handlers
         for line in range(handler.first, handler.last + 1)
         for edge in by_line.get((handler.around, line), ())

@@ -15,6 +15,7 @@ KINDS = {
 TYPES_AND_KINDS = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
 
 EXACT, INFERRED, GUESS = "exact", "inferred", "guess"
+_HANDLED = ("entity:route:", "entity:command:")
 _STRENGTH = {None: 0, GUESS: 1, INFERRED: 2, EXACT: 3}
 
 # An edge's confidence, and its lines in any order.
@@ -58,6 +59,12 @@ class Edge(Struct, frozen=True, omit_defaults=True, gc=False):
     kind: str | None = None
     lines: tuple[int, ...] = ()
     confidence: str | None = None
+
+    @property
+    def is_call(self) -> bool:
+        """A `call` is one that the code makes on a line. What an entity runs is a `use` on none."""
+        is_handled = self.kind == "use" and not self.lines and self.source.startswith(_HANDLED)
+        return self.kind == "call" or is_handled
 
 
 def combined(known: Evidence, more: Evidence) -> Evidence:

@@ -27,7 +27,7 @@ def named_outright(
     found: dict[str, Edge | None] = {}
     for entity in [] if question.is_pasted else _entities(reader, index, question.text):
         found[entity.id] = None
-        runs = [edge for edge in reader.edges_from(entity.id) if edge.kind == "call"]
+        runs = [edge for edge in reader.edges_from(entity.id) if edge.is_call]
         found |= {edge.target: edge for edge in runs[:_MOST_RUN] if edge.target not in found}
     documents = index.documents_of(list(map(node_key, found))) if found else []
     return [pair for pair in zip(documents, found.values(), strict=True) if pair[0] >= 0]
