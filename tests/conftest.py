@@ -1,8 +1,19 @@
 import os
+import signal
 
 import pytest
 
 from tests.support import Repo
+
+
+def pytest_configure():
+    """Under `&` or nohup these signals are ignored, and the commands under test would inherit that.
+
+    A handler is not inherited, so this process stays deaf to them and its children do not.
+    """
+    for name in ("SIGINT", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
+            signal.signal(getattr(signal, name), lambda *_: None)
 
 
 @pytest.fixture(autouse=True)
