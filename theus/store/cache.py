@@ -5,10 +5,10 @@ transaction, and a new cache is invisible until it is whole. Writers hold the fo
 """
 
 import os
-import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 from theus.config.files import remove_leftovers
 from theus.store import pieces
@@ -218,7 +218,7 @@ def _remove_cache(folder: str, name: str) -> None:
 def _connect(path: str, options: str, *statements: str) -> sqlite3.Connection:
     with OPENING:
         connection = sqlite3.connect(
-            f"{_uri(path)}?{options}", _BUSY_SECONDS, isolation_level=None, uri=True
+            f"{Path(path).as_uri()}?{options}", _BUSY_SECONDS, isolation_level=None, uri=True
         )
         try:
             for statement in statements:
@@ -233,9 +233,3 @@ def _connect(path: str, options: str, *statements: str) -> sqlite3.Connection:
             connection.close()
             raise
     return connection
-
-
-def _uri(path: str) -> str:
-    """As `Path.as_uri`, whose imports every query would pay for."""
-    written = b"/" + os.fsencode(os.path.abspath(path).replace(os.sep, "/")).removeprefix(b"/")
-    return "file://" + re.sub(rb"[^\w/.:-]", lambda byte: b"%%%02X" % byte[0][0], written).decode()
