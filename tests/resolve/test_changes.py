@@ -8,8 +8,9 @@ import pytest
 from tests.expectations import read_fixture
 from tests.resolve.files import Files
 from tests.support import FIXTURES
-from theus.resolve.changes import changed_keys, listing_keys
+from theus.resolve.changes import changed_keys
 from theus.resolve.resolver import Resolver
+from theus.resolve.workspace import listing_keys
 
 
 def resolved(files, order=sorted):

@@ -35,8 +35,7 @@ class Atlas(Struct, frozen=True):
 
 
 def atlas_of(reader: Reader, index: SearchIndex, *, private: bool) -> Atlas:
-    paths = (path for path, _ in index.places)
-    survey = Survey(reader, dict(zip(paths, index.roles.tolist(), strict=True)))
+    survey = Survey(reader, index)
     outline = draw(reader, survey, set(survey.files), "", {}, limit=_RANKED, private=private)
     nodes, links = dict(survey.nodes), list(scans.links(reader))
     states = {}

@@ -9,9 +9,8 @@ from functools import cache
 
 from theus.analysis.calls import CallGraph, is_function_use
 from theus.analysis.entity_links import stood_for
-from theus.analysis.kinship import kind_of
 from theus.analysis.walking import Step
-from theus.model.graph import GUESS, Node
+from theus.model.graph import GUESS, Node, kind_of
 from theus.model.walks import Chain, Reached
 
 _Rule = Callable[[Step], bool]

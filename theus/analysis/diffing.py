@@ -14,8 +14,9 @@ from msgspec.structs import replace
 
 from theus.analysis.entity_changes import entity_changes
 from theus.analysis.versions import Version
+from theus.config.cpus import default_jobs
 from theus.config.settings import IndexSettings
-from theus.extract.pool import Failure, default_jobs, run_isolated
+from theus.extract.pool import Failure, run_isolated
 from theus.languages.registry import language_named
 from theus.model.graph import Node
 from theus.model.impact import ADDED, DELETED, EDITED, IMPORTS, RENAMED, Change, Diff

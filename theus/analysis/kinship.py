@@ -11,7 +11,7 @@ from theus.analysis.spans import nodes_beside
 from theus.languages.registry import language_named
 from theus.languages.spec import CLASS_NAME
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
-from theus.model.graph import Edge, Node
+from theus.model.graph import Node, kind_of
 from theus.model.ids import file_id
 from theus.store.reader import Reader
 
@@ -134,10 +134,6 @@ class Kinship:
 
     def _nodes(self, ids: Iterable[str]) -> list[Node]:
         return [node for node in map(self.node, ids) if node]
-
-
-def kind_of(edge: Edge) -> str:
-    return "call" if edge.is_call else edge.kind or edge.type
 
 
 def name_key(node: Node) -> tuple[str, bool]:

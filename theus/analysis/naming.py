@@ -175,8 +175,10 @@ def _members(reader: Reader, file: Node, key: str) -> list[Node]:
     symbols, prefix = nodes_beside(reader, file)[1:], symbol_prefix(file.path or "")
     parts = name_parts(key.removesuffix("()"))
     found = [node for node in symbols if node.id == prefix + key.replace("%", "%25")]
-    found = found or [node for node in symbols if key_parts(node) == parts]
-    found = found or [node for node in symbols if parts and key_parts(node)[-len(parts) :] == parts]
+    found = found or [node for node in symbols if key_parts(node.id) == parts]
+    found = found or [
+        node for node in symbols if parts and key_parts(node.id)[-len(parts) :] == parts
+    ]
     return sorted(found, key=lambda node: node.id)
 
 

@@ -11,6 +11,7 @@ from theus.languages.registry import languages
 from theus.model.declarations import VARIABLE_KINDS
 from theus.model.graph import GUESS, Node
 from theus.store import scans
+from theus.store.postings.index import SearchIndex
 from theus.store.reader import Reader
 from theus.text.roles import Role
 
@@ -29,9 +30,8 @@ _BENCHMARK = re.compile(r"(?<=[a-z_])(Benchmarks?|_bench)\.\w+$")
 
 
 class Survey:
-    """`bits` holds each path's `Role`s."""
-
-    def __init__(self, reader: Reader, bits: Mapping[str | None, int]) -> None:
+    def __init__(self, reader: Reader, index: SearchIndex) -> None:
+        bits = dict(zip((path for path, _ in index.places), index.roles.tolist(), strict=True))
         self.files = {node.path or "": node for node in scans.nodes_of_type(reader, "file")}
         self.roles = _roles(self.files, bits)
         self.nodes = {node.id: node for node in self.files.values()}

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from theus.analysis.kinship import Kinship, kind_of
+from theus.analysis.kinship import Kinship
 from theus.analysis.receivers import MADE_BY, OTHER, OWN, Receivers
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
-from theus.model.graph import GUESS, Edge, Node
+from theus.model.graph import GUESS, Edge, Node, kind_of
 from theus.store.reader import Reader
 
 # The kinds of reference that can make a function run.

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from theus.model.graph import Edge, Node
+from theus.model.graph import Edge, Node, kind_of
 from theus.model.ids import symbol_prefix
 from theus.model.results import Line
 
@@ -102,7 +102,7 @@ def subject_name(node_id: str) -> str:
 
 
 def verb_of(edge: Edge, *, backward: bool = False) -> str:
-    return _VERBS["call" if edge.is_call else edge.kind or edge.type][backward]
+    return _VERBS[kind_of(edge)][backward]
 
 
 def clipped(text: str, width: int) -> str:

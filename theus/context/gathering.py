@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from theus.analysis.excerpts import Excerpts
 from theus.analysis.hops import Hops
-from theus.analysis.kinship import kind_of
 from theus.analysis.reach import spread
 from theus.analysis.selection import Suite
 from theus.analysis.walking import RUNNING, Step, Walker
@@ -18,7 +17,7 @@ from theus.context.cards import name_of, subject_name
 from theus.context.material import ANSWER, CALLEE, CALLER, CHANGED, MEMBER, TEST, Material, Piece
 from theus.context.note_pile import NotePile
 from theus.model.declarations import CLASS_KINDS, VARIABLE_KINDS
-from theus.model.graph import Node
+from theus.model.graph import Node, kind_of
 from theus.model.ids import file_id
 from theus.model.impact import DELETED, NAMED, Change
 from theus.model.results import Hit

@@ -11,13 +11,12 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 
-from theus.config.cpus import default_jobs
 from theus.errors import TheusError
 from theus.extract.board import Board, Failure, Task
 from theus.extract.process import Reply, WorkerProcess
 from theus.extract.worker import ERROR, READY, RESULT, TIMED_OUT, Job
 
-__all__ = ["Failure", "Job", "Pool", "default_jobs", "run_isolated"]
+__all__ = ["Failure", "Job", "Pool", "run_isolated"]
 
 # Enough for the other workers to carry on while one is held up by a slow task.
 _TASKS_AHEAD_PER_JOB = 512

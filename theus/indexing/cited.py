@@ -10,9 +10,9 @@ from collections import defaultdict
 from functools import cache, lru_cache
 
 from theus.model.graph import EXACT, INFERRED
-from theus.model.ids import file_id, symbol_id, without_ordinals
+from theus.model.ids import file_id, symbol_id
 from theus.store.labels import Bearer, bearers
-from theus.store.lookup import name_parts
+from theus.store.lookup import key_parts, name_parts
 from theus.store.reader import Reader
 from theus.text.documents import node_key, stem_of
 from theus.text.roles import Role
@@ -124,7 +124,7 @@ class Meanings:
         return keyed
 
     def _key(self, symbol: Bearer, label: str) -> list[str]:
-        return name_parts(without_ordinals(self._id(symbol, label)).partition("::")[2])
+        return key_parts(self._id(symbol, label))
 
 
 def _is_under(symbol: Bearer, key: list[str], parts: list[str]) -> bool:

@@ -27,7 +27,8 @@ from theus.indexing.records import (
 )
 from theus.indexing.workers import LINK_FUNCTION, PARSE_FUNCTION
 from theus.indexing.worktree import Changes, Worktree
-from theus.resolve.changes import changed_keys, listing_keys
+from theus.resolve.changes import changed_keys
+from theus.resolve.workspace import listing_keys
 from theus.store import cache
 from theus.store.facts import FactTable
 from theus.store.files import FileRow, FileTable

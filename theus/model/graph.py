@@ -67,6 +67,11 @@ class Edge(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.kind == "call" or is_handled
 
 
+def kind_of(edge: Edge) -> str:
+    """What a walk takes the edge for."""
+    return "call" if edge.is_call else edge.kind or edge.type
+
+
 def combined(known: Evidence, more: Evidence) -> Evidence:
     """The evidence for an edge that is found twice. The lines of `known` are added to in place.
 

@@ -34,9 +34,7 @@ class Maps(Base):
         from theus.analysis.survey import Survey
 
         searcher = self._searcher_of(held)
-        index = searcher.index
-        places = [path for path, _ in index.places]
-        survey = Survey(held.reader, dict(zip(places, index.roles.tolist(), strict=True)))
+        survey = Survey(held.reader, searcher.index)
         paths = self._paths_passing(held, globs, ["file"]).intersection(survey.files)
         notices = []
         seeds: dict[str, float] = {}

@@ -19,9 +19,7 @@ from theus.model.declarations import (
 )
 from theus.model.expressions import Op
 from theus.resolve.units import automatic_key, members_key
-from theus.resolve.workspace import listing_keys, text_key
-
-__all__ = ["changed_keys", "listing_keys"]
+from theus.resolve.workspace import text_key
 
 
 def changed_keys(path: str, old: bytes | None, new: bytes | None) -> set[int]:

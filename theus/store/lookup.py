@@ -89,9 +89,9 @@ def name_parts(name: str) -> list[str]:
     return [part for part in _QUALIFIER.split(name) if part]
 
 
-def key_parts(node: Node) -> list[str]:
+def key_parts(symbol_id: str) -> list[str]:
     """The names around a symbol in its file, and its own."""
-    return name_parts(without_ordinals(node.id).partition("::")[2])
+    return name_parts(without_ordinals(symbol_id).partition("::")[2])
 
 
 def _code_first(nodes: list[Node]) -> list[Node]:
@@ -102,6 +102,6 @@ def _code_first(nodes: list[Node]) -> list[Node]:
 def _is_within(node: Node, parts: list[str]) -> bool:
     """The file's own name may be left out, as a package that re-exports its members does."""
     *folders, file_name = (node.path or "").split("/")
-    key, stem = key_parts(node), file_name.partition(".")[0]
+    key, stem = key_parts(node.id), file_name.partition(".")[0]
     spellings = [*folders, stem, *key], [*folders, *key]
     return any(spelling[-len(parts) :] == parts for spelling in spellings)
