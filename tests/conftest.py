@@ -3,7 +3,12 @@ import signal
 
 import pytest
 
+from tests.graph_snapshots import described, snapshot_path
 from tests.support import Repo
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-snapshots", action="store_true", help="rewrite tests/snapshots")
 
 
 def pytest_configure():
@@ -33,3 +38,16 @@ def private_home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def repo(tmp_path):
     return Repo(tmp_path / "repo")
+
+
+@pytest.fixture
+def check_snapshot(request):
+    def check(fixture, graph):
+        path, text = snapshot_path(fixture), described(graph)
+        if request.config.getoption("--update-snapshots"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text.encode())
+        assert path.exists(), "There is no snapshot yet. Run the test with --update-snapshots."
+        assert text.splitlines() == path.read_text(encoding="utf-8").splitlines()
+
+    return check

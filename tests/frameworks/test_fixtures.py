@@ -9,7 +9,7 @@ CASES = sorted(path.relative_to(FOLDER).as_posix() for path in FOLDER.glob("*/*.
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_fixture_gives_what_it_expects_and_no_other_entity(repo, case):
+def test_a_fixture_gives_what_it_expects_and_no_other_entity(repo, case, check_snapshot):
     files, expected = read_fixture((FOLDER / case).read_text(encoding="utf-8"))
     graph = repo.write(files).graph()
     unasked = {place: set() for place in observed(graph) if place[2] == "declares"}
@@ -17,3 +17,4 @@ def test_a_fixture_gives_what_it_expects_and_no_other_entity(repo, case):
     assert all(edge.get("lines") for edge in graph["edges"] if edge.get("kind") == "call")
     assert [s for s in Project(repo.root).status().skipped if "entities" in s.reason] == []
     assert mismatches(unasked | expected, graph) == []
+    check_snapshot(FOLDER / case, graph)

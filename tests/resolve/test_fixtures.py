@@ -7,11 +7,13 @@ EACH = sorted((FIXTURES / "languages").glob("*/*.txt"))
 
 
 @pytest.mark.parametrize("fixture", EACH, ids=[f"{f.parent.name}/{f.stem}" for f in EACH])
-def test_the_graph_says_what_the_comments_do(repo, fixture):
+def test_the_graph_says_what_the_comments_do(repo, fixture, check_snapshot):
     files, expected = read_fixture(fixture.read_text(encoding="utf-8"))
     assert expected
-    wrong = mismatches(expected, repo.write(files).graph())
+    graph = repo.write(files).graph()
+    wrong = mismatches(expected, graph)
     assert not wrong, "\n" + "\n".join(wrong)
+    check_snapshot(fixture, graph)
 
 
 def test_a_wrong_expectation_is_noticed(repo):
