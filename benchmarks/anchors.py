@@ -18,12 +18,12 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from theus.analysis.anchoring import anchor_in
-from theus.analysis.notes import note_states
+from theus.graph.notes import note_states
 from theus.indexing.refresh import Refresh
 from theus.indexing.snapshot import Snapshot
 from theus.memory.library import Library
 from theus.model.graph import Node
+from theus.notes.anchoring import anchor_in
 from theus.store.reader import Reader
 
 # What is done to a subject, and the state that its note should then have.

@@ -22,10 +22,10 @@ from statistics import median
 from typing import NamedTuple
 
 from theus import Project
-from theus.context.answer import render_answer
 from theus.context.package import render_context
-from theus.context.profiles import render_profile
-from theus.context.walks import render_calls
+from theus.navigation.render import render_calls
+from theus.navigation.render_profile import render_profile
+from theus.search.render import render_answer
 
 BUDGETS = (300, 1000, 2000, 4000, 16000)
 LEAST_USE = 0.75

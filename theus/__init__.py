@@ -10,13 +10,10 @@ from theus.errors import TheusError
 from theus.version import __version__
 
 if TYPE_CHECKING:
-    from theus.analysis.atlas import Atlas
-    from theus.analysis.maps import Map
-    from theus.analysis.naming import AmbiguousNameError, UnknownNameError
     from theus.context.contents import Package
-    from theus.context.exports.formats import Export
     from theus.context.material import Material
-    from theus.context.notes import Memories, Memory
+    from theus.export.formats import Export
+    from theus.graph.naming import AmbiguousNameError, UnknownNameError
     from theus.memory.jsonl import Imported
     from theus.memory.notes import Note, NoteFile
     from theus.memory.projects import KnownProject
@@ -36,6 +33,9 @@ if TYPE_CHECKING:
     from theus.project import Project
     from theus.project.forgetting import Forgotten
     from theus.project.remembering import Remembered
+    from theus.render.notes import Memories, Memory
+    from theus.repomap.atlas import Atlas
+    from theus.repomap.maps import Map
 
 __all__ = [
     "AmbiguousNameError",
@@ -78,13 +78,13 @@ __all__ = [
 ]
 
 _NAMES_BY_MODULE = {
-    "theus.analysis.atlas": ["Atlas"],
-    "theus.analysis.maps": ["Map"],
-    "theus.analysis.naming": ["AmbiguousNameError", "UnknownNameError"],
+    "theus.repomap.atlas": ["Atlas"],
+    "theus.repomap.maps": ["Map"],
+    "theus.graph.naming": ["AmbiguousNameError", "UnknownNameError"],
     "theus.context.contents": ["Package"],
-    "theus.context.exports.formats": ["Export"],
+    "theus.export.formats": ["Export"],
     "theus.context.material": ["Material"],
-    "theus.context.notes": ["Memories", "Memory"],
+    "theus.render.notes": ["Memories", "Memory"],
     "theus.memory.jsonl": ["Imported"],
     "theus.memory.notes": ["Note", "NoteFile"],
     "theus.memory.projects": ["KnownProject"],

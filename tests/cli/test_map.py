@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 from theus import Project
-from theus.analysis.parts import summary
-from theus.context.maps import map_data, render_map
 from theus.errors import TheusError
+from theus.repomap.parts import summary
+from theus.repomap.render import map_data, render_map
 from theus.text.tokens import estimate_tokens
 
 STEPS = "".join(

@@ -7,11 +7,11 @@ import pytest
 
 from tests.support import Repo
 from theus import Project
-from theus.analysis.naming import AmbiguousNameError
-from theus.context.profiles import render_profile
-from theus.context.walks import render_calls, render_chain
+from theus.graph.naming import AmbiguousNameError
 from theus.languages.registry import languages
 from theus.languages.spec import CLASS_NAME
+from theus.navigation.render import render_calls, render_chain
+from theus.navigation.render_profile import render_profile
 from theus.text.tokens import estimate_tokens
 
 STORES = """\

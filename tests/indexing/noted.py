@@ -2,12 +2,12 @@
 
 from contextlib import closing
 
-from theus.analysis.anchoring import anchor_in
-from theus.analysis.naming import find
-from theus.analysis.notes import note_states
+from theus.graph.naming import find
+from theus.graph.notes import note_states
 from theus.indexing.refresh import Refresh
 from theus.indexing.snapshot import Snapshot
 from theus.memory.library import Library
+from theus.notes.anchoring import anchor_in
 from theus.search.engine import Searcher
 
 

@@ -9,10 +9,10 @@ import pytest
 
 from tests.reliability.chances import chances, mutated, noise, resaved, seeded
 from theus import Project
-from theus.analysis.naming import candidates, spelling_of
 from theus.cli.shell.parsing import parse as parse_line
 from theus.errors import TheusError
 from theus.frameworks.django_urls.regexes import from_regex
+from theus.graph.naming import candidates, spelling_of
 from theus.memory.draft import Draft, clean_text
 from theus.memory.jsonl import read_records, write_records
 from theus.memory.parsing import parse_notes

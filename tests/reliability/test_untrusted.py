@@ -106,7 +106,7 @@ def test_nothing_in_a_repository_is_run(repo, tmp_path, monkeypatch):
     python = f"open({str(marker)!r}, 'a').write(__file__)\n"
     shell = f'#!/bin/sh\necho "$0" >> {marker}\n'
     modules = "sitecustomize usercustomize conftest setup json numpy msgspec tree_sitter"
-    packages = ["theus/__init__.py", "theus/__main__.py", "theus/extract/worker.py"]
+    packages = ["theus/__init__.py", "theus/__main__.py", "theus/workers/worker.py"]
     repo.write(dict.fromkeys([f"{name}.py" for name in modules.split()] + packages, python))
     repo.write(
         {

@@ -6,7 +6,7 @@ import click
 
 from theus.cli import values
 from theus.cli.walking import tell_answer, walk_options
-from theus.context.walks import calls_data, render_calls
+from theus.navigation.render import calls_data, render_calls
 
 
 @click.command("callees")

@@ -10,7 +10,7 @@ from click.core import ParameterSource
 from theus.cli import options, streams, values
 from theus.cli.opening import asked
 from theus.cli.saving import check_destination, save
-from theus.context.exports.formats import FORMATS, Export
+from theus.export.formats import FORMATS, Export
 from theus.model.results import Subgraph
 from theus.text.terminal import counted
 
@@ -66,7 +66,7 @@ def command(
       theus export --query "checkout" --format dot | dot -Tsvg > checkout.svg
       theus export --type file --path src/shop --output imports.dot
     """
-    from theus.analysis.naming import UnknownNameError
+    from theus.graph.naming import UnknownNameError
 
     format_name = format_name or _format_of(output)
     _refuse_idle("depth", name is None and query is None, "a NAME or --query")

@@ -4,7 +4,7 @@ import click
 
 from theus.cli import options, streams, values
 from theus.cli.opening import asked
-from theus.context.impact import impact_data, render_impact, selection_data
+from theus.impact.render import impact_data, render_impact, selection_data
 
 
 @click.command("impact")

@@ -35,7 +35,7 @@ def command(
       theus map --path src/shop
     """
     text = streams.read_text(words)
-    from theus.context.maps import map_data, render_map, symbols_for
+    from theus.repomap.render import map_data, render_map, symbols_for
 
     with asked(root, refresh=refresh) as project:
         drawn = project.map(text, paths=paths, limit=symbols_for(budget), private=private)

@@ -6,7 +6,7 @@ import click
 
 from theus.cli import values
 from theus.cli.walking import tell_answer, walk_options
-from theus.context.walks import chain_data, render_chain
+from theus.navigation.render import chain_data, render_chain
 
 
 @click.command("path")

@@ -73,7 +73,7 @@ def command(
     elif not (text := streams.read_text(words)) and not is_filtered:
         raise click.UsageError('There is no question. Try: theus query "where are users saved"')
     with asked(root, refresh=refresh, quiet=batch) as project:
-        from theus.context.answer import answer_data, render_answer
+        from theus.search.render import answer_data, render_answer
 
         ask = partial(
             project.query,
@@ -111,7 +111,7 @@ def _check_batch(words: tuple[str, ...], format_name: str) -> None:
 
 def _answer_lines(ask: Callable[[str], Answer], explain: bool) -> None:
     """A bad line gets an object too, so that the later answers stay in step."""
-    from theus.context.answer import answer_data
+    from theus.search.render import answer_data
 
     first_bad = bad_count = 0
     for number, line in enumerate(streams.read_lines(), start=1):

@@ -6,8 +6,8 @@ import click
 
 from theus.cli import options, streams, values
 from theus.cli.opening import opened
-from theus.context.cards import subject_name
 from theus.model.ids import memory_id
+from theus.render.cards import subject_name
 
 if TYPE_CHECKING:
     from theus.memory.notes import Scope

@@ -45,7 +45,7 @@ def tell_answer(
     budget: int,
     format_name: str,
 ) -> None:
-    from theus.analysis.naming import AmbiguousNameError, UnknownNameError
+    from theus.graph.naming import AmbiguousNameError, UnknownNameError
 
     try:
         with asked(root, refresh=refresh) as project:

@@ -1,1 +1,1 @@
-"""Turn results into text for a person or an LLM, within a token budget."""
+"""The package of instructions, notes, history and code that an LLM gets for a task."""

@@ -6,10 +6,10 @@ import msgspec
 from msgspec import Struct
 
 from theus.context.material import Material, material_data
-from theus.context.notes import Memories, Memory, memories_data
 from theus.context.standing import REPOSITORY, Standing
 from theus.memory.sessions.records import History
 from theus.memory.sessions.spoken_secrets import masked
+from theus.render.notes import Memories, Memory, memories_data
 
 
 class Contents(Struct, frozen=True):

@@ -8,19 +8,19 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from theus.analysis.excerpts import Excerpts
-from theus.analysis.hops import Hops
-from theus.analysis.reach import spread
-from theus.analysis.selection import Suite
-from theus.analysis.walking import RUNNING, Step, Walker
-from theus.context.cards import name_of, subject_name
 from theus.context.material import ANSWER, CALLEE, CALLER, CHANGED, MEMBER, TEST, Material, Piece
 from theus.context.note_pile import NotePile
+from theus.graph.excerpts import Excerpts
+from theus.graph.walking import RUNNING, Step, Walker
+from theus.impact.dependents import Hops
+from theus.impact.reach import spread
+from theus.impact.selection import Suite
 from theus.model.declarations import CLASS_KINDS, VARIABLE_KINDS
 from theus.model.graph import Node, kind_of
 from theus.model.ids import file_id
 from theus.model.impact import DELETED, NAMED, Change
 from theus.model.results import Hit
+from theus.render.cards import name_of, subject_name
 from theus.store.reader import Reader
 
 # How many of the best pieces bring their members and neighbours, and how many each brings.

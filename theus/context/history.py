@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from theus.context.sections import CUT_MARK, fits, labelled, most_that_fit, opening, section
 from theus.memory.sessions.records import History, Turn
 from theus.memory.sessions.spoken_secrets import masked
+from theus.render.sections import CUT_MARK, fits, labelled, most_that_fit, opening, section
 from theus.text.tokens import estimate_tokens
 
 HISTORY = "history"

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from theus.context.cards import NoteCard
 from theus.model.graph import Node
+from theus.render.cards import NoteCard
 
 ANSWER, CHANGED, MEMBER = "answer", "changed", "member"
 CALLER, CALLEE, TEST = "caller", "callee", "test"

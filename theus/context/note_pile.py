@@ -5,10 +5,10 @@ Invariant: the reader decides whether private notes are seen.
 
 from collections.abc import Sequence
 
-from theus.analysis.notes import notes_about, notes_with
-from theus.context.cards import NoteCard, subject_name
 from theus.context.material import Advice
+from theus.graph.notes import notes_about, notes_with
 from theus.model.graph import Node
+from theus.render.cards import NoteCard, subject_name
 from theus.store.reader import Reader
 
 

@@ -11,11 +11,11 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from theus.context.folding import indent_of, is_comment, prose_in
 from theus.context.material import ANSWER, CALLEE, CALLER, CHANGED, MEMBER, TEST, Piece
 from theus.model.declarations import VARIABLE_KINDS
 from theus.model.graph import Node
 from theus.model.results import Line
+from theus.render.folding import indent_of, is_comment, prose_in
 
 # What a piece's weight is multiplied by, for its signature and for its body.
 _WORTH = {

@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from theus.context.budget import Attempt, cut_words, settle, tallies
-from theus.context.cards import clipped, name_of
-from theus.context.formats import FORMATS
 from theus.context.material import ANSWER, CHANGED, Material, Piece
-from theus.context.notes import NOTE_WIDTHS
 from theus.context.offers import Offer, head_of, offers_of
-from theus.context.sheets import Sheet, render_sheet
 from theus.model.graph import Node
+from theus.render.budget import Attempt, cut_words, settle, tallies
+from theus.render.cards import clipped, name_of
+from theus.render.formats import FORMATS
+from theus.render.notes import NOTE_WIDTHS
+from theus.render.snippets import Sheet, render_sheet
 from theus.text.tokens import estimate_tokens
 
 # One more file is sure of a place for each so many tokens, up to a limit.

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from theus.context.formats import FORMATS
-from theus.context.notes import Memory, note_block, subjects_of
 from theus.context.relevance import bearing_on
-from theus.context.sections import section
+from theus.render.formats import FORMATS
+from theus.render.notes import Memory, note_block, subjects_of
+from theus.render.sections import section
 from theus.text.tokens import estimate_tokens
 
 RECALL = "recall"

@@ -6,7 +6,6 @@ printed of a document is its start, and a cut is marked.
 
 from msgspec import Struct
 
-from theus.context.sections import CUT_MARK, fits, most_that_fit, opening, quoted, section
 from theus.context.standing import (
     INSTRUCTIONS,
     PERSONA,
@@ -18,6 +17,7 @@ from theus.context.standing import (
     Standing,
     map_forms,
 )
+from theus.render.sections import CUT_MARK, fits, most_that_fit, opening, quoted, section
 from theus.text.tokens import estimate_tokens
 
 MAP = "map"

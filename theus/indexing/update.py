@@ -11,7 +11,6 @@ from collections.abc import Callable
 from msgspec import msgpack
 
 from theus.config.settings import IndexSettings
-from theus.extract.pool import Failure, Job, Pool
 from theus.indexing.entities import EntityLinker
 from theus.indexing.mentions import MentionLinker
 from theus.indexing.outline import outline_edges
@@ -35,6 +34,7 @@ from theus.store.files import FileRow, FileTable
 from theus.store.notes import NoteTable
 from theus.store.pieces import encode_edges, unpack
 from theus.store.writer import GraphWriter
+from theus.workers.pool import Failure, Job, Pool
 
 # A worker's first file also loads what most others import.
 _LINK_TIMEOUT_FACTOR = 4

@@ -10,7 +10,7 @@ from theus.config.cpus import default_jobs
 from theus.config.settings import IndexSettings
 
 if TYPE_CHECKING:
-    from theus.extract.pool import Pool
+    from theus.workers.pool import Pool
 
 PARSE_FUNCTION = "theus.indexing.parsing:parse_task"
 LINK_FUNCTION = "theus.indexing.linking:link_task"
@@ -26,7 +26,7 @@ class Workers:
     @property
     def pool(self) -> "Pool":
         if self._pool is None:
-            from theus.extract.pool import Job, Pool
+            from theus.workers.pool import Job, Pool
 
             self._pool = Pool(Job(PARSE_FUNCTION, self._timeout), self._jobs or default_jobs())
         return self._pool

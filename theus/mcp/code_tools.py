@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
-from theus.context.answer import render_answer
-from theus.context.impact import render_impact
-from theus.context.maps import render_map, symbols_for
-from theus.context.profiles import render_profile
-from theus.context.walks import render_calls
 from theus.errors import TheusError
+from theus.impact.render import render_impact
 from theus.mcp.replies import FORMAT, listing, reply
 from theus.mcp.tool import MOST, Budget, Tool
 from theus.model.graph import TYPES_AND_KINDS
+from theus.navigation.render import render_calls
+from theus.navigation.render_profile import render_profile
 from theus.project import Project
+from theus.repomap.render import render_map, symbols_for
+from theus.search.render import render_answer
 
 _NAME = "A bare or qualified name (Cart.total), a path, path:line, or a route (GET /carts/{id})."
 

@@ -8,14 +8,14 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
-from theus.context.cards import subject_name
-from theus.context.notes import render_recall
 from theus.errors import TheusError
 from theus.mcp.memory_files import MemoryFiles
 from theus.mcp.replies import FORMAT, listing, reply
 from theus.mcp.tool import MOST, Budget, Tool
 from theus.model.ids import memory_id
 from theus.project import Project
+from theus.render.cards import subject_name
+from theus.render.notes import render_recall
 
 PROGRAM = "theus-mcp"
 # What was written must be confirmed, so these tools take no budget that could be too small.

@@ -6,9 +6,9 @@ Invariant: the two together are within the budget.
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
-from theus.context.budget import Block, fit
-from theus.context.formats import FORMATS
 from theus.errors import TheusError
+from theus.render.budget import Block, fit
+from theus.render.formats import FORMATS
 from theus.text.terminal import counted, printable, printable_line
 from theus.text.tokens import estimate_tokens
 

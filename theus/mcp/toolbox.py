@@ -7,9 +7,9 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from theus.analysis.naming import UnknownNameError
 from theus.config.settings import load_settings
 from theus.errors import TheusError
+from theus.graph.naming import UnknownNameError
 from theus.indexing.refresh import Progress
 from theus.mcp.code_tools import Callers, Context, Impact, Map, Query, Show
 from theus.mcp.note_tools import Forget, MemorySearch, ReadMemoryFile, Remember

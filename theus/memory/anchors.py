@@ -76,7 +76,7 @@ def anchor_for(
 ) -> Anchor:
     """`text` is the whole of the node's file, and `others` are the nodes that may resemble it.
 
-    With an index at hand, call `theus.analysis.anchoring.anchor_in`, which finds the `others`.
+    With an index at hand, call `theus.notes.anchoring.anchor_in`, which finds the `others`.
     Without them a note can pass to a twin of its subject once the subject is deleted.
     """
     if node.type not in ("symbol", "file"):

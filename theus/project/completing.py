@@ -75,7 +75,7 @@ def _paths(reader: Reader, prefix: str) -> Iterator[str]:
 
 
 def _entities(reader: Reader, prefix: str) -> Iterator[str]:
-    from theus.analysis.entity_names import entities_of, path_of
+    from theus.graph.entity_names import entities_of, path_of
 
     kind, colon, _ = prefix.partition(":")
     if colon and kind in KINDS["entity"]:

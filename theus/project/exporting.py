@@ -14,7 +14,7 @@ from theus.text.terminal import counted
 if TYPE_CHECKING:
     import networkx
 
-    from theus.context.exports.formats import Export
+    from theus.export.formats import Export
 
 
 class Exporting(Base):
@@ -36,7 +36,7 @@ class Exporting(Base):
         With a `name`, or the `limit` best results of a `query`, it is the part within `depth`
         edges of those. An export is made to be shared, so it has private notes only if asked.
         """
-        from theus.context.exports.formats import Export, format_named
+        from theus.export.formats import Export, format_named
 
         chosen = format_named(format)
         graph, notices = self._cutout(name, query, limit, depth, types, paths, guesses, private)
@@ -60,7 +60,7 @@ class Exporting(Base):
 
         Its `graph["notices"]` holds the notices.
         """
-        from theus.context.exports.node_link import to_networkx
+        from theus.export.node_link import to_networkx
 
         cutout, notices = self._cutout(name, query, limit, depth, types, paths, guesses, private)
         graph = to_networkx(cutout)
@@ -78,10 +78,10 @@ class Exporting(Base):
         guesses: bool,
         private: bool,
     ) -> tuple[Subgraph, list[str]]:
-        from theus.analysis.cutouts import Cutter
-        from theus.analysis.entity_names import hidden_by
-        from theus.analysis.kinship import Kinship
-        from theus.analysis.subjects import subjects_named
+        from theus.export.subgraphs import Cutter
+        from theus.graph.entity_names import hidden_by
+        from theus.graph.hierarchy import Kinship
+        from theus.graph.subjects import subjects_named
 
         at_least(0, depth=depth)
         if name is not None and query is not None:

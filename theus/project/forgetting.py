@@ -10,7 +10,6 @@ from contextlib import closing
 from msgspec import Struct, json
 
 from theus.config.folders import store_folder
-from theus.context.notes import Memories
 from theus.errors import TheusError
 from theus.indexing.refresh import Refresh
 from theus.memory.anchors import CHANGED, ORPHANED
@@ -18,6 +17,7 @@ from theus.memory.notes import Note
 from theus.model.ids import memory_id
 from theus.model.paths import to_disk
 from theus.project.recalling import Recalling
+from theus.render.notes import Memories
 from theus.store.cache import open_snapshot
 from theus.store.faults import explained
 from theus.store.json_files import GRAPH

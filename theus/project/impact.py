@@ -26,12 +26,12 @@ class Impacts(Base):
         private: bool = True,
     ) -> Impact:
         """What depends on `names`, and on all that differs from the git revision `diff`."""
-        from theus.analysis.entity_names import hidden_by
-        from theus.analysis.hops import Hops
-        from theus.analysis.notes import notes_about
-        from theus.analysis.pages import pages_for
-        from theus.analysis.reach import spread
-        from theus.analysis.unseen import unseen_callers
+        from theus.graph.entity_names import hidden_by
+        from theus.graph.notes import notes_about
+        from theus.graph.unresolved import unseen_callers
+        from theus.impact.dependents import Hops
+        from theus.impact.pages import pages_for
+        from theus.impact.reach import spread
 
         at_least(0, depth=depth)
         names = several(names)
@@ -65,8 +65,8 @@ class Impacts(Base):
         private: bool = True,
     ) -> Selection:
         """The tests that may run the changed code, best first, as their runners name them."""
-        from theus.analysis.hops import Hops
-        from theus.analysis.selection import Suite
+        from theus.impact.dependents import Hops
+        from theus.impact.selection import Suite
 
         at_least(0, depth=depth)
 
@@ -88,8 +88,8 @@ class Impacts(Base):
     def _change(
         self, held: Snapshot, names: Sequence[str], revision: str | None, private: bool
     ) -> Diff:
-        from theus.analysis.diffing import changes_since, is_followed
-        from theus.analysis.naming import find
+        from theus.graph.naming import find
+        from theus.impact.diffing import changes_since, is_followed
 
         if not names and revision is None:
             raise TheusError("There is no change to follow. Give a NAME, or --diff HEAD.")

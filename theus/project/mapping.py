@@ -10,7 +10,7 @@ from theus.project.arguments import at_least, several
 from theus.project.base import Base
 
 if TYPE_CHECKING:
-    from theus.analysis.maps import Map
+    from theus.repomap.maps import Map
 
 _SEEDS = 20
 
@@ -30,8 +30,8 @@ class Maps(Base):
     def _map(
         self, held: Snapshot, text: str, globs: Sequence[str], limit: int, private: bool
     ) -> "Map":
-        from theus.analysis.maps import draw
-        from theus.analysis.survey import Survey
+        from theus.repomap.maps import draw
+        from theus.repomap.repo_graph import Survey
 
         searcher = self._searcher_of(held)
         survey = Survey(held.reader, searcher.index)

@@ -89,7 +89,7 @@ class Packing(Sessions, Recalling):
             gatherer = Gatherer(self._reader_of(held, private), held.text_of, is_wanted)
             notices = []
             if diff is not None:
-                from theus.analysis.diffing import changes_since
+                from theus.impact.diffing import changes_since
 
                 change = changes_since(held.reader, self.root, diff, load_settings(self.root).index)
                 gatherer.add_changes(change.changes)

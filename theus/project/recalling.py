@@ -3,16 +3,16 @@
 import os
 from collections.abc import Callable
 
-from theus.analysis.notes import needs_check, note_states
 from theus.config.folders import config_dir
 from theus.config.settings import MemorySettings, load_settings
-from theus.context.notes import Memories, Memory
 from theus.errors import TheusError
+from theus.graph.notes import needs_check, note_states
 from theus.indexing.snapshot import Snapshot
 from theus.memory.notes import Note
 from theus.model.ids import memory_id
 from theus.project.arguments import at_least, check_scope
 from theus.project.settling import Settling
+from theus.render.notes import Memories, Memory
 from theus.text.terminal import counted
 
 # How many of the best pieces of code bring their notes along.

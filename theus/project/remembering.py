@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from theus.context.cards import name_of, subject_name
-from theus.context.notes import Memories, Memory
 from theus.indexing.snapshot import Snapshot
 from theus.memory.notes import Anchor, Note, Scope
 from theus.model.graph import Node
 from theus.model.results import AnchorState
 from theus.project.arguments import check_scope, several
 from theus.project.recalling import Recalling
+from theus.render.cards import name_of, subject_name
+from theus.render.notes import Memories, Memory
 
 
 class Remembered(Struct, frozen=True):
@@ -100,8 +100,8 @@ class Remembering(Recalling):
         quoting: str = "",
     ) -> tuple[list[Anchor], list[str]]:
         """One for each subject, and a notice for each that could not be settled."""
-        from theus.analysis.anchoring import anchor_in
-        from theus.analysis.naming import find
+        from theus.graph.naming import find
+        from theus.notes.anchoring import anchor_in
 
         reader, index = held.reader, self._searcher_of(held).index
         subjects = [find(reader, n, root=self.root, command=command, index=index) for n in names]

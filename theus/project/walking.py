@@ -12,7 +12,7 @@ from theus.project.arguments import at_least
 from theus.project.base import Base
 
 if TYPE_CHECKING:
-    from theus.analysis.calls import CallGraph
+    from theus.navigation.calls import CallGraph
 
 _Answer = TypeVar("_Answer", Calls, Chain, Profile)
 
@@ -24,7 +24,7 @@ class Walking(Base):
         self, name: str, *, depth: int = 1, guesses: bool = False, private: bool = True
     ) -> Profile:
         """A node's source, its neighbours by relation, its tests and its notes."""
-        from theus.analysis.profiles import profile_of
+        from theus.navigation.profiles import profile_of
 
         def question(graph: "CallGraph") -> Profile:
             return profile_of(graph, self._subjects(graph, name, "theus show"), depth)
@@ -53,7 +53,7 @@ class Walking(Base):
         private: bool = True,
     ) -> Chain:
         """The shortest chain of calls, else of any edges, of at most `depth` steps."""
-        from theus.analysis.chains import Chains
+        from theus.navigation.chains import Chains
 
         def question(graph: "CallGraph") -> Chain:
             starts, goals = (self._subjects(graph, name, "") for name in (start, goal))
@@ -68,8 +68,8 @@ class Walking(Base):
         return self._walk(question, depth, guesses, private)
 
     def _subjects(self, graph: "CallGraph", name: str, command: str) -> list[Node]:
-        from theus.analysis.entity_names import hidden_by
-        from theus.analysis.subjects import subjects_named
+        from theus.graph.entity_names import hidden_by
+        from theus.graph.subjects import subjects_named
 
         subjects = subjects_named(graph.kin, name, self.root, command)
         graph.notices += hidden_by(graph.kin.reader, name, subjects[0])
@@ -82,9 +82,9 @@ class Walking(Base):
         guesses: bool,
         private: bool,
     ) -> _Answer:
-        from theus.analysis.calls import CallGraph
-        from theus.analysis.excerpts import Excerpts
-        from theus.analysis.walking import Walker
+        from theus.graph.excerpts import Excerpts
+        from theus.graph.walking import Walker
+        from theus.navigation.calls import CallGraph
 
         at_least(1, depth=depth)
 

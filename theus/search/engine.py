@@ -9,9 +9,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 from msgspec.structs import replace
 
-from theus.analysis.entity_names import reading_order
-from theus.analysis.notes import notes_with
 from theus.errors import TheusError
+from theus.graph.entity_names import reading_order
+from theus.graph.notes import notes_with
 from theus.model.graph import Node
 from theus.model.results import Answer, Hit, Line
 from theus.search.filters import allowed

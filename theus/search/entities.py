@@ -6,7 +6,7 @@ Invariant: words alone never put an entity first. It takes a URL, a short id, or
 import re
 from itertools import pairwise
 
-from theus.analysis.entity_names import by_short_id, path_of, reading_order, routes_in, routes_named
+from theus.graph.entity_names import by_short_id, path_of, reading_order, routes_in, routes_named
 from theus.model.graph import Edge, Node
 from theus.search.question import Question
 from theus.store.lookup import labelled, named

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
-from theus.analysis.atlas import Atlas
-from theus.analysis.notes import needs_check
+from theus.graph.notes import needs_check
+from theus.repomap.atlas import Atlas
 from theus.view.tree import Tree
 
 _Value = TypeVar("_Value", bound=Hashable)

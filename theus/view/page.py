@@ -13,7 +13,7 @@ from string import Template
 
 import msgspec
 
-from theus.analysis.atlas import Atlas
+from theus.repomap.atlas import Atlas
 from theus.view.columns import columns_of
 
 # The file of that name in the npm package `cytoscape`, unchanged.

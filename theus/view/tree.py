@@ -6,9 +6,9 @@ Invariant: each node has one parent and no cycle forms, so the page can reach al
 from collections import defaultdict
 from posixpath import dirname
 
-from theus.analysis.atlas import Atlas
-from theus.analysis.survey import MAIN
 from theus.model.graph import KINDS, Node
+from theus.repomap.atlas import Atlas
+from theus.repomap.repo_graph import MAIN
 
 ROOT, GROUP = "", "group"
 _NOTES = "notes:"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from theus.cli import streams
-from theus.context.cards import clipped, marks_of, subject_name
-from theus.context.notes import Memories, Memory, memories_data
 from theus.model.results import AnchorState
+from theus.render.cards import clipped, marks_of, subject_name
+from theus.render.notes import Memories, Memory, memories_data
 
 _TEXT_WIDTH = 72
 

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from theus.cli import streams
-from theus.context.cards import name_of
 from theus.errors import TheusError
 from theus.memory.sessions.records import Recorded, Turn
 from theus.memory.sessions.spoken_secrets import masked
 from theus.model.graph import Node
+from theus.render.cards import name_of
 
 if TYPE_CHECKING:
     from theus.project import Project

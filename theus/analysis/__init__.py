@@ -1,1 +1,0 @@
-"""Questions about the graph: names, notes, walks, the reach of a change, and the map."""

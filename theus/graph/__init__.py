@@ -1,0 +1,1 @@
+"""Look-ups in the stored graph that all features share."""

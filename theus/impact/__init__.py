@@ -1,0 +1,1 @@
+"""What a change reaches, and which tests to run for it."""

@@ -1,0 +1,155 @@
+"""The symbols and entities that differ between a git revision and the work tree.
+
+Invariant: each changed file is accounted for: by its changes, as cosmetic, or as unfollowed.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from difflib import SequenceMatcher
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from theus.config.cpus import default_jobs
+from theus.config.settings import IndexSettings
+from theus.impact.entity_changes import entity_changes
+from theus.impact.versions import Version
+from theus.languages.registry import language_named
+from theus.model.graph import Node
+from theus.model.impact import ADDED, DELETED, EDITED, IMPORTS, RENAMED, Change, Diff
+from theus.model.paths import shown
+from theus.model.results import Line
+from theus.source.reading import read_source
+from theus.source.revisions import ChangedFile, changed_files
+from theus.store.files import FileTable
+from theus.store.reader import Reader
+from theus.workers.pool import Failure, run_isolated
+
+_WORD = re.compile(r"[\w$]+")
+
+
+def changes_since(reader: Reader, root: str, revision: str, settings: IndexSettings) -> Diff:
+    """`revision` may end in `...` for its merge base with HEAD. Untracked files count as added."""
+    listed = FileTable(reader.connection).stamps()
+    files = changed_files(root, revision, listed, settings.max_file_bytes)
+    texts = [file for file in files if file.old is not None and file.new is not None]
+    unfollowed = {file.path for file in files} - {file.path for file in texts}
+    changes: list[Change] = []
+    cosmetic, compared = [], []
+    code: dict[Node, list[Line]] = {}
+    for file, old, new in _versions(texts, settings.parse_timeout):
+        if old is None or new is None:
+            unfollowed.add(file.path)
+            continue
+        compared.append((file, old, new))
+        head = (new if file.exists else old).nodes[0]
+        found = list(_compare(file, old, new))
+        if head.kind == "doc":
+            cosmetic.append(file.path)
+            found = []
+        elif file.old == file.new and file.existed == file.exists:
+            # What differs is masked as a secret, or is the encoding.
+            unfollowed.add(file.path)
+            found = [Change(head, EDITED)]
+        elif not found:
+            cosmetic.append(file.path)
+        elif not is_followed(head):
+            unfollowed.add(file.path)
+        changes += found
+        for version in (old, new):
+            code.update(zip(version.nodes, version.code, strict=True))
+    paths = sorted(map(shown, unfollowed))
+    entities = entity_changes(
+        reader, compared, lambda path: read_source(root, path, settings.max_file_bytes).text
+    )
+    return Diff(_with_renames(changes, code) + entities, paths, list(map(shown, cosmetic)))
+
+
+def is_followed(node: Node) -> bool:
+    """Whether edges show what depends on the node."""
+    if node.type == "entity":
+        return True
+    language = language_named(node.language or "")
+    return node.kind != "config" and language is not None and language.modules is not None
+
+
+def _versions(
+    files: list[ChangedFile], timeout: float
+) -> Iterator[tuple[ChangedFile, Version | None, Version | None]]:
+    """Parsed in workers, so that a text that crashes its grammar costs that file alone."""
+    tasks = (msgpack.encode((file.path, text)) for file in files for text in (file.old, file.new))
+    job = "theus.impact.versions:version_task"
+    with closing(run_isolated(job, tasks, jobs=default_jobs(), timeout=timeout)) as results:
+        versions = (
+            None if isinstance(result, Failure) else msgpack.decode(result, type=Version)
+            for result in results
+        )
+        for file in files:
+            yield file, next(versions), next(versions)
+
+
+def _compare(file: ChangedFile, old: Version, new: Version) -> Iterator[Change]:
+    before = {node.id: lines for node, lines in zip(old.nodes, old.code, strict=True)}
+    for node, lines in zip(new.nodes, new.code, strict=True) if file.exists else ():
+        if node.id not in before or not file.existed:
+            yield Change(node, ADDED, lines=tuple(line.number for line in lines))
+        elif _texts(lines) != _texts(before[node.id]):
+            gone, come = _difference(before[node.id], lines)
+            change = Change(node, EDITED, lines=tuple(line.number for line in come))
+            if node.type == "file" and _only_import(gone, old) and _only_import(come, new):
+                kept = [n for n in lines if n.number in new.import_lines and n not in come]
+                had, has = _rebound(gone, come, kept)
+                change = replace(change, how=IMPORTS, names=has, former_names=had)
+            yield change
+    remaining = {node.id for node in new.nodes} if file.exists else set()
+    yield from (Change(node, DELETED) for node in old.nodes if node.id not in remaining)
+
+
+def _texts(lines: list[Line]) -> list[str]:
+    return [line.text for line in lines]
+
+
+def _difference(old: list[Line], new: list[Line]) -> tuple[list[Line], list[Line]]:
+    gone, come = [], []
+    for tag, start, end, first, last in SequenceMatcher(
+        None, _texts(old), _texts(new)
+    ).get_opcodes():
+        if tag != "equal":
+            gone += old[start:end]
+            come += new[first:last]
+    return gone, come
+
+
+def _only_import(lines: list[Line], version: Version) -> bool:
+    return all(line.number in version.import_lines for line in lines)
+
+
+def _rebound(*parts: list[Line]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Given the imports that went, came and stayed: the words whose meaning may differ."""
+    old, new, kept = (set(_WORD.findall(" ".join(_texts(lines)))) for lines in parts)
+    if old < new or new < old:
+        kept |= old & new
+    return tuple(sorted(old - kept)), tuple(sorted(new - kept))
+
+
+def _with_renames(changes: list[Change], code: dict[Node, list[Line]]) -> list[Change]:
+    """One deleted and one added symbol with the same code, their names aside, are one symbol."""
+    alike: dict[tuple[str, ...], list[Change]] = defaultdict(list)
+    for change in changes:
+        node = change.node
+        if change.how in (ADDED, DELETED) and node.type == "symbol":
+            words = re.findall(r"[\w$]+|\S", " ".join(_texts(code[node])))
+            alike[node.kind, *("" if word == node.label else word for word in words)].append(change)
+    former = {}
+    for group in alike.values():
+        ends = {change.how: change.node for change in group}
+        if len(group) == len(ends) == 2:
+            former[ends[ADDED].id] = ends[DELETED]
+    paired = {node.id for node in former.values()}
+    return [
+        Change(change.node, RENAMED, former[change.node.id]) if change.node.id in former else change
+        for change in changes
+        if change.node.id not in paired
+    ]

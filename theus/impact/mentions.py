@@ -1,0 +1,137 @@
+"""Find the code that still names something after its edges are gone or have changed.
+
+Invariant: a name that is gone counts only in a file that could see it, where no edge explains it.
+"""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, cached_property
+
+from theus.graph.hierarchy import Kinship
+from theus.graph.spans import nodes_around, nodes_beside
+from theus.model.declarations import FUNCTION_KINDS
+from theus.model.graph import GUESS, Node
+from theus.model.ids import file_id
+from theus.model.impact import Change
+from theus.store.postings.index import SearchIndex
+from theus.text.terms import term, words
+
+_COMMENT = re.compile(r"\s*(#|//|/\*|\* )")
+# A file of such a name is imported by its folder's name.
+_ENTRY_STEMS = ("__init__", "index", "mod")
+
+Mention = tuple[Node, tuple[int, ...]]
+
+
+class Mentions:
+    """`lines` gives a file's lines by its path."""
+
+    def __init__(self, kin: Kinship, lines: Callable[[str], list[str]]) -> None:
+        self._kin, self._lines = kin, lines
+        self._audience = cache(self._find_audience)
+
+    def of_gone(self, gone: Node) -> Iterator[Mention]:
+        """What names a symbol or file that no longer exists."""
+        name = gone.label if gone.type == "symbol" else _module_name(gone.path or "")
+        audience = self._audience(gone.path or "")
+        for nodes in self._files_with(name):
+            if nodes[0].path in audience:
+                for node, lines in self._within(nodes, [name]):
+                    if gone.type == "symbol":
+                        lines = self._unexplained(node, lines, name)
+                    if lines and (gone.type == "symbol" or node.type == "file"):
+                        yield node, lines
+
+    def of_imported(self, change: Change) -> Iterator[Mention]:
+        """The symbols that use an edited import, and those that took it from that file."""
+        reader, file = self._kin.reader, change.node
+        for each in (file, *self._kin.sources(file, "imports")):
+            nodes = nodes_beside(reader, each)
+            names = change.former_names + (change.names if each == file else ())
+            yield from (found for found in self._within(nodes, names) if found[0].type == "symbol")
+
+    def in_tests(self, name: str) -> Iterator[Mention]:
+        """The symbols of tests that have the name in a string, such as a template or a URL."""
+        quoted = re.compile(rf"""["'][^"']*\b{re.escape(name)}\b""")
+        for nodes in self._files_with(name):
+            for node, lines in self._within(nodes, [name]) if nodes[0].kind == "test" else ():
+                text = self._lines(node.path or "")
+                if node.type == "symbol" and any(quoted.search(text[n - 1]) for n in lines):
+                    yield node, lines
+
+    def in_documents(self, name: str, pattern: re.Pattern[str]) -> Iterator[Mention]:
+        """The sections with a line that fits `pattern`, in documents that have the name's words."""
+        for nodes in sorted(self._files_with(name, ("doc",)), key=lambda nodes: nodes[0].id):
+            found: dict[Node, list[int]] = defaultdict(list)
+            for number, line in enumerate(self._lines(nodes[0].path or ""), start=1):
+                if pattern.search(line):
+                    found[(nodes_around(nodes, number) or nodes[:1])[-1]].append(number)
+            yield from ((node, tuple(lines)) for node, lines in found.items())
+
+    @cached_property
+    def _index(self) -> SearchIndex:
+        return SearchIndex(self._kin.reader.connection, self._kin.reader.hidden_units)
+
+    def _files_with(
+        self, name: str, kinds: tuple[str, ...] = ("source", "test")
+    ) -> Iterator[list[Node]]:
+        """The nodes of each file of these kinds that has all the name's words."""
+        index = self._index
+        holders = [
+            set(index.unit_of[index.matches(term(w)).documents].tolist()) for w in words(name)
+        ]
+        for unit in set.intersection(*holders) if holders else range(len(index.firsts)):
+            nodes = self._kin.reader.nodes_of(index.address(int(index.firsts[unit]))[0])
+            if nodes and nodes[0].type == "file" and nodes[0].kind in kinds:
+                yield nodes
+
+    def _find_audience(self, path: str) -> set[str]:
+        """The file's folder, the files that name it, and what imports those at any remove."""
+        folder, kin = posixpath.dirname(path), self._kin
+        heads = (head for head in kin.reader.units().values() if head.startswith("file:"))
+        beside = [head for head in heads if posixpath.dirname(head[len("file:") :]) == folder]
+        files = list(filter(None, map(kin.node, beside)))
+        if not kin.node(file_id(path)):
+            files += (nodes[0] for nodes in self._files_with(_module_name(path)))
+        seen = set(files)
+        for file in files:
+            fresh = [each for each in kin.sources(file, "imports") if each not in seen]
+            seen.update(fresh)
+            files += fresh
+        return {file.path or "" for file in files}
+
+    def _within(self, nodes: list[Node], names: Collection[str]) -> Iterator[Mention]:
+        if not nodes or not names:
+            return
+        pattern = re.compile(rf"(?<![\w$])({'|'.join(map(re.escape, names))})(?![\w$])")
+        found: dict[Node, list[int]] = defaultdict(list)
+        text = self._lines(nodes[0].path or "")
+        likely = {n for name in names for n, line in enumerate(text, start=1) if name in line}
+        for number in sorted(likely):
+            if pattern.search(text[number - 1]) and not _COMMENT.match(text[number - 1]):
+                around = nodes_around(nodes, number)
+                functions = [n for n in around if n.kind in FUNCTION_KINDS]
+                found[(functions or around or nodes[:1])[-1]].append(number)
+        yield from ((node, tuple(lines)) for node, lines in found.items())
+
+    def _unexplained(self, node: Node, lines: tuple[int, ...], name: str) -> tuple[int, ...]:
+        """Less the lines that define a namesake or are known to mean one."""
+        if node.label == name:
+            return ()
+        explained: set[int] = set()
+        for edge in self._kin.edges_from(node.id):
+            target = self._kin.node(edge.target) if edge.confidence != GUESS else None
+            if target and edge.type == "imports":
+                if any(member.label == name for member in self._kin.members(target)):
+                    explained.update(range(min(edge.lines), max(edge.lines) + 1))
+            elif target and target.label == name:
+                explained.update(edge.lines)
+        return tuple(line for line in lines if line not in explained)
+
+
+def _module_name(path: str) -> str:
+    folder, name = posixpath.split(path)
+    stem = name.partition(".")[0] or name
+    return posixpath.basename(folder) if stem in _ENTRY_STEMS and folder else stem

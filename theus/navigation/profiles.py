@@ -1,0 +1,136 @@
+"""Gather what `show` says of a node. Which sections there are depends on what the node is."""
+
+from itertools import islice
+
+from theus.graph.entity_links import declared_by
+from theus.graph.notes import notes_with
+from theus.graph.spans import nodes_beside
+from theus.graph.walking import Step
+from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
+from theus.model.graph import Node
+from theus.model.walks import Doubts, Profile, Reached
+from theus.navigation.calls import CALLEES, CALLERS, CallGraph
+
+# With no test among the callers, tests are looked for this far out, while the callers are few.
+_TEST_DEPTH, _FEW_CALLERS = 4, 100
+
+_Sections = dict[str, list[Reached]]
+
+
+def profile_of(graph: CallGraph, subjects: list[Node], depth: int) -> Profile:
+    node, kin = subjects[0], graph.kin
+    notes = [n for each in subjects for n in notes_with(kin.reader, each)]
+    if node.type == "memory":
+        about = _listed(kin.targets(node, "derived-from"))
+        return Profile(subjects, [], {"about": about}, [node], Doubts(0, 0))
+    if node.kind == "notes":
+        return Profile(subjects, [], {}, kin.targets(node, "contains"), Doubts(0, 0))
+    source = [line for each in subjects for line in graph.excerpts.source(each)]
+    if node.type == "file":
+        sections, doubts = _of_file(graph, node), Doubts(0, 0)
+    else:
+        sections = _relatives(graph, subjects) | _of_calls(graph, subjects, depth)
+        sections = _with_entities(graph, subjects, sections)
+        guesses = graph.doubts(subjects, CALLEES).guesses
+        doubts = graph.doubts(subjects, CALLERS)
+        doubts = Doubts(doubts.guesses + guesses, doubts.unresolved, doubts.paths)
+    return Profile(subjects, source, sections, list(dict.fromkeys(notes)), doubts)
+
+
+def _of_file(graph: CallGraph, file: Node) -> _Sections:
+    reader = graph.kin.reader
+    nodes = nodes_beside(reader, file)
+    depths: dict[str, int] = {}
+    outline = []
+    for node in nodes[1:]:
+        depth = depths.get(node.id, 1)
+        depths |= {
+            edge.target: depth + 1 for edge in reader.edges_from(node.id) if edge.type == "contains"
+        }
+        outline.append(Reached(node, depth=depth))
+    steps = graph.walker.dependents(file, guesses=graph.guesses)
+    importers, tests = _apart(graph, graph.grouped(s for s in steps if s.kind != "mention"))
+    declared = [entity for node in nodes for entity, _ in declared_by(graph.kin, node)]
+    return {
+        "outline": outline,
+        "declares": _listed(sorted(declared, key=lambda each: each.start_line or 0)),
+        "imports": _listed(graph.kin.targets(file, "imports")),
+        "importers": importers,
+        "tests": tests,
+        "mentioned_in": graph.grouped(step for step in steps if step.kind == "mention"),
+    }
+
+
+def _with_entities(graph: CallGraph, subjects: list[Node], sections: _Sections) -> _Sections:
+    """Entities get sections of their own, ahead of the calls."""
+    node, kin = subjects[0], graph.kin
+    if node.type == "entity":
+        head = {"defined_by": sections["defined_by"], CALLEES: sections[CALLEES]}
+        return head | sections
+    steps = [step for each in subjects for step in graph.walker.dependencies(each, guesses=False)]
+    used = graph.grouped(s for s in steps if s.node.type == "entity" and s.kind == "use")
+    callers = sections.get(CALLERS, [])
+    faces = {
+        f"{kind}s": _listed([c.node for c in callers if c.node.kind == kind and c.depth == 1])
+        for kind in ("route", "command")
+    }
+    named = {each.node for section in faces.values() for each in section}
+    declared = [entity for each in subjects for entity, _ in declared_by(kin, each)]
+    faces["declares"] = _listed([entity for entity in declared if entity not in named])
+    if callers:
+        sections[CALLERS] = [each for each in callers if each.node not in named]
+    return faces | sections | {"uses": used}
+
+
+def _relatives(graph: CallGraph, subjects: list[Node]) -> _Sections:
+    node, kin = subjects[0], graph.kin
+    if node.type == "entity":
+        edges = [edge for edge in kin.edges_to(node.id) if edge.type == "defines"]
+        steps = (Step(source, edge) for edge in edges if (source := kin.node(edge.source)))
+        places = graph.grouped(steps)
+        # The card's own source is that of the first.
+        is_quoted = len(edges) == 1 and node.kind != "env"
+        return {"defined_by": _listed([each.node for each in places]) if is_quoted else places}
+    if node.kind in FUNCTION_KINDS:
+        return {
+            "overrides": _listed([n for each in subjects for n in kin.overridden(each)]),
+            "overridden_by": _listed([n for each in subjects for n in kin.overrides(each)]),
+        }
+    return {
+        "members": _listed(kin.members(node)),
+        "bases": _listed(kin.targets(node, "inherit")),
+        "subclasses": _listed(sorted(kin.sources(node, "inherit"), key=kin.is_in_test_file)),
+    }
+
+
+def _of_calls(graph: CallGraph, subjects: list[Node], depth: int) -> _Sections:
+    callers, tests = _apart(graph, graph.within(subjects, CALLERS, depth))
+    others = graph.other_references(subjects)
+    is_called = subjects[0].kind in FUNCTION_KINDS | CLASS_KINDS
+    return {
+        CALLERS if is_called else "users": callers,
+        CALLEES: graph.within(subjects, CALLEES, depth),
+        "tests": tests or _nearest_tests(graph, subjects),
+        "referenced_by": graph.grouped(step for step in others if step.kind == "type"),
+        "mentioned_in": graph.grouped(step for step in others if step.kind == "mention"),
+    }
+
+
+def _nearest_tests(graph: CallGraph, subjects: list[Node]) -> list[Reached]:
+    # A graph of its own, so that the guesses met out there are not counted as the subject's.
+    further = CallGraph(graph.walker, graph.excerpts, guesses=graph.guesses)
+    for level in islice(further.levels(subjects, CALLERS), _TEST_DEPTH):
+        _, tests = _apart(graph, level)
+        if tests or len(level) > _FEW_CALLERS:
+            return tests
+    return []
+
+
+def _apart(graph: CallGraph, found: list[Reached]) -> tuple[list[Reached], list[Reached]]:
+    """What is outside test files, and what is in them."""
+    is_test = graph.kin.is_in_test_file
+    return [r for r in found if not is_test(r.node)], [r for r in found if is_test(r.node)]
+
+
+def _listed(nodes: list[Node]) -> list[Reached]:
+    return [Reached(node) for node in dict.fromkeys(nodes)]

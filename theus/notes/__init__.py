@@ -1,0 +1,1 @@
+"""Remember, recall and forget: the note files, joined to the graph."""

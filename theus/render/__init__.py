@@ -1,0 +1,1 @@
+"""Write results as text, markdown or xml, within a token budget."""

@@ -1,0 +1,1 @@
+"""The map of a repository, and the explorer's data."""

@@ -1,0 +1,108 @@
+"""Find where a repository is entered: its programs, commands, routes and most used interface.
+
+Invariant: each entry point is in main code and states its evidence.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import chain, zip_longest
+
+from msgspec import Struct
+
+from theus.graph.entity_names import reading_order
+from theus.model.declarations import VARIABLE_KINDS
+from theus.model.graph import Node
+from theus.repomap.importance import substance
+from theus.repomap.repo_graph import DOCS, EXAMPLES, MAIN, TESTS, Survey
+from theus.text.terminal import counted
+
+_ENTRY_KINDS = ("route", "command", "service", "table")
+_ASIDE = (TESTS, EXAMPLES, DOCS, "vendored")
+_MOST_INTERFACES, _MOST_IN_A_FILE = 10, 3
+# What a file's use of a symbol says about the symbol being meant for users.
+_WITNESSES = {EXAMPLES: 2.0, DOCS: 2.0, TESTS: 1.0}
+
+
+class Entry(Struct, frozen=True):
+    node: Node
+    evidence: str
+
+
+def entry_points(survey: Survey, paths: Collection[str]) -> list[Entry]:
+    """The kinds of evidence take turns, so that a short list has some of each."""
+    main = [n for n in survey.nodes.values() if n.path in paths and survey.role(n) == MAIN]
+    kinds = _interface(survey, main), _programs(survey, main), *_declared(survey, paths)
+    found: dict[str, Entry] = {}
+    for entry in filter(None, chain.from_iterable(zip_longest(*kinds))):
+        found.setdefault(entry.node.id, entry)
+    return list(found.values())
+
+
+def _programs(survey: Survey, main: list[Node]) -> list[Entry]:
+    found: dict[str | None, Entry] = {}
+    for node in main:
+        if node.type == "file":
+            stem, dot, _ = node.label.partition(".")
+            # A file that other code imports is a module, whatever its name.
+            if any(survey.role(user) == MAIN for user in survey.users.get(node.id, ())):
+                continue
+            if stem.strip("_") == "main":
+                found[node.path] = Entry(node, "main file")
+            elif f"/{node.path}".endswith(f"/bin/{node.label}") or (
+                not dot and node.path == node.label
+            ):
+                found[node.path] = Entry(node, "script")
+        elif node.label in ("main", "Main") and (
+            node.kind == "function" or (node.kind == "method" and "static" in node.signature)
+        ):
+            found[node.path] = Entry(node, "main function")
+    return sorted(found.values(), key=lambda e: ((e.node.path or "").count("/"), e.node.id))
+
+
+def _declared(survey: Survey, paths: Collection[str]) -> Iterator[list[Entry]]:
+    """The entities of each kind, the most used first."""
+    wanted = {
+        entity.id: entity
+        for entity, owner in survey.declared
+        if owner.path in paths and survey.role(owner) not in _ASIDE
+    }
+    for kind in _ENTRY_KINDS:
+        nodes = sorted((node for node in wanted.values() if node.kind == kind), key=reading_order)
+        nodes.sort(key=lambda node: -len(survey.users.get(node.id, ())))
+        yield [Entry(node, _evidence(survey, node)) for node in nodes]
+
+
+def _evidence(survey: Survey, entity: Node) -> str:
+    if len(runs := survey.runs.get(entity.id, [])) == 1:
+        return f"runs {runs[0].label}"
+    users = survey.users.get(entity.id, [])
+    if model := next((user for user in users if user.kind == "model"), None):
+        return f"model {model.label}"
+    count = sum(user.kind != "section" for user in users)
+    return counted(count, "user") if count else "declared"
+
+
+def _interface(survey: Survey, main: list[Node]) -> list[Entry]:
+    """What examples, docs and tests reach for is what a user starts with."""
+    found = []
+    for node in main:
+        if node.type != "symbol" or node.kind in (*VARIABLE_KINDS, "module"):
+            continue
+        users = {(user.path, survey.role(user)) for user in survey.users.get(node.id, ())}
+        witnesses = [role for _, role in users if role in _WITNESSES]
+        parent = survey.nodes.get(survey.parents.get(node.id, ""))
+        is_member = parent is not None and parent.kind != "module"
+        # A member is a way in only if main code hardly uses it.
+        if len(witnesses) < 2 or (is_member and (len(users) - len(witnesses)) * 3 > len(users)):
+            continue
+        weight = sum(_WITNESSES[role] for role in witnesses) * substance(survey, node)
+        roles = ", ".join(sorted(set(witnesses)))
+        found.append((weight, Entry(node, f"in {len(witnesses)} files of {roles}")))
+    found.sort(key=lambda pair: (-pair[0], pair[1].node.id))
+    per_file: Counter[str | None] = Counter()
+    entries = []
+    for _, entry in found:
+        per_file[entry.node.path] += 1
+        if per_file[entry.node.path] <= _MOST_IN_A_FILE:
+            entries.append(entry)
+    return entries[:_MOST_INTERFACES]
