@@ -20,8 +20,8 @@ from pathlib import Path
 
 from theus.graph.notes import note_states
 from theus.indexing.refresh import Refresh
-from theus.indexing.snapshot import Snapshot
-from theus.memory.library import Library
+from theus.indexing.snapshot import IndexSnapshot
+from theus.memory.note_store import NoteStore
 from theus.model.graph import Node
 from theus.notes.anchoring import anchor_in
 from theus.store.reader import Reader
@@ -148,9 +148,9 @@ def is_subject(case: Case, node: Node) -> bool:
 
 def measure(root: Path, seed: int, count: int, least_lines: int) -> list[tuple[Case, str, str]]:
     """Each case, its state, and its outcome: right, missed or wrong symbol."""
-    chance, library = random.Random(seed), Library(str(root))
+    chance, library = random.Random(seed), NoteStore(str(root))
     cases = []
-    with closing(Snapshot(Refresh(str(root)), may_write=True)) as held:
+    with closing(IndexSnapshot(Refresh(str(root)), may_write=True)) as held:
         for number, node in enumerate(choose(held.reader, chance, count, least_lines)):
             anchor = anchor_in(held.reader, node, held.text_of)
             note = library.add(f"Note {number}.", anchors=[anchor], program="benchmark")
@@ -158,7 +158,7 @@ def measure(root: Path, seed: int, count: int, least_lines: int) -> list[tuple[C
     for path in {case.node.path for case in cases}:
         change_file(root, path, [pair for pair in enumerate(cases) if pair[1].node.path == path])
     outcomes = []
-    with closing(Snapshot(Refresh(str(root)), may_write=True)) as held:
+    with closing(IndexSnapshot(Refresh(str(root)), may_write=True)) as held:
         states = note_states(held.reader)
         for case in cases:
             (anchor,) = states[case.note].anchors

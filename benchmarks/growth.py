@@ -25,7 +25,7 @@ from theus import Project
 from theus.cli.shell.parsing import parse as parse_line
 from theus.errors import TheusError
 from theus.indexing.parsing import parse_task
-from theus.indexing.records import Bodies, Parsed, ParseTask
+from theus.indexing.records import LinkInput, ParseResult, ParseTask
 from theus.languages.registry import manifest_reader
 from theus.languages.spec import ManifestError
 from theus.memory.sessions.records import Turn
@@ -47,9 +47,11 @@ class OneFile:
         Path("files", path).write_text(text, encoding="utf-8")
         task = msgpack.encode(ParseTask(os.fsencode(os.path.abspath("files")), path, 1 << 30))
         self._path, self._text = path, text
-        if (content := msgpack.decode(parse_task(task), type=Parsed).content) and content.bodies:
+        if (
+            content := msgpack.decode(parse_task(task), type=ParseResult).content
+        ) and content.bodies:
             self._content, self._declared = content, set(content.declared)
-            bodies = msgpack.decode(unpack(content.bodies), type=Bodies)
+            bodies = msgpack.decode(unpack(content.bodies), type=LinkInput)
             Resolver(self).resolve(path, bodies.references)
 
     def paths(self) -> set[str]:
@@ -90,9 +92,9 @@ def ask(text: str) -> None:
 
 
 def keep_notes(text: str) -> None:
-    from theus.memory.library import Library
+    from theus.memory.note_store import NoteStore
 
-    library = Library(empty_project().root)
+    library = NoteStore(empty_project().root)
     os.makedirs(library.folder)
     Path(library.folder, "facts.md").write_text(text, encoding="utf-8")
     library.add("One more", program="growth")

@@ -181,7 +181,7 @@ def test_a_query_on_a_fresh_index_loads_nothing_heavy(theus, shop):
     assert done.returncode == 0 and "click" in loaded
     assert not loaded & {"rich", "networkx", "tree_sitter", "filelock", "importlib.metadata"}
     assert not loaded & {"dataclasses", "asyncio", "multiprocessing", "subprocess", "tomllib"}
-    assert not loaded & {"theus.memory.library", "theus.extract", "theus.resolve"}
+    assert not loaded & {"theus.memory.note_store", "theus.extract", "theus.resolve"}
 
 
 def test_indexing_an_unchanged_tree_loads_nothing_heavy(shop):

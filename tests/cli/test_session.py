@@ -10,7 +10,7 @@ import pytest
 
 from tests.support import CHECKOUT
 from theus import Project
-from theus.memory.library import Library
+from theus.memory.note_store import NoteStore
 from theus.memory.sessions.records import Turn
 from theus.text.tokens import estimate_tokens
 
@@ -61,7 +61,7 @@ def test_a_lapsed_session_is_found_with_no_further_turn(shop, verb):
     time = (datetime.now(UTC) - timedelta(hours=5)).isoformat()
     Project(shop.root).add_turns([Turn("user", DECISION, time)])
     assert shop.run("context", "--session", "prices").returncode == 0
-    assert Library(shop.root).notes() == []
+    assert NoteStore(shop.root).notes() == []
     found = shop.json(verb, "integer cents")["results"]
     assert {("note", True), ("summary", None)} <= {(n["kind"], n.get("extracted")) for n in found}
 
@@ -108,7 +108,7 @@ def test_two_hundred_turns_stay_within_budget_and_keep_an_early_decision(shop):
         packages.append(project.context(question, session=True, budget=budget).text)
         assert estimate_tokens(packages[-1]) <= budget
     assert "case 196?" in packages[-1]
-    assert [note.extra["extracted"] for note in Library(shop.root).notes()] == [True]
+    assert [note.extra["extracted"] for note in NoteStore(shop.root).notes()] == [True]
     assert len(project.session().turns) == 200
     for session in (True, False):
         later = project.context("How should a refund store prices?", session=session, budget=budget)

@@ -10,7 +10,7 @@ from tests.support import write_files
 from theus import Project, TheusError
 from theus.config.folders import config_dir
 from theus.context.package import render_context
-from theus.memory.library import Library
+from theus.memory.note_store import NoteStore
 from theus.memory.sessions.records import History, Turn
 from theus.text.tokens import estimate_tokens
 
@@ -38,7 +38,7 @@ def own(files):
 
 
 def note(shop, text, **options):
-    return Library(shop.root).add(text, program="test", **options)
+    return NoteStore(shop.root).add(text, program="test", **options)
 
 
 def package(shop, text=TASK, history=None, **options):
@@ -79,7 +79,7 @@ def test_the_parts_come_once_and_in_order(shop, format_name):
 @pytest.mark.parametrize("format_name", FORMATS)
 def test_templates_and_hidden_memory_leave_just_the_code(shop, format_name):
     bare = render_context(Project(shop.root).material(TASK), format_name, 600)
-    library = Library(shop.root)
+    library = NoteStore(shop.root)
     assert all(map(library.ensure, library.standard_files()))
     assert "<!--" in Path(config_dir(), "memory", "persona.md").read_text()
     assert package(shop, format=format_name, budget=600, full=True).text == bare
@@ -90,7 +90,7 @@ def test_templates_and_hidden_memory_leave_just_the_code(shop, format_name):
 
 
 def test_a_line_added_to_a_template_is_in_the_package(shop):
-    library = Library(shop.root)
+    library = NoteStore(shop.root)
     for file in (each for each in library.standard_files() if each.kind == "instruction"):
         library.ensure(file)
         with open(file.path, "a") as opened:

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from theus import Project
-from theus.frameworks.gates import Gates
 from theus.frameworks.inspection import frameworks
+from theus.frameworks.prefilter import Prefilter
 from theus.frameworks.spec import Framework
 
 EXPRESS = "const express = require('express')\nconst app = express()\n"
@@ -49,7 +49,7 @@ def test_gates_open_as_a_search_for_each_word_would():
     every += [Framework(pattern, patterns=(pattern,)) for pattern in patterns]
     pieces = [word for each in every for word in each.words]
     pieces += ["second", "color", "UPPER", "other", "moreb", "@a.get(", "router.put(", "é"] * 9
-    gates, chance = Gates(every), random.Random(9)
+    gates, chance = Prefilter(every), random.Random(9)
     for _ in range(300):
         text = "".join(p[chance.randrange(2) :] for p in chance.sample(pieces, chance.randrange(6)))
         assert [opening.framework for opening in gates.opened("a", text)] == [

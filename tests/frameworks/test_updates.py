@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from theus import Project
-from theus.entities import composing
+from theus.entities import linking
 
 STOREFRONT = Path(__file__).parents[2] / "fixtures/repos/storefront"
 EXPRESS = "const express = require('express')\nconst app = express()\n"
@@ -47,7 +47,7 @@ def test_seeded_edits_give_the_graph_of_a_rebuild(tmp_path):
 
 
 def test_an_edit_works_out_only_the_topics_that_it_bears_on(repo, monkeypatch):
-    topics, compose_topic = [], composing.compose_topic
+    topics, compose_topic = [], linking.compose_topic
 
     def counted(evidence, topic):
         topics.append(topic)
@@ -60,7 +60,7 @@ def test_an_edit_works_out_only_the_topics_that_it_bears_on(repo, monkeypatch):
         assert updated == graph(repo.root, full=True)
         return composed
 
-    monkeypatch.setattr(composing, "compose_topic", counted)
+    monkeypatch.setattr(linking, "compose_topic", counted)
     inline = f"{EXPRESS}app.get('/y', () => db.query('SELECT * FROM a'))\n"
     graph(repo.write({"a.py": APP, "b.js": inline, "c.sql": "CREATE TABLE a (id INT);\n"}).root)
     assert after({"a.py": APP + "def other(): ...\n"}) == []

@@ -5,21 +5,21 @@ from contextlib import closing
 from theus.graph.naming import find
 from theus.graph.notes import note_states
 from theus.indexing.refresh import Refresh
-from theus.indexing.snapshot import Snapshot
-from theus.memory.library import Library
+from theus.indexing.snapshot import IndexSnapshot
+from theus.memory.note_store import NoteStore
 from theus.notes.anchoring import anchor_in
 from theus.search.engine import Searcher
 
 
 def refreshed(repo):
-    return closing(Snapshot(Refresh(str(repo.root.resolve()), jobs=1), may_write=True))
+    return closing(IndexSnapshot(Refresh(str(repo.root.resolve()), jobs=1), may_write=True))
 
 
 def remember(repo, text, *names, scope="project"):
     """Returns the note's id."""
     with refreshed(repo) as held:
         anchors = [anchor_in(held.reader, find(held.reader, name), held.text_of) for name in names]
-    return Library(repo.root).add(text, scope=scope, anchors=anchors, program="test").id
+    return NoteStore(repo.root).add(text, scope=scope, anchors=anchors, program="test").id
 
 
 def fates(repo):

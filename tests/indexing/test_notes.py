@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.indexing.noted import refreshed, remember, search
 from tests.indexing.shop import SHOP, json_files
 from theus import Project
-from theus.memory.library import Library
+from theus.memory.note_store import NoteStore
 from theus.store import scans
 from theus.store.pieces import unpack
 from theus.store.postings.segment import read_segments
@@ -74,7 +74,7 @@ def test_a_forgotten_note_leaves_no_trace(repo):
     # An open connection keeps the write-ahead log from being deleted.
     with closing(sqlite3.connect(cache)) as connection:
         connection.execute("SELECT * FROM revision").fetchall()
-        Library(repo.root).forget([note])
+        NoteStore(repo.root).forget([note])
         assert not search(repo, "zanzibar").results
         for file in store.iterdir():
             assert b"anzibar" not in file.read_bytes() and note.encode() not in file.read_bytes()

@@ -86,14 +86,14 @@ def test_it_ends_with_its_client_in_mid_index(shop, process):
         time.sleep(0.01)
     assert process.communicate(timeout=30) == ("", "")
     assert process.returncode == 0
-    assert [pid for pid in workers if "theus.extract" in read(f"/proc/{pid}/cmdline")] == []
+    assert [pid for pid in workers if "theus.workers" in read(f"/proc/{pid}/cmdline")] == []
     assert Project(shop.root).status().files == 0
 
 
 def workers_of(pid):
     tasks = Path(f"/proc/{pid}/task").iterdir()
     children = [child for task in tasks for child in read(task / "children").split()]
-    return [child for child in children if "theus.extract" in read(f"/proc/{child}/cmdline")]
+    return [child for child in children if "theus.workers" in read(f"/proc/{child}/cmdline")]
 
 
 def read(path):

@@ -9,7 +9,7 @@ import pytest
 
 from theus import Project
 from theus.errors import TheusError
-from theus.memory.library import Library
+from theus.memory.note_store import NoteStore
 from theus.memory.sessions.folder import SessionFolder
 from theus.memory.sessions.records import Turn
 from theus.text.tokens import estimate_tokens
@@ -30,7 +30,7 @@ def hours_ago(hours, turns=TALK):
 
 
 def saved(project, kind):
-    return [note for note in Library(project.root).notes() if note.kind == kind]
+    return [note for note in NoteStore(project.root).notes() if note.kind == kind]
 
 
 def meta_file(session):
@@ -163,7 +163,7 @@ def test_a_writer_killed_while_closing_leaves_each_note_once(project, step):
     with project.snapshot() as notices:
         assert notices == []
     assert (len(saved(project, "note")), len(saved(project, "summary"))) == (1, 1)
-    assert SessionFolder(Library(project.root).folder).newest_open() is None
+    assert SessionFolder(NoteStore(project.root).folder).newest_open() is None
 
 
 def test_concurrent_writers_lose_nothing_and_summarise_once(project):
@@ -187,7 +187,7 @@ def test_concurrent_writers_lose_nothing_and_summarise_once(project):
 
 def test_a_note_file_that_cannot_be_written_costs_no_turn(project):
     project.add_turns(hours_ago(5))
-    (obstacle := Path(Library(project.root).folder, "log.md")).mkdir()
+    (obstacle := Path(NoteStore(project.root).folder, "log.md")).mkdir()
     recorded = project.add_turns([Turn("user", "Hello again")])
     assert (recorded.added, recorded.session.state) == (1, "live")
     assert "notes wait" in recorded.notices[0]
@@ -208,7 +208,7 @@ def test_the_summary_command_sees_no_secret_and_holds_no_lock(project):
     assert "Zebra True False" in entry.text
     assert (recorded.notices, recorded.notes[-1].id) == ([], entry.id)
     assert project.history().turns[0].content == "Meanwhile"
-    files = [path for path in Path(Library(project.root).folder).rglob("*") if path.is_file()]
+    files = [path for path in Path(NoteStore(project.root).folder).rglob("*") if path.is_file()]
     assert [str(path) for path in files if SECRET in path.read_text()] == [recorded.session.file]
 
 

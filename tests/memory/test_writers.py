@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from theus.memory.library import Library
+from theus.memory.note_store import NoteStore
 
-START = "import sys; from theus.memory.library import Library; library = Library(sys.argv[1])\n"
+START = "import sys; from theus.memory.note_store import Library; library = Library(sys.argv[1])\n"
 posix = pytest.mark.skipif(os.name == "nt", reason="needs limits on file size")
 
 
@@ -31,7 +31,7 @@ def test_sixteen_writers(repo):
     for writer in writers:
         print(file=writer.stdin, flush=True)
     assert [writer.communicate()[1] for writer in writers] == [""] * 16
-    notes = Library(repo.root).notes()
+    notes = NoteStore(repo.root).notes()
     assert sorted(int(note.text) for note in notes) == list(range(16))
     assert len(Path(notes[0].file).read_text().splitlines()) == 16
 
@@ -39,7 +39,7 @@ def test_sixteen_writers(repo):
 @posix
 @pytest.mark.parametrize("killed", [False, True])
 def test_a_write_that_stops_halfway(repo, killed):
-    library = Library(repo.root)
+    library = NoteStore(repo.root)
     first = library.add("first", program="t")
     # Past the limit a write fails, or with the signal's default action the process dies in it.
     die = "import signal as s; s.signal(s.SIGXFSZ, s.SIG_DFL)\n" * killed
@@ -54,7 +54,7 @@ def test_a_write_that_stops_halfway(repo, killed):
 
 @posix
 def test_a_change_to_two_files_is_all_or_nothing(repo):
-    library = Library(repo.root)
+    library = NoteStore(repo.root)
     old = library.add("old", scope="global", program="t")
     code = f"library.add('x' * 9000, program='t', replaces='{old.id}')"
     assert "Cannot write notes" in start(repo.root, limit(4096) + code).communicate()[1]

@@ -13,7 +13,7 @@ import pytest
 from tests.reliability.running import exported, posix_only, store_of, strays, theus
 from tests.support import Repo
 from theus import Project
-from theus.store import seal
+from theus.store import integrity
 
 FILES = {"shop/tax.py": 'def rate():\n    """The share that is levied."""\n'}
 
@@ -142,7 +142,7 @@ def test_a_json_file_that_keeps_its_size_and_mtime_is_checked(root):
 
 @posix_only
 def test_index_gives_a_large_cache_the_digest_that_a_query_left_out(repo, root, monkeypatch):
-    monkeypatch.setattr(seal, "_QUICK_BYTES", 0)
+    monkeypatch.setattr(integrity, "_QUICK_BYTES", 0)
     repo.write({"new.py": ""})
     theus(root, "query", "rate")
     os.utime(cache_of(root), (1, 1))

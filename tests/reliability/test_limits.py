@@ -11,7 +11,7 @@ import pytest
 from theus import Project
 from theus.config.limits import MAX_CONFIG_BYTES, MAX_NAME, MAX_NOTE, MAX_TURN
 from theus.errors import TheusError
-from theus.memory.library import Library
+from theus.memory.note_store import NoteStore
 from theus.memory.sessions.records import Turn
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds to RLIMIT_AS")
@@ -93,11 +93,11 @@ def test_a_note_at_the_limit_is_kept_and_a_longer_one_refused(repo):
     text = (LOG * 5)[: MAX_NOTE - 1] + "."
     assert_refused(capped(repo, "remember", "-", input=text + "."), f"{MAX_NOTE:,}", "a file")
     assert capped(repo, "remember", "-", input=text).returncode == 0
-    assert [note.text for note in Library(repo.root).notes()] == [text]
+    assert [note.text for note in NoteStore(repo.root).notes()] == [text]
 
 
 def test_a_stored_note_over_the_limit_still_opens_and_moves(repo):
-    text, library = "long " * (MAX_NOTE // 4) + "end", Library(repo.root)
+    text, library = "long " * (MAX_NOTE // 4) + "end", NoteStore(repo.root)
     os.makedirs(library.folder)
     Path(library.folder, "facts.md").write_text(f"- {text}\n")
     exported = capped(repo, "memory", "export").stdout
@@ -116,7 +116,7 @@ def test_a_turn_of_many_facts_saves_them_all(repo):
     facts = [f"We always use tool{n} for the job." for n in range(600)]
     Project(repo.root).add_turns([Turn("user", " ".join(facts))], budget=1 << 30)
     assert capped(repo, "session", "end").returncode == 0
-    assert [note.text for note in Library(repo.root).notes() if note.kind == "note"] == facts
+    assert [note.text for note in NoteStore(repo.root).notes() if note.kind == "note"] == facts
 
 
 @pytest.mark.parametrize(

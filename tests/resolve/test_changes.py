@@ -10,7 +10,7 @@ from tests.resolve.files import Files
 from tests.support import FIXTURES
 from theus.resolve.changes import changed_keys
 from theus.resolve.resolver import Resolver
-from theus.resolve.workspace import listing_keys
+from theus.resolve.vfs import listing_keys
 
 
 def resolved(files, order=sorted):

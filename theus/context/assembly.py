@@ -14,9 +14,9 @@ from theus.context.contents import Contents, Spent
 from theus.context.history import HISTORY, Thread, thread_of
 from theus.context.material import Material
 from theus.context.package import code_part, render_context
+from theus.context.preamble import INSTRUCTIONS, PERSONA, REPOSITORY, RULES, TOOLS, USER
 from theus.context.recalled import RECALL, Recalled, recall_block, wording
 from theus.context.sharing import MAP, Printed, share_standing, standing_cap
-from theus.context.standing import INSTRUCTIONS, PERSONA, REPOSITORY, RULES, TOOLS, USER
 from theus.render.budget import Attempt, cut_words, settle, tallies
 from theus.render.formats import FORMATS
 from theus.text.terminal import counted

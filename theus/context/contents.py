@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from theus.context.material import Material, material_data
-from theus.context.standing import REPOSITORY, Standing
+from theus.context.preamble import REPOSITORY, Preamble
 from theus.memory.sessions.records import History
 from theus.memory.sessions.spoken_secrets import masked
 from theus.render.notes import Memories, Memory, memories_data
@@ -16,7 +16,7 @@ class Contents(Struct, frozen=True):
     """`recalled` is in the order of its claim on room. With `full`, no lean cap applies."""
 
     task: str
-    standing: Standing
+    standing: Preamble
     recalled: list[Memory]
     material: Material
     history: History | None = None

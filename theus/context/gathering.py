@@ -12,7 +12,7 @@ from theus.context.material import ANSWER, CALLEE, CALLER, CHANGED, MEMBER, TEST
 from theus.context.note_pile import NotePile
 from theus.graph.excerpts import Excerpts
 from theus.graph.walking import RUNNING, Step, Walker
-from theus.impact.dependents import Hops
+from theus.impact.dependents import ReverseDependencies
 from theus.impact.reach import spread
 from theus.impact.selection import Suite
 from theus.model.declarations import CLASS_KINDS, VARIABLE_KINDS
@@ -59,7 +59,7 @@ class Gatherer:
 
     def add_changes(self, changes: Sequence[Change]) -> None:
         changes = [change for change in changes if self._is_wanted(change.node.path or "")]
-        hops = Hops(self._reader, self._text_of, guesses=False)
+        hops = ReverseDependencies(self._reader, self._text_of, guesses=False)
         for change in changes:
             node = change.node
             if change.how == DELETED:

@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from theus.context.candidates import SnippetCandidate, head_of, offers_of
 from theus.context.material import ANSWER, CHANGED, Material, Piece
-from theus.context.offers import Offer, head_of, offers_of
 from theus.model.graph import Node
 from theus.render.budget import Attempt, cut_words, settle, tallies
 from theus.render.cards import clipped, name_of
 from theus.render.formats import FORMATS
 from theus.render.notes import NOTE_WIDTHS
-from theus.render.snippets import Sheet, render_sheet
+from theus.render.snippets import FileSnippet, render_sheet
 from theus.text.tokens import estimate_tokens
 
 # One more file is sure of a place for each so many tokens, up to a limit.
@@ -50,7 +50,7 @@ def render_context(material: Material, format_name: str, budget: int) -> str:
 def code_part(material: Material, format_name: str, room: int) -> CodePart:
     """The files, then the notes, in at most `room` tokens."""
     draft = _Draft(material, format_name, room)
-    wishes: list[tuple[float, Offer | tuple[int, int]]] = [
+    wishes: list[tuple[float, SnippetCandidate | tuple[int, int]]] = [
         (offer.worth, offer) for offer in _offers(material, room)
     ]
     wishes += (
@@ -60,14 +60,16 @@ def code_part(material: Material, format_name: str, room: int) -> CodePart:
     )
     misses = 0
     for _, wish in sorted(wishes, key=lambda each: -each[0]):
-        fits = draft.add_lines(wish) if isinstance(wish, Offer) else draft.add_note(*wish)
+        fits = (
+            draft.add_lines(wish) if isinstance(wish, SnippetCandidate) else draft.add_note(*wish)
+        )
         misses = 0 if fits else misses + 1
         if misses > _MOST_MISSES and draft.room < room // 20:
             break
     return CodePart(draft.text(), draft.cuts())
 
 
-def _offers(material: Material, room: int) -> Iterator[Offer]:
+def _offers(material: Material, room: int) -> Iterator[SnippetCandidate]:
     most = min(_MOST_LEADING, 1 + room // _TOKENS_A_FILE)
     led: set[str | None] = set()
     outlined = {piece.node.id: piece.weight for piece in material.pieces if piece.is_outlined}
@@ -79,7 +81,7 @@ def _offers(material: Material, room: int) -> Iterator[Offer]:
         yield from offers_of(piece, material.sources[path or ""], leads=leads, owner_weight=owner)
     for rank, node in enumerate(material.gone):
         piece = Piece(node, CHANGED, 1, remark=_deletion(node))
-        yield Offer(5 / (1 + rank / 10), piece, ())
+        yield SnippetCandidate(5 / (1 + rank / 10), piece, ())
 
 
 def _deletion(node: Node) -> str:
@@ -98,13 +100,13 @@ class _Draft:
         changed: dict[str | None, set[int]] = defaultdict(set)
         for piece in material.pieces:
             changed[piece.node.path].update(piece.focus if piece.role == CHANGED else ())
-        self._sheets: dict[str, Sheet] = {}
+        self._sheets: dict[str, FileSnippet] = {}
         for node in (*(piece.node for piece in material.pieces), *material.gone):
             if (path := node.path or "") not in self._sheets:
                 texts = material.sources.get(path, [])
-                self._sheets[path] = Sheet(node, texts, frozenset(changed[path]))
+                self._sheets[path] = FileSnippet(node, texts, frozenset(changed[path]))
 
-    def add_lines(self, offer: Offer) -> bool:
+    def add_lines(self, offer: SnippetCandidate) -> bool:
         path, remark = offer.piece.node.path or "", offer.piece.remark
         old = self._sheets[path]
         fresh = {n for n in offer.numbers if n not in old.numbers and old.texts[n - 1]}

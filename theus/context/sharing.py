@@ -6,7 +6,7 @@ printed of a document is its start, and a cut is marked.
 
 from msgspec import Struct
 
-from theus.context.standing import (
+from theus.context.preamble import (
     INSTRUCTIONS,
     PERSONA,
     REPOSITORY,
@@ -14,7 +14,7 @@ from theus.context.standing import (
     TOOLS,
     USER,
     Document,
-    Standing,
+    Preamble,
     map_forms,
 )
 from theus.render.sections import CUT_MARK, fits, most_that_fit, opening, quoted, section
@@ -50,7 +50,7 @@ def standing_cap(budget: int, standing_tokens: int) -> int:
     return min(standing_tokens, budget // 4)
 
 
-def share_standing(standing: Standing, format_name: str, room: int) -> list[Printed]:
+def share_standing(standing: Preamble, format_name: str, room: int) -> list[Printed]:
     documents = sorted(standing.documents, key=lambda each: list(_TITLES).index(each.part))
     maps = [
         section(format_name, MAP, "Memory files, to read on demand", quoted(format_name, form))

@@ -2,8 +2,8 @@
 
 import re
 
+from theus.entities.locations import Things
 from theus.entities.strings import pieces_of
-from theus.entities.things import Things
 from theus.extract.lowering import Lowering
 from theus.model.declarations import VARIABLE_KINDS, Declaration
 

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node, Parser
 
-from theus.entities.clues import At
+from theus.entities.facts import At
 from theus.entities.indentation import entry_spans, opened_key, shallow_lines
 from theus.entities.shapes import text_of
 from theus.entities.source import Source

@@ -5,16 +5,16 @@ Invariant: a value never leaves the reader that saw it.
 
 import re
 
-from theus.entities.clues import At, Clue, Declared
 from theus.entities.documents import Item
-from theus.entities.evidence import Evidence
-from theus.entities.findings import Findings
+from theus.entities.entity_graph import EntityGraph
+from theus.entities.fact_index import FactIndex
+from theus.entities.facts import At, DeclaredEntity, EntityFact
 from theus.entities.source import Source
 
 NAME = re.compile(r"[^\W\d][\w.-]*")
 
 
-class VariableRead(Clue):
+class VariableRead(EntityFact):
     """The variable is there whether or not a file declares it."""
 
     name: str
@@ -22,7 +22,7 @@ class VariableRead(Clue):
 
 def declare_variable(file: Source, name: str, line: int) -> None:
     if NAME.fullmatch(name):
-        file.add(Declared(At("", line, line), "env", name))
+        file.add(DeclaredEntity(At("", line, line), "env", name))
 
 
 def variables_in(block: Item) -> list[tuple[str, int]]:
@@ -34,6 +34,6 @@ def variables_in(block: Item) -> list[tuple[str, int]]:
     return [(name, line) for name, line in found if NAME.fullmatch(name)]
 
 
-def compose(evidence: Evidence, findings: Findings) -> None:
+def compose(evidence: FactIndex, findings: EntityGraph) -> None:
     for file, clue in evidence.each(VariableRead):
         findings.use(file, clue.at, findings.assume(file, "env", clue.name))

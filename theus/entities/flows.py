@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from theus.entities.assignments import holder_of, outcomes
-from theus.entities.clues import Flow
+from theus.entities.facts import Flow
 from theus.entities.shapes import call_around, short_text, text_of
 from theus.entities.source import Code
-from theus.model.clues import Ref
 from theus.model.declarations import VARIABLE_KINDS
+from theus.model.entity_facts import Ref
 
 _MAX_OCCURRENCES = 5000
 _MAX_NAME_BYTES = 80

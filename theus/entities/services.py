@@ -3,16 +3,16 @@
 import posixpath
 from collections import defaultdict
 
-from theus.entities.clues import Clue, Declared, Manifest
-from theus.entities.evidence import Evidence, Found
-from theus.entities.findings import Findings
+from theus.entities.entity_graph import EntityGraph
+from theus.entities.fact_index import FactIndex, Found
+from theus.entities.facts import DeclaredEntity, EntityFact, ProjectManifest
 from theus.model.graph import INFERRED
 from theus.model.ids import entity_id, file_id
 
 _KIND = "service"
 
 
-class Service(Clue):
+class Service(EntityFact):
     """One file's word on a service. Refs to files are likeliest first."""
 
     name: str
@@ -29,13 +29,13 @@ class Service(Clue):
     dependencies: list[tuple[str, int]]
 
 
-class Start(Clue):
+class Start(EntityFact):
     """A recipe for an image says what the image runs."""
 
     files: list[int]
 
 
-def compose(evidence: Evidence, findings: Findings) -> None:
+def compose(evidence: FactIndex, findings: EntityGraph) -> None:
     services = sorted(evidence.each(Service), key=_precedence)
     for file, service in services:
         signature = f"{_KIND} {service.name} {service.origin}".rstrip()
@@ -54,14 +54,14 @@ def _precedence(found: Found[Service]) -> tuple[bool, bool, int, int]:
 
 
 class _Links:
-    def __init__(self, evidence: Evidence, findings: Findings) -> None:
+    def __init__(self, evidence: FactIndex, findings: EntityGraph) -> None:
         self._findings = findings
         self._manifests: dict[str, list[str]] = defaultdict(list)
         self._variables: dict[str, list[str]] = defaultdict(list)
         self._starts: dict[str, list[str]] = defaultdict(list)
-        for file, _ in evidence.each(Manifest):
+        for file, _ in evidence.each(ProjectManifest):
             self._manifests[f"{posixpath.dirname(file.path)}/"].append(file_id(file.path))
-        for file, clue in evidence.each(Declared):
+        for file, clue in evidence.each(DeclaredEntity):
             if clue.kind == "env":
                 self._variables[file.path].append(clue.name)
         for file, start in evidence.each(Start):

@@ -13,18 +13,18 @@ from msgspec.msgpack import encode
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from theus.entities.clues import At, Text, sort_name
+from theus.entities.facts import At, Text, sort_name
+from theus.entities.locations import Things
 from theus.entities.shapes import Call, bare, call_of, line_of
 from theus.entities.strings import pieces_of
-from theus.entities.things import Things
 from theus.extract.grammar import Captures, Settings
 from theus.languages.readers import children
-from theus.model.clues import Clues, Ref
+from theus.model.entity_facts import EntityFacts, Ref
 from theus.model.expressions import CALLED
 
 if TYPE_CHECKING:
     from theus.extract.lowering import Lowering
-    from theus.extract.scopes import Draft, Regions
+    from theus.extract.scopes import DraftDeclaration, Regions
 
 _T = TypeVar("_T")
 
@@ -71,9 +71,9 @@ class Source:
         ref = Ref(path="" if path == "." else path, exported=exported)
         return 0 if is_outside else self.intern(ref)
 
-    def clues(self) -> Clues | None:
+    def clues(self) -> EntityFacts | None:
         sorts = {name: encode(clues) for name, clues in sorted(self._clues.items())}
-        return Clues(sorts, list(self._refs)) if sorts else None
+        return EntityFacts(sorts, list(self._refs)) if sorts else None
 
 
 class Code(Source):
@@ -131,7 +131,7 @@ class Code(Source):
         """A ref to an expression that was built with `reader.table`."""
         return self.intern(Ref(expression))
 
-    def declared(self, draft: Draft) -> int:
+    def declared(self, draft: DraftDeclaration) -> int:
         return self.named(self.reader.declared(draft))
 
     def symbol(self, node: Node) -> int:
@@ -194,7 +194,7 @@ class Code(Source):
         return self.intern(ref) if ref and not ref.site and ref.parameter < 0 else 0
 
     @cached_property
-    def _typed(self) -> dict[int, list[Draft]]:
+    def _typed(self) -> dict[int, list[DraftDeclaration]]:
         typed = defaultdict(list)
         for draft in self.reader.binder.drafts:
             if draft.origins and (written := draft.origins[0].type):
@@ -202,5 +202,5 @@ class Code(Source):
         return typed
 
     @cached_property
-    def _symbols(self) -> dict[str, Draft]:
+    def _symbols(self) -> dict[str, DraftDeclaration]:
         return {draft.key: draft for draft in self.reader.binder.drafts if draft.key}

@@ -22,7 +22,7 @@ class Export(Struct, frozen=True):
     notices: list[str]
 
 
-class Format(NamedTuple):
+class ExportFormat(NamedTuple):
     write: Callable[[Subgraph], str]
     suffixes: tuple[str, ...]
     # Why the format's own tools may not show this graph, given its text.
@@ -30,14 +30,14 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "graphml": Format(graphml.write, (".graphml",)),
-    "dot": Format(dot.write, (".dot", ".gv"), dot.warnings),
-    "mermaid": Format(mermaid.write, (".mmd", ".mermaid"), mermaid.warnings),
-    "json": Format(node_link.write, (".json",)),
+    "graphml": ExportFormat(graphml.write, (".graphml",)),
+    "dot": ExportFormat(dot.write, (".dot", ".gv"), dot.warnings),
+    "mermaid": ExportFormat(mermaid.write, (".mmd", ".mermaid"), mermaid.warnings),
+    "json": ExportFormat(node_link.write, (".json",)),
 }
 
 
-def format_named(name: str) -> Format:
+def format_named(name: str) -> ExportFormat:
     if name not in FORMATS:
         raise TheusError(f"There is no format {name!r}. Use one of: {', '.join(FORMATS)}.")
     return FORMATS[name]

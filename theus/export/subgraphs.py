@@ -14,7 +14,7 @@ from theus.store.scans import all_edges
 _HOLDING = ("defines", "contains")
 
 
-class Cutter:
+class SubgraphBuilder:
     """Afterwards, `guesses_left` counts the guesses that were left out at the cutout's nodes."""
 
     def __init__(self, reader: Reader, is_wanted: Callable[[Node], bool], *, guesses: bool) -> None:

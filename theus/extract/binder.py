@@ -16,7 +16,7 @@ from theus.extract.definitions import (
     names_of,
 )
 from theus.extract.grammar import ABSENT, Parsed, captured
-from theus.extract.outline import Entry, Outline
+from theus.extract.outline import Outline, OutlineEntry
 from theus.extract.scopes import (
     BLOCK,
     CLASS,
@@ -24,12 +24,12 @@ from theus.extract.scopes import (
     NAMESPACE,
     VISIBLE,
     Binding,
-    Draft,
+    DraftDeclaration,
     Origin,
     Scope,
 )
 from theus.languages.readers import unquoted
-from theus.languages.syntax import Reader, Steps, Syntax
+from theus.languages.syntax import LoweringContext, Steps, Syntax
 from theus.model.declarations import ALIAS, FUNCTION_KINDS, HOLDER, PROTOTYPE, VARIABLE_KINDS
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE
 
@@ -39,12 +39,12 @@ _WORD = re.compile(r"\w+")
 
 
 class Binder:
-    def __init__(self, outline: Outline, syntax: Syntax, reader: Reader) -> None:
+    def __init__(self, outline: Outline, syntax: Syntax, reader: LoweringContext) -> None:
         self.outline, self.syntax, self.reader = outline, syntax, reader
         self.scope_at = outline.regions.at
-        self.drafts: list[Draft] = []
+        self.drafts: list[DraftDeclaration] = []
         self.roles = _ROLES | dict(syntax.roles)
-        self._latest: dict[tuple[Scope, str, str], Draft] = {}
+        self._latest: dict[tuple[Scope, str, str], DraftDeclaration] = {}
 
     def bind_all(self, parsed: Parsed) -> None:
         for node, captures, _ in parsed.each("type_parameter"):
@@ -76,9 +76,9 @@ class Binder:
                 if len(bindings) > 1:
                     bindings.sort(key=VISIBLE)
 
-    def draft(self, name: str, kind: str, node: Node, home: Scope) -> Draft:
+    def draft(self, name: str, kind: str, node: Node, home: Scope) -> DraftDeclaration:
         """A declaration without a node of the graph."""
-        return self._added(Draft(name, kind, node, home, {}, hidden=True))
+        return self._added(DraftDeclaration(name, kind, node, home, {}, hidden=True))
 
     def alias(self, name: str, target: int | Callable[[], int], at: Node, roles: int) -> None:
         scope = self.scope_at(at.start_byte)
@@ -100,7 +100,7 @@ class Binder:
         if draft.kind in VARIABLE_KINDS:
             add_origin(draft.origins, origin)
 
-    def member(self, home: Scope, name: str) -> Draft | None:
+    def member(self, home: Scope, name: str) -> DraftDeclaration | None:
         return self._latest.get((home, "", name))
 
     def names_in(self, pattern: Node) -> Iterable[tuple[Node, Steps]]:
@@ -117,14 +117,14 @@ class Binder:
         binding.compute = lambda: reader.table.type_variable(name, reader.type(bound))
         scope.bind(name, binding)
 
-    def _destructured(self, entry: Entry, pattern: Node) -> None:
+    def _destructured(self, entry: OutlineEntry, pattern: Node) -> None:
         names = entry.captures["name"]
         unpacks = "unpacks" in entry.settings and len(names) > 1
         position: Steps = (names.index(pattern),) if unpacks else ()
         for name, steps in self.names_in(pattern):
             self._variable(entry, name, name.start_byte, position + steps)
 
-    def _variable(self, entry: Entry, name: Node | None, start: int, steps: Steps) -> None:
+    def _variable(self, entry: OutlineEntry, name: Node | None, start: int, steps: Steps) -> None:
         captures, settings = entry.captures, entry.settings
         value, within = captures.get("value", ABSENT)[0], captures.get("within", ABSENT)[0]
         origin = Origin(captures.get("type", ABSENT)[0], value, "", steps)
@@ -161,7 +161,7 @@ class Binder:
 
     def _define(
         self,
-        entry: Entry,
+        entry: OutlineEntry,
         name_node: Node | None,
         kind: str,
         home: Scope,
@@ -182,7 +182,9 @@ class Binder:
         if origin and is_plain_variable and self._reassigned(home, name, previous, origin):
             return
 
-        draft = Draft(name, kind_of(kind, label, home, owner), entry.node, home, settings, label)
+        draft = DraftDeclaration(
+            name, kind_of(kind, label, home, owner), entry.node, home, settings, label
+        )
         draft.name_node, draft.owner, draft.owner_name = name_node, owner, owner_name
         draft.hidden = "hidden" in settings or not label or kind == "extension"
         draft.hidden = draft.hidden or (kind == "field" and is_inline_type(home))
@@ -194,7 +196,9 @@ class Binder:
             if not owner:
                 self._bind_definition(draft)
 
-    def _reassigned(self, home: Scope, name: str, previous: Draft | None, origin: Origin) -> bool:
+    def _reassigned(
+        self, home: Scope, name: str, previous: DraftDeclaration | None, origin: Origin
+    ) -> bool:
         """Whether it only assigns to a name that is defined or imported already."""
         if not self.syntax.assignment_declares:
             return False
@@ -204,12 +208,12 @@ class Binder:
             add_origin(previous.origins, origin)
         return True
 
-    def _added(self, draft: Draft) -> Draft:
+    def _added(self, draft: DraftDeclaration) -> DraftDeclaration:
         draft.index, draft.roles = len(self.drafts), self.roles.get(draft.kind, ANY_ROLE)
         self.drafts.append(draft)
         return draft
 
-    def _bind_definition(self, draft: Draft) -> None:
+    def _bind_definition(self, draft: DraftDeclaration) -> None:
         home, syntax, node = draft.home, self.syntax, draft.node
         # These are found by the resolver, which also sees other files and base classes.
         if home.kind == CLASS and syntax.class_scope != "body" and not is_module(home):
@@ -254,7 +258,9 @@ class Binder:
                 scope.bind(reader.text(name), binding)
 
 
-def _fill(draft: Draft, entry: Entry, scope: Scope | None, origin: Origin | None) -> None:
+def _fill(
+    draft: DraftDeclaration, entry: OutlineEntry, scope: Scope | None, origin: Origin | None
+) -> None:
     """Give a definition its parts: body, bases, flags, scope and value."""
     captures = entry.captures
     draft.body, draft.extends = captures.get("body", ABSENT)[0], captures.get("extends", ABSENT)[0]
@@ -278,5 +284,5 @@ def add_origin(origins: list[Origin], origin: Origin) -> None:
         origins.append(origin)
 
 
-def _takes_receiver(draft: Draft) -> bool:
+def _takes_receiver(draft: DraftDeclaration) -> bool:
     return draft.kind == "method" and "no_receiver" not in draft.settings

@@ -23,7 +23,7 @@ _FRAMES = 5000
 Inspect = Callable[[Lowering, Regions[str], list[Declaration]], None]
 
 
-class Code(NamedTuple):
+class ExtractedCode(NamedTuple):
     doc: str
     symbols: list[Symbol]
     problem: str
@@ -31,7 +31,9 @@ class Code(NamedTuple):
     bodies: Bodies
 
 
-def read_code(path: str, text: str, language: str, syntax: Syntax, inspect: Inspect | None) -> Code:
+def read_code(
+    path: str, text: str, language: str, syntax: Syntax, inspect: Inspect | None
+) -> ExtractedCode:
     """`inspect` sees the file while its names can still be looked up."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
     if syntax.unwrap:
@@ -71,4 +73,4 @@ def read_code(path: str, text: str, language: str, syntax: Syntax, inspect: Insp
         problem = f"parsed in part: nested more than {MAX_TREE_DEPTH:,} levels deep"
     own = Declarations(language, expressions[:declared], declarations)
     reader.release()
-    return Code(doc, symbols, problem, own, bodies)
+    return ExtractedCode(doc, symbols, problem, own, bodies)

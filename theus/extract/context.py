@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from theus.extract.grammar import Captures
 from theus.extract.scopes import CLASS, Scope
-from theus.languages.table import RESULT
+from theus.languages.arena import RESULT
 from theus.model.expressions import UNKNOWN, Op
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _MAX_WRAPPERS = 12
 
 
-class Context:
+class FileContext:
     def __init__(self, reader: Lowering) -> None:
         self._reader = reader
         self._depth = 0

@@ -3,7 +3,7 @@
 import re
 
 from theus.extract.lowering import Lowering
-from theus.extract.scopes import CLASS, FUNCTION, NAMESPACE, Draft
+from theus.extract.scopes import CLASS, FUNCTION, NAMESPACE, DraftDeclaration
 from theus.model.declarations import (
     ADDED_BASE,
     ALIAS,
@@ -28,7 +28,7 @@ def make_declarations(reader: Lowering) -> list[Declaration]:
     return declarations
 
 
-def _declaration(draft: Draft, reader: Lowering) -> Declaration:
+def _declaration(draft: DraftDeclaration, reader: Lowering) -> Declaration:
     table, scope, home = reader.table, draft.scope, draft.home
     declaration = Declaration(
         draft.name, draft.kind, DETACHED, draft.key, draft.roles, draft.flags, 0
@@ -86,7 +86,7 @@ def _declaration(draft: Draft, reader: Lowering) -> Declaration:
     return declaration
 
 
-def _literal(draft: Draft, source: bytes) -> str | None:
+def _literal(draft: DraftDeclaration, source: bytes) -> str | None:
     node = draft.origins[0].value if len(draft.origins) == 1 else None
     found = node and _LITERAL.fullmatch(source, node.start_byte, node.end_byte)
     return found[2].decode() if found else None

@@ -3,10 +3,10 @@
 from tree_sitter import Node
 
 from theus.extract.grammar import Settings
-from theus.extract.outline import Entry
+from theus.extract.outline import OutlineEntry
 from theus.extract.scopes import CLASS, FUNCTION, NAMESPACE, Scope
 from theus.languages.readers import unquoted
-from theus.languages.syntax import Reader, Syntax
+from theus.languages.syntax import LoweringContext, Syntax
 from theus.model import declarations as declared
 
 # For `(#set! scope NAME)`: the kinds of scope that a name is lifted to.
@@ -24,7 +24,9 @@ _FLAGS = {
 }
 
 
-def names_of(entry: Entry, written: str, reader: Reader, syntax: Syntax) -> tuple[str, str]:
+def names_of(
+    entry: OutlineEntry, written: str, reader: LoweringContext, syntax: Syntax
+) -> tuple[str, str]:
     """Its label, and the name that it is looked up by."""
     label = name = written if written.isidentifier() else unquoted(written)
     if settings := entry.settings:

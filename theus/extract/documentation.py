@@ -4,8 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from theus.extract.scopes import Draft
-from theus.languages.syntax import Reader
+from theus.extract.scopes import DraftDeclaration
+from theus.languages.syntax import LoweringContext
 
 _MAX_SIGNATURE, _MAX_VALUE_SIGNATURE, _MAX_DOC = 300, 120, 600
 _MARKERS = re.compile(r"^\s*(?:/\*+!?|//[/!]*|#+:?|--+\s?[|^]?|\{-\|?|\*+(?!/))?|(?:\*+/|-\})\s*$")
@@ -17,7 +17,7 @@ _LEADING_ANNOTATIONS = re.compile(
 )
 
 
-def signature(draft: Draft, source: bytes, start: int) -> str:
+def signature(draft: DraftDeclaration, source: bytes, start: int) -> str:
     end = draft.body.start_byte if draft.body else draft.node.end_byte
     whole = draft.body is not None or "prototype" in draft.settings
     limit = _MAX_SIGNATURE if whole else _MAX_VALUE_SIGNATURE
@@ -55,7 +55,7 @@ def shortened(text: str, limit: int) -> str:
 class Comments:
     """The comments that stand on lines of their own."""
 
-    def __init__(self, nodes: list[Node], source: bytes, reader: Reader) -> None:
+    def __init__(self, nodes: list[Node], source: bytes, reader: LoweringContext) -> None:
         self._source, self._reader = source, reader
         self._by_last_row: dict[int, Node] = {}
         for node in nodes:

@@ -11,8 +11,8 @@ from msgspec.msgpack import encode
 from theus.extract.prose import interleaved, section_symbols
 from theus.languages.registry import manifest_reader
 from theus.languages.spec import Language, ManifestError
-from theus.model.clues import Clues
 from theus.model.declarations import Bodies, EntityUse, namespace_keys, shared_keys, signed
+from theus.model.entity_facts import EntityFacts
 from theus.model.facts import FileFacts
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Inspector(Protocol):
     def code(self, reader: "Lowering", keys: "Regions[str]", own: "list[Declaration]") -> None:
         """Called first, if the file is parsed."""
 
-    def finish(self, packages: list[str] | None) -> tuple[Clues | None, str]:
+    def finish(self, packages: list[str] | None) -> tuple[EntityFacts | None, str]:
         """The clues, and why some may be missing. A manifest has the `packages` it asks for."""
 
 

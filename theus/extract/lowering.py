@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from theus.extract.binder import Binder
 from theus.extract.grammar import Captures, Parsed
-from theus.extract.names import MAX_NESTING, Names
+from theus.extract.names import MAX_NESTING, LexicalNames
 from theus.extract.outline import Outline
 from theus.extract.scopes import (
     CLASS,
@@ -17,13 +17,13 @@ from theus.extract.scopes import (
     FUNCTION,
     NAMESPACE,
     Binding,
-    Draft,
+    DraftDeclaration,
     Origin,
     Scope,
 )
+from theus.languages.arena import RECEIVER, ExprArena
 from theus.languages.readers import children
 from theus.languages.syntax import Syntax
-from theus.languages.table import RECEIVER, Table
 from theus.model.declarations import ALIAS, HOLDER, STATIC, WILDCARD
 from theus.model.expressions import ANY_ROLE, CALLED, SELF, TYPE, UNKNOWN, VALUE, Op
 
@@ -39,11 +39,11 @@ class Lowering:
     def __init__(self, path: str, text: str, source: bytes, parsed: Parsed, syntax: Syntax) -> None:
         self.path, self.syntax, self.source = path, syntax, source
         self._ascii = text if len(text) == len(source) else None
-        self.table = Table(DECLARED_DEPTH)
+        self.table = ExprArena(DECLARED_DEPTH)
         self.outline = Outline(parsed, syntax, self)
         self.binder = Binder(self.outline, syntax, self)
         self.scope_at = self.outline.regions.at
-        self.names = Names(self)
+        self.names = LexicalNames(self)
         self._plain_names, self._dotted = syntax.names, syntax.dotted
         self.calls = {
             captures["call"][0].id: captures
@@ -51,7 +51,7 @@ class Lowering:
             for captures in pattern.matches
         }
         # Nodes whose meaning is settled ahead of lowering: definitions and imports.
-        self.settled: dict[int, int | Draft] = {}
+        self.settled: dict[int, int | DraftDeclaration] = {}
         self.imports: list[tuple[int, int, int]] = []
         self.extra_references: list[tuple[str, Callable[[], int], Node]] = []
         # The values that the file itself stands for, to those who import it.
@@ -185,10 +185,10 @@ class Lowering:
     def refer(self, kind: str, target: Callable[[], int], at: Node) -> None:
         self.extra_references.append((kind, target, at))
 
-    def declared(self, draft: Draft) -> int:
+    def declared(self, draft: DraftDeclaration) -> int:
         return self.table.add(_DECLARED, "", draft.index)
 
-    def receiver(self, draft: Draft) -> int:
+    def receiver(self, draft: DraftDeclaration) -> int:
         """An instance of a class, or of the owner that a member is written for."""
         if draft.receiver:
             return draft.receiver

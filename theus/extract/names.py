@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from theus.extract.context import Context
+from theus.extract.context import FileContext
 from theus.extract.scopes import BLOCK, CLASS, FILE, FUNCTION, Binding, Scope, binding_at
 from theus.model.declarations import EXTENSION_MARK, WILDCARD
 from theus.model.expressions import SELF, TYPE, UNKNOWN, VALUE, Op
@@ -42,12 +42,12 @@ class _Spellings(dict[bytes, tuple[str, ...]]):
 _spellings = cache(_Spellings)
 
 
-class Names:
+class LexicalNames:
     def __init__(self, reader: Lowering) -> None:
         self._reader, self._syntax, self._table = reader, reader.syntax, reader.table
         self._starts, self._scopes = reader.outline.regions.starts, reader.outline.regions.values
         self._implicit = reader.syntax.class_scope == "methods"
-        self.context = Context(reader)
+        self.context = FileContext(reader)
         # For each name: where a test of its type is settled, what follows, and the tested name.
         self.narrowings: dict[str, list[tuple[int, int, Callable[[int], int], Node]]] = {}
         # Names that mean the same all through the file.

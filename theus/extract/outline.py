@@ -12,14 +12,14 @@ from tree_sitter import Node
 
 from theus.extract.grammar import ABSENT, Captures, Parsed, Settings, captured
 from theus.extract.scopes import BLOCK, CLASS, FILE, FUNCTION, NAMESPACE, Regions, Scope
-from theus.languages.syntax import Reader, Syntax
+from theus.languages.syntax import LoweringContext, Syntax
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 
 _SCOPED = frozenset({*FUNCTION_KINDS, *CLASS_KINDS, "extension", "type"})
 _QUALIFIER = re.compile(r"\s*(?:::|\\|\.)\s*")
 
 
-class Entry(Struct, eq=False):
+class OutlineEntry(Struct, eq=False):
     """A definition, a local or an alias, as the query describes it."""
 
     kind: str
@@ -33,7 +33,7 @@ class Entry(Struct, eq=False):
 
 
 class Outline:
-    def __init__(self, parsed: Parsed, syntax: Syntax, reader: Reader) -> None:
+    def __init__(self, parsed: Parsed, syntax: Syntax, reader: LoweringContext) -> None:
         self.file = Scope(FILE, 0, parsed.root.end_byte, parsed.root, {})
         self.entries = _entries(parsed)
         # Anonymous functions, by their node's id.
@@ -64,7 +64,7 @@ class Outline:
                 by_node[node.id] = Scope(BLOCK, node.start_byte, node.end_byte, node, {})
         return list(by_node.values())
 
-    def _nest(self, parsed: Parsed, syntax: Syntax, reader: Reader) -> None:
+    def _nest(self, parsed: Parsed, syntax: Syntax, reader: LoweringContext) -> None:
         names: dict[Scope, str] = {}
         if syntax.namespace:
             self.file.namespace = syntax.namespace(reader.path, "")
@@ -83,7 +83,7 @@ class Outline:
             self.regions.enter(scope.start, scope.end, scope)
         self.regions.close()
 
-    def _namespaces(self, parsed: Parsed, reader: Reader) -> dict[Scope, str]:
+    def _namespaces(self, parsed: Parsed, reader: LoweringContext) -> dict[Scope, str]:
         """One without a body lasts to the next of its sort, or to the end of the file."""
         names: dict[Scope, str] = {}
         open_ended: Scope | None = None
@@ -99,8 +99,8 @@ class Outline:
         return names
 
 
-def _entries(parsed: Parsed) -> list[Entry]:
-    entries: dict[int, Entry] = {}
+def _entries(parsed: Parsed) -> list[OutlineEntry]:
+    entries: dict[int, OutlineEntry] = {}
     for main in ("alias", "local", "extension", "definition"):
         for capture, settings, matches in parsed.patterns.get(main, ()):
             kind = capture.rpartition(".")[2]
@@ -113,11 +113,13 @@ def _entries(parsed: Parsed) -> list[Entry]:
                         known.settings = settings | known.settings
                     else:
                         start = place.start_byte
-                        entries[identity] = Entry(kind, node, name, start, captures, settings)
+                        entries[identity] = OutlineEntry(
+                            kind, node, name, start, captures, settings
+                        )
     return sorted(entries.values(), key=attrgetter("start"))
 
 
-def _scope_kind(entry: Entry) -> int:
+def _scope_kind(entry: OutlineEntry) -> int:
     if entry.kind in FUNCTION_KINDS:
         return FUNCTION
     # A type that stands for another has type parameters, and no members of its own.

@@ -27,7 +27,7 @@ class Origin(Struct, gc=False):
     steps: Steps = ()
 
 
-class Draft(Struct, eq=False):
+class DraftDeclaration(Struct, eq=False):
     """A declaration in the making."""
 
     name: str
@@ -46,8 +46,8 @@ class Draft(Struct, eq=False):
     owner: Node | None = None
     owner_name: str = ""
     extends: Node | None = None
-    holder: Draft | None = None
-    previous: Draft | None = None
+    holder: DraftDeclaration | None = None
+    previous: DraftDeclaration | None = None
     flags: int = 0
     roles: int = 0
     index: int = 0
@@ -64,7 +64,7 @@ class Binding(Struct, eq=False):
     start: int
     visible: int
     roles: int
-    draft: Draft | None = None
+    draft: DraftDeclaration | None = None
     origins: list[Origin] | None = None
     compute: Callable[[], int] | None = None
     expression: int | None = None
@@ -84,7 +84,7 @@ class Scope(Struct, eq=False):
     settings: Settings
     parent: Scope | None = None
     names: dict[str, list[Binding]] = {}
-    draft: Draft | None = None
+    draft: DraftDeclaration | None = None
     namespace: str | None = None
     body_start: int = 0
     parameter_list: Node | None = None

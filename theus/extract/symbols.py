@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from theus.extract.documentation import Comments, signature, summary
 from theus.extract.lowering import Lowering
-from theus.extract.scopes import CLASS, Draft, Regions
+from theus.extract.scopes import CLASS, DraftDeclaration, Regions
 from theus.languages.syntax import Syntax
 from theus.model.declarations import PROTOTYPE, VARIABLE_KINDS
 from theus.model.facts import Symbol
@@ -23,12 +23,12 @@ _SIDES = attrgetter("prev_named_sibling"), attrgetter("next_named_sibling")
 
 
 class _Extent(Struct, eq=False):
-    draft: Draft
+    draft: DraftDeclaration
     first: Node
     last: Node
     # Where the signature starts: inside decorators, and outside modifiers.
     header: int
-    sharers: tuple[Draft, ...] = ()
+    sharers: tuple[DraftDeclaration, ...] = ()
 
 
 def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Regions[str]]:
@@ -38,7 +38,7 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
     extents = _folded([extent for extent in extents if not extent.draft.hidden], syntax)
     extents.sort(key=lambda extent: (extent.first.start_byte, -extent.last.end_byte))
     symbols: list[Symbol] = []
-    drafts: list[Draft] = []
+    drafts: list[DraftDeclaration] = []
     nesting = Regions(-1)
     indexes: dict[str, int] = {}
     keys = Keys()
@@ -75,7 +75,7 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
     return symbols, sources
 
 
-def _is_chained(inner: Draft, outer: Draft) -> bool:
+def _is_chained(inner: DraftDeclaration, outer: DraftDeclaration) -> bool:
     """In `a = b = 1` the second name is no part of the first, nor a field of its constructor."""
     if outer.scope and inner.home is outer.home and inner.node.parent == outer.scope.parameter_list:
         return True
@@ -83,12 +83,12 @@ def _is_chained(inner: Draft, outer: Draft) -> bool:
     return are_variables and inner.home is outer.home and "unbound" not in inner.settings
 
 
-def _owner_name(draft: Draft) -> str:
+def _owner_name(draft: DraftDeclaration) -> str:
     block = draft.home.draft if draft.home.kind == CLASS else None
     return draft.owner_name or (block.owner_name if block and block.kind == "extension" else "")
 
 
-def _extent(draft: Draft, syntax: Syntax) -> _Extent:
+def _extent(draft: DraftDeclaration, syntax: Syntax) -> _Extent:
     node = outer = draft.node
     header, alone = node.start_byte, True
     # In some grammars attributes are a definition's first children.
@@ -132,7 +132,7 @@ def _folded(extents: list[_Extent], syntax: Syntax) -> list[_Extent]:
         if draft not in by_draft or draft.previous is None:
             continue
         place = places[draft]
-        earlier: Draft | None = draft.previous
+        earlier: DraftDeclaration | None = draft.previous
         while earlier and (earlier.flags & PROTOTYPE or "clause" in earlier.settings):
             if earlier in by_draft and (not syntax.overloads or _same_arity(draft, earlier)):
                 folded, between = by_draft[earlier], extents[places[earlier] + 1 : place]
@@ -147,7 +147,7 @@ def _folded(extents: list[_Extent], syntax: Syntax) -> list[_Extent]:
     return list(by_draft.values())
 
 
-def _same_arity(one: Draft, other: Draft) -> bool:
+def _same_arity(one: DraftDeclaration, other: DraftDeclaration) -> bool:
     counts = [len(list(draft.scope.parameters)) if draft.scope else 0 for draft in (one, other)]
     return counts[0] == counts[1] and not one.flags & PROTOTYPE
 

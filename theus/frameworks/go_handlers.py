@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from theus.entities.clues import Flow, Text
-from theus.entities.routes.clues import ANY, METHODS, Mount, Router
+from theus.entities.facts import Flow, Text
+from theus.entities.routes.facts import ANY, METHODS, Mount, Router
 from theus.entities.shapes import bare, call_of
 from theus.entities.source import Code
 from theus.languages.readers import children, part

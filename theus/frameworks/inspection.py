@@ -15,11 +15,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from theus.entities.clues import Manifest
-from theus.frameworks.gates import Gates, Opening
+from theus.entities.facts import ProjectManifest
+from theus.frameworks.prefilter import Opening, Prefilter
 from theus.frameworks.spec import Framework
 from theus.languages.spec import Language
-from theus.model.clues import Clues
+from theus.model.entity_facts import EntityFacts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -79,7 +79,7 @@ class Inspection:
         with _contained(file):
             note_flows(file)
 
-    def finish(self, packages: list[str] | None) -> tuple[Clues | None, str]:
+    def finish(self, packages: list[str] | None) -> tuple[EntityFacts | None, str]:
         if not self._applying and packages is None:
             return None, ""
         from theus.entities.source import Source
@@ -91,7 +91,7 @@ class Inspection:
                     with _contained(file):
                         readers.read(file)
         if packages is not None:
-            file.add(Manifest(packages))
+            file.add(ProjectManifest(packages))
         return file.clues(), file.problem
 
 
@@ -104,8 +104,10 @@ def _contained(file: Source) -> Iterator[None]:
 
 
 @cache
-def _gates(language: str) -> Gates:
-    return Gates(each for each in frameworks() if language in each.languages or not each.languages)
+def _gates(language: str) -> Prefilter:
+    return Prefilter(
+        each for each in frameworks() if language in each.languages or not each.languages
+    )
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from theus.entities.clues import HOLE, Text
+from theus.entities.facts import HOLE, Text
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code
 from theus.entities.strings import is_string

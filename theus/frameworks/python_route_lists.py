@@ -10,13 +10,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from theus.entities.routes.clues import Mount, Router
+from theus.entities.routes.facts import Mount, Router
 from theus.entities.shapes import Call, call_around, call_of, text_of
 from theus.entities.source import Code
 from theus.extract.scopes import FUNCTION
 from theus.frameworks.python_routers import NAMES
 from theus.languages.readers import children
-from theus.model.clues import Ref
+from theus.model.entity_facts import Ref
 
 _GROUPS = frozenset(("list", "tuple", "expression_list", "binary_operator", "list_splat")) | {
     *("parenthesized_expression", "conditional_expression", "list_comprehension"),

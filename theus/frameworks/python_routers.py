@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from theus.entities.clues import Flow, Text
-from theus.entities.routes.clues import ANY, Condition, Mount, Router, Trait
+from theus.entities.facts import Flow, Text
+from theus.entities.locations import origins_of
+from theus.entities.routes.facts import ANY, Condition, Mount, Router, Trait
 from theus.entities.shapes import Call, bare, call_of, items_of, text_of
 from theus.entities.source import Code
-from theus.entities.things import origins_of
 from theus.extract.scopes import CLASS, Scope
 from theus.model.expressions import CALLED, VALUE
 
@@ -18,7 +18,7 @@ NAMES = ("identifier", "attribute")
 _MAX_WRAPPERS = 8
 
 
-class Routers:
+class RouterReader:
     """One framework's routers. `classes` matches the imported names of those that it offers."""
 
     def __init__(self, framework: str, classes: str) -> None:

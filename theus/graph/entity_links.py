@@ -3,21 +3,21 @@
 Invariant: a migration declares a table too, but only a model stands for it.
 """
 
-from theus.graph.hierarchy import Kinship
+from theus.graph.hierarchy import SymbolHierarchy
 from theus.model.declarations import VARIABLE_KINDS
 from theus.model.graph import Edge, Node
 
 STORED_KINDS = ("table", "model")
 
 
-def declared_by(kin: Kinship, node: Node) -> list[tuple[Node, Edge]]:
+def declared_by(kin: SymbolHierarchy, node: Node) -> list[tuple[Node, Edge]]:
     """The entities that a file or symbol declares."""
     edges = kin.edges_from(node.id)
     wanted = (e for e in edges if e.type == "defines" and e.target.startswith("entity:"))
     return [(entity, edge) for edge in wanted if (entity := kin.node(edge.target))]
 
 
-def stood_for(kin: Kinship, node: Node) -> list[tuple[Node, Edge]]:
+def stood_for(kin: SymbolHierarchy, node: Node) -> list[tuple[Node, Edge]]:
     """The model and table of a model class, or of a variable that holds a table."""
     if node.type != "symbol":
         return []
@@ -26,7 +26,7 @@ def stood_for(kin: Kinship, node: Node) -> list[tuple[Node, Edge]]:
     return stored if is_model else []
 
 
-def stand_ins(kin: Kinship, entity: Node) -> list[tuple[Node, Edge]]:
+def stand_ins(kin: SymbolHierarchy, entity: Node) -> list[tuple[Node, Edge]]:
     """What code names when it means this table or model."""
     found = []
     for edge in kin.edges_to(entity.id) if entity.kind in STORED_KINDS else ():
@@ -41,6 +41,6 @@ def stand_ins(kin: Kinship, entity: Node) -> list[tuple[Node, Edge]]:
     return found
 
 
-def is_shared(kin: Kinship, entity: Node) -> bool:
+def is_shared(kin: SymbolHierarchy, entity: Node) -> bool:
     """Whether several places declare it."""
     return sum(edge.type == "defines" for edge in kin.edges_to(entity.id)) > 1

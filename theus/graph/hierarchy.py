@@ -16,7 +16,7 @@ from theus.model.ids import file_id
 from theus.store.reader import Reader
 
 
-class Kinship:
+class SymbolHierarchy:
     """Remembers what it has read, so keep one for as long as its reader."""
 
     def __init__(self, reader: Reader) -> None:

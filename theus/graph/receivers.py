@@ -21,7 +21,7 @@ SUPER, OWN, OTHER = "super", "own", "other"
 # Stands before the name of what was called to get the receiver, which may be a class.
 MADE_BY = "made by "
 
-_STORED, _BODIES, _DECLARATIONS = Decoder(records.Bodies), Decoder(Bodies), Decoder(Declarations)
+_STORED, _BODIES, _DECLARATIONS = Decoder(records.LinkInput), Decoder(Bodies), Decoder(Declarations)
 # For a source's id, a kind of reference and a member's name: the receivers on each line.
 _Sites = dict[tuple[str, str, str], dict[int, set[str]]]
 

@@ -4,14 +4,14 @@ Invariant: they are one thing to a reader: a node, the overloads of a name, or a
 constructors. Anything else is ambiguous.
 """
 
-from theus.graph.hierarchy import Kinship, name_key
+from theus.graph.hierarchy import SymbolHierarchy, name_key
 from theus.graph.naming import AmbiguousNameError, candidates, find, likeliest_first
 from theus.model.graph import Node
 
 _NAMED_AFTER_CODE = ("table", "model", "command", "service")
 
 
-def subjects_named(kin: Kinship, name: str, root: str, command: str) -> list[Node]:
+def subjects_named(kin: SymbolHierarchy, name: str, root: str, command: str) -> list[Node]:
     """In source order. `command` begins the example that an error gives."""
     found = candidates(kin.reader, name, root=root) or [find(kin.reader, name, root=root)]
     # An id, a line or a `~2` picks one overload; `path::name` is how an error spells them all.

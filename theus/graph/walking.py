@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from theus.graph.hierarchy import Kinship
+from theus.graph.hierarchy import SymbolHierarchy
 from theus.graph.receivers import MADE_BY, OTHER, OWN, Receivers
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import GUESS, Edge, Node, kind_of
@@ -41,7 +41,7 @@ class Walker:
     """Remembers what it has read, so keep one for as long as its reader."""
 
     def __init__(self, reader: Reader) -> None:
-        self.kin = Kinship(reader)
+        self.kin = SymbolHierarchy(reader)
         self._receivers = Receivers(reader)
 
     def dependents(self, node: Node, *, guesses: bool) -> list[Step]:

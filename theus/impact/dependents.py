@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from theus.graph.entity_links import STORED_KINDS, stand_ins
 from theus.graph.walking import RUNNING, Step, Walker
-from theus.impact.edges import INSIDE, KEYED, LIKELY, MAPS, POSSIBLE, SURE, Hop
+from theus.impact.edges import INSIDE, KEYED, LIKELY, MAPS, POSSIBLE, SURE, ImpactEdge
 from theus.impact.entity_dependents import EntityHops
 from theus.impact.mentions import Mentions
 from theus.languages.registry import language_named
@@ -35,7 +35,7 @@ def rules_for(language_name: str | None) -> TestRules:
     return language.tests() if language and language.tests else TestRules()
 
 
-class Hops:
+class ReverseDependencies:
     """With `guesses`, edges by name alone are followed, and so are calls that no edge shows."""
 
     def __init__(self, reader: Reader, text_of: Callable[[str], str | None], guesses: bool) -> None:
@@ -48,14 +48,14 @@ class Hops:
         # The guessed edges that were not followed.
         self.guesses_left: set[Edge] = set()
 
-    def first(self, change: Change) -> Iterator[Hop]:
+    def first(self, change: Change) -> Iterator[ImpactEdge]:
         node = change.node
         yield from self.entities.declared_in(change)
         if change.how == DELETED:
             yield from self.left_behind(node)
         elif change.how == IMPORTS:
             users = list(self.mentions.of_imported(change))
-            yield from (Hop(user, SURE, "uses an import of", None, at) for user, at in users)
+            yield from (ImpactEdge(user, SURE, "uses an import of", None, at) for user, at in users)
             if not users:
                 # It is imported for what it does.
                 yield from self._hops(node, is_changed=True)
@@ -64,34 +64,34 @@ class Hops:
             if change.how == NAMED or (change.how != ADDED and node.kind not in FUNCTION_KINDS):
                 yield from self.inside(node)
 
-    def inside(self, node: Node) -> Iterator[Hop]:
+    def inside(self, node: Node) -> Iterator[ImpactEdge]:
         members = self.kin.members(node) if node.kind not in FUNCTION_KINDS else ()
-        return (Hop(member, SURE, INSIDE) for member in members if member.type == "symbol")
+        return (ImpactEdge(member, SURE, INSIDE) for member in members if member.type == "symbol")
 
-    def left_behind(self, gone: Node) -> Iterator[Hop]:
+    def left_behind(self, gone: Node) -> Iterator[ImpactEdge]:
         if gone.type == "entity":
             return
         kin = self.kin
         owner = kin.owner(gone)
         if owner and owner.kind in FUNCTION_KINDS:
-            yield Hop(owner, SURE, "held")
+            yield ImpactEdge(owner, SURE, "held")
             return
         for node, lines in self.mentions.of_gone(gone):
-            yield Hop(node, SURE, "still names", None, lines)
+            yield ImpactEdge(node, SURE, "still names", None, lines)
         if owner:
             # Its callers may now get an inherited member, or a default.
-            yield Hop(owner, LIKELY, "held")
+            yield ImpactEdge(owner, LIKELY, "held")
             for base in kin.targets(owner, "inherit"):
                 for member in kin.members(base):
                     if member.label == gone.label:
-                        yield Hop(member, LIKELY, "takes the place of")
+                        yield ImpactEdge(member, LIKELY, "takes the place of")
         elif gone.type == "symbol":
             rules, path = rules_for(gone.language), gone.path or ""
             # What a runner loads unasked may have served tests that never named it.
             if rules.is_hook(gone) or (self.is_in_tests(gone) and rules.governs(path, path)):
                 yield from self._file_of(gone, "held")
 
-    def _hops(self, node: Node, *, is_changed: bool = False) -> Iterator[Hop]:
+    def _hops(self, node: Node, *, is_changed: bool = False) -> Iterator[ImpactEdge]:
         steps, owner = self._walker.dependents(node, guesses=True), self.kin.owner(node)
         yield from self._by_edges(node, owner, steps, is_changed)
         if node.type == "symbol":
@@ -99,16 +99,16 @@ class Hops:
 
     def _by_edges(
         self, node: Node, owner: Node | None, steps: list[Step], is_changed: bool
-    ) -> Iterator[Hop]:
+    ) -> Iterator[ImpactEdge]:
         models = stand_ins(self.kin, node)
-        yield from (Hop(model, SURE, MAPS, edge, edge.lines) for model, edge in models)
+        yield from (ImpactEdge(model, SURE, MAPS, edge, edge.lines) for model, edge in models)
         for step in steps:
             if step.node.type == "entity" and self.entities.is_own_app(node, owner, step.node):
                 continue
             if step.node.kind in STORED_KINDS and node.kind in STORED_KINDS:
                 if any(step.node == model for model, _ in models):
                     continue
-                yield Hop(step.node, SURE, KEYED, step.edge, step.edge.lines)
+                yield ImpactEdge(step.node, SURE, KEYED, step.edge, step.edge.lines)
             elif step.edge.confidence == GUESS and not self._guesses:
                 self.guesses_left.add(step.edge)
             elif step.kind != "mention" and (is_changed or self._carries(node, step)):
@@ -116,7 +116,7 @@ class Hops:
                 if step.node.type == "file" and self._guesses:
                     yield from self._registries(step)
 
-    def _by_rules(self, node: Node, owner: Node | None, steps: list[Step]) -> Iterator[Hop]:
+    def _by_rules(self, node: Node, owner: Node | None, steps: list[Step]) -> Iterator[ImpactEdge]:
         """What runs a symbol with no call that the graph shows."""
         rules = rules_for(node.language)
         if owner and node.kind == "method" and not any(s.node.type == "entity" for s in steps):
@@ -127,9 +127,9 @@ class Hops:
             elif self._guesses and node.kind in FUNCTION_KINDS and not self.is_in_tests(node):
                 yield from self._registered(node, steps)
         elif owner.kind in CLASS_KINDS and rules.is_hook(node) and self.is_in_tests(node):
-            yield Hop(owner, SURE, "runs")
+            yield ImpactEdge(owner, SURE, "runs")
         elif self._guesses and self._runs_unseen(node, owner, steps):
-            yield Hop(owner, POSSIBLE, "may run")
+            yield ImpactEdge(owner, POSSIBLE, "may run")
 
     def _carries(self, node: Node, step: Step) -> bool:
         """Whether the step passes on a change that is not in `node` itself, but in what it runs."""
@@ -144,15 +144,15 @@ class Hops:
             return not heads or not all(map(check.search, heads))
         return step.kind not in ("type", "override")
 
-    def _registries(self, step: Step) -> Iterator[Hop]:
+    def _registries(self, step: Step) -> Iterator[ImpactEdge]:
         """After `table.add(handler)` outside any symbol, the table's users may run the handler."""
         for edge in self.kin.edges_from(step.node.id) if step.kind == "use" else ():
             if edge.kind == "use" and not set(edge.lines).isdisjoint(step.edge.lines):
                 holder = self.kin.node(edge.target)
                 if holder and holder.kind in VARIABLE_KINDS:
-                    yield Hop(holder, POSSIBLE, "may hold")
+                    yield ImpactEdge(holder, POSSIBLE, "may hold")
 
-    def _registered(self, function: Node, steps: list[Step]) -> Iterator[Hop]:
+    def _registered(self, function: Node, steps: list[Step]) -> Iterator[ImpactEdge]:
         """A decorator such as `@app.route` hands a function to a framework, which calls it."""
         text, start = self.lines(function.path or ""), function.start_line or 1
         marks = takewhile(lambda line: function.label not in line or "@" in line, text[start - 1 :])
@@ -167,9 +167,9 @@ class Hops:
         for edge in () if is_tested else self.kin.edges_from(function.id):
             holder = self.kin.node(edge.target) if above.intersection(edge.lines) else None
             if holder and holder.kind in VARIABLE_KINDS:
-                yield Hop(holder, POSSIBLE, "may hold")
+                yield ImpactEdge(holder, POSSIBLE, "may hold")
         for test, lines in self.mentions.in_tests(function.label):
-            yield Hop(test, LIKELY, "names", None, lines)
+            yield ImpactEdge(test, LIKELY, "names", None, lines)
 
     def _runs_unseen(self, member: Node, owner: Node, steps: list[Step]) -> bool:
         """Operators, frameworks and reflection call members that no code names."""
@@ -207,16 +207,16 @@ class Hops:
         owner = self.kin.owner(node) if rules.has_inline_tests else None
         return owner is not None and rules.is_inline(owner, self.lines)
 
-    def _file_of(self, node: Node, verb: str) -> Iterator[Hop]:
+    def _file_of(self, node: Node, verb: str) -> Iterator[ImpactEdge]:
         if file := self.kin.file_of(node):
-            yield Hop(file, SURE, verb)
+            yield ImpactEdge(file, SURE, verb)
 
 
-def _hop_of(step: Step, owner: Node | None) -> Hop:
+def _hop_of(step: Step, owner: Node | None) -> ImpactEdge:
     verb, edge = _VERBS.get(step.kind, "uses"), step.edge
     if step.node.type == "entity" and step.kind == "call":
         verb = "runs"
     if edge.confidence == GUESS or (step.through and step.through.kind == "method"):
         cost = LIKELY if edge.confidence == GUESS else SURE
-        return Hop(step.node, cost, f"may {verb.removesuffix('s')}", edge, edge.lines, owner)
-    return Hop(step.node, SURE, verb, edge, edge.lines)
+        return ImpactEdge(step.node, cost, f"may {verb.removesuffix('s')}", edge, edge.lines, owner)
+    return ImpactEdge(step.node, SURE, verb, edge, edge.lines)

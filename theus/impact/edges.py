@@ -10,7 +10,7 @@ INSIDE, MAPS, KEYED = "is in", "stands for", "refers to"
 SURE, LIKELY, POSSIBLE = 1, 2, 4
 
 
-class Hop(NamedTuple):
+class ImpactEdge(NamedTuple):
     node: Node
     cost: int
     verb: str

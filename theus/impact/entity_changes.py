@@ -10,26 +10,26 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from msgspec import msgpack
 
-from theus.entities.composing import compose
-from theus.entities.evidence import Witness
-from theus.entities.findings import Findings
+from theus.entities.entity_graph import EntityGraph
+from theus.entities.fact_index import FactFile
+from theus.entities.linking import compose
 from theus.graph.entity_links import STORED_KINDS
 from theus.graph.entity_names import method_of
 from theus.impact.versions import Version
-from theus.indexing.records import Bodies
-from theus.model.clues import Testimony
+from theus.indexing.records import LinkInput
 from theus.model.declarations import FUNCTION_KINDS
+from theus.model.entity_facts import ResolvedFacts
 from theus.model.graph import Edge, Node
 from theus.model.ids import file_id
 from theus.model.impact import ADDED, DELETED, EDITED, RENAMED, Change
 from theus.resolve.changes import changed_keys
 from theus.resolve.resolver import Resolver
-from theus.resolve.workspace import listing_keys
+from theus.resolve.vfs import listing_keys
 from theus.source.revisions import ChangedFile
+from theus.store.entity_facts import EntityFactTable
 from theus.store.facts import FactTable
 from theus.store.files import FileTable
 from theus.store.reader import Reader
-from theus.store.testimonies import TestimonyTable
 
 _Compared = tuple[ChangedFile, Version, Version]
 
@@ -38,7 +38,7 @@ def entity_changes(
     reader: Reader, compared: Sequence[_Compared], text_of: Callable[[str], str | None]
 ) -> list[Change]:
     """`compared` holds each changed file with its old and new version."""
-    stored = TestimonyTable(reader.connection).all()
+    stored = EntityFactTable(reader.connection).all()
     now = {path: (language, data) for path, language, data in stored}
     then = _former_testimonies(reader, compared, now, text_of)
     if then == now and now.keys().isdisjoint(file.path for file, _, _ in compared):
@@ -60,7 +60,7 @@ def entity_changes(
 class _Side:
     """The entities of one state of the repository."""
 
-    def __init__(self, findings: Findings, versions: Sequence[Version]) -> None:
+    def __init__(self, findings: EntityGraph, versions: Sequence[Version]) -> None:
         self.entities = findings.declared
         self.uses: dict[str, list[Edge]] = defaultdict(list)
         self.runs: dict[str, set[str]] = defaultdict(set)
@@ -137,10 +137,10 @@ def _differences(old: _Side, new: _Side) -> Iterator[Change]:
         yield Change(old.entities[entity], DELETED, former_uses=tuple(old.uses[entity]))
 
 
-def _composed(testimonies: Mapping[str, tuple[str | None, bytes]]) -> Findings:
-    decode = msgpack.Decoder(Testimony).decode
+def _composed(testimonies: Mapping[str, tuple[str | None, bytes]]) -> EntityGraph:
+    decode = msgpack.Decoder(ResolvedFacts).decode
     return compose(
-        Witness(path, language, decode(data)) for path, (language, data) in testimonies.items()
+        FactFile(path, language, decode(data)) for path, (language, data) in testimonies.items()
     )
 
 
@@ -218,4 +218,4 @@ class _Before:
     def bodies(self, path: str) -> bytes:
         if path in self._old:
             return self._old[path][1].bodies
-        return msgpack.decode(self._facts.bodies(self._units[path]), type=Bodies).references
+        return msgpack.decode(self._facts.bodies(self._units[path]), type=LinkInput).references

@@ -7,19 +7,19 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from theus.graph.entity_links import declared_by, is_shared, stood_for
-from theus.graph.hierarchy import Kinship
-from theus.impact.edges import LIKELY, SURE, Hop
+from theus.graph.hierarchy import SymbolHierarchy
+from theus.impact.edges import LIKELY, SURE, ImpactEdge
 from theus.model.declarations import FUNCTION_KINDS
 from theus.model.graph import Node
 from theus.model.impact import DELETED, NAMED, Change
 
 
 class EntityHops:
-    def __init__(self, kin: Kinship, is_in_tests: Callable[[Node], bool]) -> None:
+    def __init__(self, kin: SymbolHierarchy, is_in_tests: Callable[[Node], bool]) -> None:
         self._kin, self._is_in_tests = kin, is_in_tests
         self._entity_edges = cache(lambda target: kin.reader.edges_to(target, sources="entity:"))
 
-    def stranded(self, change: Change) -> Iterator[Hop]:
+    def stranded(self, change: Change) -> Iterator[ImpactEdge]:
         """What used an entity under a name that is gone, and does not use it under the new one."""
         if not change.former_uses:
             return
@@ -28,9 +28,9 @@ class EntityHops:
             user = None if edge.source in moved_on else self._kin.node(edge.source)
             if user and edge.kind != "mention":
                 verb = "called" if edge.is_call else "used"
-                yield Hop(user, SURE, verb, edge, edge.lines)
+                yield ImpactEdge(user, SURE, verb, edge, edge.lines)
 
-    def declared_in(self, change: Change) -> Iterator[Hop]:
+    def declared_in(self, change: Change) -> Iterator[ImpactEdge]:
         """The entities that changed code declares. One that runs it is reached by that edge."""
         kin, node = self._kin, change.node
         if change.how == DELETED:
@@ -40,14 +40,14 @@ class EntityHops:
             if (entity.kind == "model" or self._is_in_tests(node)) and is_shared(kin, entity):
                 continue
             if all(each.target != node.id for each in kin.edges_from(entity.id)):
-                yield Hop(entity, SURE, "is declared by", edge)
+                yield ImpactEdge(entity, SURE, "is declared by", edge)
 
-    def serving(self, view: Node) -> Iterator[Hop]:
+    def serving(self, view: Node) -> Iterator[ImpactEdge]:
         """A route or command that is handed a whole class may run any of its methods."""
         for edge in self._entity_edges(view.id):
             entity = self._kin.node(edge.source) if edge.is_call and not edge.lines else None
             if entity and not self.is_own_app(view, self._kin.owner(view), entity):
-                yield Hop(entity, LIKELY, "may run", edge)
+                yield ImpactEdge(entity, LIKELY, "may run", edge)
 
     def is_own_app(self, node: Node, owner: Node | None, entity: Node) -> bool:
         """Tests that each build an application share routes such as `GET /`, and nothing else."""

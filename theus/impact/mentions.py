@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property
 
-from theus.graph.hierarchy import Kinship
+from theus.graph.hierarchy import SymbolHierarchy
 from theus.graph.spans import nodes_around, nodes_beside
 from theus.model.declarations import FUNCTION_KINDS
 from theus.model.graph import GUESS, Node
@@ -28,7 +28,7 @@ Mention = tuple[Node, tuple[int, ...]]
 class Mentions:
     """`lines` gives a file's lines by its path."""
 
-    def __init__(self, kin: Kinship, lines: Callable[[str], list[str]]) -> None:
+    def __init__(self, kin: SymbolHierarchy, lines: Callable[[str], list[str]]) -> None:
         self._kin, self._lines = kin, lines
         self._audience = cache(self._find_audience)
 

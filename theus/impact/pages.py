@@ -8,15 +8,15 @@ import re
 from collections.abc import Iterator, Sequence
 
 from theus.graph.entity_names import pattern_of
-from theus.impact.dependents import Hops
+from theus.impact.dependents import ReverseDependencies
 from theus.impact.edges import INSIDE
 from theus.model.graph import Node
-from theus.model.impact import DELETED, IMPORTS, Reached
+from theus.model.impact import DELETED, IMPORTS, Impacted
 
 
-def pages_for(hops: Hops, found: Sequence[Reached]) -> list[Reached]:
+def pages_for(hops: ReverseDependencies, found: Sequence[Impacted]) -> list[Impacted]:
     """Each section once, with the first thing that it mentions."""
-    pages: dict[str, Reached] = {}
+    pages: dict[str, Impacted] = {}
     for each in found:
         is_face = each.depth == 1 and (each.node.type == "entity" or each.reason == INSIDE)
         if (each.depth == 0 and each.reason != IMPORTS) or is_face:
@@ -25,18 +25,20 @@ def pages_for(hops: Hops, found: Sequence[Reached]) -> list[Reached]:
     return list(pages.values())
 
 
-def _mentioning(hops: Hops, each: Reached) -> Iterator[Reached]:
+def _mentioning(hops: ReverseDependencies, each: Impacted) -> Iterator[Impacted]:
     node, depth = each.node, each.depth + 1
     former = None if each.depth else each.through
     if gone := node if each.reason == DELETED else former:
         for page, lines in _still_naming(hops, gone, node):
-            yield Reached(page, depth, "still mentions", gone, lines=lines)
+            yield Impacted(page, depth, "still mentions", gone, lines=lines)
     for edge in hops.kin.edges_to(node.id):
         if edge.kind == "mention" and (source := hops.kin.node(edge.source)):
-            yield Reached(source, depth, "mentions", node, edge, edge.lines)
+            yield Impacted(source, depth, "mentions", node, edge, edge.lines)
 
 
-def _still_naming(hops: Hops, gone: Node, now: Node) -> Iterator[tuple[Node, tuple[int, ...]]]:
+def _still_naming(
+    hops: ReverseDependencies, gone: Node, now: Node
+) -> Iterator[tuple[Node, tuple[int, ...]]]:
     """What is gone has no edges, so its name is looked for in code style."""
     if gone is not now and gone.label == now.label:
         return

@@ -7,10 +7,10 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 
-from theus.impact.dependents import Hops
-from theus.impact.edges import INSIDE, KEYED, MAPS, Hop
+from theus.impact.dependents import ReverseDependencies
+from theus.impact.edges import INSIDE, KEYED, MAPS, ImpactEdge
 from theus.model.graph import Node
-from theus.model.impact import IMPORTS, NAMED, Change, Reached
+from theus.model.impact import IMPORTS, NAMED, Change, Impacted
 
 # Each costs a further walk of the graph. Past this many, an override is taken to run.
 _MOST_CONDITIONS = 8
@@ -22,20 +22,23 @@ Holders = Callable[[Node], frozenset[str] | None]
 
 
 def spread(
-    hops: Hops, changes: Iterable[Change], depth: int | None = None, holders: Holders | None = None
-) -> Iterator[Reached]:
+    hops: ReverseDependencies,
+    changes: Iterable[Change],
+    depth: int | None = None,
+    holders: Holders | None = None,
+) -> Iterator[Impacted]:
     """The changes, at depth 0, then what they reach.
 
     With `holders`, a chain through an override counts only from where it meets code that may have
     an instance of the override's class.
     """
-    queue: list[tuple[int, int, str, int, str, Reached]] = []
+    queue: list[tuple[int, int, str, int, str, Impacted]] = []
     order = count()
     # A node's id, with the id of the class that its chain still waits for, or "".
     seen: set[tuple[str, str]] = set()
     conditions: dict[str, frozenset[str] | None] = {"": None}
 
-    def push(origin: Node, cost: int, level: int, waits: str, onward: Iterable[Hop]) -> None:
+    def push(origin: Node, cost: int, level: int, waits: str, onward: Iterable[ImpactEdge]) -> None:
         for hop in onward if depth is None or level < depth else ():
             if (hop.node.id, "") in seen:
                 continue
@@ -46,14 +49,14 @@ def spread(
                 needs = hop.needs.id
             if (allowed := conditions.get(needs)) is None or hop.node.id in allowed:
                 needs = ""
-            found = Reached(hop.node, level + 1, hop.verb, origin, hop.edge, hop.lines)
+            found = Impacted(hop.node, level + 1, hop.verb, origin, hop.edge, hop.lines)
             heapq.heappush(queue, (cost + hop.cost, level, hop.node.id, next(order), needs, found))
 
     changes = list(dict.fromkeys(changes))
     # A file whose imports alone have changed may yet be reached as a whole.
     seen.update((change.node.id, "") for change in changes if change.how != IMPORTS)
     for change in changes:
-        yield Reached(change.node, 0, change.how, change.former, lines=change.lines)
+        yield Impacted(change.node, 0, change.how, change.former, lines=change.lines)
         push(change.node, 0, 0, "", hops.first(change))
         push(change.former or change.node, 0, 0, "", hops.entities.stranded(change))
         if change.former:
@@ -73,7 +76,7 @@ def spread(
                 push(found.node, cost, found.depth, waits, hops.inside(found.node))
 
 
-def holders_of(hops: Hops, built: Node) -> frozenset[str] | None:
+def holders_of(hops: ReverseDependencies, built: Node) -> frozenset[str] | None:
     """What leads to a use of the class. If no test does, it is built where no edge shows."""
     found, seen = [built], {built.id}
     for node in found:

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from theus.model.impact import Impact, Reached, Selection
+from theus.model.impact import Impact, Impacted, Selection
 from theus.render.budget import Block, fit
 from theus.render.cards import Card, name_of, note_cards, place_of
 from theus.render.formats import FORMATS, Format
@@ -47,7 +47,7 @@ def selection_data(selection: Selection) -> dict[str, Any]:
     }
 
 
-def _data(reached: Reached) -> dict[str, Any]:
+def _data(reached: Impacted) -> dict[str, Any]:
     node: dict[str, Any] = msgspec.to_builtins(reached.node)
     return node | {
         "depth": reached.depth,
@@ -59,14 +59,14 @@ def _data(reached: Reached) -> dict[str, Any]:
     }
 
 
-def _pages(pages: list[Reached], listing: Listing, room: int) -> str:
+def _pages(pages: list[Impacted], listing: Listing, room: int) -> str:
     forms = section_forms(
         listing, "docs", pages, lambda page: listing.row(Row(page.node, [_link(page)])), room
     )
     return next((form for form in reversed(forms) if estimate_tokens(form) <= room), "")
 
 
-def _block(noun: str, reached: Reached, style: Format) -> Block:
+def _block(noun: str, reached: Impacted, style: Format) -> Block:
     why, forms = _why(reached), []
     for most, width in zip((1, 2, _MOST_NOTES), NOTE_WIDTHS, strict=True):
         notes, more = note_cards(reached.notes, most, width)
@@ -74,7 +74,7 @@ def _block(noun: str, reached: Reached, style: Format) -> Block:
     return Block(noun, list(dict.fromkeys(forms)))
 
 
-def _why(reached: Reached) -> str:
+def _why(reached: Impacted) -> str:
     if reached.depth:
         return f"depth {reached.depth}: {_link(reached)}"
     if former := reached.through:
@@ -82,7 +82,7 @@ def _why(reached: Reached) -> str:
     return reached.reason + (_at(reached.lines) if "edited" in reached.reason else "")
 
 
-def _link(reached: Reached) -> str:
+def _link(reached: Impacted) -> str:
     other = reached.through
     subject = "" if other is None else other.path if other.type == "file" else name_of(other)
     return f"{reached.reason} {subject}{_at(reached.lines)}"

@@ -7,7 +7,7 @@ exists now.
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, partial
 
-from theus.impact.dependents import Hops, rules_for
+from theus.impact.dependents import ReverseDependencies, rules_for
 from theus.impact.reach import holders_of, spread
 from theus.languages.registry import language_named
 from theus.languages.testing import Case
@@ -17,7 +17,7 @@ from theus.model.impact import DELETED, IMPORTS, Change, SelectedTest
 
 
 class Suite:
-    def __init__(self, hops: Hops) -> None:
+    def __init__(self, hops: ReverseDependencies) -> None:
         self._hops, self._kin = hops, hops.kin
         self._members, self._lineage = cache(self._find_members), cache(hops.kin.lineage)
         self._heirs = cache(self._find_heirs)

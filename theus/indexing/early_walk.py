@@ -18,7 +18,7 @@ from theus.config.folders import config_dir, store_folder
 from theus.store.manifest import manifest_stamp
 
 if TYPE_CHECKING:
-    from theus.source.walk import Listing
+    from theus.source.walk import FileListing
 
 # By root, where a walk that nobody has taken yet will arrive, and the store's stamp before it.
 _pending: dict[str, tuple[BinaryIO, int | None]] = {}
@@ -40,16 +40,16 @@ def walking_early(root: str) -> Iterator[None]:
                 os.waitpid(child, 0)
 
 
-def timed_walk(root: str) -> tuple["Listing", int, int]:
+def timed_walk(root: str) -> tuple["FileListing", int, int]:
     """The files, and the times in nanoseconds between which they were looked at."""
     if root in _pending:
-        from theus.source.walk import Listing
+        from theus.source.walk import FileListing
 
         pipe, stamp = _pending.pop(root)
         with pipe, suppress(DecodeError):
             # An older walk would undo what another writer has just indexed.
             if stamp == manifest_stamp(store_folder(root)):
-                return msgpack.decode(pipe.read(), type=tuple[Listing, int, int])
+                return msgpack.decode(pipe.read(), type=tuple[FileListing, int, int])
     return _walk(root)
 
 
@@ -59,7 +59,7 @@ def discard(root: str) -> None:
         _pending.pop(root)[0].close()
 
 
-def _walk(root: str) -> tuple["Listing", int, int]:
+def _walk(root: str) -> tuple["FileListing", int, int]:
     from theus.source.walk import walk
 
     began = time.time_ns()

@@ -8,15 +8,15 @@ import sqlite3
 
 from msgspec import msgpack
 
-from theus.model.clues import Testimony
+from theus.model.entity_facts import ResolvedFacts
+from theus.store.entity_facts import EntityFactTable
 from theus.store.pieces import encode_edges
-from theus.store.testimonies import TestimonyTable
 from theus.store.writer import FINDINGS, GraphWriter
 
 
 class EntityLinker:
     def __init__(self, connection: sqlite3.Connection, graph: GraphWriter) -> None:
-        self._table, self._graph = TestimonyTable(connection), graph
+        self._table, self._graph = EntityFactTable(connection), graph
         self._withdrawn: set[str] = set()
         # The files whose findings are to be written.
         self._due: set[str] = set()
@@ -36,7 +36,7 @@ class EntityLinker:
         if (former := self._table.put(path, testimony)) is not None:
             self._changes.append((former, testimony))
 
-    def level(self, units: dict[str, int]) -> None:
+    def sync(self, units: dict[str, int]) -> None:
         """`units` may hold only those that were asked for, so it is not to be listed."""
         silent = sorted(self._withdrawn)
         for path in silent:
@@ -49,8 +49,8 @@ class EntityLinker:
             self._write(units)
 
     def _compose(self) -> None:
-        from theus.entities.composing import TOPICS, compose_topic
-        from theus.entities.evidence import Evidence, Witness, differences
+        from theus.entities.fact_index import FactFile, FactIndex, differences
+        from theus.entities.linking import TOPICS, compose_topic
 
         topics = list(TOPICS)
         if consulted := self._table.consulted():
@@ -58,9 +58,9 @@ class EntityLinker:
             topics = [topic for topic in topics if not changed.isdisjoint(consulted[topic])]
         if not topics:
             return
-        decode = msgpack.Decoder(Testimony).decode
-        evidence = Evidence(
-            Witness(path, language, decode(data)) for path, language, data in self._table.all()
+        decode = msgpack.Decoder(ResolvedFacts).decode
+        evidence = FactIndex(
+            FactFile(path, language, decode(data)) for path, language, data in self._table.all()
         )
         for topic in topics:
             evidence.start_topic()

@@ -8,13 +8,13 @@ import sqlite3
 from theus.config.folders import store_folder
 from theus.config.settings import load_settings
 from theus.indexing import early_walk
-from theus.indexing.fingerprint import fingerprint
+from theus.indexing.indexer_version import indexer_version
 from theus.indexing.note_files import NoteChanges, NoteFiles
 from theus.indexing.worktree import Changes, Worktree
 from theus.model.paths import shown
 from theus.model.results import Skipped
 from theus.source.reading import read_source
-from theus.store import cache, seal
+from theus.store import cache, integrity
 from theus.store.files import FileTable
 from theus.store.manifest import Manifest, manifest_stamp
 from theus.store.notes import NoteTable
@@ -31,7 +31,7 @@ class Freshness:
         settings = self._all_settings = load_settings(root)
         self.root, self.folder = root, store_folder(root)
         self.settings, self.notices = settings.index, settings.notices
-        self.fingerprint = fingerprint(self.settings)
+        self.fingerprint = indexer_version(self.settings)
         self._tree: Worktree | None = None
         self._walked_after: int | None = None
         self._note_files: NoteFiles | None = None
@@ -60,11 +60,11 @@ class Freshness:
             self._compared = sides, self.tree.compare(FileTable(connection))
         return self._compared[1]
 
-    def is_level(self, manifest: Manifest, connection: sqlite3.Connection) -> bool:
+    def is_fresh(self, manifest: Manifest, connection: sqlite3.Connection) -> bool:
         """Whether there is nothing to write."""
         return (
             manifest.fingerprint == self.fingerprint
-            and seal.is_sealed(self.folder, manifest)
+            and integrity.is_sealed(self.folder, manifest)
             and self.changes(connection) == Changes([], [], {})
             and not self.note_changes(connection)
             and not cache.is_scrub_due(connection)

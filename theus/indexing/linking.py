@@ -13,7 +13,7 @@ from functools import cache
 from msgspec import msgpack
 
 from theus.indexing.outline import outline_edges
-from theus.indexing.records import Bodies, LinkContext, Linked, LinkTask
+from theus.indexing.records import LinkContext, Linked, LinkInput, LinkTask
 from theus.resolve.resolver import Resolver
 from theus.source.reading import read_source
 from theus.store.cache import open_for_reading
@@ -25,7 +25,7 @@ from theus.store.pieces import encode_edges, unpack
 # A resolver that has loaded this many bytes of declarations is replaced.
 MOST_LOADED_BYTES = 5 << 20
 
-_TASK, _BODIES = msgpack.Decoder(LinkTask), msgpack.Decoder(Bodies)
+_TASK, _BODIES = msgpack.Decoder(LinkTask), msgpack.Decoder(LinkInput)
 
 
 def link_task(context: bytes, data: bytes) -> bytes:

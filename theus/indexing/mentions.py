@@ -31,7 +31,7 @@ class MentionLinker:
             self._table.add(unit, path, citations, set[str]().union(*map(labels_of, citations)))
             self._due.add(unit)
 
-    def level(self) -> None:
+    def sync(self) -> None:
         """Call once the graph's nodes are finished."""
         moved = self._graph.came_or_went
         labels = {stem_of(label) if type_ == "file" else label for _, type_, _, label in moved}

@@ -21,8 +21,8 @@ from theus.store.notes import NoteFileRow, NoteTable
 from theus.store.pieces import pack, unpack
 
 if TYPE_CHECKING:
-    from theus.memory.blocks import Block
-    from theus.memory.parsing import Entry
+    from theus.memory.blocks import MarkdownBlock
+    from theus.memory.parsing import ParsedNote
 
 
 class NoteChanges(Struct):
@@ -81,20 +81,20 @@ class NoteFiles:
 
         return notes_of(group_by_id(entries))
 
-    def _entries(self, table: NoteTable) -> Iterator["Entry"]:
+    def _entries(self, table: NoteTable) -> Iterator["ParsedNote"]:
         for location, file in self._files.items():
             if row := table.file(location):
-                from theus.memory.parsing import Entry
+                from theus.memory.parsing import ParsedNote
 
                 # Ids depend on the notes alone, not on where in its file each one stands.
                 notes = msgpack.decode(unpack(row.records), type=list[Note])
-                yield from (Entry(file, cast("Block", None), note) for note in notes)
+                yield from (ParsedNote(file, cast("MarkdownBlock", None), note) for note in notes)
 
     def _read(self, location: bytes, file: NoteFile) -> NoteFileRow:
-        from theus.memory.library import Library
+        from theus.memory.note_store import NoteStore
 
         # A library of its own, so that its notices are about this file.
-        library = Library(self._root, self._settings)
+        library = NoteStore(self._root, self._settings)
         records = pack(msgpack.encode([_indexed_part(note) for note in library.read(file)]))
         reason = " ".join(library.notices).replace(file.path, file.place)
         return NoteFileRow(location, file.place, self._stamps[location], records, reason)

@@ -14,7 +14,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 from xxhash import xxh3_128_digest
 
-from theus.indexing.following import Follower
+from theus.indexing.anchors import AnchorResolver
 from theus.memory.anchors import worst
 from theus.memory.notes import Note
 from theus.model.graph import Edge, Node
@@ -59,10 +59,10 @@ class NoteUnits:
     ) -> None:
         self._connection, self._table = connection, NoteTable(connection)
         self._reader = Reader(connection)
-        self._follower = Follower(self._reader, text_of, progress)
+        self._follower = AnchorResolver(self._reader, text_of, progress)
         self._meanings: dict[str, str | None] = {}
 
-    def level(self, notes: Iterable[Note]) -> None:
+    def sync(self, notes: Iterable[Note]) -> None:
         wanted = {each.node.id: each for each in self._wanted(notes)}
         old, graph = self._table.units(), GraphWriter(self._connection)
         gone = sorted(old.keys() - wanted.keys())

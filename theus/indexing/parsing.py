@@ -11,7 +11,7 @@ from theus.extract.citations import citations_in
 from theus.extract.facts import extract
 from theus.frameworks.inspection import Inspection
 from theus.indexing.outline import file_nodes, outline_edges
-from theus.indexing.records import Bodies, Content, Parsed, ParseTask
+from theus.indexing.records import Content, LinkInput, ParseResult, ParseTask
 from theus.languages.registry import file_kind, language_of
 from theus.source.reading import read_source
 from theus.store.pieces import encode_edges, encode_unit, pack
@@ -24,10 +24,10 @@ def parse_task(data: bytes) -> bytes:
     return msgpack.encode(_parse(os.fsdecode(task.root), task.path, task.max_bytes))
 
 
-def _parse(root: str, path: str, max_bytes: int) -> Parsed:
+def _parse(root: str, path: str, max_bytes: int) -> ParseResult:
     source = read_source(root, path, max_bytes)
     if source.text is None:
-        return Parsed(None if source.failed else source.digest, source.reason, source.failed)
+        return ParseResult(None if source.failed else source.digest, source.reason, source.failed)
     language = language_of(path, source.text)
     facts = extract(path, source.text, language, Inspection(path, source.text, language))
     kind = file_kind(path, language)
@@ -44,9 +44,9 @@ def _parse(root: str, path: str, max_bytes: int) -> Parsed:
         documents=documents,
         declarations=pack(facts.declarations),
         declared=facts.declared,
-        bodies=pack(msgpack.encode(Bodies(outline, facts.bodies))) if facts.bodies else None,
+        bodies=pack(msgpack.encode(LinkInput(outline, facts.bodies))) if facts.bodies else None,
         edges=[] if facts.bodies else encode_edges(outline_edges(path, outline)),
         citations=citations,
     )
     reason = "; ".join(filter(None, (source.reason, facts.problem)))
-    return Parsed(source.digest, reason, source.failed, content)
+    return ParseResult(source.digest, reason, source.failed, content)

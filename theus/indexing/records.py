@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from theus.model.facts import Citations
 from theus.model.graph import Node
-from theus.store.pieces import EdgePiece, Unit
+from theus.store.pieces import EdgePiece, NodeBlock
 from theus.text.documents import Documents
 
 
@@ -15,7 +15,7 @@ class ParseTask(Struct, array_like=True):
     max_bytes: int
 
 
-class Bodies(Struct, array_like=True, gc=False):
+class LinkInput(Struct, array_like=True, gc=False):
     """All that linking needs of a file: each symbol's key and parent, and what it refers to."""
 
     outline: list[tuple[str, int]]
@@ -23,9 +23,9 @@ class Bodies(Struct, array_like=True, gc=False):
 
 
 class Content(Struct, array_like=True, gc=False):
-    """An indexed file, ready to store. It has either packed `Bodies` to link, or its `edges`."""
+    """An indexed file, ready to store. It has either packed `LinkInput` to link, or its `edges`."""
 
-    unit: Unit
+    unit: NodeBlock
     documents: Documents
     declarations: bytes
     declared: list[int]
@@ -34,14 +34,14 @@ class Content(Struct, array_like=True, gc=False):
     citations: Citations
 
 
-class Parsed(Struct, array_like=True, gc=False):
+class ParseResult(Struct, array_like=True, gc=False):
     digest: bytes | None
     reason: str
     failed: bool
     content: Content | None = None
 
 
-class Declared(Struct, array_like=True, gc=False):
+class PackedDeclarations(Struct, array_like=True, gc=False):
     """A file's packed declarations, and the shared questions that they answer."""
 
     data: bytes
@@ -53,7 +53,7 @@ class LinkContext(Struct, array_like=True):
     root: bytes
     max_bytes: int
     # What the update has not yet committed. None for a file that is gone.
-    pending: dict[str, Declared | None]
+    pending: dict[str, PackedDeclarations | None]
 
 
 class LinkTask(Struct, array_like=True):

@@ -16,7 +16,7 @@ from theus.indexing.workers import Workers
 from theus.indexing.worktree import Changes
 from theus.model.paths import from_disk, shown
 from theus.model.results import IndexReport
-from theus.store import cache, seal
+from theus.store import cache, integrity
 from theus.store.faults import DamagedStoreError, explained
 from theus.store.files import FileTable
 from theus.store.json_files import EMBEDDINGS, GRAPH, write_json_files
@@ -132,8 +132,8 @@ class Refresh(Freshness):
             # It may have been restored for a checkout at another path.
             manifest.root = shown(from_disk(self.root))
             cache.tidy(self.folder, manifest.cache)
-            if not seal.is_sealed(self.folder, manifest):
-                seal.seal(self.folder, manifest, quickly=True)
+            if not integrity.is_sealed(self.folder, manifest):
+                integrity.record_checksum(self.folder, manifest, quickly=True)
             changes, notes = self.changes(connection), self.note_changes(connection)
             is_scrub_due = cache.is_scrub_due(connection)
         if changes.paths or changes.stamps or notes:
@@ -155,7 +155,7 @@ class Refresh(Freshness):
         if (notes := self.note_files.notes(table)) or table.units():
             from theus.indexing.note_units import NoteUnits
 
-            NoteUnits(connection, partial(self.text_of, connection), self._progress).level(notes)
+            NoteUnits(connection, partial(self.text_of, connection), self._progress).sync(notes)
 
     def _scrub(self, manifest: Manifest) -> None:
         """Words that the user took back leave the JSON files too, without `theus index`."""
@@ -218,5 +218,5 @@ class Refresh(Freshness):
                     self.notices,
                 )
             if manifest.digest is None:
-                seal.seal(self.folder, manifest)
+                integrity.record_checksum(self.folder, manifest)
             return report

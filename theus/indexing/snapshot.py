@@ -20,7 +20,7 @@ _Result = TypeVar("_Result")
 _PATHS_NAMED = 3
 
 
-class Snapshot:
+class IndexSnapshot:
     """`reader` is replaced if the cache turns out to be damaged."""
 
     def __init__(self, refresh: Refresh, *, may_write: bool) -> None:
@@ -73,18 +73,18 @@ class Snapshot:
         return self._open_as_it_is()
 
     def _open_if_level(self) -> tuple[Manifest, sqlite3.Connection] | None:
-        opened, level = None, False
+        opened, is_fresh = None, False
         try:
             with explained(self._refresh.folder):
                 opened = open_snapshot(self._refresh.folder)
-                level = opened is not None and self._refresh.is_level(*opened)
+                is_fresh = opened is not None and self._refresh.is_fresh(*opened)
         except DamagedStoreError:
             # The update finds it too, under the lock, and says so.
             return None
         finally:
-            if opened and not level:
+            if opened and not is_fresh:
                 opened[1].close()
-        return opened if level else None
+        return opened if is_fresh else None
 
     def _open_stale(self, error: UnusableStoreError) -> tuple[Manifest, sqlite3.Connection]:
         with explained(self._refresh.folder):

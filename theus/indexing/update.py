@@ -15,19 +15,19 @@ from theus.indexing.entities import EntityLinker
 from theus.indexing.mentions import MentionLinker
 from theus.indexing.outline import outline_edges
 from theus.indexing.records import (
-    Bodies,
     Content,
-    Declared,
     LinkContext,
     Linked,
+    LinkInput,
     LinkTask,
-    Parsed,
+    PackedDeclarations,
+    ParseResult,
     ParseTask,
 )
 from theus.indexing.workers import LINK_FUNCTION, PARSE_FUNCTION
 from theus.indexing.worktree import Changes, Worktree
 from theus.resolve.changes import changed_keys
-from theus.resolve.workspace import listing_keys
+from theus.resolve.vfs import listing_keys
 from theus.store import cache
 from theus.store.facts import FactTable
 from theus.store.files import FileRow, FileTable
@@ -39,7 +39,7 @@ from theus.workers.pool import Failure, Job, Pool
 # A worker's first file also loads what most others import.
 _LINK_TIMEOUT_FACTOR = 4
 
-_PARSED, _LINKED = msgpack.Decoder(Parsed), msgpack.Decoder(Linked)
+_PARSED, _LINKED = msgpack.Decoder(ParseResult), msgpack.Decoder(Linked)
 
 
 class _Units(dict[str, int]):
@@ -77,7 +77,7 @@ class Update:
         self._changed_keys: set[int] = set()
         self._to_link: set[str] = set()
         self._came_or_went: set[str] = set()
-        self._pending: dict[str, Declared | None] = {}
+        self._pending: dict[str, PackedDeclarations | None] = {}
         self.parsed = self.removed = self.resolved = 0
 
     def apply(self, changes: Changes, *, unpublished: bool) -> None:
@@ -97,9 +97,9 @@ class Update:
         self._link(sorted(self._to_link))
         self._pool.close()
         self._facts.finish()
-        self._entities.level(self._units)
+        self._entities.sync(self._units)
         self._graph.finish()
-        self._mentions.level()
+        self._mentions.sync()
 
     def _parse(self, paths: list[str]) -> None:
         root, limit = os.fsencode(self._tree.root), self._settings.max_file_bytes
@@ -109,12 +109,12 @@ class Update:
         results = self._pool.run(Job(PARSE_FUNCTION, self._settings.parse_timeout), tasks)
         for done, (path, result) in enumerate(zip(paths, results, strict=True), 1):
             if isinstance(result, Failure):
-                self._store(path, Parsed(None, result.reason, failed=True))
+                self._store(path, ParseResult(None, result.reason, failed=True))
             else:
                 self._store(path, _PARSED.decode(result))
             self._progress("Parsing", done, len(paths))
 
-    def _store(self, path: str, parsed: Parsed) -> None:
+    def _store(self, path: str, parsed: ParseResult) -> None:
         unit = self._replace(path, parsed.content)
         language = parsed.content.unit.head.language if parsed.content else None
         # With no digest to fall back on, an untrusted stamp would have it tried on every run.
@@ -157,7 +157,9 @@ class Update:
         if before is not None or content:
             after = unpack(content.declarations) if content else None
             self._changed_keys |= changed_keys(path, before, after)
-            declared = Declared(content.declarations, content.declared) if content else None
+            declared = (
+                PackedDeclarations(content.declarations, content.declared) if content else None
+            )
             self._pending[path] = declared
 
     def _link(self, paths: list[str]) -> None:
@@ -189,7 +191,7 @@ class Update:
 
     def _linked(self, path: str, result: bytes | Failure) -> Linked:
         if isinstance(result, Failure):
-            outline = msgpack.decode(self._facts.bodies(self._units[path]), type=Bodies).outline
+            outline = msgpack.decode(self._facts.bodies(self._units[path]), type=LinkInput).outline
             failure = f"its references could not be resolved ({result.reason})"
             return Linked(encode_edges(outline_edges(path, outline)), [], {}, b"", failure=failure)
         linked = _LINKED.decode(result)

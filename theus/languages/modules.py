@@ -1,6 +1,6 @@
 """How an ecosystem finds the module that an import names.
 
-Invariant: rules learn about the repository through the `Workspace` alone and keep no state.
+Invariant: rules learn about the repository through the `Vfs` alone and keep no state.
 It records each question, misses too, and that is how an edit finds the files it affects.
 """
 
@@ -14,7 +14,7 @@ from theus.languages.spec import ManifestError, ManifestReader
 T = TypeVar("T")
 
 
-class Workspace(Protocol):
+class Vfs(Protocol):
     """The indexed files. Paths are relative to the root, with `/`; the root folder is ``""``."""
 
     def is_file(self, path: str) -> bool: ...
@@ -56,43 +56,43 @@ OUTSIDE = Module()
 class ModuleRules:
     """The defaults suit a language without imports."""
 
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         """The module that `importer` means, or None if it should be here and is not."""
         return None
 
-    def submodule(self, workspace: Workspace, parent: Module, name: str) -> Module | None:
+    def submodule(self, workspace: Vfs, parent: Module, name: str) -> Module | None:
         """The module that `parent.name` means, if there is one."""
         return None
 
-    def opened(self, workspace: Workspace, path: str) -> Sequence[str]:
+    def opened(self, workspace: Vfs, path: str) -> Sequence[str]:
         """The namespaces whose names the project's settings bring into `path`."""
         return ()
 
-    def project(self, workspace: Workspace, path: str) -> str | None:
+    def project(self, workspace: Vfs, path: str) -> str | None:
         """What the files that share their project-wide imports have in common, if any do."""
         return None
 
-    def sees(self, workspace: Workspace, user: str, path: str) -> bool:
+    def sees(self, workspace: Vfs, user: str, path: str) -> bool:
         """Whether the file `user` can name what the file at `path` puts in a namespace."""
         return True
 
-    def surroundings(self, workspace: Workspace, path: str) -> Sequence[str]:
+    def surroundings(self, workspace: Vfs, path: str) -> Sequence[str]:
         """The files whose providers `path` can use without importing them, nearest first."""
         return ()
 
 
-def file_module(workspace: Workspace, folder: str, written: str) -> Module | None:
+def file_module(workspace: Vfs, folder: str, written: str) -> Module | None:
     """The file that a path written in `folder` leads to, if it is there."""
     path = joined(folder, written)
     return Module(file=path) if path and workspace.is_file(path) else None
 
 
-def folder_with(workspace: Workspace, start: str, filename: str) -> str | None:
+def folder_with(workspace: Vfs, start: str, filename: str) -> str | None:
     """The nearest folder at or above `start` that holds a file of this name."""
     return next((f for f in upward(start) if workspace.is_file(child(f, filename))), None)
 
 
-def packages_in(workspace: Workspace, readers: Iterable[tuple[str, ManifestReader]]) -> list[str]:
+def packages_in(workspace: Vfs, readers: Iterable[tuple[str, ManifestReader]]) -> list[str]:
     """What all the manifests of these names ask for. Extraction reports those that are broken."""
     found: list[str] = []
     for filename, read in readers:

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from theus.languages.syntax import Reader, TypeReader, ValueReader
-from theus.languages.table import Table
+from theus.languages.arena import ExprArena
+from theus.languages.syntax import LoweringContext, TypeReader, ValueReader
 from theus.model.expressions import ELEMENT, OUTSIDE, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -61,21 +61,21 @@ def unquoted(text: str) -> str:
     return text if is_name else text.strip("\"'`")
 
 
-def element(table: Table, value: int) -> int:
+def element(table: ExprArena, value: int) -> int:
     """The protocol of a loop over a container of the prelude."""
     return table.member(value, ELEMENT)
 
 
-def collected(container: str) -> Callable[[Table, int], int]:
+def collected(container: str) -> Callable[[ExprArena, int], int]:
     """The protocol of a parameter that gathers its arguments in a class of the prelude."""
     return lambda table, value: table.builtin(container, value)
 
 
-def this(reader: Reader, node: Node, role: int) -> int:
+def this(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.this(node)
 
 
-def parent_class(reader: Reader, node: Node, role: int) -> int:
+def parent_class(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.table.super(reader.this(node))
 
 
@@ -94,14 +94,14 @@ def typed(which: Part) -> ValueReader:
 
 
 def one_of(*parts: Part) -> ValueReader:
-    def read(reader: Reader, node: Node, role: int) -> int:
+    def read(reader: LoweringContext, node: Node, role: int) -> int:
         return reader.table.first([reader.value(part(node, which)) for which in parts])
 
     return read
 
 
 def member(owner: Part, name: Part) -> ValueReader:
-    def read(reader: Reader, node: Node, role: int) -> int:
+    def read(reader: LoweringContext, node: Node, role: int) -> int:
         found = part(node, name)
         if found is None:
             return UNKNOWN
@@ -111,20 +111,20 @@ def member(owner: Part, name: Part) -> ValueReader:
     return read
 
 
-def tuple_value(reader: Reader, node: Node, role: int) -> int:
+def tuple_value(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.table.tuple([reader.value(item) for item in children(node)])
 
 
-def named_type(reader: Reader, node: Node) -> int:
+def named_type(reader: LoweringContext, node: Node) -> int:
     return reader.table.instance(reader.name(reader.text(node), node, TYPE))
 
 
-def value_as_type(reader: Reader, node: Node) -> int:
+def value_as_type(reader: LoweringContext, node: Node) -> int:
     """The node is an expression whose value is a class."""
     return reader.table.instance(reader.value(node, TYPE | VALUE))
 
 
-def outside_type(reader: Reader, node: Node) -> int:
+def outside_type(reader: LoweringContext, node: Node) -> int:
     return OUTSIDE
 
 
@@ -135,14 +135,14 @@ def inner_type(which: Part = 0) -> TypeReader:
 def builtin_type(name: str, *parts: Part) -> TypeReader:
     """A class of the prelude, with the parts as its arguments."""
 
-    def read(reader: Reader, node: Node) -> int:
+    def read(reader: LoweringContext, node: Node) -> int:
         return reader.table.builtin(name, *[reader.type(part(node, which)) for which in parts])
 
     return read
 
 
 def qualified_type(owner: Part, name: Part) -> TypeReader:
-    def read(reader: Reader, node: Node) -> int:
+    def read(reader: LoweringContext, node: Node) -> int:
         left, found = part(node, owner), part(node, name)
         if left is None or found is None:
             return UNKNOWN
@@ -154,7 +154,7 @@ def qualified_type(owner: Part, name: Part) -> TypeReader:
 
 
 def generic_type(name: Part, arguments: Part) -> TypeReader:
-    def read(reader: Reader, node: Node) -> int:
+    def read(reader: LoweringContext, node: Node) -> int:
         named = reader.table.name_of(reader.type(part(node, name)))
         given = [reader.type(child) for child in children(part(node, arguments))]
         return reader.table.instance(named, given)
@@ -162,26 +162,26 @@ def generic_type(name: Part, arguments: Part) -> TypeReader:
     return read
 
 
-def union_type(reader: Reader, node: Node) -> int:
+def union_type(reader: LoweringContext, node: Node) -> int:
     return reader.table.union([reader.type(child) for child in children(node)])
 
 
-def tuple_type(reader: Reader, node: Node) -> int:
+def tuple_type(reader: LoweringContext, node: Node) -> int:
     return reader.table.tuple([reader.type(child) for child in children(node)])
 
 
-def passes_expectation(reader: Reader, node: Node, child: Node) -> int:
+def passes_expectation(reader: LoweringContext, node: Node, child: Node) -> int:
     return reader.expected(node)
 
 
-def expects_type(which: Part) -> Callable[[Reader, Node, Node], int]:
+def expects_type(which: Part) -> Callable[[LoweringContext, Node, Node], int]:
     return lambda reader, node, child: reader.type(part(node, which))
 
 
-def expects_type_before(kind: str) -> Callable[[Reader, Node, Node], int]:
+def expects_type_before(kind: str) -> Callable[[LoweringContext, Node, Node], int]:
     """The type is the sibling before the value, if that is a node of this type."""
 
-    def read(reader: Reader, node: Node, child: Node) -> int:
+    def read(reader: LoweringContext, node: Node, child: Node) -> int:
         before = child.prev_named_sibling
         return reader.type(before) if before and before.type == kind else UNKNOWN
 
@@ -215,7 +215,7 @@ def outcomes(test: Node, branches: Callable[[Node, Node], Iterator[Branch]]) -> 
         test = parent
 
 
-def narrow_to_class(reader: Reader, name: Node, to: Node, known: Iterator[Branch]) -> None:
+def narrow_to_class(reader: LoweringContext, name: Node, to: Node, known: Iterator[Branch]) -> None:
     def refine(passed: bool, value: int) -> int:
         return reader.table.tested(value, reader.type(to), passed)
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
-from theus.languages.table import Table
+from theus.languages.arena import ExprArena
 from theus.model.declarations import CONSTRUCTOR
 from theus.model.expressions import ANY_ROLE, VALUE
 
@@ -33,7 +33,7 @@ class Parameter(Struct, frozen=True, gc=False):
     via: str = ""
 
 
-class Match(NamedTuple):
+class SyntheticMatch(NamedTuple):
     """What a pattern would have captured, had the query been able to say it."""
 
     # The main capture, such as `definition.function`, and its node.
@@ -43,7 +43,7 @@ class Match(NamedTuple):
     settings: Mapping[str, str | None]
 
 
-class Reader(Protocol):
+class LoweringContext(Protocol):
     """One file, as a language's readers and hooks see it. An `int` is an expression.
 
     Hooks run before all names are bound, so they do not call `value`, `type` or `name`
@@ -51,7 +51,7 @@ class Reader(Protocol):
     """
 
     path: str
-    table: Table
+    table: ExprArena
 
     def text(self, node: Node) -> str: ...
 
@@ -104,8 +104,8 @@ class Reader(Protocol):
         """Record a reference that no capture can express."""
 
 
-ValueReader = Callable[[Reader, "Node", int], int]
-TypeReader = Callable[[Reader, "Node"], int]
+ValueReader = Callable[[LoweringContext, "Node", int], int]
+TypeReader = Callable[[LoweringContext, "Node"], int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,25 +132,29 @@ class Syntax:
     link: str = ""
     call_node: str = ""
     special_names: frozenset[str] = frozenset()
-    parameters: Callable[[Reader, Node], Iterable[Parameter]] | None = None
+    parameters: Callable[[LoweringContext, Node], Iterable[Parameter]] | None = None
     # The names in a destructuring pattern.
-    patterns: Callable[[Reader, Node], Iterable[tuple[Node, Steps]]] | None = None
+    patterns: Callable[[LoweringContext, Node], Iterable[tuple[Node, Steps]]] | None = None
     # What `(#set! via NAME)` does to a value, such as taking a loop's element.
-    protocols: Mapping[str, Callable[[Table, int], int]] = field(default_factory=dict)
+    protocols: Mapping[str, Callable[[ExprArena, int], int]] = field(default_factory=dict)
     # By node type: the type that a node expects of a child. Arguments and results need no entry.
-    expects: Mapping[str, Callable[[Reader, Node, Node], int]] = field(default_factory=dict)
+    expects: Mapping[str, Callable[[LoweringContext, Node, Node], int]] = field(
+        default_factory=dict
+    )
     # Called for each `@hook.NAME`.
-    hooks: Mapping[str, Callable[[Reader, Node], None]] = field(default_factory=dict)
+    hooks: Mapping[str, Callable[[LoweringContext, Node], None]] = field(default_factory=dict)
     # Called for each `@expand`, whose parts nest too freely for a pattern.
-    expand: Callable[[Node], Iterable[Match]] | None = None
+    expand: Callable[[Node], Iterable[SyntheticMatch]] | None = None
     # Of all the file's `@env` captures, those that are read from the environment.
-    environment: Callable[[Reader, list[Node]], list[Node]] = lambda reader, nodes: nodes
+    environment: Callable[[LoweringContext, list[Node]], list[Node]] = lambda reader, nodes: nodes
     # The documentation inside a body, or at the top of a file.
-    docstring: Callable[[Reader, Node], str] | None = None
+    docstring: Callable[[LoweringContext, Node], str] | None = None
     # For `(#set! naming NAME)`: a definition's label, and the name that it is looked up by.
-    namings: Mapping[str, Callable[[Reader, Node], tuple[str, str]]] = field(default_factory=dict)
+    namings: Mapping[str, Callable[[LoweringContext, Node], tuple[str, str]]] = field(
+        default_factory=dict
+    )
     # A symbol's signature and documentation, from its first clause. "" leaves either as usual.
-    describe: Callable[[Reader, Node], tuple[str, str]] | None = None
+    describe: Callable[[LoweringContext, Node], tuple[str, str]] | None = None
     # From a path and a text that is more than code: the code, with every line in its place.
     unwrap: Callable[[str, str], str] | None = None
     # Rewrites the text before it is parsed, keeping every line in its place.

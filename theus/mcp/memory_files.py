@@ -10,7 +10,7 @@ from functools import cached_property
 
 from theus.config.folders import config_dir
 from theus.errors import TheusError
-from theus.memory.library import Library
+from theus.memory.note_store import NoteStore
 from theus.memory.notes import NoteFile
 from theus.text.secrets import mask_secrets
 from theus.text.terminal import counted, printable
@@ -19,7 +19,7 @@ from theus.text.tokens import estimate_tokens
 
 class MemoryFiles:
     def __init__(self, root: str, private: bool) -> None:
-        self._library, self._private = Library(root), private
+        self._library, self._private = NoteStore(root), private
 
     @property
     def notices(self) -> list[str]:

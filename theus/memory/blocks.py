@@ -21,7 +21,7 @@ _UNDERLINE = re.compile(r" {0,3}(?:={2,}|-{2,})[ \t]*$")
 _YAML_KEY = re.compile(r"""[\w"'][^:]*:(?:\s|$)""")
 
 
-class Block(NamedTuple):
+class MarkdownBlock(NamedTuple):
     # Lines count from 0, and `end` is the first line after the block.
     start: int
     end: int
@@ -41,7 +41,7 @@ def split_lines(text: str) -> list[str]:
     return _LINE.findall(text)
 
 
-def find_blocks(lines: list[str]) -> list[Block]:
+def find_blocks(lines: list[str]) -> list[MarkdownBlock]:
     return [block for block in _Scanner(lines).blocks() if block.text]
 
 
@@ -52,7 +52,7 @@ class _Scanner:
         # Where the last failed search for each closer stopped, which keeps the scan linear.
         self._searched: dict[str, int] = {}
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[MarkdownBlock]:
         at = self._after_front_matter()
         while at < len(self._lines):
             if (after := self._after_layout(at)) > at:
@@ -87,7 +87,7 @@ class _Scanner:
         underlined = at + 1 < len(self._lines) and _UNDERLINE.match(self._lines[at + 1])
         return at + 2 if underlined and not (BULLET.match(line) or FENCE.match(line)) else at
 
-    def _block(self, start: int) -> Block:
+    def _block(self, start: int) -> MarkdownBlock:
         bullet = BULLET.match(self._lines[start])
         inner = _width(bullet[1]) + 2 if bullet else None
         marked = start if self._comments[start] else None
@@ -113,7 +113,7 @@ class _Scanner:
             parts[marked - start] = f"{before} {after}" if after else before
         first = parts[0][bullet.end() :] if bullet else parts[0]
         text = "\n".join([first, *(_dedent(part, margin) for part in parts[1:])]).strip()
-        return Block(start, end, unescape_text(text), margin, comment, marked or start)
+        return MarkdownBlock(start, end, unescape_text(text), margin, comment, marked or start)
 
     def _continues(self, at: int, inner: int | None, *, adjacent: bool, marked: bool) -> bool:
         """`inner` is the least indent that puts a line under the block's bullet."""

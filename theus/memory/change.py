@@ -10,13 +10,13 @@ from theus.errors import TheusError
 from theus.memory.disk import read_file, record_root, write_files
 from theus.memory.draft import Draft
 from theus.memory.notes import NoteFile
-from theus.memory.parsing import Entry, group_by_id, parse_entries
+from theus.memory.parsing import ParsedNote, group_by_id, parse_entries
 from theus.memory.places import FACTS, MAX_FILE_BYTES, Places
 from theus.memory.snapshots import Snapshots
 from theus.text.decoding import decode
 
 
-class Change:
+class NoteTransaction:
     def __init__(
         self, places: Places, snapshots: Snapshots, contents: Mapping[NoteFile, bytes]
     ) -> None:
@@ -26,7 +26,7 @@ class Change:
             entry for file, data in contents.items() for entry in parse_entries(decode(data), file)
         )
 
-    def copies(self, note_id: str) -> list[Entry]:
+    def copies(self, note_id: str) -> list[ParsedNote]:
         """Each place where a note stands, if Theus may edit it."""
         if not (copies := self.notes.get(note_id)):
             raise TheusError(f"No note has the id {note_id!r}. `theus memory list` shows the ids.")

@@ -11,7 +11,7 @@ from typing import Any
 
 from theus.config.limits import MAX_NOTE, check_length
 from theus.errors import TheusError
-from theus.memory.blocks import FENCE, RULE, Block, find_blocks, split_lines
+from theus.memory.blocks import FENCE, RULE, MarkdownBlock, find_blocks, split_lines
 from theus.memory.comments import VERSION, escape_text, find_comment, write_comment
 from theus.text.decoding import decode, detect_encoding
 
@@ -69,18 +69,18 @@ class Draft:
         """Append a note from another file, with its comment as it stands."""
         self._added.append((text, _bullet(text, comment)))
 
-    def remove(self, block: Block) -> None:
+    def remove(self, block: MarkdownBlock) -> None:
         self._put(block, "", None)
         self._gaps.append(block.start)
 
-    def replace(self, block: Block, text: str, changes: Mapping[str, Any]) -> None:
+    def replace(self, block: MarkdownBlock, text: str, changes: Mapping[str, Any]) -> None:
         if text == block.text:
             self.annotate(block, changes)
             return
         bullet = _bullet(text, self._comment(block, changes))
         self._put(block, bullet.replace("\n", self._newline), text)
 
-    def annotate(self, block: Block, changes: Mapping[str, Any]) -> None:
+    def annotate(self, block: MarkdownBlock, changes: Mapping[str, Any]) -> None:
         comment = self._comment(block, changes)
         at = block.comment_line if block.comment else block.end - 1
         line = self._lines[at]
@@ -118,12 +118,12 @@ class Draft:
             lead = lead or "\n"
         return text + (lead + added).replace("\n", self._newline)
 
-    def _put(self, block: Block, source: str, text: str | None) -> None:
+    def _put(self, block: MarkdownBlock, source: str, text: str | None) -> None:
         self._lines[block.start : block.end] = [source] + [""] * (block.end - block.start - 1)
         self._texts[block.start] = text
         self.rewrites = True
 
-    def _comment(self, block: Block, changes: Mapping[str, Any]) -> str:
+    def _comment(self, block: MarkdownBlock, changes: Mapping[str, Any]) -> str:
         old, where = block.comment, f"the comment on line {block.comment_line + 1}"
         if old and old.version > VERSION:
             raise self._refusal(f"{where} was written by a newer Theus. Upgrade Theus")

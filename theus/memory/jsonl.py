@@ -20,7 +20,7 @@ _FLAGS = ("pinned", "forgotten", "disabled")
 _NOT_KEPT = ("id", "text", "scope", "op", *_FLAGS)
 
 
-class Record(NamedTuple):
+class JsonlRecord(NamedTuple):
     text: str
     # For the note's comment.
     values: dict[str, Any]
@@ -33,9 +33,9 @@ class Imported(msgspec.Struct):
     unchanged: int = 0
 
 
-def read_records(data: bytes, scope: str) -> dict[str, Record | None]:
+def read_records(data: bytes, scope: str) -> dict[str, JsonlRecord | None]:
     """The last word on each id. None drops the note."""
-    records: dict[str, Record | None] = {}
+    records: dict[str, JsonlRecord | None] = {}
     for number, line in enumerate(split_lines(decode(data)), 1):
         if line := line.lstrip("\ufeff").strip():
             try:
@@ -58,7 +58,7 @@ def _exported(note: Note) -> dict[str, Any]:
     return record | {key: value for key, value in details.items() if value} | extra
 
 
-def _record(line: str, scope: str) -> tuple[str, Record | None]:
+def _record(line: str, scope: str) -> tuple[str, JsonlRecord | None]:
     if (fields := json_object(line)) is None:
         raise TheusError('This is not a JSON object. Write one a line, like {"text": "..."}.')
     for flag in _FLAGS:
@@ -78,4 +78,4 @@ def _record(line: str, scope: str) -> tuple[str, Record | None]:
     note_id = note_id or hashed_id(scope, text)
     values = {key: value for key, value in fields.items() if key not in _NOT_KEPT}
     values = {"id": note_id, **values, "pinned": bool(fields.get("pinned")) or None}
-    return note_id, None if dropped else Record(text, values)
+    return note_id, None if dropped else JsonlRecord(text, values)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 import xxhash
 
-from theus.memory.blocks import Block, find_blocks, split_lines
+from theus.memory.blocks import MarkdownBlock, find_blocks, split_lines
 from theus.memory.comments import KNOWN_KEYS, PROVENANCE, is_id, read_anchors
 from theus.memory.notes import Note, NoteFile
 
@@ -19,11 +19,11 @@ ID_LENGTH = 12
 _NO_FILE = NoteFile("", "", "project", "note")
 
 
-class Entry(NamedTuple):
+class ParsedNote(NamedTuple):
     """A note where it stands in a file, with the id that it claims there."""
 
     file: NoteFile
-    block: Block
+    block: MarkdownBlock
     note: Note
 
 
@@ -31,18 +31,18 @@ def parse_notes(text: str, file: NoteFile = _NO_FILE) -> list[Note]:
     return notes_of(group_by_id(parse_entries(text, file)))
 
 
-def parse_entries(text: str, file: NoteFile) -> list[Entry]:
+def parse_entries(text: str, file: NoteFile) -> list[ParsedNote]:
     blocks = find_blocks(split_lines(text.lstrip("\ufeff")))
-    return [Entry(file, block, _note(block, file)) for block in blocks]
+    return [ParsedNote(file, block, _note(block, file)) for block in blocks]
 
 
-def group_by_id(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+def group_by_id(entries: Iterable[ParsedNote]) -> dict[str, list[ParsedNote]]:
     """The copies of each note. Of different notes that claim one id, the first keeps it."""
-    copies: dict[tuple[str, bool, str, str], list[Entry]] = {}
+    copies: dict[tuple[str, bool, str, str], list[ParsedNote]] = {}
     for entry in entries:
         note = entry.note
         copies.setdefault((note.scope, note.writable, note.id, note.text), []).append(entry)
-    groups: dict[str, list[Entry]] = {}
+    groups: dict[str, list[ParsedNote]] = {}
     for (scope, _, note_id, text), group in copies.items():
         while note_id in groups:
             note_id = hashed_id(scope, f"{note_id} {text.encode(errors='replace').hex()}")
@@ -50,7 +50,7 @@ def group_by_id(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     return groups
 
 
-def notes_of(groups: dict[str, list[Entry]]) -> list[Note]:
+def notes_of(groups: dict[str, list[ParsedNote]]) -> list[Note]:
     return [msgspec.structs.replace(group[0].note, id=key) for key, group in groups.items()]
 
 
@@ -60,7 +60,7 @@ def hashed_id(scope: str, text: str) -> str:
     return xxhash.xxh3_64_hexdigest(f"{scope}\n{words}".encode(errors="replace"))[:ID_LENGTH]
 
 
-def _note(block: Block, file: NoteFile) -> Note:
+def _note(block: MarkdownBlock, file: NoteFile) -> Note:
     values = block.values
     time, author, commit, program = (
         value if isinstance(value := values.get(key), str) else "" for key in PROVENANCE

@@ -16,7 +16,7 @@ from theus.config.folders import make_private_folder
 from theus.memory.disk import read_file
 from theus.memory.draft import Draft
 from theus.memory.notes import NoteFile
-from theus.memory.parsing import Entry, group_by_id, parse_entries
+from theus.memory.parsing import ParsedNote, group_by_id, parse_entries
 from theus.memory.places import Places, is_markdown
 from theus.memory.times import moment_of, stamp
 from theus.text.decoding import decode
@@ -107,7 +107,7 @@ class Snapshots:
         ]
 
 
-def _notes_in(snapshot: Snapshot, data: bytes | None) -> dict[str, list[Entry]]:
+def _notes_in(snapshot: Snapshot, data: bytes | None) -> dict[str, list[ParsedNote]]:
     return group_by_id(parse_entries(decode(data or b""), snapshot.file))
 
 

@@ -6,7 +6,7 @@ Invariant: `Declarations` holds no line number, so moving code about changes not
 from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
-from theus.model.clues import Clues
+from theus.model.entity_facts import EntityFacts
 from theus.model.expressions import Expression
 
 # Parents that are not declarations: other files see the first, and nothing sees the second.
@@ -117,7 +117,7 @@ class Bodies(Struct, array_like=True):
     references: list[Reference]
     imports: list[Import]
     entities: list[EntityUse]
-    clues: Clues | None = None
+    clues: EntityFacts | None = None
 
 
 def lookup_key(*parts: str) -> int:

@@ -33,7 +33,7 @@ class Diff(Struct, frozen=True):
     cosmetic: list[str]
 
 
-class Reached(Struct, frozen=True):
+class Impacted(Struct, frozen=True):
     """`node` depends on `through`, as `reason` says. `edge` is None if a rule links the two."""
 
     node: Node
@@ -48,18 +48,18 @@ class Reached(Struct, frozen=True):
 class Impact(Struct, frozen=True):
     """`changed` is at depth 0, and `results` is nearest first. `docs` mention what changed."""
 
-    changed: list[Reached]
-    results: list[Reached]
+    changed: list[Impacted]
+    results: list[Impacted]
     unfollowed: list[str]
     notices: list[str]
-    docs: list[Reached] = []
+    docs: list[Impacted] = []
 
 
 class SelectedTest(Struct, frozen=True):
     """`name` is what the runner takes, and `reached` is what selected it."""
 
     name: str
-    reached: Reached
+    reached: Impacted
 
 
 class Selection(Struct, frozen=True):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from theus.errors import TheusError
-from theus.indexing.snapshot import Snapshot
+from theus.indexing.snapshot import IndexSnapshot
 from theus.model.graph import Node
 from theus.model.results import Subgraph
 from theus.project.arguments import at_least, several
@@ -78,9 +78,9 @@ class Exporting(Base):
         guesses: bool,
         private: bool,
     ) -> tuple[Subgraph, list[str]]:
-        from theus.export.subgraphs import Cutter
+        from theus.export.subgraphs import SubgraphBuilder
         from theus.graph.entity_names import hidden_by
-        from theus.graph.hierarchy import Kinship
+        from theus.graph.hierarchy import SymbolHierarchy
         from theus.graph.subjects import subjects_named
 
         at_least(0, depth=depth)
@@ -92,7 +92,7 @@ class Exporting(Base):
             )
         types, paths = several(types), several(paths)
 
-        def question(held: Snapshot) -> tuple[Subgraph, list[str]]:
+        def question(held: IndexSnapshot) -> tuple[Subgraph, list[str]]:
             reader = self._reader_of(held, private)
             passing = self._paths_passing(held, paths, types) if paths or types else set()
 
@@ -100,9 +100,9 @@ class Exporting(Base):
                 is_of_type = not types or node.type in types or node.kind in types
                 return is_of_type and (not paths or node.path in passing)
 
-            cutter = Cutter(reader, is_wanted, guesses=guesses)
+            cutter = SubgraphBuilder(reader, is_wanted, guesses=guesses)
             if name is not None:
-                seeds = subjects_named(Kinship(reader), name, self.root, "theus export")
+                seeds = subjects_named(SymbolHierarchy(reader), name, self.root, "theus export")
                 graph, notices = cutter.around(seeds, depth), hidden_by(reader, name, seeds[0])
             elif query is not None:
                 answer = self._searcher_of(held).search(

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from theus.config.settings import load_settings
 from theus.errors import TheusError
-from theus.indexing.snapshot import Snapshot
+from theus.indexing.snapshot import IndexSnapshot
 from theus.model.impact import NAMED, Change, Diff, Impact, Selection
 from theus.project.arguments import at_least, several
 from theus.project.base import Base
@@ -29,16 +29,16 @@ class Impacts(Base):
         from theus.graph.entity_names import hidden_by
         from theus.graph.notes import notes_about
         from theus.graph.unresolved import unseen_callers
-        from theus.impact.dependents import Hops
+        from theus.impact.dependents import ReverseDependencies
         from theus.impact.pages import pages_for
         from theus.impact.reach import spread
 
         at_least(0, depth=depth)
         names = several(names)
 
-        def question(held: Snapshot) -> Impact:
+        def question(held: IndexSnapshot) -> Impact:
             change = self._change(held, names, diff, private)
-            hops = Hops(held.reader, held.text_of, guesses)
+            hops = ReverseDependencies(held.reader, held.text_of, guesses)
             found = [
                 replace(each, notes=notes_about(held.reader, each.node.id, private=private))
                 for each in spread(hops, change.changes, depth)
@@ -65,14 +65,14 @@ class Impacts(Base):
         private: bool = True,
     ) -> Selection:
         """The tests that may run the changed code, best first, as their runners name them."""
-        from theus.impact.dependents import Hops
+        from theus.impact.dependents import ReverseDependencies
         from theus.impact.selection import Suite
 
         at_least(0, depth=depth)
 
-        def question(held: Snapshot) -> Selection:
+        def question(held: IndexSnapshot) -> Selection:
             change = self._change(held, several(names), diff, private)
-            hops = Hops(held.reader, held.text_of, guesses=True)
+            hops = ReverseDependencies(held.reader, held.text_of, guesses=True)
             tests = Suite(hops).select(change.changes, depth)
             notices = _notices(change, diff)
             if change.unfollowed:
@@ -86,7 +86,7 @@ class Impacts(Base):
         return self._answer(question)
 
     def _change(
-        self, held: Snapshot, names: Sequence[str], revision: str | None, private: bool
+        self, held: IndexSnapshot, names: Sequence[str], revision: str | None, private: bool
     ) -> Diff:
         from theus.graph.naming import find
         from theus.impact.diffing import changes_since, is_followed

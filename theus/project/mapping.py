@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from theus.indexing.snapshot import Snapshot
+from theus.indexing.snapshot import IndexSnapshot
 from theus.project.arguments import at_least, several
 from theus.project.base import Base
 
@@ -28,13 +28,13 @@ class Maps(Base):
         return self._answer(lambda held: self._map(held, text, several(paths), limit, private))
 
     def _map(
-        self, held: Snapshot, text: str, globs: Sequence[str], limit: int, private: bool
+        self, held: IndexSnapshot, text: str, globs: Sequence[str], limit: int, private: bool
     ) -> "Map":
         from theus.repomap.maps import draw
-        from theus.repomap.repo_graph import Survey
+        from theus.repomap.repo_graph import RepoGraph
 
         searcher = self._searcher_of(held)
-        survey = Survey(held.reader, searcher.index)
+        survey = RepoGraph(held.reader, searcher.index)
         paths = self._paths_passing(held, globs, ["file"]).intersection(survey.files)
         notices = []
         seeds: dict[str, float] = {}

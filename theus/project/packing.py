@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from theus.config.settings import Settings, load_settings
 from theus.errors import TheusError
-from theus.indexing.snapshot import Snapshot
+from theus.indexing.snapshot import IndexSnapshot
 from theus.project.arguments import at_least, several
 from theus.project.recalling import Recalling
 from theus.project.sessions import Sessions
@@ -84,7 +84,7 @@ class Packing(Sessions, Recalling):
         paths = several(paths)
         limit = min(max(_LEAST_HITS, budget // _TOKENS_A_HIT), _MOST_HITS)
 
-        def question(held: Snapshot) -> "Material":
+        def question(held: IndexSnapshot) -> "Material":
             is_wanted = self._paths_passing(held, paths).__contains__ if paths else lambda _: True
             gatherer = Gatherer(self._reader_of(held, private), held.text_of, is_wanted)
             notices = []
@@ -123,8 +123,8 @@ class Packing(Sessions, Recalling):
         from theus.context.contents import Contents
         from theus.context.history import last_question
         from theus.context.material import CHANGED
+        from theus.context.preamble import read_standing
         from theus.context.recalled import choose_notes
-        from theus.context.standing import read_standing
 
         history = self.history() if session and private else None
         task = text or (last_question(history) if history else "")

@@ -7,7 +7,7 @@ from theus.config.folders import config_dir
 from theus.config.settings import MemorySettings, load_settings
 from theus.errors import TheusError
 from theus.graph.notes import needs_check, note_states
-from theus.indexing.snapshot import Snapshot
+from theus.indexing.snapshot import IndexSnapshot
 from theus.memory.notes import Note
 from theus.model.ids import memory_id
 from theus.project.arguments import at_least, check_scope
@@ -89,7 +89,7 @@ class Recalling(Settling):
         # Among notes typed by hand, which have no time, the user's own come first.
         notes.sort(key=lambda note: (note.pinned, note.time, note.writable), reverse=True)
 
-        def judged(held: Snapshot) -> list[Memory]:
+        def judged(held: IndexSnapshot) -> list[Memory]:
             states = note_states(held.reader)
             nodes = ((note, held.reader.node(memory_id(note.id))) for note in notes)
             return [Memory(note, node, states[note.id].anchors) for note, node in nodes if node]
@@ -102,7 +102,7 @@ class Recalling(Settling):
     def _is_about_repository(self, notice: str) -> bool:
         return os.path.join(self.root, "") in notice and config_dir() not in notice
 
-    def _relevant(self, held: Snapshot, text: str, most: int, private: bool) -> list[str]:
+    def _relevant(self, held: IndexSnapshot, text: str, most: int, private: bool) -> list[str]:
         """The ids of notes that hold the words, then of those about code that does."""
         search = self._searcher_of(held).search
         by_words = search(text, limit=most, depth=0, types=["memory"], private=private).results

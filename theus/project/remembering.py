@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from theus.indexing.snapshot import Snapshot
+from theus.indexing.snapshot import IndexSnapshot
 from theus.memory.notes import Anchor, Note, Scope
 from theus.model.graph import Node
 from theus.model.results import AnchorState
@@ -82,7 +82,7 @@ class Remembering(Recalling):
         return Memories(after.results, list(dict.fromkeys(notices + after.notices)))
 
     def _anchors_anew(
-        self, held: Snapshot, memory: Memory, about: Sequence[str]
+        self, held: IndexSnapshot, memory: Memory, about: Sequence[str]
     ) -> tuple[list[Anchor], list[str]]:
         command, note = "theus memory confirm ID --about", memory.note
         if about:
@@ -93,7 +93,7 @@ class Remembering(Recalling):
 
     def _anchors(
         self,
-        held: Snapshot,
+        held: IndexSnapshot,
         command: str,
         names: Sequence[str],
         former: Sequence[AnchorState],
@@ -125,7 +125,7 @@ class Remembering(Recalling):
         unique = dict.fromkeys(subjects)
         return [anchor_in(reader, node, held.text_of, index) for node in unique], notices
 
-    def _quoted(self, held: Snapshot, text: str) -> dict[str, list[Node]]:
+    def _quoted(self, held: IndexSnapshot, text: str) -> dict[str, list[Node]]:
         """What each name in backticks may mean."""
         from theus.indexing.note_units import quoted_names
         from theus.store.lookup import named

@@ -78,8 +78,8 @@ class Sessions(Settling):
 
     def _standing_cost(self, budget: int) -> int:
         """The tokens that standing text takes by default at `budget`. It needs no index."""
+        from theus.context.preamble import read_standing
         from theus.context.sharing import share_standing, standing_cap
-        from theus.context.standing import read_standing
         from theus.text.tokens import estimate_tokens
 
         settings = load_settings(self.root).context

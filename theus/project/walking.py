@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
-from theus.indexing.snapshot import Snapshot
+from theus.indexing.snapshot import IndexSnapshot
 from theus.model.graph import Node
 from theus.model.walks import Calls, Chain, Profile
 from theus.project.arguments import at_least
@@ -88,7 +88,7 @@ class Walking(Base):
 
         at_least(1, depth=depth)
 
-        def ask(held: Snapshot) -> _Answer:
+        def ask(held: IndexSnapshot) -> _Answer:
             walker = Walker(self._reader_of(held, private))
             excerpts = Excerpts(walker.kin.node, held.text_of)
             graph = CallGraph(walker, excerpts, guesses=guesses)

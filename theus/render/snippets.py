@@ -16,7 +16,7 @@ from theus.render.formats import backticks, code_span, safe_lines, xml_attribute
 _WIDTH = 240
 
 
-class Sheet(Struct, frozen=True):
+class FileSnippet(Struct, frozen=True):
     """`changed` lines are marked. `node` is any node of the file, and `texts` all of its lines."""
 
     node: Node
@@ -26,14 +26,14 @@ class Sheet(Struct, frozen=True):
     remarks: tuple[str, ...] = ()
 
 
-def render_sheet(sheet: Sheet, format_name: str) -> str:
+def render_sheet(sheet: FileSnippet, format_name: str) -> str:
     if not sheet.numbers and not sheet.remarks:
         return ""
     rows = "".join(_rows(sheet, format_name == "xml"))
     return _FRAMES[format_name](sheet.node, sheet.remarks, rows)
 
 
-def _rows(sheet: Sheet, is_xml: bool) -> list[str]:
+def _rows(sheet: FileSnippet, is_xml: bool) -> list[str]:
     texts, rows = sheet.texts, []
     for number in sorted(sheet.numbers):
         rows.append(_row(number, texts[number - 1], number in sheet.changed, is_xml))

@@ -11,7 +11,7 @@ from theus.model.ids import memory_id
 from theus.model.results import NoteState
 from theus.repomap.maps import draw
 from theus.repomap.parts import Part
-from theus.repomap.repo_graph import Survey
+from theus.repomap.repo_graph import RepoGraph
 from theus.store import scans
 from theus.store.postings.index import SearchIndex
 from theus.store.reader import Reader
@@ -35,7 +35,7 @@ class Atlas(Struct, frozen=True):
 
 
 def atlas_of(reader: Reader, index: SearchIndex, *, private: bool) -> Atlas:
-    survey = Survey(reader, index)
+    survey = RepoGraph(reader, index)
     outline = draw(reader, survey, set(survey.files), "", {}, limit=_RANKED, private=private)
     nodes, links = dict(survey.nodes), list(scans.links(reader))
     states = {}

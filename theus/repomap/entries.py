@@ -13,7 +13,7 @@ from theus.graph.entity_names import reading_order
 from theus.model.declarations import VARIABLE_KINDS
 from theus.model.graph import Node
 from theus.repomap.importance import substance
-from theus.repomap.repo_graph import DOCS, EXAMPLES, MAIN, TESTS, Survey
+from theus.repomap.repo_graph import DOCS, EXAMPLES, MAIN, TESTS, RepoGraph
 from theus.text.terminal import counted
 
 _ENTRY_KINDS = ("route", "command", "service", "table")
@@ -23,23 +23,23 @@ _MOST_INTERFACES, _MOST_IN_A_FILE = 10, 3
 _WITNESSES = {EXAMPLES: 2.0, DOCS: 2.0, TESTS: 1.0}
 
 
-class Entry(Struct, frozen=True):
+class EntryPoint(Struct, frozen=True):
     node: Node
     evidence: str
 
 
-def entry_points(survey: Survey, paths: Collection[str]) -> list[Entry]:
+def entry_points(survey: RepoGraph, paths: Collection[str]) -> list[EntryPoint]:
     """The kinds of evidence take turns, so that a short list has some of each."""
     main = [n for n in survey.nodes.values() if n.path in paths and survey.role(n) == MAIN]
     kinds = _interface(survey, main), _programs(survey, main), *_declared(survey, paths)
-    found: dict[str, Entry] = {}
+    found: dict[str, EntryPoint] = {}
     for entry in filter(None, chain.from_iterable(zip_longest(*kinds))):
         found.setdefault(entry.node.id, entry)
     return list(found.values())
 
 
-def _programs(survey: Survey, main: list[Node]) -> list[Entry]:
-    found: dict[str | None, Entry] = {}
+def _programs(survey: RepoGraph, main: list[Node]) -> list[EntryPoint]:
+    found: dict[str | None, EntryPoint] = {}
     for node in main:
         if node.type == "file":
             stem, dot, _ = node.label.partition(".")
@@ -47,19 +47,19 @@ def _programs(survey: Survey, main: list[Node]) -> list[Entry]:
             if any(survey.role(user) == MAIN for user in survey.users.get(node.id, ())):
                 continue
             if stem.strip("_") == "main":
-                found[node.path] = Entry(node, "main file")
+                found[node.path] = EntryPoint(node, "main file")
             elif f"/{node.path}".endswith(f"/bin/{node.label}") or (
                 not dot and node.path == node.label
             ):
-                found[node.path] = Entry(node, "script")
+                found[node.path] = EntryPoint(node, "script")
         elif node.label in ("main", "Main") and (
             node.kind == "function" or (node.kind == "method" and "static" in node.signature)
         ):
-            found[node.path] = Entry(node, "main function")
+            found[node.path] = EntryPoint(node, "main function")
     return sorted(found.values(), key=lambda e: ((e.node.path or "").count("/"), e.node.id))
 
 
-def _declared(survey: Survey, paths: Collection[str]) -> Iterator[list[Entry]]:
+def _declared(survey: RepoGraph, paths: Collection[str]) -> Iterator[list[EntryPoint]]:
     """The entities of each kind, the most used first."""
     wanted = {
         entity.id: entity
@@ -69,10 +69,10 @@ def _declared(survey: Survey, paths: Collection[str]) -> Iterator[list[Entry]]:
     for kind in _ENTRY_KINDS:
         nodes = sorted((node for node in wanted.values() if node.kind == kind), key=reading_order)
         nodes.sort(key=lambda node: -len(survey.users.get(node.id, ())))
-        yield [Entry(node, _evidence(survey, node)) for node in nodes]
+        yield [EntryPoint(node, _evidence(survey, node)) for node in nodes]
 
 
-def _evidence(survey: Survey, entity: Node) -> str:
+def _evidence(survey: RepoGraph, entity: Node) -> str:
     if len(runs := survey.runs.get(entity.id, [])) == 1:
         return f"runs {runs[0].label}"
     users = survey.users.get(entity.id, [])
@@ -82,7 +82,7 @@ def _evidence(survey: Survey, entity: Node) -> str:
     return counted(count, "user") if count else "declared"
 
 
-def _interface(survey: Survey, main: list[Node]) -> list[Entry]:
+def _interface(survey: RepoGraph, main: list[Node]) -> list[EntryPoint]:
     """What examples, docs and tests reach for is what a user starts with."""
     found = []
     for node in main:
@@ -97,7 +97,7 @@ def _interface(survey: Survey, main: list[Node]) -> list[Entry]:
             continue
         weight = sum(_WITNESSES[role] for role in witnesses) * substance(survey, node)
         roles = ", ".join(sorted(set(witnesses)))
-        found.append((weight, Entry(node, f"in {len(witnesses)} files of {roles}")))
+        found.append((weight, EntryPoint(node, f"in {len(witnesses)} files of {roles}")))
     found.sort(key=lambda pair: (-pair[0], pair[1].node.id))
     per_file: Counter[str | None] = Counter()
     entries = []

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from theus.model.declarations import FUNCTION_KINDS, VARIABLE_KINDS
 from theus.model.graph import Node
-from theus.repomap.repo_graph import DOCS, EXAMPLES, MAIN, Survey, lines_of
+from theus.repomap.repo_graph import DOCS, EXAMPLES, MAIN, RepoGraph, lines_of
 
 _UTILITY = re.compile(r"(^|/|_)(utils?|utilities|helpers?|compat|internal|macros)[/.]", re.I)
 _RESTRICTED = re.compile(r"(private|internal) |\w+\((crate|super)\) ")
@@ -25,7 +25,7 @@ _SUBSTANTIAL = 1000
 _RESTART, _BACKWARD, _ROUNDS = 0.4, 0.5, 20
 
 
-class Ranked(Struct, frozen=True, gc=False):
+class RankedSymbol(Struct, frozen=True, gc=False):
     """`dependents` counts the distinct symbols and files that use the node or its members."""
 
     node: Node
@@ -35,8 +35,8 @@ class Ranked(Struct, frozen=True, gc=False):
 
 
 def rank(
-    survey: Survey, paths: Collection[str], seeds: Mapping[str, float], enough: int
-) -> tuple[list[Ranked], int]:
+    survey: RepoGraph, paths: Collection[str], seeds: Mapping[str, float], enough: int
+) -> tuple[list[RankedSymbol], int]:
     """The symbols in `paths`, main code first, and how many there are.
 
     With `seeds`, only those that a walk reaches. Supporting code is not ranked if main code is
@@ -66,16 +66,18 @@ def rank(
         places[node.path] += 1
         score = scores[node.id] / places[node.path] ** _CROWDING
         users = len(dependents[node.id])
-        ranked.append(Ranked(node, float(f"{score:.5g}"), users, survey.role(node)))
+        ranked.append(RankedSymbol(node, float(f"{score:.5g}"), users, survey.role(node)))
     return sorted(ranked, key=lambda each: (each.role != MAIN, -each.score, each.node.id)), total
 
 
-def _is_local(survey: Survey, node: Node) -> bool:
+def _is_local(survey: RepoGraph, node: Node) -> bool:
     parent = survey.parents.get(node.id)
     return parent is not None and survey.nodes[parent].kind in FUNCTION_KINDS
 
 
-def _dependents(survey: Survey, roles: Collection[str]) -> defaultdict[str, dict[str, str | None]]:
+def _dependents(
+    survey: RepoGraph, roles: Collection[str]
+) -> defaultdict[str, dict[str, str | None]]:
     """For each symbol, the path of each of its dependents. A use of a member counts for owners."""
     found: defaultdict[str, dict[str, str | None]] = defaultdict(dict)
     for target, users in survey.users.items():
@@ -94,7 +96,7 @@ def _dependents(survey: Survey, roles: Collection[str]) -> defaultdict[str, dict
     return found
 
 
-def _reach(survey: Survey, node: Node, user_paths: Collection[str | None]) -> float:
+def _reach(survey: RepoGraph, node: Node, user_paths: Collection[str | None]) -> float:
     """Many files count for more than many uses in one, and a hub does not drown the rest."""
     if not user_paths:
         return 0.0
@@ -105,7 +107,7 @@ def _reach(survey: Survey, node: Node, user_paths: Collection[str | None]) -> fl
     return math.pow(total, 0.6)
 
 
-def substance(survey: Survey, node: Node) -> float:
+def substance(survey: RepoGraph, node: Node) -> float:
     """Near 0 for a trivial utility, and 1 for a large, public and documented definition."""
     is_value = node.kind in VARIABLE_KINDS or node.kind == "module"
     lines = 1 if is_value else lines_of(node) + survey.lines_apart[node.id]
@@ -118,7 +120,7 @@ def substance(survey: Survey, node: Node) -> float:
     return weight * math.pow(_DETAIL, sum(map(bool, signs_of_detail)))
 
 
-def _walk(survey: Survey, seeds: Mapping[str, float]) -> dict[str, float]:
+def _walk(survey: RepoGraph, seeds: Mapping[str, float]) -> dict[str, float]:
     """Personalised PageRank, with hubs damped. Only a seed leads out of supporting code."""
     ids = list(survey.nodes)
     number = {node_id: at for at, node_id in enumerate(ids)}

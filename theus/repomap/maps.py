@@ -10,10 +10,10 @@ from msgspec import Struct
 from theus.graph.notes import notes_about
 from theus.model.graph import Node
 from theus.model.ids import file_id
-from theus.repomap.entries import Entry, entry_points
-from theus.repomap.importance import Ranked, rank
+from theus.repomap.entries import EntryPoint, entry_points
+from theus.repomap.importance import RankedSymbol, rank
 from theus.repomap.parts import Part, parts_of, summary
-from theus.repomap.repo_graph import Survey
+from theus.repomap.repo_graph import RepoGraph
 from theus.store.reader import Reader
 
 
@@ -23,8 +23,8 @@ class Map(Struct, frozen=True):
     query: str
     purpose: str
     parts: list[Part]
-    entry_points: list[Entry]
-    results: list[Ranked]
+    entry_points: list[EntryPoint]
+    results: list[RankedSymbol]
     symbols: int
     owners: dict[str, Node]
     notes: dict[str, list[Node]]
@@ -33,7 +33,7 @@ class Map(Struct, frozen=True):
 
 def draw(
     reader: Reader,
-    survey: Survey,
+    survey: RepoGraph,
     paths: Collection[str],
     query: str,
     seeds: Mapping[str, float],

@@ -11,8 +11,8 @@ from posixpath import basename, commonpath, dirname
 from msgspec import Struct
 
 from theus.model.graph import Node
-from theus.repomap.importance import Ranked
-from theus.repomap.repo_graph import MAIN, Survey, lines_of
+from theus.repomap.importance import RankedSymbol
+from theus.repomap.repo_graph import MAIN, RepoGraph, lines_of
 
 _MOST_PARTS = 40
 # A folder with more than this share of the main code is divided.
@@ -50,7 +50,7 @@ class Part(Struct, frozen=True):
 
 
 def parts_of(
-    survey: Survey, paths: Collection[str], ranked: Sequence[Ranked], said: str
+    survey: RepoGraph, paths: Collection[str], ranked: Sequence[RankedSymbol], said: str
 ) -> list[Part]:
     """Main parts by the weight of their symbols, then the supporting ones by size.
 
@@ -126,7 +126,7 @@ def _divide(lines: dict[str, int]) -> dict[str, list[str]]:
     return groups
 
 
-def _dependencies(survey: Survey, part_of: dict[str, str]) -> dict[str, list[str]]:
+def _dependencies(survey: RepoGraph, part_of: dict[str, str]) -> dict[str, list[str]]:
     """What each part uses, by how many distinct pairs of files link the two."""
     pairs = {
         (user.path or "", path)
@@ -143,7 +143,7 @@ def _dependencies(survey: Survey, part_of: dict[str, str]) -> dict[str, list[str
     return needs
 
 
-def _front_docs(survey: Survey) -> dict[str, str]:
+def _front_docs(survey: RepoGraph) -> dict[str, str]:
     def place(node: Node) -> int:
         stem = node.label.partition(".")[0].lower()
         return _FRONT_FILES.index(stem) if stem in _FRONT_FILES else -1
@@ -164,7 +164,7 @@ def _purpose(folder: str, fronts: dict[str, str], folders: Collection[str]) -> s
     return fronts.get(folder, "")
 
 
-def _supporting(survey: Survey, paths: Collection[str]) -> list[Part]:
+def _supporting(survey: RepoGraph, paths: Collection[str]) -> list[Part]:
     groups = defaultdict(list)
     for path in paths:
         if (role := survey.roles[path]) not in (MAIN, "config"):

@@ -18,8 +18,8 @@ from theus.render.budget import cut_words
 from theus.render.cards import clipped, name_of, note_cards
 from theus.render.formats import FORMATS
 from theus.render.listings import LISTINGS, Row
-from theus.repomap.entries import Entry
-from theus.repomap.importance import Ranked
+from theus.repomap.entries import EntryPoint
+from theus.repomap.importance import RankedSymbol
 from theus.repomap.maps import Map
 from theus.repomap.parts import summary
 from theus.repomap.repo_graph import MAIN, encloses
@@ -116,7 +116,7 @@ def _render(drawn: Map, format_name: str, room: int) -> str:
     return (style.document([purpose, *body]) + gap + last_line).lstrip("\n")
 
 
-def _entry_order(pair: tuple[Entry, str]) -> tuple[object, ...]:
+def _entry_order(pair: tuple[EntryPoint, str]) -> tuple[object, ...]:
     node = pair[0].node
     return reading_order(node) if node.type == "entity" else ()
 
@@ -168,7 +168,7 @@ class _Outline:
             rows += [self._file(path, [chosen[node] for node in order]), *[""] * (len(order) - 1)]
         return rows
 
-    def _add(self, ranked: Ranked, *, with_doc: bool) -> bool:
+    def _add(self, ranked: RankedSymbol, *, with_doc: bool) -> bool:
         path = ranked.node.path or ""
         chosen = self._files.get(path, {})
         if not chosen:

@@ -29,7 +29,7 @@ _TEST_SUPPORT = re.compile(r"(^|/)(tests?[-_]\w[\w-]*/|[\w-]+[-_]tests?/|tests?\
 _BENCHMARK = re.compile(r"(?<=[a-z_])(Benchmarks?|_bench)\.\w+$")
 
 
-class Survey:
+class RepoGraph:
     def __init__(self, reader: Reader, index: SearchIndex) -> None:
         bits = dict(zip((path for path, _ in index.places), index.roles.tolist(), strict=True))
         self.files = {node.path or "": node for node in scans.nodes_of_type(reader, "file")}

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from theus.model.declarations import FUNCTION_KINDS, HOLDER, PROTOTYPE, VARIADIC
 from theus.model.expressions import CALLED, ELEMENT, SELF, VALUE
-from theus.resolve.units import Definition
+from theus.resolve.item_tree import Definition
 from theus.resolve.values import (
-    FOREIGN,
-    OUTSIDE,
+    EXTERNAL,
+    MAYBE_EXTERNAL,
     ClassOf,
     Found,
     Function,
-    Imported,
+    ImportedModule,
     Instance,
     Named,
     Signature,
@@ -47,7 +47,7 @@ class Arguments(NamedTuple):
 NO_ARGUMENTS = Arguments(0, lambda position: None)
 
 
-class Calls:
+class CallEvaluator:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator, self._hierarchy = evaluator, evaluator.hierarchy
 
@@ -65,7 +65,7 @@ class Calls:
             if result is None and definition.flags & HOLDER:
                 return Instance(definition)
             if result is None or not result.generic:
-                return result if result or definition.unit.path else FOREIGN
+                return result if result or definition.unit.path else MAYBE_EXTERNAL
             return substitute(result, self._bindings(callee, found, arguments))
         if isinstance(callee, Signature):
             result, bindings = callee.parts[0], dict[str, Value | None]()
@@ -74,7 +74,7 @@ class Calls:
             return substitute(result, bindings)
         if isinstance(callee, ClassOf):
             return self._construct(callee.instance, arguments)
-        return FOREIGN if callee is OUTSIDE or callee is FOREIGN else None
+        return MAYBE_EXTERNAL if callee is EXTERNAL or callee is MAYBE_EXTERNAL else None
 
     def expected(
         self, callee: Value | None, arguments: Arguments, position: int, result: Value | None
@@ -84,7 +84,7 @@ class Calls:
         if isinstance(callee, Signature):
             return callee.parts[position + 1] if position + 1 < len(callee.parts) else None
         if not isinstance(callee, Function):
-            return FOREIGN if callee is OUTSIDE or callee is FOREIGN else None
+            return MAYBE_EXTERNAL if callee is EXTERNAL or callee is MAYBE_EXTERNAL else None
         found = self.choose(callee, arguments, position)
         taken = self._parameters(found[0])
         if not taken or (position >= len(taken) and not found[0].flags & VARIADIC):
@@ -169,7 +169,7 @@ class Calls:
 
     def _callable(self, value: Value | None) -> Value | None:
         evaluator = self._evaluator
-        if isinstance(value, Imported):
+        if isinstance(value, ImportedModule):
             value = evaluator.held(evaluator.names.whole(value))
         plain = bound_of(value)
         if isinstance(plain, Instance):
@@ -271,12 +271,12 @@ class Calls:
                     score += 2
                 else:
                     score += 1 if self._hierarchy.seen_as(given, wanted.of) else -2
-            elif given is wanted is OUTSIDE and written is not OUTSIDE:
+            elif given is wanted is EXTERNAL and written is not EXTERNAL:
                 # A number of one language is a primitive of the other.
                 score += 2
-            elif OUTSIDE in (given, wanted):
-                other = wanted if given is OUTSIDE else given
-                score += 1 if other is OUTSIDE else -1 if isinstance(other, Instance) else 0
+            elif EXTERNAL in (given, wanted):
+                other = wanted if given is EXTERNAL else given
+                score += 1 if other is EXTERNAL else -1 if isinstance(other, Instance) else 0
         return score
 
 

@@ -18,8 +18,8 @@ from theus.model.declarations import (
     shared_keys,
 )
 from theus.model.expressions import Op
-from theus.resolve.units import automatic_key, members_key
-from theus.resolve.workspace import text_key
+from theus.resolve.item_tree import automatic_key, members_key
+from theus.resolve.vfs import text_key
 
 
 def changed_keys(path: str, old: bytes | None, new: bytes | None) -> set[int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from theus.model.declarations import EntityUse
 from theus.model.graph import EXACT, Edge, Evidence, Node, combined
 from theus.model.ids import entity_id, file_id, symbol_id, symbol_prefix
-from theus.resolve.units import Definition
+from theus.resolve.item_tree import Definition
 
 
 def node_id(definition: Definition) -> str:

@@ -2,25 +2,25 @@
 
 from collections.abc import Callable
 
+from theus.languages.arena import PASSED, RECEIVER
 from theus.languages.modules import Module
-from theus.languages.table import PASSED, RECEIVER
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS, HOLDER, PROPERTY, PROVIDER
 from theus.model.expressions import CALLED, ELEMENT, INDEXED, TYPE, VALUE, Expression, Op
 from theus.resolve import extensions, narrowing, values
-from theus.resolve.calls import Arguments, Calls
+from theus.resolve.calls import Arguments, CallEvaluator
 from theus.resolve.hierarchy import Hierarchy
+from theus.resolve.item_tree import Definition, ItemTree, ItemTrees
 from theus.resolve.members import Members, in_order
 from theus.resolve.memo import Memo
 from theus.resolve.names import Names
 from theus.resolve.repository import Repository
 from theus.resolve.scoped_extensions import extended
-from theus.resolve.units import Definition, Unit, Units
 from theus.resolve.values import (
-    FOREIGN,
-    OUTSIDE,
+    EXTERNAL,
+    MAYBE_EXTERNAL,
     ClassOf,
     Function,
-    Imported,
+    ImportedModule,
     Instance,
     Named,
     TypeVariable,
@@ -29,7 +29,7 @@ from theus.resolve.values import (
     is_known,
     substitute,
 )
-from theus.resolve.workspace import RecordingWorkspace
+from theus.resolve.vfs import RecordingWorkspace
 
 # The expressions of one unit that were worked out for one question.
 Seen = dict[int, Value | None]
@@ -40,35 +40,35 @@ _RECORD = Op.RECORD.value
 class Evaluator:
     def __init__(self, repository: Repository) -> None:
         self.memo = Memo()
-        self.units = Units(repository, self.memo)
+        self.units = ItemTrees(repository, self.memo)
         self.workspace = RecordingWorkspace(repository, self.memo)
         self.hierarchy = Hierarchy(self)
-        self.members, self.names, self.calls = Members(self), Names(self), Calls(self)
+        self.members, self.names, self.calls = Members(self), Names(self), CallEvaluator(self)
         # What is known of the bodies of the file being resolved.
         self.bodies: Seen = {}
-        self._operations: list[Callable[[Unit, Expression, Seen], Value | None]] = [
+        self._operations: list[Callable[[ItemTree, Expression, Seen], Value | None]] = [
             getattr(self, f"_{op.name.lower()}", self._unknown) for op in Op
         ]
 
-    def evaluate(self, unit: Unit, index: int, seen: Seen) -> Value | None:
+    def evaluate(self, unit: ItemTree, index: int, seen: Seen) -> Value | None:
         """The result may be `Named`."""
         if index in seen:
             return seen[index]
         expression = unit.expressions[index]
         if expression[0] == _RECORD:
-            return values.Record(unit, index)
+            return values.ObjectLiteral(unit, index)
         result = seen[index] = self._operations[expression[0]](unit, expression, seen)
         return result
 
-    def value(self, unit: Unit, index: int, seen: Seen) -> Value | None:
+    def value(self, unit: ItemTree, index: int, seen: Seen) -> Value | None:
         result = self.evaluate(unit, index, seen)
         return self.held(result) if type(result) is Named else result
 
-    def declared(self, unit: Unit, index: int) -> Value | None:
+    def declared(self, unit: ItemTree, index: int) -> Value | None:
         """The value of an expression in a declaration, shared by all who ask."""
         return self.memo.recall(self._fresh_value, unit, index)
 
-    def declared_name(self, unit: Unit, index: int) -> Value | None:
+    def declared_name(self, unit: ItemTree, index: int) -> Value | None:
         if index < unit.declared:
             return self.memo.recall(self._fresh_name, unit, index)
         return self.evaluate(unit, index, self.bodies)
@@ -99,16 +99,16 @@ class Evaluator:
         if found.others:
             value = values.union([value, *map(self.held, found.others)])
         if value is None and not definition.unit.path:
-            return FOREIGN
+            return MAYBE_EXTERNAL
         return values.class_of(value) if kind == "type" else value
 
-    def arguments(self, unit: Unit, call: Expression, seen: Seen) -> Arguments:
+    def arguments(self, unit: ItemTree, call: Expression, seen: Seen) -> Arguments:
         first = 4 + call[2]
         types = self._values(unit, call[4:first], seen) if call[2] else ()
         given = self._receivers(unit, call, seen) + call[first:]
         return Arguments(len(given), lambda at: self.value(unit, given[at], seen), types)
 
-    def _receivers(self, unit: Unit, call: Expression, seen: Seen) -> tuple[int, ...]:
+    def _receivers(self, unit: ItemTree, call: Expression, seen: Seen) -> tuple[int, ...]:
         """The receiver, if the call passes it as the first argument."""
         if unit.syntax.extension_methods:
             callee = unit.expressions[call[3]]
@@ -118,24 +118,24 @@ class Evaluator:
                 return (callee[3],)
         return ()
 
-    def _fresh_value(self, unit: Unit, index: int) -> Value | None:
+    def _fresh_value(self, unit: ItemTree, index: int) -> Value | None:
         return self.value(unit, index, {})
 
-    def _fresh_name(self, unit: Unit, index: int) -> Value | None:
+    def _fresh_name(self, unit: ItemTree, index: int) -> Value | None:
         return self.evaluate(unit, index, {})
 
-    def _values(self, unit: Unit, indexes: tuple[int, ...], seen: Seen) -> Values:
+    def _values(self, unit: ItemTree, indexes: tuple[int, ...], seen: Seen) -> Values:
         return tuple([self.value(unit, index, seen) for index in indexes])
 
     # One method for each operation follows, found by its name.
 
-    def _unknown(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _unknown(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         return None
 
-    def _outside(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
-        return OUTSIDE
+    def _outside(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return EXTERNAL
 
-    def _declared(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _declared(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         definition = unit.definitions[expression[2]]
         self.units.touch(definition)
         if definition.previous < 0:
@@ -145,12 +145,12 @@ class Evaluator:
             overloads.append(unit.definitions[overloads[-1].previous])
         return values.named(in_order(overloads[::-1]))
 
-    def _global(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _global(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         _, name, role, inside = expression
         namespace = unit.expressions[inside][1] if inside else None
         return self.memo.recall(self.names.unbound, unit, name, role, namespace)
 
-    def _implicit(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _implicit(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         _, name, role, receiver, outer, *in_scope = expression
         owner = self.value(unit, receiver, seen)
         found = self.members.find(owner, name, role)
@@ -160,46 +160,46 @@ class Evaluator:
             return Named(found.found, found.instance, found.receiver)
         return self.evaluate(unit, outer, seen)
 
-    def _member(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _member(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         owner = self.value(unit, expression[3], seen)
         found = self.members.find(owner, expression[1], expression[2])
         if len(expression) > 4 and unit.syntax.extension_methods:
             size = len(unit.expressions[expression[4]]) - 3
             if isinstance(found, Named) and extensions.takes_none(found, size):
-                return extensions.find(self, unit, owner, expression[1]) or FOREIGN
+                return extensions.find(self, unit, owner, expression[1]) or MAYBE_EXTERNAL
         elif len(expression) > 4:
             return extended(self, owner, found, self.evaluate(unit, expression[4], seen))
         if unit.syntax.extension_methods and expression[2] == CALLED and type(found) is not Named:
             return extensions.find(self, unit, owner, expression[1]) or found
         return found
 
-    def _either(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _either(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         result = None
         for child in expression[3:]:
             if is_known(result := self.evaluate(unit, child, seen)):
                 break
         return result
 
-    def _import(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _import(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         return self.memo.recall(self.names.locate, unit, expression[1])
 
-    def _namespace(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
-        return Imported(Module(namespace=expression[1]), unit)
+    def _namespace(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return ImportedModule(Module(namespace=expression[1]), unit)
 
-    def _this_module(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
-        return Imported(Module(file=unit.path), unit)
+    def _this_module(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return ImportedModule(Module(file=unit.path), unit)
 
-    def _builtin(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
-        return self.names.builtin(unit, expression[1], expression[2]) or OUTSIDE
+    def _builtin(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return self.names.builtin(unit, expression[1], expression[2]) or EXTERNAL
 
-    def _held(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _held(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         return self.value(unit, expression[3], seen)
 
-    def _call(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _call(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         callee = self.value(unit, expression[3], seen)
         return callee and self.calls.result(callee, self.arguments(unit, expression, seen))
 
-    def _instance(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _instance(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         found = self.names.whole(self.evaluate(unit, expression[3], seen))
         arguments = self._values(unit, expression[4:], seen)
         if isinstance(found, Named):
@@ -219,40 +219,40 @@ class Evaluator:
             )
         return found if isinstance(found, TypeVariable) or not is_known(found) else None
 
-    def _class_of(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _class_of(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         return values.class_of(self.value(unit, expression[3], seen))
 
-    def _function(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _function(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         parts = self._values(unit, expression[3:], seen)
         return values.Signature(parts[:-1], parts[-1]) if expression[2] else values.Signature(parts)
 
-    def _expected(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _expected(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         call = unit.expressions[expression[3]]
         callee = self.value(unit, call[3], seen)
         arguments, result = self.arguments(unit, call, seen), self.value(unit, expression[4], seen)
         position = expression[2] + len(self._receivers(unit, call, seen))
         return self.calls.expected(callee, arguments, position, result)
 
-    def _parameter(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _parameter(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         function = self.value(unit, expression[3], seen)
         signature, position = self.calls.signature(function), expression[2] + 1
         if signature is None:
-            return None if is_known(function) else function and FOREIGN
+            return None if is_known(function) else function and MAYBE_EXTERNAL
         if expression[2] == RECEIVER:
             return signature.receiver
         return signature.parts[position] if position < len(signature.parts) else None
 
-    def _type_variable(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _type_variable(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         return TypeVariable(expression[1], self.value(unit, expression[3], seen))
 
-    def _super(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _super(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         instance = self.value(unit, expression[3], seen)
         return instance and values.Super(instance)
 
-    def _union(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _union(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         return values.union(self._values(unit, expression[3:], seen))
 
-    def _first(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _first(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         """The first that says something. An empty container says less than a later choice."""
         if expression[2]:
             against, tested = self._values(unit, expression[3:], seen)
@@ -267,10 +267,10 @@ class Evaluator:
                 fallback = value or fallback
         return fallback
 
-    def _tuple(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _tuple(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         return values.Tuple(self._values(unit, expression[3:], seen))
 
-    def _item(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _item(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         owner, position = self.value(unit, expression[3], seen), expression[2]
         if isinstance(owner, values.Union):
             owner = next((c for c in owner.choices if isinstance(c, values.Tuple)), owner)
@@ -279,7 +279,7 @@ class Evaluator:
         indexed = self.held(self.members.find(owner, INDEXED, VALUE))
         return indexed if is_known(indexed) else self.held(self.members.find(owner, ELEMENT, VALUE))
 
-    def _provided(self, unit: Unit, expression: Expression, seen: Seen) -> Value | None:
+    def _provided(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         _, name, replaces, receiver = expression
         if receiver and not replaces:
             found = self.members.find(self.value(unit, receiver, seen), name, VALUE)

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from theus.model.declarations import EXTENDS, FUNCTION_KINDS, PROPERTY
 from theus.resolve.calls import takes
-from theus.resolve.units import Definition, Unit
+from theus.resolve.item_tree import Definition, ItemTree
 from theus.resolve.values import (
-    FOREIGN,
-    OUTSIDE,
+    EXTERNAL,
+    MAYBE_EXTERNAL,
     ClassOf,
-    Imported,
+    ImportedModule,
     Instance,
     Named,
     Value,
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from theus.resolve.evaluator import Evaluator
 
 
-def find(evaluator: Evaluator, unit: Unit, receiver: Value | None, name: str) -> Named | None:
-    if receiver is None or isinstance(receiver, ClassOf | Imported):
+def find(evaluator: Evaluator, unit: ItemTree, receiver: Value | None, name: str) -> Named | None:
+    if receiver is None or isinstance(receiver, ClassOf | ImportedModule):
         return None
     visible = evaluator.memo.recall(_visible, evaluator, unit, name) or ()
     fitting = [(d, None) for d in visible if _accepts(evaluator, d, receiver)]
@@ -52,7 +52,7 @@ def takes_none(methods: Named, size: int) -> bool:
     )
 
 
-def _visible(evaluator: Evaluator, unit: Unit, name: str) -> list[Definition]:
+def _visible(evaluator: Evaluator, unit: ItemTree, name: str) -> list[Definition]:
     declared = evaluator.units.declaring(name, "method", unit.syntax.family)
     found = [d for d in declared if d.flags & EXTENDS and d.parent >= 0 and d.parameters]
     return [d for d in found if evaluator.names.sees(unit, d.unit.definitions[d.parent])]
@@ -67,7 +67,7 @@ def _accepts(evaluator: Evaluator, function: Definition, given: Value | None) ->
             return True
         if isinstance(given, Instance):
             return evaluator.hierarchy.seen_as(given, wanted.of) is not None
-        return given is FOREIGN or (given is OUTSIDE and not wanted.of.unit.path)
+        return given is MAYBE_EXTERNAL or (given is EXTERNAL and not wanted.of.unit.path)
     if wanted is not None and isinstance(given, Instance) and not is_known(wanted):
         return evaluator.hierarchy.lineage(given.of).is_open
     return True

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from theus.model.declarations import ADDED_BASE, CLASS_KINDS, VARIABLE_KINDS
 from theus.model.expressions import SELF, TYPE
-from theus.resolve.units import Definition, Unit, prelude_of
+from theus.resolve.item_tree import Definition, ItemTree, prelude_of
 from theus.resolve.values import (
+    EXTERNAL,
     NO_BINDINGS,
-    OUTSIDE,
     Bindings,
     ClassOf,
     Instance,
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _MAX_ANCESTORS = 100
 
 
-class Lineage(NamedTuple):
+class Linearization(NamedTuple):
     """Each ancestor has its type arguments in terms of the class's own parameters."""
 
     type_parameters: tuple[str, ...]
@@ -44,8 +44,8 @@ class Hierarchy:
         self._evaluator, self._units = evaluator, evaluator.units
         self._recall = evaluator.memo.recall
 
-    def lineage(self, of: Definition) -> Lineage:
-        return self._recall(self._trace, of) or Lineage((), (Instance(of),), (), False)
+    def lineage(self, of: Definition) -> Linearization:
+        return self._recall(self._trace, of) or Linearization((), (Instance(of),), (), False)
 
     def bindings(self, instance: Instance) -> Bindings:
         if not instance.arguments:
@@ -62,7 +62,7 @@ class Hierarchy:
                 return seen if isinstance(seen, Instance) else None
         return None
 
-    def translated(self, value: Value | None, into: Unit) -> Value | None:
+    def translated(self, value: Value | None, into: ItemTree) -> Value | None:
         """A built-in type of another language of the family, as the prelude of `into` has it."""
         if not isinstance(value, Instance) or value.of.unit.path:
             return value
@@ -73,7 +73,7 @@ class Hierarchy:
             name = (is_top and into.syntax.top_type) or view.of.name
             if found := self._evaluator.names.builtin(into, name, TYPE):
                 return Instance(found.found[0][0], value.arguments)
-        return OUTSIDE
+        return EXTERNAL
 
     def attached(self, to: Definition, name: str) -> list[Definition]:
         """Members that are written outside their type."""
@@ -116,7 +116,7 @@ class Hierarchy:
         owner = self.owner(member)
         return owner is to or (owner is not None and owner in self.parts(to))
 
-    def _trace(self, of: Definition) -> Lineage:
+    def _trace(self, of: Definition) -> Linearization:
         self._units.touch(of)
         parts = dict.fromkeys((of, *self.parts(of)))
         written = [(part, base) for part in parts for base in part.bases]
@@ -148,7 +148,7 @@ class Hierarchy:
         # A shared ancestor comes after all of its descendants.
         last = {view.of: view for view in reversed(order)}
         ancestors = tuple(reversed(last.values()))[:_MAX_ANCESTORS]
-        return Lineage(names, ancestors, tuple(bases), is_open, lenders)
+        return Linearization(names, ancestors, tuple(bases), is_open, lenders)
 
 
 def _mixed_in(bases: list[Value | None], how: type[Super | ClassOf]) -> tuple[Instance, ...]:

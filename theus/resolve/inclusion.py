@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from theus.model.declarations import CLASS_KINDS, PROTOTYPE, STATIC, TOP, WILDCARD
 from theus.model.expressions import Op
+from theus.resolve.item_tree import Definition, ItemTree
 from theus.resolve.overrides import same_parameters
-from theus.resolve.units import Definition, Unit
-from theus.resolve.values import Imported, Value
+from theus.resolve.values import ImportedModule, Value
 
 if TYPE_CHECKING:
     from theus.resolve.evaluator import Evaluator
 
 
-class Pasted(NamedTuple):
+class TranslationUnit(NamedTuple):
     """A file with all that it includes."""
 
     paths: set[str]
@@ -27,11 +27,11 @@ class Pasted(NamedTuple):
     is_whole: bool
 
 
-def pasted(evaluator: Evaluator, path: str) -> Pasted:
-    return evaluator.memo.recall(_paste, evaluator, path) or Pasted({path}, [], False)
+def pasted(evaluator: Evaluator, path: str) -> TranslationUnit:
+    return evaluator.memo.recall(_paste, evaluator, path) or TranslationUnit({path}, [], False)
 
 
-def reachable(evaluator: Evaluator, unit: Unit, rivals: list[Definition]) -> list[Definition]:
+def reachable(evaluator: Evaluator, unit: ItemTree, rivals: list[Definition]) -> list[Definition]:
     """Those of a namespace's namesakes that the file can mean."""
     included = pasted(evaluator, unit.path)
     seen = [rival for rival in rivals if rival.unit.path in included.paths]
@@ -50,7 +50,7 @@ def prototypes_of(evaluator: Evaluator, body: Definition) -> list[Definition]:
     rivals: list[Definition] = []
     if owner := evaluator.hierarchy.owner(body):
         rivals = evaluator.units.members_of(owner, body.name)
-    elif body.owner and isinstance(named := evaluator.declared(unit, body.owner), Imported):
+    elif body.owner and isinstance(named := evaluator.declared(unit, body.owner), ImportedModule):
         namespace = named.module.namespace
     if namespace is not None:
         paths = pasted(evaluator, unit.path).paths
@@ -74,7 +74,7 @@ def _qualified(evaluator: Evaluator, prototype: Definition) -> list[Definition]:
     return [d for d in found if d.owner_name == last and not evaluator.hierarchy.owner(d)]
 
 
-def _paste(evaluator: Evaluator, path: str) -> Pasted:
+def _paste(evaluator: Evaluator, path: str) -> TranslationUnit:
     queue, paths, is_whole = [path], {path}, True
     opened: dict[str, Value] = {}
     while queue:
@@ -83,9 +83,9 @@ def _paste(evaluator: Evaluator, path: str) -> Pasted:
             op, written = wildcard.unit.expressions[wildcard.value][:2]
             if op == Op.NAMESPACE and source:
                 opened[written] = source
-            elif not isinstance(source, Imported) or source.module.file is None:
+            elif not isinstance(source, ImportedModule) or source.module.file is None:
                 is_whole = False
             elif source.module.file not in paths:
                 paths.add(source.module.file)
                 queue.append(source.module.file)
-    return Pasted(paths, list(opened.values()), is_whole)
+    return TranslationUnit(paths, list(opened.values()), is_whole)

@@ -19,18 +19,18 @@ from theus.model.declarations import (
 )
 from theus.model.expressions import CALLED, ELEMENT, INDEXED, SELF, VALUE
 from theus.resolve.calls import NO_ARGUMENTS
-from theus.resolve.units import Definition, Unit
+from theus.resolve.item_tree import Definition, ItemTree
 from theus.resolve.values import (
-    FOREIGN,
-    OUTSIDE,
+    EXTERNAL,
+    MAYBE_EXTERNAL,
     Bindings,
     ClassOf,
     Found,
     Function,
-    Imported,
+    ImportedModule,
     Instance,
     Named,
-    Record,
+    ObjectLiteral,
     Super,
     Tuple,
     TypeVariable,
@@ -88,15 +88,15 @@ class Members:
             return found
         if isinstance(owner, TypeVariable):
             return self.find(owner.bound, name, role, receiver or owner)
-        if isinstance(owner, Imported):
+        if isinstance(owner, ImportedModule):
             return self._evaluator.names.in_module(owner, name, role)
-        if owner is None or owner is OUTSIDE or owner is FOREIGN:
+        if owner is None or owner is EXTERNAL or owner is MAYBE_EXTERNAL:
             return owner
         if isinstance(owner, (ClassOf, Super)):
             return self._of_class(owner, name, role)
         if isinstance(owner, Union):
             return self._of_union(owner, name, role)
-        if isinstance(owner, Record):
+        if isinstance(owner, ObjectLiteral):
             # An object may spread itself, by way of a declaration.
             if owner.expression < owner.unit.declared:
                 return self._recall(self._of_record, owner.unit, owner.expression, name, role)
@@ -107,7 +107,7 @@ class Members:
             for definition, _ in owner.found:
                 if definition.flags & HOLDER or definition.kind not in FUNCTION_KINDS:
                     return self._of_class(ClassOf(Instance(definition)), name, role)
-        return FOREIGN
+        return MAYBE_EXTERNAL
 
     def bindings(self, function: Function, found: Found) -> Bindings:
         """What the type variables in a member's declaration stand for."""
@@ -154,7 +154,9 @@ class Members:
             bound = bound_of(target)
             if target is None or not isinstance(bound, Instance):
                 return (
-                    self.find(bound, name, role) if isinstance(bound, Union) else bound and FOREIGN
+                    self.find(bound, name, role)
+                    if isinstance(bound, Union)
+                    else bound and MAYBE_EXTERNAL
                 )
             found = self._of_instance(bound, name, role, target, False, False)
             if isinstance(found, Named):
@@ -234,7 +236,7 @@ class Members:
         for alias in self._units.members_of(of, INCLUDED) if of.kind == "module" else ():
             if is_known(passed_on := self.find(self._evaluator.value_of(alias), name, role)):
                 return passed_on
-        return FOREIGN if lineage.is_open else None
+        return MAYBE_EXTERNAL if lineage.is_open else None
 
     def _lent(self, to: Definition, name: str, role: int) -> tuple[Found, ...] | None:
         for lender in self._hierarchy.lineage(to).lenders:
@@ -253,7 +255,7 @@ class Members:
         first.others = tuple(names[1:])
         return first
 
-    def _of_record(self, unit: Unit, record: int, name: str, role: int) -> Value | None:
+    def _of_record(self, unit: ItemTree, record: int, name: str, role: int) -> Value | None:
         evaluator = self._evaluator
         fields = [unit.expressions[index] for index in unit.expressions[record][3:]]
         for wanted in (name, ""):

@@ -19,9 +19,18 @@ from theus.model.declarations import (
 )
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE, Op
 from theus.resolve import inclusion
+from theus.resolve.item_tree import Definition, ItemTree, prelude_of
 from theus.resolve.members import in_order, principal
-from theus.resolve.units import Definition, Unit, prelude_of
-from theus.resolve.values import OUTSIDE, ClassOf, Imported, Instance, Named, Value, is_known, named
+from theus.resolve.values import (
+    EXTERNAL,
+    ClassOf,
+    ImportedModule,
+    Instance,
+    Named,
+    Value,
+    is_known,
+    named,
+)
 
 if TYPE_CHECKING:
     from theus.resolve.evaluator import Evaluator
@@ -35,14 +44,14 @@ class Names:
         self._evaluator, self._units = evaluator, evaluator.units
         self._recall, self._workspace = evaluator.memo.recall, evaluator.workspace
 
-    def locate(self, unit: Unit, written: str) -> Value | None:
+    def locate(self, unit: ItemTree, written: str) -> Value | None:
         module = unit.rules.locate(self._workspace, unit.path, written)
-        return None if module is None else Imported(module, unit)
+        return None if module is None else ImportedModule(module, unit)
 
-    def unbound(self, unit: Unit, name: str, role: int, namespace: str | None) -> Value | None:
+    def unbound(self, unit: ItemTree, name: str, role: int, namespace: str | None) -> Value | None:
         """A name that no scope of the file binds."""
         if not unit.path:
-            return self.builtin(unit, name, role) or OUTSIDE
+            return self.builtin(unit, name, role) or EXTERNAL
         inside = namespace
         while inside is not None:
             if found := self._in_namespace(unit, inside, name, role):
@@ -50,7 +59,7 @@ class Names:
             if not inside or not unit.syntax.nested_namespaces:
                 break
             if self._workspace.has_namespace(f"{inside}.{name}") and role != CALLED:
-                return Imported(Module(namespace=f"{inside}.{name}"), unit)
+                return ImportedModule(Module(namespace=f"{inside}.{name}"), unit)
             inside = inside.rpartition(".")[0]
         if unit.syntax.includes:
             opened = inclusion.pasted(self._evaluator, unit.path).opened
@@ -58,54 +67,54 @@ class Names:
             opened = self._wildcards(unit.path, VALUE)
         for module in opened:
             taken = self._through_wildcard(unit, module, name, role)
-            if isinstance(taken, Named | Imported):
+            if isinstance(taken, Named | ImportedModule):
                 return taken
         if namespace is not None and role != CALLED and self._workspace.has_namespace(name):
-            return Imported(Module(namespace=name), unit)
-        return self.builtin(unit, name, role) or OUTSIDE
+            return ImportedModule(Module(namespace=name), unit)
+        return self.builtin(unit, name, role) or EXTERNAL
 
-    def builtin(self, unit: Unit, name: str, role: int) -> Named | None:
+    def builtin(self, unit: ItemTree, name: str, role: int) -> Named | None:
         prelude = prelude_of(unit)
         found = prelude.by_name.get(name, ()) if prelude else ()
         fitting = [d for d in found if d.parent == TOP and d.roles & role]
         return named(fitting) if fitting else None
 
-    def in_module(self, imported: Imported, name: str, role: int) -> Value | None:
+    def in_module(self, imported: ImportedModule, name: str, role: int) -> Value | None:
         module, unit = imported.module, imported.unit
         if module.file is None and module.namespace is None and not module.folders:
             # The standard library's own names may be in the prelude.
             if module.package is None:
                 return self.builtin(unit, name, role) or imported
-            return OUTSIDE
+            return EXTERNAL
         found = self._recall(self._exported, module.file, name, role) if module.file else None
         if found is None and module.namespace is not None:
             found = self._in_namespace(unit, module.namespace, name, role)
             inner = f"{module.namespace}.{name}".lstrip(".")
             if found is None and role != CALLED and self._workspace.has_namespace(inner):
-                return Imported(Module(namespace=inner), unit)
+                return ImportedModule(Module(namespace=inner), unit)
             found = found or self.builtin(unit, name, role)
         on_disk = module.folders or module.file
         if on_disk and not is_known(found):
             submodule = unit.rules.submodule(self._workspace, module, name)
-            return Imported(submodule, unit) if submodule else found
+            return ImportedModule(submodule, unit) if submodule else found
         if found is None and module.namespace is not None and module.file is None:
-            return Imported(Module(), unit)
+            return ImportedModule(Module(), unit)
         return found
 
     def whole(self, value: Value | None) -> Value | None:
         """What a module stands for when it is called or extended. Any other value is itself."""
         for _ in range(8):
-            if not isinstance(value, Imported):
+            if not isinstance(value, ImportedModule):
                 break
             if value.module.file is None:
-                return OUTSIDE
+                return EXTERNAL
             value = self.own_whole(value.module.file)
         return value
 
     def own_whole(self, path: str) -> Value | None:
         return self._recall(self._own_export, path, WHOLE, ANY_ROLE)
 
-    def provided(self, unit: Unit, name: str, skip_own: int) -> Value | None:
+    def provided(self, unit: ItemTree, name: str, skip_own: int) -> Value | None:
         """The provider of a name in the file, or else in the files that surround it."""
         for path in (unit.path, *unit.rules.surroundings(self._workspace, unit.path))[skip_own:]:
             found = self._recall(self._exported, path, name, VALUE)
@@ -113,19 +122,19 @@ class Names:
                 return Named(found.found, inferred=True)
         return None
 
-    def automatic(self, unit: Unit) -> list[Definition]:
+    def automatic(self, unit: ItemTree) -> list[Definition]:
         """The providers that are run for each of the file's functions that takes any."""
         paths = (unit.path, *unit.rules.surroundings(self._workspace, unit.path))
         return [provider for path in paths for provider in self._units.automatic(path)]
 
-    def sees(self, unit: Unit, holder: Definition) -> bool:
+    def sees(self, unit: ItemTree, holder: Definition) -> bool:
         """Whether the file is in a class's namespace, or imports that or the class's members."""
         self._units.touch(holder)
         if not holder.namespace:
             return True
         around = f"{holder.namespace}."
         return any(f"{d.namespace}.".startswith(around) for d in unit.children(TOP)) or any(
-            (isinstance(source, Imported) and source.module.namespace == holder.namespace)
+            (isinstance(source, ImportedModule) and source.module.namespace == holder.namespace)
             or _is_class(source, holder)
             for source in self._wildcards(unit.path, VALUE)
         )
@@ -137,7 +146,7 @@ class Names:
         queue, seen = [path], {path}
         while queue and len(seen) < _MAX_WILDCARD_MODULES:
             for source in self._wildcards(queue.pop(), TYPE):
-                file = source.module.file if isinstance(source, Imported) else None
+                file = source.module.file if isinstance(source, ImportedModule) else None
                 if file is None:
                     found = self._evaluator.members.find(source, name, role)
                     if isinstance(found, Named):
@@ -176,7 +185,7 @@ class Names:
         if expression[0] != Op.MEMBER or expression[1] != alias.name:
             return False
         source = self._evaluator.evaluate(alias.unit, expression[3], {})
-        return isinstance(source, Imported) and source.module.file == alias.unit.path
+        return isinstance(source, ImportedModule) and source.module.file == alias.unit.path
 
     def _wildcards(self, path: str, use: int) -> list[Value]:
         """Those that the file itself uses (`VALUE`), or passes on (`TYPE`); the last one first."""
@@ -189,7 +198,7 @@ class Names:
             values += self._project_wildcards(unit)
         return [value for value in values if value]
 
-    def _project_wildcards(self, unit: Unit) -> list[Value | None]:
+    def _project_wildcards(self, unit: ItemTree) -> list[Value | None]:
         rules, workspace = unit.rules, self._workspace
         project = rules.project(workspace, unit.path)
         if project is None:
@@ -200,10 +209,12 @@ class Names:
             if rules.project(workspace, shared.unit.path) == project
         ]
         opened = rules.opened(workspace, unit.path)
-        return [*values, *[Imported(Module(namespace=name), unit) for name in opened]]
+        return [*values, *[ImportedModule(Module(namespace=name), unit) for name in opened]]
 
-    def _through_wildcard(self, unit: Unit, source: Value, name: str, role: int) -> Value | None:
-        if not isinstance(source, Imported):
+    def _through_wildcard(
+        self, unit: ItemTree, source: Value, name: str, role: int
+    ) -> Value | None:
+        if not isinstance(source, ImportedModule):
             return self._evaluator.members.find(source, name, role)
         module = source.module
         if module.file:
@@ -228,7 +239,7 @@ class Names:
             name for listed in lists for name in listed.unit.expressions[listed.value][1].split()
         }
 
-    def _in_namespace(self, unit: Unit, namespace: str, name: str, role: int) -> Named | None:
+    def _in_namespace(self, unit: ItemTree, namespace: str, name: str, role: int) -> Named | None:
         found = self.namespace_members(unit.syntax.family, namespace, name)
         sees, workspace = unit.rules.sees, self._workspace
         fitting = [d for d in found if d.roles & role and sees(workspace, unit.path, d.unit.path)]
@@ -259,7 +270,7 @@ def _is_class(value: Value, of: Definition) -> bool:
     return isinstance(instance, Instance) and instance.of is of
 
 
-def _nearest(unit: Unit, rivals: list[Definition]) -> Named:
+def _nearest(unit: ItemTree, rivals: list[Definition]) -> Named:
     """Programs in one repository may each define a name. The asker means the closest one.
 
     A few that are as close as each other are one thing, written once for each platform.
@@ -271,7 +282,7 @@ def _nearest(unit: Unit, rivals: list[Definition]) -> Named:
     rivals = sorted(rivals, key=distance)
     if unit.syntax.overloads:
         return named(rivals)
-    by_unit: dict[Unit, list[Definition]] = {}
+    by_unit: dict[ItemTree, list[Definition]] = {}
     for rival in rivals:
         if distance(rival) == distance(rivals[0]):
             by_unit.setdefault(rival.unit, []).append(rival)

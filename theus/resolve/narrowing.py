@@ -2,7 +2,7 @@
 
 from theus.resolve.hierarchy import Hierarchy
 from theus.resolve.values import (
-    OUTSIDE,
+    EXTERNAL,
     Instance,
     Value,
     bound_of,
@@ -14,11 +14,11 @@ from theus.resolve.values import (
 
 
 def passing(hierarchy: Hierarchy, value: Value | None, tested: Value | None) -> Value | None:
-    if tested is OUTSIDE:
+    if tested is EXTERNAL:
         # Only a class with a base from outside can be an instance of an outside class.
         plain = bound_of(value)
         may_extend = isinstance(plain, Instance) and hierarchy.lineage(plain.of).is_open
-        return value if may_extend else OUTSIDE
+        return value if may_extend else EXTERNAL
     if not is_known(tested):
         return value
     fitting = [choice for choice in choices_of(value) if _is_a(hierarchy, choice, tested)]
@@ -31,7 +31,7 @@ def failing(hierarchy: Hierarchy, value: Value | None, tested: Value | None) -> 
     choices = choices_of(value)
     left = [choice for choice in choices if not _is_a(hierarchy, choice, tested)]
     # A union keeps no choice from outside, so with none left the value is one of those.
-    return value if len(left) == len(choices) else union(left) or OUTSIDE
+    return value if len(left) == len(choices) else union(left) or EXTERNAL
 
 
 def _is_a(hierarchy: Hierarchy, value: Value | None, tested: Value | None) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from theus.model.declarations import CONFORMS, CONSTRUCTOR, FUNCTION_KINDS, PROTOTYPE, STATIC
 from theus.model.expressions import CALLED
-from theus.resolve.units import Definition
+from theus.resolve.item_tree import Definition
 from theus.resolve.values import ClassOf, Instance, Named, Value
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ docs/adding-a-language.md describes it.
 import ast
 from pathlib import Path
 
+from theus.languages.arena import ExprArena
 from theus.languages.syntax import Syntax
-from theus.languages.table import Table
 from theus.model.declarations import (
     HOLDER,
     STATIC,
@@ -30,7 +30,7 @@ def read_prelude(file: Path, language: str, syntax: Syntax) -> Declarations:
 
 class _Reader:
     def __init__(self, syntax: Syntax) -> None:
-        self.table, self.declarations = Table(_MAX_DEPTH), list[Declaration]()
+        self.table, self.declarations = ExprArena(_MAX_DEPTH), list[Declaration]()
         self._roles = syntax.roles
         self._special = {"__init__": syntax.constructor, "__call__": syntax.call_member}
 

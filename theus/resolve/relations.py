@@ -8,15 +8,15 @@ from theus.model.graph import EXACT, INFERRED
 from theus.resolve import inclusion, overrides
 from theus.resolve.edges import Edges, node_id
 from theus.resolve.evaluator import Evaluator
+from theus.resolve.item_tree import Definition, ItemTree
 from theus.resolve.memo import TooDeepError
-from theus.resolve.units import Definition, Unit
 from theus.resolve.values import Instance
 
 _ROLE = PROVIDED | PROVIDER
 
 
 class Relations:
-    def __init__(self, evaluator: Evaluator, unit: Unit, edges: Edges) -> None:
+    def __init__(self, evaluator: Evaluator, unit: ItemTree, edges: Edges) -> None:
         self._evaluator, self._unit, self._edges = evaluator, unit, edges
 
     def link(self) -> None:

@@ -9,10 +9,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from theus.model.declarations import EXTENSION_MARK, FUNCTION_KINDS, lookup_key
-from theus.resolve.units import Definition, prelude_of
+from theus.resolve.item_tree import Definition, prelude_of
 from theus.resolve.values import (
     ClassOf,
-    Imported,
+    ImportedModule,
     Instance,
     Named,
     TypeVariable,
@@ -32,7 +32,7 @@ def extended(
     evaluator: Evaluator, owner: Value | None, member: Value | None, in_scope: Value | None
 ) -> Value | None:
     """`member`, with the extensions that fit `owner` as further overloads."""
-    if not isinstance(in_scope, Named) or isinstance(owner, Imported):
+    if not isinstance(in_scope, Named) or isinstance(owner, ImportedModule):
         return member
     own = member if isinstance(member, Named) else None
     if own and own.found[0][0].kind not in FUNCTION_KINDS:

@@ -6,26 +6,26 @@ from functools import cached_property
 from msgspec.msgpack import encode
 
 from theus.languages.modules import Module
-from theus.model.clues import Clues, Reach, Ref, Target, Testimony
 from theus.model.declarations import CLASS_KINDS
+from theus.model.entity_facts import EntityFacts, Reach, Ref, ResolvedFacts, Target
 from theus.model.expressions import VALUE, Op
 from theus.model.graph import GUESS, Edge
 from theus.model.ids import file_id, symbol_id
 from theus.resolve.edges import node_id
 from theus.resolve.evaluator import Evaluator
+from theus.resolve.item_tree import Definition, ItemTree
 from theus.resolve.memo import TooDeepError
-from theus.resolve.units import Definition, Unit
-from theus.resolve.values import Function, Imported, Value
+from theus.resolve.values import Function, ImportedModule, Value
 
 _MAX_HOPS = 4
 
 
-def testify(evaluator: Evaluator, path: str, clues: Clues | None, edges: list[Edge]) -> bytes:
+def testify(evaluator: Evaluator, path: str, clues: EntityFacts | None, edges: list[Edge]) -> bytes:
     """`edges` are the file's own, which code without a symbol takes its share of."""
     if clues is None:
         return b""
     return encode(
-        Testimony(clues.sorts, list(map(_Targets(evaluator, path, edges).of, clues.refs)))
+        ResolvedFacts(clues.sorts, list(map(_Targets(evaluator, path, edges).of, clues.refs)))
     )
 
 
@@ -68,7 +68,11 @@ class _Targets:
         if self._evaluator.workspace.is_file(path):
             unit, names = self._evaluator.units.get(path), self._evaluator.names
             with suppress(TooDeepError):
-                found = names.in_module(Imported(Module(path), unit), name, VALUE) if unit else None
+                found = (
+                    names.in_module(ImportedModule(Module(path), unit), name, VALUE)
+                    if unit
+                    else None
+                )
                 if (definition := self._definition(found)) and definition.key:
                     sources = self._sources(definition)
                     return Target(_thing(definition), node_id(definition), sources=sources)
@@ -80,7 +84,7 @@ class _Targets:
             return Target(path, file_id(path))
         return Target(f"{path}/" if workspace.is_folder(path) else "")
 
-    def _evaluated(self, unit: Unit, expression: int) -> Target:
+    def _evaluated(self, unit: ItemTree, expression: int) -> Target:
         found = self._evaluator.evaluate(unit, expression, self._evaluator.bodies)
         definition = self._definition(found)
         if definition is None:
@@ -99,7 +103,7 @@ class _Targets:
         """The file that a module is, past those that only hand on another."""
         file = None
         for _ in range(_MAX_HOPS):
-            if not isinstance(found, Imported) or not found.module.file:
+            if not isinstance(found, ImportedModule) or not found.module.file:
                 break
             file = found.module.file
             found = self._evaluator.names.own_whole(file)

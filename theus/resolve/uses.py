@@ -19,11 +19,11 @@ from theus.model.graph import EXACT, GUESS, INFERRED
 from theus.resolve import inclusion
 from theus.resolve.edges import Edges
 from theus.resolve.evaluator import Evaluator
+from theus.resolve.item_tree import Definition, ItemTree, prelude_of
 from theus.resolve.memo import TooDeepError
-from theus.resolve.units import Definition, Unit, prelude_of
 from theus.resolve.values import (
-    FOREIGN,
-    Imported,
+    MAYBE_EXTERNAL,
+    ImportedModule,
     Instance,
     Named,
     Super,
@@ -41,7 +41,7 @@ _CALL, _IMPLICIT, _MEMBER = Op.CALL.value, Op.IMPLICIT.value, Op.MEMBER.value
 
 class Uses:
     def __init__(
-        self, evaluator: Evaluator, unit: Unit, edges: Edges, unresolved: Counter[str]
+        self, evaluator: Evaluator, unit: ItemTree, edges: Edges, unresolved: Counter[str]
     ) -> None:
         self._evaluator, self._unit, self._seen = evaluator, unit, evaluator.bodies
         self._edges, self._unresolved = edges, unresolved
@@ -79,7 +79,7 @@ class Uses:
             self._link(reference, found, call)
             for other in found.others:
                 self._link(reference, other, call)
-        elif reference.kind == "call" and (found is None or found is FOREIGN):
+        elif reference.kind == "call" and (found is None or found is MAYBE_EXTERNAL):
             self._count(reference, expression)
             while expression[0] == _IMPLICIT:
                 expression = unit.expressions[expression[4]]
@@ -93,7 +93,7 @@ class Uses:
                 bases = self._evaluator.hierarchy.lineage(bound.of).bases
                 classes = [base.of for base in bases[:1] if base.of.kind != "interface"]
                 return Named(((classes[0], None),)) if classes else found
-        return self._evaluator.names.whole(found) if isinstance(found, Imported) else found
+        return self._evaluator.names.whole(found) if isinstance(found, ImportedModule) else found
 
     def _link(self, reference: Reference, found: Named, call: Expression) -> None:
         target, kind = found.found[0][0], reference.kind
@@ -154,16 +154,22 @@ class Uses:
         evaluator, unit, edges = self._evaluator, self._unit, self._edges
         source = evaluator.evaluate(unit, imported.module, self._seen)
         member = evaluator.evaluate(unit, imported.member, self._seen)
-        if isinstance(member, Imported) and member.module.file and isinstance(source, Imported):
+        if (
+            isinstance(member, ImportedModule)
+            and member.module.file
+            and isinstance(source, ImportedModule)
+        ):
             inside = member.module.file.startswith(tuple(f"{f}/" for f in source.module.folders))
             source = member if inside or source.module.file is None else source
-        if isinstance(member, Imported) and member.module.namespace is not None:
+        if isinstance(member, ImportedModule) and member.module.namespace is not None:
             source = member
-        if isinstance(member, Named) and not (isinstance(source, Imported) and source.module.file):
+        if isinstance(member, Named) and not (
+            isinstance(source, ImportedModule) and source.module.file
+        ):
             source = member
         if isinstance(source, Named):
             edges.imports(source.found[0][0].unit.path, imported.line)
-        elif isinstance(source, Imported):
+        elif isinstance(source, ImportedModule):
             module = source.module
             if module.file:
                 edges.imports(module.file, imported.line)
@@ -189,7 +195,7 @@ class Uses:
 
 
 def _namesakes(
-    evaluator: Evaluator, syntax: Syntax, prelude: Unit | None, name: str
+    evaluator: Evaluator, syntax: Syntax, prelude: ItemTree | None, name: str
 ) -> list[Definition]:
     if prelude and name in prelude.by_name:
         return []

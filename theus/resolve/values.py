@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from theus.languages.modules import Module
 
 if TYPE_CHECKING:
-    from theus.resolve.units import Definition, Unit
+    from theus.resolve.item_tree import Definition, ItemTree
 
 # Types can be built to nest without end. Past this many parts, the inner ones are dropped.
 _MAX_SIZE = 60
@@ -39,7 +39,7 @@ NO_BINDINGS: Bindings = {}
 
 # A name or a type from outside the repository, and whatever calling such a thing returns.
 # The second may be the repository's after all, so calls on it are counted as unresolved.
-OUTSIDE, FOREIGN = Value(), Value()
+EXTERNAL, MAYBE_EXTERNAL = Value(), Value()
 
 
 class Instance(Value):
@@ -101,22 +101,22 @@ class Signature(Value):
         self.receiver, self.parts = held[0], held[1:]
 
 
-class Record(Value):
+class ObjectLiteral(Value):
     """An object literal. Its fields are evaluated when they are asked for."""
 
     __slots__ = ("expression", "unit")
 
-    def __init__(self, unit: Unit, expression: int) -> None:
+    def __init__(self, unit: ItemTree, expression: int) -> None:
         super().__init__()
         self.unit, self.expression = unit, expression
 
 
-class Imported(Value):
+class ImportedModule(Value):
     """A module or a namespace, as the language of `unit` finds it."""
 
     __slots__ = ("module", "unit")
 
-    def __init__(self, module: Module, unit: Unit) -> None:
+    def __init__(self, module: Module, unit: ItemTree) -> None:
         self.generic, self.size = False, 1
         self.module, self.unit = module, unit
 
@@ -164,7 +164,7 @@ def named(definitions: Iterable[Definition]) -> Named:
 
 
 def is_known(value: Value | None) -> bool:
-    return value is not None and value is not OUTSIDE and value is not FOREIGN
+    return value is not None and value is not EXTERNAL and value is not MAYBE_EXTERNAL
 
 
 def is_vague(value: Value | None) -> bool:

@@ -19,7 +19,7 @@ from theus.search.lines import answering_lines
 from theus.search.question import LONGEST_QUERY
 from theus.search.ranking import Ranker
 from theus.search.subgraph import around
-from theus.search.vocabulary import Reading, read
+from theus.search.vocabulary import ExpandedQuery, read
 from theus.store.postings.index import SearchIndex
 from theus.store.postings.segment import Array
 from theus.store.public import PublicReader
@@ -119,7 +119,7 @@ def _none_passes(types: Sequence[str], is_narrowed: bool) -> str:
     )
 
 
-def _notices(reading: Reading) -> list[str]:
+def _notices(reading: ExpandedQuery) -> list[str]:
     notices = [f'Read "{typed}" as "{meant}".' for typed, meant in reading.respelled.items()]
     if reading.question.is_cut:
         notices.append(

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from theus.search import weights
 from theus.search.declared import restating
-from theus.search.vocabulary import Concept
+from theus.search.vocabulary import QueryTerm
 from theus.store.postings.index import Matches, SearchIndex
 from theus.store.postings.segment import Array
 from theus.text.documents import DOC, NAME, OWNER, SIGNATURE
@@ -51,7 +51,7 @@ class Keywords:
             [(bits & bit > 0) * worth for bit, worth in by_field.items()], axis=0
         )
 
-    def score(self, concepts: list[Concept]) -> KeywordScores:
+    def score(self, concepts: list[QueryTerm]) -> KeywordScores:
         index = self._index
         nodes, names, name_words = np.zeros((3, index.size))
         files, folders = np.zeros((2, self._units))
@@ -94,7 +94,7 @@ class Keywords:
         )
 
 
-def _with_abbreviations(concept: Concept) -> tuple[Matches, Array]:
+def _with_abbreviations(concept: QueryTerm) -> tuple[Matches, Array]:
     """The word's matches and its abbreviations' as one list, with what each counts for."""
     if not concept.short:
         return concept.matches, np.ones(len(concept.matches.documents))

@@ -21,7 +21,7 @@ from theus.search.names import score_names
 from theus.search.question import Question
 from theus.search.signals import Scores, standing_of
 from theus.search.spread import Vote, cast, used_by
-from theus.search.vocabulary import Reading, is_miss
+from theus.search.vocabulary import ExpandedQuery, is_miss
 from theus.store.postings.index import SearchIndex
 from theus.store.postings.segment import Array
 from theus.store.reader import Reader
@@ -50,7 +50,7 @@ class Ranker:
         self._standing = lru_cache(_CACHED_STANDINGS)(standing)
 
     def rank(
-        self, reading: Reading, allowed: Array, limit: int
+        self, reading: ExpandedQuery, allowed: Array, limit: int
     ) -> tuple[list[Ranked], dict[str, float]]:
         """The best nodes, and how telling each word of the question is."""
         question = reading.question

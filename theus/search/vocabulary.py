@@ -21,7 +21,7 @@ _LONG_WORD = 12
 _TELLING_SIZE = 500
 
 
-class Concept(Struct, frozen=True):
+class QueryTerm(Struct, frozen=True):
     """A word of the question and where it stands. `short` are names that abbreviate it."""
 
     word: Word
@@ -39,9 +39,9 @@ class Concept(Struct, frozen=True):
         return self.is_known or any(len(start) >= shortest for start in self.short)
 
 
-class Reading(Struct, frozen=True):
+class ExpandedQuery(Struct, frozen=True):
     question: Question
-    concepts: list[Concept]
+    concepts: list[QueryTerm]
     # From what was typed to what it was taken for.
     respelled: dict[str, str]
 
@@ -51,7 +51,7 @@ class Reading(Struct, frozen=True):
         return [word.text for word in absent if not word.whole and not is_unspaced(word.text)]
 
 
-def read(index: SearchIndex, text: str) -> Reading:
+def read(index: SearchIndex, text: str) -> ExpandedQuery:
     question = parse(text)
     concepts = _concepts(index, question)
     respelled = {} if question.is_pasted else _respellings(index, question, concepts)
@@ -59,10 +59,10 @@ def read(index: SearchIndex, text: str) -> Reading:
         text = " ".join(_respell_piece(piece, respelled) for piece in question.text.split())
         question = parse(text)
         concepts = _concepts(index, question)
-    return Reading(question, concepts, respelled)
+    return ExpandedQuery(question, concepts, respelled)
 
 
-def is_miss(index: SearchIndex, reading: Reading) -> bool:
+def is_miss(index: SearchIndex, reading: ExpandedQuery) -> bool:
     """Whether so much of the question is absent that matches of the rest would be noise."""
     unknown = len(reading.unknown)
     known = sum(each.is_found and not each.word.whole for each in reading.concepts)
@@ -73,10 +73,10 @@ def is_miss(index: SearchIndex, reading: Reading) -> bool:
     return not reading.question.is_pasted and index.size >= _TELLING_SIZE and unknown >= 2 * known
 
 
-def _concepts(index: SearchIndex, question: Question) -> list[Concept]:
+def _concepts(index: SearchIndex, question: Question) -> list[QueryTerm]:
     abbreviate = not question.is_pasted and (len(question.words) == 1 or not question.is_name)
     return [
-        Concept(
+        QueryTerm(
             word, index.matches(term(word.text)), _abbreviations(index, word) if abbreviate else {}
         )
         for word in question.words
@@ -94,7 +94,9 @@ def _abbreviations(index: SearchIndex, word: Word) -> dict[str, Matches]:
     return found
 
 
-def _respellings(index: SearchIndex, question: Question, concepts: list[Concept]) -> dict[str, str]:
+def _respellings(
+    index: SearchIndex, question: Question, concepts: list[QueryTerm]
+) -> dict[str, str]:
     absent = {stem(each.word.text) for each in concepts if not each.is_known}
     suspects = [
         token

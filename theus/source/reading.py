@@ -20,7 +20,7 @@ _ROOM_FOR_OUTPUTS = 16
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
-class Source(Struct, frozen=True):
+class FileText(Struct, frozen=True):
     """A file's text, or None and the reason. `failed` means that it should have been readable."""
 
     text: str | None
@@ -30,12 +30,12 @@ class Source(Struct, frozen=True):
     generated: bool = False
 
 
-def read_source(root: str, path: str, max_bytes: int) -> Source:
+def read_source(root: str, path: str, max_bytes: int) -> FileText:
     max_bytes = _limit(path, max_bytes)
     try:
         data = read_bytes(root, to_disk(path), max_bytes)
     except OSError as error:
-        return Source(None, b"", unreadable(error), failed=True)
+        return FileText(None, b"", unreadable(error), failed=True)
     return _oversized(max_bytes) if data is None else _source(path, data, max_bytes)
 
 
@@ -49,7 +49,7 @@ def digest_of(root: str, path: str, max_bytes: int) -> bytes:
     return _oversized(max_bytes).digest if data is None else xxhash.xxh3_128_digest(data)
 
 
-def source_from_bytes(path: str, data: bytes, max_bytes: int) -> Source:
+def source_from_bytes(path: str, data: bytes, max_bytes: int) -> FileText:
     return _source(path, data, _limit(path, max_bytes))
 
 
@@ -61,14 +61,14 @@ def _is_notebook(path: str) -> bool:
     return path[-6:].lower() == ".ipynb"
 
 
-def _source(path: str, data: bytes, max_bytes: int) -> Source:
+def _source(path: str, data: bytes, max_bytes: int) -> FileText:
     if len(data) > max_bytes:
         return _oversized(max_bytes)
     digest = xxhash.xxh3_128_digest(data)
     if is_binary(data):
-        return Source(None, digest, "binary")
+        return FileText(None, digest, "binary")
     if data.startswith(_LFS_POINTER):
-        return Source(None, digest, "Git LFS pointer")
+        return FileText(None, digest, "Git LFS pointer")
     text = _with_plain_newlines(decode(data)).replace("\0", " ")
     if _is_notebook(path):
         from theus.source.notebooks import as_script
@@ -76,20 +76,20 @@ def _source(path: str, data: bytes, max_bytes: int) -> Source:
         try:
             text = as_script(text)
         except ValueError as error:
-            return Source(None, digest, f"not a notebook: {error}")
+            return FileText(None, digest, f"not a notebook: {error}")
         if len(text) * _ROOM_FOR_OUTPUTS > max_bytes:
-            return Source(None, digest, _oversized(max_bytes // _ROOM_FOR_OUTPUTS).reason)
+            return FileText(None, digest, _oversized(max_bytes // _ROOM_FOR_OUTPUTS).reason)
     elif reason := bundle_reason(path, text):
-        return Source(None, digest, reason)
+        return FileText(None, digest, reason)
     # Slow to load, and a check for changes needs only digests.
     from theus.text.secrets import mask_secrets
 
-    return Source(mask_secrets(text, path), digest, generated=is_generated(text))
+    return FileText(mask_secrets(text, path), digest, generated=is_generated(text))
 
 
-def _oversized(max_bytes: int) -> Source:
+def _oversized(max_bytes: int) -> FileText:
     reason = f"too large: over {max_bytes:,} bytes"
-    return Source(None, xxhash.xxh3_128_digest(reason.encode(), seed=1), reason)
+    return FileText(None, xxhash.xxh3_128_digest(reason.encode(), seed=1), reason)
 
 
 def _with_plain_newlines(text: str) -> str:

@@ -31,7 +31,7 @@ _BY_THEUS = f"ignored by {OWN_IGNORE_FILE}"
 _NEVER_LISTED = frozenset((".git", OWN_IGNORE_FILE, "..", ".", ""))
 
 
-class Listing(Struct, frozen=True):
+class FileListing(Struct, frozen=True):
     """Each in path order. `failed` is the part of `skipped` that should have been readable."""
 
     files: dict[str, Stamp]
@@ -47,11 +47,11 @@ class _Visit(Struct, gc=False):
     tracked: bool = False
 
 
-def walk(root: str, exclude: Sequence[str] = ()) -> Listing:
+def walk(root: str, exclude: Sequence[str] = ()) -> FileListing:
     """The files under `root`, leaving out the absolute folders in `exclude`."""
     done = _Walk(root, exclude)
     files = {path: done.files[path] for path in sorted(done.files)}
-    return Listing(files, sorted(done.skipped + done.failed), sorted(done.failed))
+    return FileListing(files, sorted(done.skipped + done.failed), sorted(done.failed))
 
 
 def ignored(root: str) -> list[Skipped]:

@@ -13,9 +13,15 @@ from pathlib import Path
 from theus.config.files import remove_leftovers
 from theus.store import pieces
 from theus.store.faults import DamagedStoreError, code_of
+from theus.store.integrity import (
+    OPENING,
+    digest_at_rest,
+    is_sealed,
+    record_checksum,
+    withdraw_digest,
+)
 from theus.store.manifest import CACHE_PREFIX, Manifest, read_manifest, stamp_of
 from theus.store.schema import PACKED_COLUMNS, SCHEMA
-from theus.store.seal import OPENING, digest_at_rest, is_sealed, seal, withdraw_digest
 
 _BUSY_SECONDS = 60
 _SCRUB_WAIT_MS = 500
@@ -68,7 +74,7 @@ def updating(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
         yield connection
         connection.execute("COMMIT")
         connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
-    seal(folder, manifest, quickly=True)
+    record_checksum(folder, manifest, quickly=True)
 
 
 @contextmanager
@@ -98,7 +104,7 @@ def building(
     except BaseException:
         _remove_cache(folder, manifest.cache)
         raise
-    seal(folder, manifest)
+    record_checksum(folder, manifest)
     tidy(folder, manifest.cache)
 
 
@@ -148,7 +154,7 @@ def scrub(folder: str, manifest: Manifest) -> None:
         # A reader of the old snapshot holds this up. The log then goes when the last one closes.
         connection.execute(f"PRAGMA busy_timeout = {_SCRUB_WAIT_MS}")
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    seal(folder, manifest)
+    record_checksum(folder, manifest)
 
 
 def share_progress(connection: sqlite3.Connection) -> None:

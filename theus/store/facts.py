@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 
 import msgspec
 
+from theus.store.dependencies import DependencyTable
 from theus.store.pieces import unpack
-from theus.store.questions import QuestionTable
 
 _RESULT_TABLES = ("unresolved", "resolve_failures")
 
@@ -15,7 +15,7 @@ class FactTable:
     """Declarations and bodies go in as `pieces.pack` gives them, and come out unpacked."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection, self._questions = connection, QuestionTable(connection)
+        self._connection, self._questions = connection, DependencyTable(connection)
 
     def add(
         self,

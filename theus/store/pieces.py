@@ -34,7 +34,7 @@ class NodePiece(Struct, array_like=True, gc=False):
     vectors: bytes
 
 
-class Unit(Struct, array_like=True, gc=False):
+class NodeBlock(Struct, array_like=True, gc=False):
     """Nodes that come and go together: a file with its symbols, or an entity."""
 
     head: Node
@@ -82,12 +82,12 @@ def unpack(data: bytes) -> bytes:
     return unpacked
 
 
-def encode_unit(nodes: Sequence[Node], vectors: bytes) -> Unit:
+def encode_unit(nodes: Sequence[Node], vectors: bytes) -> NodeBlock:
     """`nodes[0]` is the head, and `vectors` holds a row for each node."""
     if len(nodes) == 1:
         (node,) = nodes
         line, row = _encode(node), _vector_line(node.id, vectors)
-        return Unit(node, [0], [NodePiece(group_of(node.id), pack(line), pack(row))])
+        return NodeBlock(node, [0], [NodePiece(group_of(node.id), pack(line), pack(row))])
     width = len(vectors) // len(nodes)
     ids = [node.id for node in nodes]
     places = sorted(range(len(ids)), key=ids.__getitem__)
@@ -96,7 +96,7 @@ def encode_unit(nodes: Sequence[Node], vectors: bytes) -> Unit:
         rows = [_vector_line(ids[at], vectors[at * width : (at + 1) * width]) for at in places[run]]
         lines = _lines([nodes[place] for place in places[run]])
         pieces.append(NodePiece(group, pack(lines), pack(SEPARATOR.join(rows))))
-    return Unit(nodes[0], places, pieces)
+    return NodeBlock(nodes[0], places, pieces)
 
 
 def encode_edges(edges: Iterable[Edge]) -> list[EdgePiece]:

@@ -14,7 +14,7 @@ import msgspec
 
 from theus.model.graph import Node
 from theus.store import pieces
-from theus.store.pieces import EdgePiece, Unit
+from theus.store.pieces import EdgePiece, NodeBlock
 from theus.store.postings.writer import PostingsWriter, create_tables
 from theus.text.documents import Documents, describe_each
 
@@ -38,7 +38,7 @@ class GraphWriter:
         self.watches_nodes = False
         self.came_or_went: set[tuple[str, str, str, str]] = set()
 
-    def add_unit(self, unit: Unit, documents: Documents) -> int:
+    def add_unit(self, unit: NodeBlock, documents: Documents) -> int:
         number = self._execute(
             "INSERT INTO units (head, size, places) VALUES (?, ?, ?)",
             (unit.head.id, len(unit.places), msgspec.msgpack.encode(unit.places)),

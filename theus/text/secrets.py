@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from theus.text.secret_names import HINTS
 from theus.text.secret_settings import Span, hinted_names, setting_spans
 from theus.text.secret_shapes import GATES, shape_spans
-from theus.text.sieve import Sieve, fold
+from theus.text.trigrams import TrigramFilter, fold
 
 MASK = "REDACTED"
 
@@ -32,7 +32,7 @@ _ENV_LINE = re.compile(
     re.MULTILINE | re.VERBOSE | re.DOTALL,
 )
 _LINE_CONTENT = re.compile(r"\S[^\n]*")
-_SIEVE = Sieve([*GATES, *HINTS])
+_SIEVE = TrigramFilter([*GATES, *HINTS])
 
 
 def mask_secrets(text: str, path: str = "") -> str:

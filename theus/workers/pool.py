@@ -13,7 +13,7 @@ from contextlib import closing
 
 from theus.errors import TheusError
 from theus.workers.process import Reply, WorkerProcess
-from theus.workers.task_queue import Board, Failure, Task
+from theus.workers.task_queue import Failure, Task, TaskQueue
 from theus.workers.worker import ERROR, READY, RESULT, TIMED_OUT, Job
 
 __all__ = ["Failure", "Job", "Pool", "run_isolated"]
@@ -45,7 +45,7 @@ class Pool:
 
     def __init__(self, first: Job, jobs: int) -> None:
         self.job = first
-        self._jobs, self._board = max(jobs, 1), Board()
+        self._jobs, self._board = max(jobs, 1), TaskQueue()
         self._lanes: list[_Lane] = []
 
     def expect(self, tasks: int) -> None:
@@ -82,7 +82,7 @@ class Pool:
 class _Lane(threading.Thread):
     """Feeds one worker, and replaces it when it dies."""
 
-    def __init__(self, board: Board, pool: Pool) -> None:
+    def __init__(self, board: TaskQueue, pool: Pool) -> None:
         super().__init__(name="theus-worker", daemon=True)
         self._board, self._pool, self._job = board, pool, pool.job
         self._held: deque[Task] = deque()

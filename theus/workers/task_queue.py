@@ -21,7 +21,7 @@ class Failure:
     was_fatal: bool = field(default=False, compare=False)
 
 
-class Board:
+class TaskQueue:
     """The tasks that wait for a worker, and the results that wait for the consumer."""
 
     def __init__(self) -> None:

@@ -17,13 +17,13 @@ _FISH_PIECE = re.compile(r"""\\.|"(?:\\.|[^"\\])*"?|'((?:\\.|[^'\\])*)'?""", re.
 _SPECIAL = re.compile(r"[^\w./:,+%\-\x80-\U0010ffff]")
 
 
-class Line(NamedTuple):
+class CommandLine(NamedTuple):
     # The last one is the word being typed, and may be empty.
     words: list[str]
     open_quote: str
 
 
-def read_line(text: str) -> Line:
+def read_line(text: str) -> CommandLine:
     words, quote = [""], ""
     for piece in _PIECE.finditer(text.lstrip()):
         quote = "'" if piece["single_end"] == "" else '"' if piece["double_end"] == "" else ""
@@ -33,7 +33,7 @@ def read_line(text: str) -> Line:
             words[-1] += _ESCAPED_IN_DOUBLE.sub(r"\1", piece["double"])
         else:
             words[-1] += piece["escaped"] or piece["plain"] or piece["single"] or ""
-    return Line(words, quote)
+    return CommandLine(words, quote)
 
 
 def from_fish(text: str) -> str:

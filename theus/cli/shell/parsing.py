@@ -31,32 +31,32 @@ _OPTION = re.compile(r"--\w|-h$")
 _BARE = {"help": "help", "?": "help", "quit": "quit", "exit": "quit"}
 
 
-class Word(NamedTuple):
+class ShellWord(NamedTuple):
     text: str
     start: int
     end: int
 
 
-class Request(NamedTuple):
+class ShellRequest(NamedTuple):
     name: str
     arguments: list[str]
 
 
-def parse(line: str) -> Request:
+def parse(line: str) -> ShellRequest:
     """`line` is stripped and not empty."""
     if line in _BARE:
-        return Request(_BARE[line], [])
+        return ShellRequest(_BARE[line], [])
     if found := _SPELLED_OUT.match(line):
-        return Request(found[1], [word.text for word in split(line[found.end() :])])
+        return ShellRequest(found[1], [word.text for word in split(line[found.end() :])])
     if found := _SLASH.match(line):
         name, rest = known_name(found[1]), line[found.end() :]
         if (command := click_command(name)) and takes_text(command):
-            return Request(name, _with_text(rest, options_of(command)))
-        return Request(name, [word.text for word in split(rest)])
+            return ShellRequest(name, _with_text(rest, options_of(command)))
+        return ShellRequest(name, [word.text for word in split(rest)])
     if (found := _REMEMBER.match(line)) and not line.endswith(("?", "？")):
         options = options_of(command_named("remember"))
-        return Request("remember", _text_first(line[found.end() :], options))
-    return Request("query", ["--", line])
+        return ShellRequest("remember", _text_first(line[found.end() :], options))
+    return ShellRequest("query", ["--", line])
 
 
 def may_hold_note(line: str) -> bool:
@@ -68,9 +68,9 @@ def may_hold_note(line: str) -> bool:
         return True
 
 
-def split(text: str) -> list[Word]:
+def split(text: str) -> list[ShellWord]:
     return [
-        Word(
+        ShellWord(
             found[0] if found.lastindex is None else (found[1] or "") + found[found.lastindex],
             *found.span(),
         )

@@ -12,7 +12,7 @@ import click
 from theus.cli import streams
 from theus.cli.group import explain
 from theus.cli.shell.commands import click_command, help_lines, known_name
-from theus.cli.shell.parsing import Request, parse
+from theus.cli.shell.parsing import ShellRequest, parse
 from theus.cli.shell.recording import Recorder
 from theus.errors import TheusError
 
@@ -37,7 +37,7 @@ def run_line(line: str, root: str, recorder: Recorder) -> bool:
     return True
 
 
-def _run(request: Request, root: str, recorder: Recorder) -> None:
+def _run(request: ShellRequest, root: str, recorder: Recorder) -> None:
     name, arguments = request
     if name == "help" and arguments:
         name, arguments = known_name(arguments[0].removeprefix("/")), [*arguments[1:], "--help"]

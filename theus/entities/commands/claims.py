@@ -7,9 +7,9 @@ foremost keeps it, and the ids of the rest start with their owner's. Labels stay
 from collections import defaultdict
 from typing import NamedTuple
 
-from theus.entities.clues import At
-from theus.entities.evidence import Witness
-from theus.entities.findings import Findings
+from theus.entities.entity_graph import EntityGraph
+from theus.entities.fact_index import FactFile
+from theus.entities.facts import At
 
 _KIND = "command"
 # Who keeps a name that several claim, foremost first.
@@ -19,17 +19,17 @@ OF_PROGRAM, OF_TOOL, OF_SUBFOLDER = range(3)
 class Claim(NamedTuple):
     """`owner` is the program or the tool, `typed` the whole command, and `code` what it runs."""
 
-    file: Witness
+    file: FactFile
     at: At
     owner: str
     rank: int
     name: str
     typed: str
     doc: str
-    code: list[tuple[Witness, int]]
+    code: list[tuple[FactFile, int]]
 
 
-def settle(findings: Findings, claims: list[Claim]) -> list[str]:
+def settle(findings: EntityGraph, claims: list[Claim]) -> list[str]:
     """Declares the claims, and returns the entity of each."""
     owners: dict[str, dict[str, tuple[bool, int]]] = defaultdict(dict)
     for claim in claims:

@@ -5,15 +5,15 @@ from collections import defaultdict
 from fnmatch import fnmatchcase
 
 from theus.entities.commands.claims import OF_SUBFOLDER, OF_TOOL, Claim
-from theus.entities.commands.clues import Task, TaskFiles
-from theus.entities.evidence import Evidence
-from theus.entities.findings import Findings
+from theus.entities.commands.facts import Task, TaskFiles
+from theus.entities.entity_graph import EntityGraph
+from theus.entities.fact_index import FactIndex
 
 _MAX_PATTERNS = 2000
 
 
 class Tasks:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: FactIndex) -> None:
         self._evidence, self._all = evidence, evidence.each(Task)
         # The folder that each file's tasks are run in.
         self._homes = {file.path: posixpath.dirname(file.path) for file, _ in self._all}
@@ -39,7 +39,7 @@ class Tasks:
             claims.append(Claim(file, task.at, owner, rank, task.name, typed, task.doc, code))
         return claims
 
-    def link(self, findings: Findings, entities: list[str]) -> None:
+    def link(self, findings: EntityGraph, entities: list[str]) -> None:
         """`entities` are those of `claims`."""
         tasks = list(zip(self._all, entities, strict=True))
         known: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)

@@ -4,9 +4,9 @@ import posixpath
 from collections import defaultdict
 from typing import NamedTuple
 
-from theus.entities.clues import HOLE
-from theus.entities.commands.clues import Attach, Command, Detail
-from theus.entities.evidence import Evidence, Found, Witness
+from theus.entities.commands.facts import Attach, Command, Detail
+from theus.entities.fact_index import FactFile, FactIndex, Found
+from theus.entities.facts import HOLE
 
 _MAX_PLACES, _MAX_DEPTH = 16, 30
 
@@ -24,7 +24,7 @@ class Place(NamedTuple):
 class Trees:
     """A command is its position among the `Command` clues."""
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: FactIndex) -> None:
         self._evidence, self.commands = evidence, evidence.each(Command)
         self.details: dict[int, list[Found[Detail]]] = defaultdict(list)
         self._parents: dict[int, list[tuple[int, str, str]]] = defaultdict(list)
@@ -87,6 +87,6 @@ class Trees:
         self._known[command] = found[:_MAX_PLACES]
         return self._known[command]
 
-    def _held(self, file: Witness, ref: int, framework: str) -> list[int]:
+    def _held(self, file: FactFile, ref: int, framework: str) -> list[int]:
         held = self._evidence.held(Command, file[ref])
         return [each for each in held if self.commands[each].clue.framework == framework]

@@ -4,19 +4,19 @@ import posixpath
 from collections import defaultdict
 from typing import TypeVar
 
-from theus.entities.clues import Clue, Text
-from theus.entities.evidence import Evidence, Found, Witness
-from theus.entities.routes.clues import Route
+from theus.entities.fact_index import FactFile, FactIndex, Found
+from theus.entities.facts import EntityFact, Text
+from theus.entities.routes.facts import Route
 from theus.entities.routes.paths import joined
 
 
-class Setting(Clue):
+class Setting(EntityFact):
     """Holds for a framework's routes in its project. Of several, the nearest by folder does."""
 
     framework: str
 
 
-class Base(Setting):
+class BasePath(Setting):
     """`exempt` are the paths that go without it. One that ends in a rest stands for all below."""
 
     prefix: Text = ()
@@ -34,13 +34,15 @@ _Setting = TypeVar("_Setting", bound=Setting)
 
 
 class Bases:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: FactIndex) -> None:
         self._evidence = evidence
         # Of those that are as near as each other, one that has a prefix wins.
-        self._bases = self._grouped(sorted(evidence.each(Base), key=lambda b: not b.clue.prefix))
+        self._bases = self._grouped(
+            sorted(evidence.each(BasePath), key=lambda b: not b.clue.prefix)
+        )
         self._versionings = self._grouped(evidence.each(Versioning))
 
-    def before(self, file: Witness, route: Route, path: str) -> list[str]:
+    def before(self, file: FactFile, route: Route, path: str) -> list[str]:
         """The path as it is served, once for each version."""
         if not self._bases and not self._versionings:
             return [path]
@@ -63,7 +65,7 @@ class Bases:
         return dict(groups)
 
 
-def _nearest(file: Witness, settings: list[Found[_Setting]]) -> Found[_Setting] | None:
+def _nearest(file: FactFile, settings: list[Found[_Setting]]) -> Found[_Setting] | None:
     def shared(found: Found[_Setting]) -> int:
         return len(posixpath.commonpath((file.path, found.file.path)))
 

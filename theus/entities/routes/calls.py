@@ -1,9 +1,9 @@
 """What frameworks say about requests, beyond a plain `Client` and `Request`."""
 
-from theus.entities.clues import Clue, Text
+from theus.entities.facts import EntityFact, Text
 
 
-class Wrapper(Clue):
+class Wrapper(EntityFact):
     """A function that sends a request to its parameter at `position`, between two texts.
 
     With no `method`, the caller's options name it, or else its argument at `method_position`.
@@ -18,7 +18,7 @@ class Wrapper(Clue):
     method_position: int = -1
 
 
-class PathCall(Clue):
+class PathCall(EntityFact):
     """A call that is given a path. It counts only if `function` is a `Wrapper`.
 
     `method` is what its options name, if anything.
@@ -29,7 +29,7 @@ class PathCall(Clue):
     method: str
 
 
-class NamedUrl(Clue):
+class NamedUrl(EntityFact):
     """A URL that is built from a route's name. With a `client`, a request is sent to it."""
 
     name: str
@@ -37,14 +37,14 @@ class NamedUrl(Clue):
     method: str = "ANY"
 
 
-class Supplied(Clue):
+class Supplied(EntityFact):
     """The ref is a client that a library supplies, unless the repository defines it."""
 
     ref: int
     library: str = ""
 
 
-class DefaultBase(Clue):
+class DefaultBase(EntityFact):
     """The base of the client that a library supplies, all through one project."""
 
     library: str

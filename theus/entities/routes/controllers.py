@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from theus.entities.clues import At, Clue, Text
-from theus.entities.evidence import Evidence, Found
-from theus.entities.routes.clues import Route
+from theus.entities.fact_index import FactIndex, Found
+from theus.entities.facts import At, EntityFact, Text
+from theus.entities.routes.facts import Route
 from theus.entities.routes.paths import joined
 
 _MAX_LINEAGE = 20
 
 
-class Action(Clue):
+class Action(EntityFact):
     """A method of the class `owner`. Without a `path`, it is served only under a prefix."""
 
     owner: int
@@ -22,7 +22,7 @@ class Action(Clue):
     is_absolute: bool = False
 
 
-class Controller(Clue):
+class Controller(EntityFact):
     """A class. Without `prefixes` it has those of its nearest base that has any.
 
     `tokens` are replaced in its paths, an empty one by the name of the action. `overrides` are
@@ -39,7 +39,7 @@ class Controller(Clue):
     ignores_case: bool = False
 
 
-def routes(evidence: Evidence) -> Iterator[Found[Route]]:
+def routes(evidence: FactIndex) -> Iterator[Found[Route]]:
     classes = {found.file[found.clue.ref].thing: found for found in evidence.each(Controller)}
     classes.pop("", None)
     actions: dict[str, list[Found[Action]]] = defaultdict(list)

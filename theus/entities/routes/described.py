@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 
-from theus.entities.clues import Clue
-from theus.entities.evidence import Evidence
-from theus.entities.findings import Findings
-from theus.entities.routes.clues import ANY
+from theus.entities.entity_graph import EntityGraph
+from theus.entities.fact_index import FactIndex
+from theus.entities.facts import EntityFact
+from theus.entities.routes.facts import ANY
 from theus.entities.routes.paths import joined
 from theus.entities.routes.requests import Served
 from theus.text.urls import PLACEHOLDER
 
 
-class Described(Clue):
+class Described(EntityFact):
     """`prefixes` are those of its servers. The first is used where no code tells which."""
 
     method: str
@@ -20,7 +20,7 @@ class Described(Clue):
     doc: str
 
 
-def describe(evidence: Evidence, findings: Findings, served: list[Served]) -> list[Served]:
+def describe(evidence: FactIndex, findings: EntityGraph, served: list[Served]) -> list[Served]:
     """Returns the routes that are new."""
     if not (described := evidence.each(Described)):
         return []
@@ -46,7 +46,7 @@ def _shape(path: str) -> str:
     return PLACEHOLDER.sub(lambda found: "?" if found[0] == "{?}" else "{}", path).rstrip("/")
 
 
-def _one(evidence: Evidence, project: str, routes: list[Served]) -> Served | None:
+def _one(evidence: FactIndex, project: str, routes: list[Served]) -> Served | None:
     """The route of this project, or else that of the only project which has one."""
     projects = [evidence.scope(route.file) for route in routes]
     if project in projects:

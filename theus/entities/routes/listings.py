@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from theus.entities.clues import Clue, Text
-from theus.entities.evidence import Evidence, Found
-from theus.entities.routes.clues import Route
+from theus.entities.fact_index import FactIndex, Found
+from theus.entities.facts import EntityFact, Text
+from theus.entities.routes.facts import Route
 from theus.entities.routes.paths import joined
 from theus.entities.routes.templates import with_and_without
 
 _MAX_PLACES, _MAX_DEPTH = 16, 8
 
 
-class Listed(Clue):
+class Listed(EntityFact):
     """A route in the file or class `listing`. Optional parts of `path` stand in parentheses.
 
     Its file cannot know the namespace that it is included under, so `handlers` has a ref for each
@@ -31,7 +31,7 @@ class Listed(Clue):
     unless: str = ""
 
 
-class Nesting(Clue):
+class Nesting(EntityFact):
     """The listing `parent` takes in `child`. A namespace has `/` between its names."""
 
     parent: int
@@ -42,13 +42,13 @@ class Nesting(Clue):
     usual_prefix: str = ""
 
 
-class Switch(Clue):
+class Switch(EntityFact):
     """A setting that is on in the project around this file."""
 
     name: str
 
 
-def routes(evidence: Evidence) -> Iterator[Found[Route]]:
+def routes(evidence: FactIndex) -> Iterator[Found[Route]]:
     includers: dict[str, list[Found[Nesting]]] = defaultdict(list)
     for file, each in evidence.each(Nesting):
         if child := file[each.child].thing:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from theus.entities.clues import Text
+from theus.entities.facts import Text
 
 _SLASHES = re.compile("//+")
 

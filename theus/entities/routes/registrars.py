@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from theus.entities.clues import Clue, Text
-from theus.entities.evidence import Evidence, Found, Witness
-from theus.entities.routes.clues import ANY, METHODS, Condition, Route
+from theus.entities.fact_index import FactFile, FactIndex, Found
+from theus.entities.facts import EntityFact, Text
+from theus.entities.routes.facts import ANY, METHODS, Condition, Route
 from theus.entities.routes.paths import placeholder
-from theus.model.clues import Testimony
+from theus.model.entity_facts import ResolvedFacts
 
 
 class Slot(Struct, array_like=True):
@@ -21,7 +21,7 @@ class Slot(Struct, array_like=True):
     position: int = -1
 
 
-class Registrar(Clue):
+class Registrar(EntityFact):
     """A function that hands its parameters to a registration, which stands at `at`."""
 
     framework: str
@@ -56,7 +56,7 @@ class Argument(Struct, array_like=True):
     members: dict[str, int] = {}
 
 
-class RegistrarCall(Clue):
+class RegistrarCall(EntityFact):
     """It counts only if `function` is a `Registrar`. `is_open` says that more may be named."""
 
     function: int
@@ -72,7 +72,7 @@ class RegistrarCall(Clue):
         return self.arguments[slot.position] if 0 <= slot.position < len(self.arguments) else None
 
 
-def with_registered(evidence: Evidence, routes: list[Found[Route]]) -> list[Found[Route]]:
+def with_registered(evidence: FactIndex, routes: list[Found[Route]]) -> list[Found[Route]]:
     """The routes of a registrar's calls take the place of the one that it spells in part."""
     registrars = defaultdict(list)
     for found in evidence.each(Registrar):
@@ -90,7 +90,7 @@ def with_registered(evidence: Evidence, routes: list[Found[Route]]) -> list[Foun
 
 
 def _routes(
-    file: Witness, call: RegistrarCall, home: Witness, registrar: Registrar
+    file: FactFile, call: RegistrarCall, home: FactFile, registrar: Registrar
 ) -> Iterator[Found[Route]]:
     paths, view = call.given(registrar.path), call.given(registrar.handler)
     if not paths or not view or not view.handler or paths.is_list != registrar.is_list:
@@ -100,7 +100,7 @@ def _routes(
     else:
         router = len(file.targets)
         targets = [*file.targets, home[registrar.router]]
-        file = Witness(file.path, file.language, Testimony(file.sorts, targets))
+        file = FactFile(file.path, file.language, ResolvedFacts(file.sorts, targets))
     if not router:
         return
     named = call.given(registrar.name)
@@ -119,7 +119,7 @@ def _routes(
             yield Found(file, each)
 
 
-def _methods(file: Witness, call: RegistrarCall, registrar: Registrar) -> tuple[str, ...]:
+def _methods(file: FactFile, call: RegistrarCall, registrar: Registrar) -> tuple[str, ...]:
     given = call.given(registrar.methods)
     if given is None:
         return (ANY,) if registrar.methods and call.is_open else registrar.listed

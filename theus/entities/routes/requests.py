@@ -9,11 +9,11 @@ from collections import defaultdict
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from theus.entities.clues import HOLE
-from theus.entities.evidence import Evidence
-from theus.entities.findings import Findings
+from theus.entities.entity_graph import EntityGraph
+from theus.entities.fact_index import FactIndex
+from theus.entities.facts import HOLE
 from theus.entities.routes.calls import NamedUrl
-from theus.entities.routes.clues import ANY
+from theus.entities.routes.facts import ANY
 from theus.entities.routes.senders import Senders
 from theus.languages.registry import file_kind, language_of
 from theus.model.graph import INFERRED
@@ -34,7 +34,7 @@ class Served(NamedTuple):
     ignores_case: bool = False
 
 
-def link_requests(evidence: Evidence, findings: Findings, served: list[Served]) -> None:
+def link_requests(evidence: FactIndex, findings: EntityGraph, served: list[Served]) -> None:
     if not served:
         return
     routes, senders = _Routes(evidence, served), Senders(evidence)
@@ -45,7 +45,7 @@ def link_requests(evidence: Evidence, findings: Findings, served: list[Served]) 
 
 
 def _link_names(
-    evidence: Evidence, findings: Findings, routes: "_Routes", senders: Senders
+    evidence: FactIndex, findings: EntityGraph, routes: "_Routes", senders: Senders
 ) -> None:
     called = set()
     for file, url in sorted(evidence.each(NamedUrl), key=lambda found: not found.clue.client):
@@ -61,7 +61,7 @@ def _link_names(
 
 
 class _Routes:
-    def __init__(self, evidence: Evidence, served: list[Served]) -> None:
+    def __init__(self, evidence: FactIndex, served: list[Served]) -> None:
         self._evidence, self._served = evidence, served
         self.hit, self.named = cache(self._hit), cache(self._named)
         self._matched, self._is_test = cache(self._match), cache(_is_test)

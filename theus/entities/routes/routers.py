@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from theus.entities.clues import HOLE
-from theus.entities.evidence import Evidence, Witness
-from theus.entities.routes.clues import Condition, Mount, Router, Trait
+from theus.entities.fact_index import FactFile, FactIndex
+from theus.entities.facts import HOLE
+from theus.entities.routes.facts import Condition, Mount, Router, Trait
 from theus.entities.routes.paths import joined
 
 _MAX_PREFIXES, _MAX_DEPTH = 64, 30
@@ -13,7 +13,7 @@ _MAX_PREFIXES, _MAX_DEPTH = 64, 30
 _Prefix = tuple[str, str]
 
 
-def holds(evidence: Evidence, file: Witness, conditions: tuple[Condition, ...]) -> bool:
+def holds(evidence: FactIndex, file: FactFile, conditions: tuple[Condition, ...]) -> bool:
     return not conditions or any(
         any(each.trait in trait.names for _, trait in evidence.objects(Trait, file[each.ref]))
         if each.trait
@@ -25,7 +25,7 @@ def holds(evidence: Evidence, file: Witness, conditions: tuple[Condition, ...]) 
 class Routers:
     """A router is its position among the `Router` clues."""
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: FactIndex) -> None:
         self._evidence, self._all = evidence, evidence.each(Router)
         self._mounts: dict[int, list[tuple[int, str, Mount]]] = defaultdict(list)
         self._known: dict[int, list[_Prefix]] = {}
@@ -55,20 +55,20 @@ class Routers:
         for copy in copies:
             self._mounts[copy] = self._mounts[copy] or own
 
-    def is_router(self, file: Witness, ref: int) -> bool:
+    def is_router(self, file: FactFile, ref: int) -> bool:
         return bool(self._held(file, ref, ""))
 
-    def prefixes(self, file: Witness, ref: int, framework: str) -> list[_Prefix]:
+    def prefixes(self, file: FactFile, ref: int, framework: str) -> list[_Prefix]:
         found = (p for router in self._held(file, ref, framework) for p in self._of(router, 0))
         return self._limited(file, found)
 
-    def _limited(self, file: Witness, prefixes: Iterable[_Prefix]) -> list[_Prefix]:
+    def _limited(self, file: FactFile, prefixes: Iterable[_Prefix]) -> list[_Prefix]:
         distinct = list(dict.fromkeys(prefixes))
         if len(distinct) > _MAX_PREFIXES:
             self._evidence.lose(file, f"a router is served under at most {_MAX_PREFIXES} prefixes")
         return distinct[:_MAX_PREFIXES]
 
-    def _held(self, file: Witness, ref: int, framework: str) -> list[int]:
+    def _held(self, file: FactFile, ref: int, framework: str) -> list[int]:
         held = self._evidence.held(Router, file[ref])
         fitting = [
             each
@@ -82,7 +82,7 @@ class Routers:
         ]
         return [each for each in fitting if not self._all[each].clue.is_assumed] or fitting[:1]
 
-    def _counts(self, file: Witness, router: Router) -> bool:
+    def _counts(self, file: FactFile, router: Router) -> bool:
         if router.package and not self._evidence.uses_package(file.path, router.package):
             return False
         return not router.is_copy and holds(self._evidence, file, router.conditions)

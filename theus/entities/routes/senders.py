@@ -3,18 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from theus.entities.clues import HOLE, At
-from theus.entities.evidence import Evidence, Witness
+from theus.entities.fact_index import FactFile, FactIndex
+from theus.entities.facts import HOLE, At
 from theus.entities.routes.calls import DefaultBase, PathCall, Supplied, Wrapper
-from theus.entities.routes.clues import ANY, METHODS, Client, Request
+from theus.entities.routes.facts import ANY, METHODS, Client, Request
 from theus.text.urls import is_inside, split_origin
 
 # Where a request is sent, its method and its URL.
-Sent = tuple[Witness, At, str, str]
+Sent = tuple[FactFile, At, str, str]
 
 
 class Senders:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: FactIndex) -> None:
         self._evidence = evidence
         self._supplied = {
             (file.path, clue.ref): clue.library for file, clue in evidence.each(Supplied)
@@ -31,7 +31,7 @@ class Senders:
                 yield file, request.at, request.method, _under(base, file.text(request.url))
         yield from self._wrapped()
 
-    def bases(self, file: Witness, client: int) -> list[str]:
+    def bases(self, file: FactFile, client: int) -> list[str]:
         """Empty if the ref holds no client."""
         if (file.path, client) not in self._known:
             bases = list(dict.fromkeys(self._bases(file, client)))
@@ -40,7 +40,7 @@ class Senders:
             self._known[file.path, client] = telling or sorted(bases)[:1]
         return self._known[file.path, client]
 
-    def _bases(self, file: Witness, client: int) -> list[str]:
+    def _bases(self, file: FactFile, client: int) -> list[str]:
         if not client:
             return [""]
         library = self._supplied.get((file.path, client))

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from theus.entities.clues import Text
+from theus.entities.facts import Text
 from theus.entities.routes.calls import PathCall, Wrapper
-from theus.entities.routes.clues import ANY, METHODS, Request
+from theus.entities.routes.facts import ANY, METHODS, Request
 from theus.entities.shapes import Call, entries_of, text_of
 from theus.entities.source import Code
 from theus.extract.scopes import Scope

@@ -2,7 +2,7 @@
 
 import re
 
-from theus.entities.clues import HOLE
+from theus.entities.facts import HOLE
 from theus.entities.routes.paths import placeholder
 
 _VARIABLE = re.compile(r"(\\?\$)?\{(\**)([\w.-]+)((?:[^{}]|\{\{?[^{}]*\}\}?){0,200}?)\}")

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from theus.entities.clues import At
+from theus.entities.facts import At
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code
-from theus.extract.scopes import Draft
+from theus.extract.scopes import DraftDeclaration
 
 
-def classes_of(file: Code) -> list[Draft]:
+def classes_of(file: Code) -> list[DraftDeclaration]:
     drafts = file.reader.binder.drafts
     return [draft for draft in drafts if draft.key and draft.kind in ("class", "interface")]
 
 
-def place_of(draft: Draft) -> At:
+def place_of(draft: DraftDeclaration) -> At:
     return At(draft.key, draft.node.start_point[0] + 1, draft.node.end_point[0] + 1)
 
 
@@ -25,14 +25,14 @@ def type_ref(file: Code, node: Node) -> int:
     return file.named(file.reader.table.name_of(file.reader.type(node)))
 
 
-def members_of(draft: Draft) -> Iterator[Draft]:
+def members_of(draft: DraftDeclaration) -> Iterator[DraftDeclaration]:
     """What is declared directly in a class."""
     for bindings in draft.scope.names.values() if draft.scope else ():
         if member := bindings[-1].draft:
             yield member
 
 
-def settings_of(draft: Draft) -> dict[str, Node]:
+def settings_of(draft: DraftDeclaration) -> dict[str, Node]:
     """The value that each name is set to in the body of a class."""
     return {
         member.name: origin.value

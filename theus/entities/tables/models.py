@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from theus.entities.evidence import Evidence, Witness
-from theus.entities.tables.clues import Model, ModelBase, Naming, Prefix, Relation
+from theus.entities.fact_index import FactFile, FactIndex
+from theus.entities.tables.facts import Model, ModelBase, Naming, Prefix, Relation
 from theus.entities.tables.names import table_name
 
 _MAX_DEPTH = 40
@@ -16,7 +16,7 @@ _MAX_DEPTH = 40
 class Mapped:
     """A class, with what it inherits."""
 
-    file: Witness
+    file: FactFile
     clue: Model
     is_settled: bool = False
     is_model: bool = False
@@ -44,7 +44,7 @@ class Mapped:
 
 
 class Models:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: FactIndex) -> None:
         self._evidence = evidence
         prefixes = sorted(evidence.each(Prefix), key=lambda found: not found.clue.is_assumed)
         self._prefixes = {(each.family, each.key): each.prefix for _, each in prefixes}
@@ -66,11 +66,11 @@ class Models:
                 self._prefixed[each.clue.family, name, each.prefix].append(each)
         self._label()
 
-    def of_class(self, file: Witness, family: str, ref: int) -> Mapped | None:
+    def of_class(self, file: FactFile, family: str, ref: int) -> Mapped | None:
         found = self._class(file, family, ref)
         return found if found and found.entity else None
 
-    def named(self, file: Witness, family: str, name: str, prefix: str | None) -> Mapped | None:
+    def named(self, file: FactFile, family: str, name: str, prefix: str | None) -> Mapped | None:
         """Of several, the one that is nearest to the file, if one is."""
         key = family, name.lower()
         found = self._named.get(key) if prefix is None else self._prefixed.get((*key, prefix))
@@ -84,7 +84,7 @@ class Models:
         known = self._prefixes
         return next((known[family, key] for key in keys if (family, key) in known), None)
 
-    def _class(self, file: Witness, family: str, ref: int) -> Mapped | None:
+    def _class(self, file: FactFile, family: str, ref: int) -> Mapped | None:
         for thing in (file[ref].thing, *file[ref].sources):
             if found := self._classes.get((family, thing)):
                 return found

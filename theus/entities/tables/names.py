@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from theus.entities.clues import HOLE
+from theus.entities.facts import HOLE
 from theus.model.graph import EXACT, INFERRED
 
 _DEFAULT_SCHEMAS = frozenset(("", "public", "dbo", "main"))

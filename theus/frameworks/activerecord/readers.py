@@ -3,12 +3,12 @@ import re
 from inflection import camelize, pluralize, singularize, underscore
 from tree_sitter import Node
 
-from theus.entities.clues import HOLE
+from theus.entities.facts import HOLE
 from theus.entities.shapes import Call, call_of, line_of, text_of
 from theus.entities.source import Code
 from theus.entities.tables.classes import calls_at, classes_of, place_of, type_ref
-from theus.entities.tables.clues import Model, Prefix, Relation
-from theus.extract.scopes import Draft
+from theus.entities.tables.facts import Model, Prefix, Relation
+from theus.extract.scopes import DraftDeclaration
 from theus.frameworks.activerecord.migrations import read_migration
 
 _FAMILY = "activerecord"
@@ -45,7 +45,7 @@ def _nesting(start: Node) -> list[str]:
     return names
 
 
-def _model(file: Code, draft: Draft, base: Node) -> None:
+def _model(file: Code, draft: DraftDeclaration, base: Node) -> None:
     *outer, name = _nesting(draft.node) or [draft.name]
     default, at = pluralize(underscore(name)), place_of(draft)
     model = Model(at, _FAMILY, name, file.declared(draft), (type_ref(file, base),), shares=True)

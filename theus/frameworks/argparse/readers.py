@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from theus.entities.commands.clues import Attach, Command, Detail
+from theus.entities.commands.facts import Attach, Command, Detail
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code, Match
 from theus.frameworks.python_commands import given_name, help_of

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from theus.entities.clues import Text
-from theus.entities.routes.clues import ANY, METHODS
+from theus.entities.facts import Text
 from theus.entities.routes.controllers import Action, Controller
+from theus.entities.routes.facts import ANY, METHODS
 from theus.entities.routes.paths import respelled
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code, Match

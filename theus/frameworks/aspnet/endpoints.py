@@ -6,8 +6,8 @@ from functools import partial
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from theus.entities.clues import Flow
-from theus.entities.routes.clues import ANY, METHODS, Mount, Route, Router
+from theus.entities.facts import Flow
+from theus.entities.routes.facts import ANY, METHODS, Mount, Route, Router
 from theus.entities.routes.paths import without_last_slash
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code, Match

@@ -2,7 +2,7 @@ import re
 
 from tree_sitter import Node
 
-from theus.entities.routes.clues import ANY, METHODS, Request
+from theus.entities.routes.facts import ANY, METHODS, Request
 from theus.entities.shapes import call_of, text_of
 from theus.entities.source import Code, Match
 from theus.frameworks.aspnet.controllers import controller

@@ -5,8 +5,8 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from theus.entities.clues import Flow, Text
-from theus.entities.routes.clues import ANY, METHODS, Mount, Request, Route, Router
+from theus.entities.facts import Flow, Text
+from theus.entities.routes.facts import ANY, METHODS, Mount, Request, Route, Router
 from theus.entities.routes.paths import placeholder, respelled, without_lone_slash
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code, Match

@@ -3,8 +3,8 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from theus.entities.clues import Flow, Text
-from theus.entities.routes.clues import ANY, Mount, Route, Router
+from theus.entities.facts import Flow, Text
+from theus.entities.routes.facts import ANY, Mount, Route, Router
 from theus.entities.routes.paths import placeholder, respelled, without_lone_slash
 from theus.entities.shapes import call_of, text_of
 from theus.entities.source import Code, Match

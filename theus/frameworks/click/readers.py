@@ -2,12 +2,12 @@ import re
 
 from tree_sitter import Node
 
-from theus.entities.commands.clues import Attach, Command
+from theus.entities.commands.facts import Attach, Command
 from theus.entities.shapes import Call, call_of, entries_of, text_of
 from theus.entities.source import Code, Match
 from theus.frameworks.python_commands import dashed, decorator_call, given_name, help_of
 from theus.frameworks.python_routers import decorated
-from theus.model.clues import Ref
+from theus.model.entity_facts import Ref
 
 _NAME = "click"
 _PACKAGES = ("click.", "rich_click.", "asyncclick.", "cloup.", "djclick.", "click_extra.")

@@ -1,7 +1,7 @@
 from tree_sitter import Node
 
-from theus.entities.clues import At, Text
-from theus.entities.commands.clues import Attach, Command, Detail
+from theus.entities.commands.facts import Attach, Command, Detail
+from theus.entities.facts import At, Text
 from theus.entities.shapes import bare, call_of, entries_of, text_of
 from theus.entities.source import Code, Match
 from theus.frameworks import go_handlers

@@ -2,9 +2,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from theus.entities.clues import At
 from theus.entities.documents import Item, read_document
 from theus.entities.environment import VariableRead, declare_variable, variables_in
+from theus.entities.facts import At
 from theus.entities.services import Service
 from theus.entities.source import Source
 from theus.frameworks.shell import Runs

@@ -11,8 +11,8 @@ from theus.entities.tables.classes import (
     settings_of,
     type_ref,
 )
-from theus.entities.tables.clues import Model, ModelUse, Prefix, Relation
-from theus.extract.scopes import FILE, FUNCTION, Draft
+from theus.entities.tables.facts import Model, ModelUse, Prefix, Relation
+from theus.extract.scopes import FILE, FUNCTION, DraftDeclaration
 
 _FAMILY = "django"
 _MODELS_PATH = re.compile(r"(?:^|/)models(?:\.py$|/)")
@@ -79,7 +79,7 @@ def _models(file: Code) -> None:
         file.add(model)
 
 
-def _model(file: Code, draft: Draft) -> Model | None:
+def _model(file: Code, draft: DraftDeclaration) -> Model | None:
     spelled = [file.qualified(base) for base in draft.bases]
     is_root = any(map(_ROOT.match, spelled))
     if not is_root and all(name.startswith(("django.", "unittest.")) for name in spelled):

@@ -4,15 +4,15 @@ import re
 
 from tree_sitter import Node
 
-from theus.entities.clues import Text
-from theus.entities.routes.clues import ANY, Mount, Route, Router
+from theus.entities.facts import Text
+from theus.entities.routes.facts import ANY, Mount, Route, Router
 from theus.entities.shapes import Call, call_of, entries_of, items_of, text_of
 from theus.entities.source import Code
 from theus.frameworks.django_urls import viewsets
 from theus.frameworks.django_urls.regexes import from_regex, from_route
 from theus.frameworks.python_route_lists import RouteLists
 from theus.frameworks.python_routers import NAMES, VERBS, given, members, name_of, view_of
-from theus.model.clues import Ref
+from theus.model.entity_facts import Ref
 from theus.model.expressions import VALUE
 
 _ENTRY = re.compile(r"django\.(?:urls(?:\.conf)?|conf\.urls)\.(path|re_path|url)")

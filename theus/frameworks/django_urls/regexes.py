@@ -2,7 +2,7 @@
 
 import re
 
-from theus.entities.clues import Text
+from theus.entities.facts import Text
 from theus.entities.routes.paths import placeholder, respelled
 
 _VARIABLE = re.compile(r"<(?:(\w+):)?(\w+)>")

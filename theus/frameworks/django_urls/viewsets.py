@@ -5,15 +5,15 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from theus.entities.clues import Flow, Text
-from theus.entities.routes.clues import Condition, Mount, Route, Router, Trait
+from theus.entities.facts import Flow, Text
+from theus.entities.routes.facts import Condition, Mount, Route, Router, Trait
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code
 from theus.extract.scopes import CLASS, Scope
 from theus.frameworks.django_urls.regexes import from_regex
 from theus.frameworks.python_routers import (
     NAMES,
-    Routers,
+    RouterReader,
     bases_of,
     decorated,
     given,
@@ -21,10 +21,10 @@ from theus.frameworks.python_routers import (
     methods_of,
     name_of,
 )
-from theus.model.clues import Ref
+from theus.model.entity_facts import Ref
 
 NAME = "django"
-ROUTERS = Routers(NAME, r"rest_framework\w*\.[\w.]*Router")
+ROUTERS = RouterReader(NAME, r"rest_framework\w*\.[\w.]*Router")
 # Each standard action's method, and whether it is about one object.
 _ACTIONS = {
     "list": ("GET", False),

@@ -2,8 +2,8 @@ import json
 import re
 from collections.abc import Iterator
 
-from theus.entities.clues import At
 from theus.entities.environment import declare_variable
+from theus.entities.facts import At
 from theus.entities.services import Start
 from theus.entities.source import Source
 from theus.frameworks.shell import Runs

@@ -5,7 +5,7 @@ from itertools import count
 
 from tree_sitter import Node
 
-from theus.entities.clues import Text
+from theus.entities.facts import Text
 from theus.entities.routes.paths import placeholder, respelled, without_last_slash
 from theus.entities.shapes import items_of, text_of
 from theus.entities.source import Code

@@ -3,8 +3,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from theus.entities.clues import At, Flow, Text
-from theus.entities.routes.clues import ANY, METHODS, Mount, Route, Router
+from theus.entities.facts import At, Flow, Text
+from theus.entities.routes.facts import ANY, METHODS, Mount, Route, Router
 from theus.entities.shapes import Call, bare, call_of, items_of, line_of, text_of
 from theus.entities.source import Code, Match
 from theus.entities.strings import is_string

@@ -3,8 +3,8 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from theus.entities.clues import Text
-from theus.entities.routes.clues import METHODS, Condition, Mount, Route
+from theus.entities.facts import Text
+from theus.entities.routes.facts import METHODS, Condition, Mount, Route
 from theus.entities.routes.paths import placeholder, respelled
 from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
@@ -12,7 +12,7 @@ from theus.frameworks.python_registrars.declaring import Registrars
 from theus.frameworks.python_route_lists import RouteLists
 from theus.frameworks.python_routers import (
     VERBS,
-    Routers,
+    RouterReader,
     alternatives,
     decorated,
     given,
@@ -24,7 +24,9 @@ from theus.frameworks.python_routers import (
 
 _NAME = "fastapi"
 # `APIRouter` is telling enough to count from whichever module passes it on.
-_ROUTERS = Routers(_NAME, r"(fastapi|starlette)\.[\w.]*(FastAPI|Starlette|Router)|.*\.APIRouter")
+_ROUTERS = RouterReader(
+    _NAME, r"(fastapi|starlette)\.[\w.]*(FastAPI|Starlette|Router)|.*\.APIRouter"
+)
 _VARIABLE = re.compile(r"\{(?P<name>\w+):(?P<kind>\w+)\}")
 _REGISTRARS = Registrars(_NAME, _VARIABLE, "name")
 _ENTRY = re.compile(r"(?:fastapi|starlette)\.routing\.(\w*Route|Mount)")

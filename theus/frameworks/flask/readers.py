@@ -3,15 +3,15 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from theus.entities.clues import Text
-from theus.entities.routes.clues import Condition, Mount, Route, Router
+from theus.entities.facts import Text
+from theus.entities.routes.facts import Condition, Mount, Route, Router
 from theus.entities.routes.paths import placeholder, respelled
 from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
 from theus.frameworks.python_registrars.declaring import Registrars
 from theus.frameworks.python_routers import (
     VERBS,
-    Routers,
+    RouterReader,
     alternatives,
     decorated,
     given,
@@ -22,7 +22,7 @@ from theus.frameworks.python_routers import (
 )
 
 _NAME = "flask"
-_ROUTERS = Routers(
+_ROUTERS = RouterReader(
     _NAME,
     r"(flask|quart|apiflask|flask_smorest)\.[\w.]*(Flask|Quart|Blueprint)"
     r"|flask_rest(ful|x|plus)\.[\w.]*(Api|Namespace)",

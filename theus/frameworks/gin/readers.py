@@ -2,8 +2,8 @@ import re
 
 from tree_sitter import Node
 
-from theus.entities.clues import Flow, Text
-from theus.entities.routes.clues import Mount, Route, Router
+from theus.entities.facts import Flow, Text
+from theus.entities.routes.facts import Mount, Route, Router
 from theus.entities.routes.paths import placeholder, respelled
 from theus.entities.shapes import call_of
 from theus.entities.source import Code, Match

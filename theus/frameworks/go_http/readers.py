@@ -2,14 +2,14 @@ import re
 
 from tree_sitter import Node
 
-from theus.entities.clues import Text
-from theus.entities.routes.clues import ANY, Client, Request, Route, Router
+from theus.entities.facts import Text
+from theus.entities.routes.facts import ANY, Client, Request, Route, Router
 from theus.entities.routes.paths import placeholder, respelled
 from theus.entities.routes.sending import has_path
 from theus.entities.shapes import call_of
 from theus.entities.source import Code, Match
 from theus.frameworks import go_handlers
-from theus.model.clues import Ref
+from theus.model.entity_facts import Ref
 
 _NAME = "go_http"
 _WILDCARD = re.compile(r"\{(\w+)\.\.\.\}|\{\$\}")

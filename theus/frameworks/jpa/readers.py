@@ -3,13 +3,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from theus.entities.clues import Text
+from theus.entities.facts import Text
 from theus.entities.shapes import line_of, text_of
 from theus.entities.source import Code
 from theus.entities.strings import is_string
 from theus.entities.tables.classes import classes_of, place_of, type_ref
-from theus.entities.tables.clues import Model, ModelUse, Naming, Relation
-from theus.extract.scopes import Draft
+from theus.entities.tables.facts import Model, ModelUse, Naming, Relation
+from theus.extract.scopes import DraftDeclaration
 from theus.frameworks.jvm_annotations import annotations_of
 
 _FAMILY, _SPRING = "jpa", "spring"
@@ -54,7 +54,7 @@ def _annotations(node: Node) -> dict[str, dict[str, Node]]:
     return {name: mark.keywords for name, mark in annotations_of(node).items()}
 
 
-def _entity(file: Code, draft: Draft) -> None:
+def _entity(file: Code, draft: DraftDeclaration) -> None:
     annotations = _annotations(draft.node)
     if "Entity" not in annotations and "MappedSuperclass" not in annotations:
         return
@@ -84,7 +84,7 @@ def _entity(file: Code, draft: Draft) -> None:
     )
 
 
-def _relations(file: Code, draft: Draft) -> Iterator[Relation]:
+def _relations(file: Code, draft: DraftDeclaration) -> Iterator[Relation]:
     bodies = (part for part in draft.node.named_children if part.type in _BODIES)
     for member in (member for body in bodies for member in body.named_children):
         annotations = _annotations(member)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from inflection import camelize
 from tree_sitter import Node
 
-from theus.entities.clues import Text
-from theus.entities.routes.clues import ANY, METHODS
+from theus.entities.facts import Text
+from theus.entities.routes.facts import ANY, METHODS
 from theus.entities.routes.listings import Listed, Nesting
 from theus.entities.shapes import Call, call_of, entries_of, items_of, text_of
 from theus.entities.source import Code
@@ -35,7 +35,7 @@ class Group(NamedTuple):
     controller: Node | None = None
 
 
-class Listing:
+class RouteFile:
     def __init__(self, file: Code) -> None:
         self._file, self._own = file, file.place(posixpath.basename(file.path))
         self._is_listing = bool(re.search(r"(?i)(^|/)routes/", file.path))

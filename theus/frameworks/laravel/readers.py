@@ -1,14 +1,14 @@
-from theus.entities.routes.clues import METHODS, Request
+from theus.entities.routes.facts import METHODS, Request
 from theus.entities.shapes import call_of, text_of
 from theus.entities.source import Code, Match
-from theus.frameworks.laravel.listing import Listing
+from theus.frameworks.laravel.listing import RouteFile
 
 # What a test calls on itself ahead of a request. Any other call gives something else, as `session`.
 _PREPARING = ("with", "acting", "be", "from", "following", "as", "login", "signIn")
 
 
 def routes(file: Code, match: Match) -> None:
-    Listing(file).read(match.node)
+    RouteFile(file).read(match.node)
 
 
 def request(file: Code, match: Match) -> None:

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from theus.entities.clues import Text
+from theus.entities.facts import Text
 from theus.entities.routes.paths import placeholder, respelled
 from theus.entities.shapes import Call, call_of, entries_of
 from theus.entities.source import Code

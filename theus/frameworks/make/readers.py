@@ -3,8 +3,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from theus.entities.clues import At
-from theus.entities.commands.clues import Task, TaskFiles
+from theus.entities.commands.facts import Task, TaskFiles
+from theus.entities.facts import At
 from theus.entities.source import Source
 from theus.extract.documentation import summary
 from theus.frameworks.shell import MAKE, Runs

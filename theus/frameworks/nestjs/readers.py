@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from theus.entities.clues import HOLE
-from theus.entities.routes.bases import Base, Versioning
-from theus.entities.routes.clues import ANY, METHODS, Mount, Route, Router
+from theus.entities.facts import HOLE
+from theus.entities.routes.bases import BasePath, Versioning
+from theus.entities.routes.facts import ANY, METHODS, Mount, Route, Router
 from theus.entities.shapes import Call, call_of, entries_of, items_of, text_of
 from theus.entities.source import Code, Match
 from theus.frameworks.express.paths import paths_of
@@ -50,7 +50,7 @@ def application(file: Code, match: Match) -> None:
     """One without a prefix keeps its controllers from the prefix of another in the project."""
     call = _own_call(file, match.node)
     if call and call.name == "create":
-        file.add(Base(file.at(match.node), _NAME))
+        file.add(BasePath(file.at(match.node), _NAME))
 
 
 def global_prefix(file: Code, match: Match) -> None:
@@ -60,7 +60,7 @@ def global_prefix(file: Code, match: Match) -> None:
     excluded = items_of(file.value(_field(file, call.given(1), "exclude")))
     exempt = tuple(path for each in excluded for path in paths_of(file, _path(file, each)))
     for prefix in paths_of(file, call.given(0)):
-        file.add(Base(file.at(match.node), _NAME, prefix, exempt))
+        file.add(BasePath(file.at(match.node), _NAME, prefix, exempt))
 
 
 def versioning(file: Code, match: Match) -> None:

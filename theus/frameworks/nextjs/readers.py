@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from theus.entities.clues import At
-from theus.entities.routes.clues import ANY, METHODS, Condition, Route
+from theus.entities.facts import At
+from theus.entities.routes.facts import ANY, METHODS, Condition, Route
 from theus.entities.routes.paths import placeholder
 from theus.entities.source import Code
-from theus.extract.scopes import Draft
+from theus.extract.scopes import DraftDeclaration
 from theus.model.declarations import WHOLE
 from theus.model.expressions import ANY_ROLE, Op
 
@@ -64,7 +64,7 @@ def _spell(found: re.Match[str]) -> str:
 
 def _exported(file: Code, names: dict[str, str]) -> Iterator[tuple[str, At, int]]:
     reader, table = file.reader, file.reader.table
-    drafts: dict[str, Draft] = {}
+    drafts: dict[str, DraftDeclaration] = {}
     for draft in reader.binder.drafts:
         if draft.name in names and draft.home is reader.outline.file and _is_exported(draft):
             drafts.setdefault(draft.name, draft)
@@ -83,7 +83,7 @@ def _exported(file: Code, names: dict[str, str]) -> Iterator[tuple[str, At, int]
             yield name, At("", line, line), file.named(meaning)
 
 
-def _is_exported(draft: Draft) -> bool:
+def _is_exported(draft: DraftDeclaration) -> bool:
     around = draft.node.parent
     holders = (around, around and around.parent)
     return (

@@ -2,8 +2,8 @@ import re
 from urllib.parse import unquote
 
 from theus.entities.documents import Item, read_document
-from theus.entities.routes.clues import METHODS
 from theus.entities.routes.described import Described
+from theus.entities.routes.facts import METHODS
 from theus.entities.source import Source
 from theus.text.urls import split_origin
 

@@ -2,9 +2,9 @@ import posixpath
 import re
 from typing import Any
 
-from theus.entities.clues import At
-from theus.entities.commands.clues import Program, Task
+from theus.entities.commands.facts import Program, Task
 from theus.entities.documents import read_document
+from theus.entities.facts import At
 from theus.entities.source import Source
 from theus.extract.documentation import summary
 from theus.frameworks.shell import NPM, Runs, module_places, script_places

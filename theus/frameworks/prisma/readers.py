@@ -1,11 +1,11 @@
 import re
 from collections.abc import Iterator
 
-from theus.entities.clues import At
+from theus.entities.facts import At
 from theus.entities.shapes import entries_of, text_of
 from theus.entities.source import Code, Source
 from theus.entities.tables.classes import calls_at
-from theus.entities.tables.clues import Model, ModelUse, Relation
+from theus.entities.tables.facts import Model, ModelUse, Relation
 
 _FAMILY = "prisma"
 _OPENING = re.compile(r"\s*(?:model|view)\s+(\w+)\s*\{")

@@ -3,9 +3,9 @@ from itertools import islice
 
 from tree_sitter import Node
 
-from theus.entities.clues import Text
+from theus.entities.facts import Text
 from theus.entities.routes.calls import NamedUrl, Supplied
-from theus.entities.routes.clues import ANY, METHODS, Client
+from theus.entities.routes.facts import ANY, METHODS, Client
 from theus.entities.routes.sending import has_path, method_named, note_path_call, send
 from theus.entities.shapes import Call, call_of, short_text, text_of
 from theus.entities.source import Code, Match

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from theus.entities.routes.clues import METHODS
+from theus.entities.routes.facts import METHODS
 from theus.entities.routes.registrars import Registrar, Slot
 from theus.entities.shapes import Call, items_of, text_of
 from theus.entities.source import Code

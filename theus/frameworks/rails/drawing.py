@@ -8,14 +8,14 @@ import re
 from inflection import camelize, pluralize, singularize
 from tree_sitter import Node
 
-from theus.entities.clues import HOLE
-from theus.entities.routes.clues import ANY, METHODS
+from theus.entities.facts import HOLE
+from theus.entities.routes.facts import ANY, METHODS
 from theus.entities.routes.listings import Listed, Nesting
 from theus.entities.routes.paths import placeholder
 from theus.entities.shapes import Call, entries_of, items_of, text_of
 from theus.entities.source import Code
 from theus.entities.strings import pieces_of
-from theus.frameworks.rails.scopes import Options, Resource, Scope, inside, under
+from theus.frameworks.rails.scopes import Options, Resource, RouteScope, inside, under
 from theus.languages.readers import children
 from theus.model.expressions import CALLED, TYPE, VALUE
 
@@ -42,7 +42,7 @@ class Drawing:
         self._modules = ["", *("/".join(names[a:b]) for a, b in spans)][:8]
         self._to_routes = "../" * len(names) + "routes/"
 
-    def walk(self, node: Node | None, scope: Scope, depth: int = 0) -> None:
+    def walk(self, node: Node | None, scope: RouteScope, depth: int = 0) -> None:
         self._steps += 1
         if node is None:
             return
@@ -60,7 +60,7 @@ class Drawing:
             for child in children(node):
                 self.walk(child, scope, depth + 1)
 
-    def _call(self, call: Call, scope: Scope, depth: int) -> None:
+    def _call(self, call: Call, scope: RouteScope, depth: int) -> None:
         block, name = call.node.child_by_field_name("block"), call.name
         options = dict(scope.options) | call.keywords
         first = self._text(call.given(0), scope)
@@ -95,7 +95,7 @@ class Drawing:
         elif name not in ("direct", "resolve"):
             self.walk(block, self._entered(call, first, scope), depth)
 
-    def _entered(self, call: Call, first: str, scope: Scope) -> Scope:
+    def _entered(self, call: Call, first: str, scope: RouteScope) -> RouteScope:
         name, given, resource = call.name, call.keywords, scope.resource
         if resource and name in ("member", "collection", "new"):
             return scope._replace(path=_path_on(resource, name), is_in_resource=False)
@@ -119,7 +119,7 @@ class Drawing:
             options=(*scope.options, *((k, given[k]) for k in _HANDED_DOWN if k in given)),
         )
 
-    def _resource(self, call: Call, name: str, options: Options, scope: Scope) -> Scope:
+    def _resource(self, call: Call, name: str, options: Options, scope: RouteScope) -> RouteScope:
         is_many = call.name == "resources"
         own = self._text(options["path"], scope) if "path" in options else name
         if module := self._text(options.get("module"), scope):
@@ -154,7 +154,7 @@ class Drawing:
             options=tuple((key, node) for key, node in scope.options if key in _HANDED_DOWN),
         )
 
-    def _match(self, call: Call, options: Options, scope: Scope) -> None:
+    def _match(self, call: Call, options: Options, scope: RouteScope) -> None:
         paths, to = list(call.arguments), options.get("to")
         if call.name == "root":
             to, paths = to or call.given(0), [call.node]
@@ -188,7 +188,7 @@ class Drawing:
                 target = scope.controller + target
             self._add(call, scope, methods, under(base, path), target)
 
-    def _mount(self, call: Call, scope: Scope) -> None:
+    def _mount(self, call: Call, scope: RouteScope) -> None:
         given = call.given(0), call.given(None, "at")
         application, at = given if call.arguments else _first_pair(call) or given
         path = under(scope.path, self._text(at, scope))
@@ -197,12 +197,18 @@ class Drawing:
         elif at:
             self._add(call, scope, (ANY,), path, "")
 
-    def _include(self, call: Call, scope: Scope, child: int, path: str, module: str) -> None:
+    def _include(self, call: Call, scope: RouteScope, child: int, path: str, module: str) -> None:
         at = self._file.at(call.node)
         self._file.add(Nesting(at, scope.listing, child, (_spelled(path),), module))
 
     def _add(
-        self, call: Call, scope: Scope, verbs: tuple[str, ...], path: str, to: str, unless: str = ""
+        self,
+        call: Call,
+        scope: RouteScope,
+        verbs: tuple[str, ...],
+        path: str,
+        to: str,
+        unless: str = "",
     ) -> None:
         controller, _, action = to.partition("#")
         controller = inside(scope.module, controller) if controller and action else ""
@@ -219,14 +225,14 @@ class Drawing:
         method = table.member(table.instance(owner), action, CALLED)
         return self._file.named(table.either(method, owner))
 
-    def _text(self, node: Node | None, scope: Scope) -> str:
+    def _text(self, node: Node | None, scope: RouteScope) -> str:
         if node is None or node.type == "nil":
             return ""
         variables = dict(scope.variables)
         pieces = pieces_of(node, self._file.things.value)
         return "".join(p if isinstance(p, str) else variables.get(text_of(p), HOLE) for p in pieces)
 
-    def _texts(self, node: Node | None, scope: Scope) -> list[str]:
+    def _texts(self, node: Node | None, scope: RouteScope) -> list[str]:
         node = self._file.value(node)
         if node and node.type == "call" and text_of(node).endswith(".freeze"):
             node = node.child_by_field_name("receiver")

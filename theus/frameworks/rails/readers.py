@@ -4,19 +4,19 @@ import re
 from inflection import underscore
 from tree_sitter import Node
 
-from theus.entities.routes.clues import Request
+from theus.entities.routes.facts import Request
 from theus.entities.routes.listings import Switch
 from theus.entities.shapes import call_of, text_of
 from theus.entities.source import Code, Match
 from theus.frameworks.rails.drawing import API_ONLY, Drawing
-from theus.frameworks.rails.scopes import Scope
+from theus.frameworks.rails.scopes import RouteScope
 from theus.languages.readers import children
 
 _DRAW = re.compile(rb"\.routes\.(draw|append|prepend)\b")
 
 
 def routes(file: Code, match: Match) -> None:
-    drawing, scope = Drawing(file), Scope(file.place(posixpath.basename(file.path)))
+    drawing, scope = Drawing(file), RouteScope(file.place(posixpath.basename(file.path)))
     is_drawn = "config/routes/" in file.path
     for statement in children(match.node):
         if _DRAW.search(statement.text or b""):
@@ -25,14 +25,14 @@ def routes(file: Code, match: Match) -> None:
             drawing.walk(statement, scope)
 
 
-def _of_engine(file: Code, statement: Node) -> Scope | None:
+def _of_engine(file: Code, statement: Node) -> RouteScope | None:
     """An engine's controllers are taken to be in its module, as the generator has it."""
     table = statement.child_by_field_name("receiver")
     engine = table and table.child_by_field_name("receiver")
     module, _, name = text_of(engine).rpartition("::")
     if name != "Engine":
         return None
-    return Scope(file.ref(engine), module=underscore(module.strip(":").replace("::", "/")))
+    return RouteScope(file.ref(engine), module=underscore(module.strip(":").replace("::", "/")))
 
 
 def request(file: Code, match: Match) -> None:

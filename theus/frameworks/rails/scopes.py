@@ -16,7 +16,7 @@ class Resource(NamedTuple):
     nested: str
 
 
-class Scope(NamedTuple):
+class RouteScope(NamedTuple):
     # The ref of the file, or the engine, that the routes belong to.
     listing: int
     path: str = ""

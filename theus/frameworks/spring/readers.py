@@ -2,9 +2,9 @@ import re
 
 from tree_sitter import Node
 
-from theus.entities.clues import Text
-from theus.entities.routes.clues import ANY, METHODS, Request
+from theus.entities.facts import Text
 from theus.entities.routes.controllers import Action, Controller
+from theus.entities.routes.facts import ANY, METHODS, Request
 from theus.entities.shapes import Call, call_of, items_of, text_of
 from theus.entities.source import Code, Match
 from theus.frameworks.jvm_annotations import annotations_of, modifiers_of

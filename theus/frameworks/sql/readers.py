@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from theus.entities.clues import HOLE, At, Text
+from theus.entities.facts import HOLE, At, Text
 from theus.entities.source import Code, Source
-from theus.entities.tables.clues import MIGRATION, RENAMING, SCHEMA, Table, TableUse
+from theus.entities.tables.facts import MIGRATION, RENAMING, SCHEMA, Table, TableUse
 from theus.frameworks.sql.literals import candidates
 from theus.frameworks.sql.prose import CERTAIN, PROSE, certainty
 from theus.frameworks.sql.statements import Statement

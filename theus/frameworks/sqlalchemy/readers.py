@@ -3,7 +3,7 @@ from bisect import bisect_left
 
 from tree_sitter import Node
 
-from theus.entities.clues import At, Text
+from theus.entities.facts import At, Text
 from theus.entities.shapes import Call, call_of, entries_of, items_of, line_of, text_of
 from theus.entities.source import Code
 from theus.entities.tables.classes import (
@@ -14,7 +14,7 @@ from theus.entities.tables.classes import (
     settings_of,
     type_ref,
 )
-from theus.entities.tables.clues import (
+from theus.entities.tables.facts import (
     MIGRATION,
     RENAMING,
     SCHEMA,
@@ -24,7 +24,7 @@ from theus.entities.tables.clues import (
     Table,
     TableUse,
 )
-from theus.extract.scopes import Draft
+from theus.extract.scopes import DraftDeclaration
 
 _FAMILY = "sqlalchemy"
 _LOWER, _SNAKE = "lower", "snake"
@@ -94,7 +94,7 @@ def _relation(file: Code, call: Call) -> Relation | None:
     return Relation(line, table=(table,)) if table else None
 
 
-def _model(file: Code, draft: Draft, keys: _Keys) -> None:
+def _model(file: Code, draft: DraftDeclaration, keys: _Keys) -> None:
     at, settings = place_of(draft), settings_of(draft)
     body, spelled = text_of(draft.node), [file.qualified(base) for base in draft.bases]
     ours = [name.rpartition(".")[2] for name in spelled if name.startswith(_PACKAGES)]
@@ -137,17 +137,17 @@ def _model(file: Code, draft: Draft, keys: _Keys) -> None:
     )
 
 
-def _decorators(draft: Draft) -> list[Node]:
+def _decorators(draft: DraftDeclaration) -> list[Node]:
     around = draft.node if draft.node.type == "decorated_definition" else draft.node.parent
     is_decorated = around is not None and around.type == "decorated_definition"
     return around.named_children[:-1] if around and is_decorated else []
 
 
-def _class_keywords(draft: Draft) -> dict[str, Node]:
+def _class_keywords(draft: DraftDeclaration) -> dict[str, Node]:
     return entries_of(draft.bases[0].parent)[1] if draft.bases else {}
 
 
-def _naming(draft: Draft) -> str:
+def _naming(draft: DraftDeclaration) -> str:
     """How a method `__tablename__` names the tables of heirs; "?" if that is not plain."""
     for member in members_of(draft):
         if member.name == "__tablename__" and not member.origins:

@@ -1,6 +1,6 @@
 import re
 
-from theus.entities.routes.clues import Client
+from theus.entities.routes.facts import Client
 from theus.entities.shapes import call_of
 from theus.entities.source import Code, Match
 

@@ -1,6 +1,6 @@
 from tree_sitter import Node
 
-from theus.entities.commands.clues import Attach, Command, Detail
+from theus.entities.commands.facts import Attach, Command, Detail
 from theus.entities.shapes import Call, call_of, text_of
 from theus.entities.source import Code, Match
 from theus.frameworks.python_commands import dashed, given_name, help_of

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import part
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -19,7 +19,7 @@ _SHELL_OWN = re.compile(
 _EXPANSIONS = ("simple_expansion", "expansion")
 
 
-def read_from_outside(reader: Reader, nodes: list[Node]) -> list[Node]:
+def read_from_outside(reader: LoweringContext, nodes: list[Node]) -> list[Node]:
     """`PORT=${PORT:-80}` reads the environment too: a name is set from its statement's end."""
     reads: list[Node] = []
     set_from: dict[str, int] = {}
@@ -39,7 +39,7 @@ def read_from_outside(reader: Reader, nodes: list[Node]) -> list[Node]:
     return [n for n in reads if n.start_byte < set_from.get(reader.text(n), n.end_byte)]
 
 
-def _sets(reader: Reader, statement: Node, name: Node) -> bool:
+def _sets(reader: LoweringContext, statement: Node, name: Node) -> bool:
     if statement.type == "variable_assignment":
         # `NAME=value command` sets it for that command alone.
         around = statement.parent

@@ -4,14 +4,14 @@ A path that starts with a variable is known only by its end, so the nearest file
 """
 
 from theus.languages.folders import parent, upward
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, file_module
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, file_module
 
 # Stands for the start of a path that is worked out when the script runs.
 ANYWHERE = "*/"
 
 
 class BashModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         tail, home = module.removeprefix(ANYWHERE), parent(importer)
         # A plain path is from the working folder: commonly the script's own, or the root.
         for folder in upward(home) if tail != module else (home, ""):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from theus.languages.bash.environment import read_from_outside
 from theus.languages.bash.modules import ANYWHERE
 from theus.languages.readers import part, unquoted
-from theus.languages.syntax import Reader, Syntax
+from theus.languages.syntax import LoweringContext, Syntax
 from theus.model.expressions import CALLED, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def _prepare(text: str) -> str:
     return _ESCAPED_EXPANSION.sub("_", _TEST.sub(function, text))
 
 
-def _module(reader: Reader, node: Node, suffix: str = "") -> int:
+def _module(reader: LoweringContext, node: Node, suffix: str = "") -> int:
     written = reader.text(node).replace('"', "").replace("'", "")
     found = _TAIL.fullmatch(written) if len(written) <= _MAX_PATH else None
     if found is None or _ELSEWHERE.match(written):
@@ -48,7 +48,7 @@ def _module(reader: Reader, node: Node, suffix: str = "") -> int:
     return reader.table.module(prefix + tail + ("" if tail.endswith("sh") else suffix))
 
 
-def _read_source(reader: Reader, node: Node) -> None:
+def _read_source(reader: LoweringContext, node: Node) -> None:
     is_bats = reader.text(part(node, "name") or node) == "load"
     if is_bats and not reader.path.endswith((".bats", ".bash")):
         return
@@ -57,26 +57,26 @@ def _read_source(reader: Reader, node: Node) -> None:
         reader.wildcard(module, node)
 
 
-def _read_script(reader: Reader, node: Node) -> None:
+def _read_script(reader: LoweringContext, node: Node) -> None:
     """A script that is run lends no functions."""
     if reader.text(node).rstrip("\"'").endswith("sh") and (module := _module(reader, node)):
         reader.depend(module, node)
 
 
-def _read_runner(reader: Reader, node: Node) -> None:
+def _read_runner(reader: LoweringContext, node: Node) -> None:
     for argument in node.children_by_field_name("argument"):
         if not (word := reader.text(argument)).startswith(("-", "!")):
             reader.refer("call", partial(reader.name, word, argument, CALLED), argument)
             return
 
 
-def _read_handler(reader: Reader, node: Node) -> None:
+def _read_handler(reader: LoweringContext, node: Node) -> None:
     for command in unquoted(reader.text(node)[:_MAX_PATH]).split(";"):
         for word in command.split()[:1]:
             reader.refer("call", partial(reader.name, word, node, CALLED), node)
 
 
-def _read_local(reader: Reader, node: Node) -> None:
+def _read_local(reader: LoweringContext, node: Node) -> None:
     statement = node.parent
     if statement and statement.parent and statement.parent.type != "program":
         reader.bind(reader.text(part(node, "name") or node), lambda: UNKNOWN, node)

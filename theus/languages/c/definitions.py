@@ -17,7 +17,7 @@ from theus.languages.c.placement import (
 )
 from theus.languages.c.tags import TAGS, read_alias, read_tag, read_typedef
 from theus.languages.readers import child_of, children, part
-from theus.languages.syntax import Match
+from theus.languages.syntax import SyntheticMatch
 from theus.model.declarations import CONSTRUCTOR
 
 if TYPE_CHECKING:
@@ -27,11 +27,11 @@ if TYPE_CHECKING:
 OPENS_NAMESPACE = re.compile(r"[\s\\]*namespace\s+(\w+)[\s\\]*\{[^}]*$")
 
 
-def expand(node: Node) -> Iterator[Match]:
+def expand(node: Node) -> Iterator[SyntheticMatch]:
     return _READERS[node.type](node)
 
 
-def _declaration(node: Node) -> Iterator[Match]:
+def _declaration(node: Node) -> Iterator[SyntheticMatch]:
     declarators, place = node.children_by_field_name("declarator"), place_of(node)
     written = part(node, "type")
     for declarator in declarators:
@@ -61,7 +61,9 @@ def _is_prototype(node: Node, found: Declarator) -> bool:
     return "extern" in storage_of(node) or is_typed or spelling(written) == "void" or not taken
 
 
-def _function(node: Node, extent: Node, found: Declarator, place: Node | None) -> Iterator[Match]:
+def _function(
+    node: Node, extent: Node, found: Declarator, place: Node | None
+) -> Iterator[SyntheticMatch]:
     name, owner, function = found
     assert name and function
     text, result, body = label(name), part(node, "type"), part(node, "body")
@@ -117,7 +119,7 @@ def _macro_arguments(parameters: Node | None) -> list[Node]:
 
 def _variable(
     node: Node, extent: Node, declarator: Node, found: Declarator, place: Node | None
-) -> Iterator[Match]:
+) -> Iterator[SyntheticMatch]:
     name, written = found.name, part(node, "type")
     assert name
     value = part(declarator, "value") or part(node, "value") or part(node, "default_value")
@@ -147,7 +149,7 @@ def _is_assigned(value: Node) -> bool:
     return value.prev_sibling is not None and value.prev_sibling.type == "="
 
 
-def _macro(node: Node) -> Iterator[Match]:
+def _macro(node: Node) -> Iterator[SyntheticMatch]:
     name, value, parameters = part(node, "name"), part(node, "value"), part(node, "parameters")
     settings: Settings = {"static": None, "scope": "file"}
     if parameters:
@@ -162,13 +164,13 @@ def _macro(node: Node) -> Iterator[Match]:
         yield matched("definition.type", value, hidden, type=value)
 
 
-def _namespace(node: Node) -> Iterator[Match]:
+def _namespace(node: Node) -> Iterator[SyntheticMatch]:
     """An inline or a nameless one adds nothing to the names in it."""
     if (name := part(node, "name")) and node.children[0].type != "inline":
         yield matched("namespace", node, {}, name=name, body=part(node, "body"))
 
 
-def _loop(node: Node) -> Iterator[Match]:
+def _loop(node: Node) -> Iterator[SyntheticMatch]:
     name = unwrap(part(node, "declarator")).name
     parts = {"type": part(node, "type"), "value": part(node, "right"), "within": part(node, "body")}
     if name:
@@ -176,7 +178,7 @@ def _loop(node: Node) -> Iterator[Match]:
         yield matched("ignore", name, {})
 
 
-def _parameter(node: Node) -> Iterator[Match]:
+def _parameter(node: Node) -> Iterator[SyntheticMatch]:
     """A parameter's name is no use, and some parameters are no function's."""
     name = unwrap(part(node, "declarator")).name
     holder = node.parent.parent if node.parent else None
@@ -188,7 +190,7 @@ def _parameter(node: Node) -> Iterator[Match]:
             yield matched("local", node, {}, name=name)
 
 
-_READERS: dict[str, Callable[[Node], Iterator[Match]]] = {
+_READERS: dict[str, Callable[[Node], Iterator[SyntheticMatch]]] = {
     **dict.fromkeys(("function_definition", "declaration", "field_declaration"), _declaration),
     **dict.fromkeys(TAGS, read_tag),
     **dict.fromkeys(("preproc_def", "preproc_function_def"), _macro),

@@ -9,7 +9,7 @@ from theus.languages.c.declarators import TEMPLATES, bare, label
 from theus.languages.c.definitions import OPENS_NAMESPACE
 from theus.languages.c.tags import TAGS, typedef_name
 from theus.languages.readers import children, part
-from theus.languages.syntax import Reader, TypeReader, ValueReader
+from theus.languages.syntax import LoweringContext, TypeReader, ValueReader
 from theus.model.expressions import CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE, Op
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def _qualifiers(node: Node) -> list[Node | None]:
     return found
 
 
-def meaning(reader: Reader, node: Node, role: int) -> int:
+def meaning(reader: LoweringContext, node: Node, role: int) -> int:
     """A bare name, with the qualifiers around it."""
     table, text = reader.table, reader.text(node)
     qualifiers = _qualifiers(node)
@@ -63,14 +63,14 @@ def last_part(node: Node) -> Node:
     return node
 
 
-def _name(reader: Reader, node: Node, role: int) -> int:
+def _name(reader: LoweringContext, node: Node, role: int) -> int:
     name = bare(last_part(node))
     if name is None or (name.parent and name.parent.type == "preproc_params"):
         return UNKNOWN
     return meaning(reader, name, role)
 
 
-def _named_type(reader: Reader, node: Node) -> int:
+def _named_type(reader: LoweringContext, node: Node) -> int:
     table, last = reader.table, last_part(node)
     name = bare(last)
     if name is None:
@@ -79,23 +79,23 @@ def _named_type(reader: Reader, node: Node) -> int:
     return table.instance(meaning(reader, name, TYPE), given)
 
 
-def _owner(reader: Reader, node: Node) -> int:
+def _owner(reader: LoweringContext, node: Node) -> int:
     """A qualifier may be a class or a namespace."""
     named = meaning(reader, node, TYPE)
     return reader.table.either(reader.table.instance(named), named)
 
 
-def _tagged(reader: Reader, node: Node) -> int:
+def _tagged(reader: LoweringContext, node: Node) -> int:
     name = part(node, "name") or typedef_name(node)
     return reader.type(name) if name else reader.table.instance(reader.value(node))
 
 
-def _macro_namespace(reader: Reader, node: Node) -> int:
+def _macro_namespace(reader: LoweringContext, node: Node) -> int:
     opened, table = OPENS_NAMESPACE.match(reader.text(node)), reader.table
     return table.union([table.namespace(""), table.namespace(opened[1])]) if opened else UNKNOWN
 
 
-def _through(reader: Reader, value: int, member: str, operator: str) -> int:
+def _through(reader: LoweringContext, value: int, member: str, operator: str) -> int:
     """What an operator gives: as the library has it, as a class has it, or as a pointer does."""
     table = reader.table
     if value <= OUTSIDE:
@@ -103,7 +103,7 @@ def _through(reader: Reader, value: int, member: str, operator: str) -> int:
     return table.first([table.member(value, member), table.method(value, operator), value])
 
 
-def _field(reader: Reader, node: Node, role: int, overloads: bool = False) -> int:
+def _field(reader: LoweringContext, node: Node, role: int, overloads: bool = False) -> int:
     field, owner = part(node, "field"), reader.value(part(node, "argument"))
     name = bare(last_part(field)) if field else None
     if overloads and (operator := part(node, "operator")) and operator.type == "->":
@@ -113,13 +113,13 @@ def _field(reader: Reader, node: Node, role: int, overloads: bool = False) -> in
     return reader.table.member(owner, label(name), role) if name else UNKNOWN
 
 
-def _pointer(reader: Reader, node: Node, role: int) -> int:
+def _pointer(reader: LoweringContext, node: Node, role: int) -> int:
     value = reader.value(part(node, "argument"))
     is_address = node.children[0].type == "&"
     return value if is_address else _through(reader, value, _POINTEE, "operator*")
 
 
-def _subscript(reader: Reader, node: Node, role: int) -> int:
+def _subscript(reader: LoweringContext, node: Node, role: int) -> int:
     return _through(reader, reader.value(part(node, "argument")), INDEXED, "operator[]")
 
 
@@ -134,7 +134,7 @@ def explicit_arguments(call: Node) -> tuple[Node | None, list[Node]]:
     return bare(last), children(part(last, "arguments"))
 
 
-def _call(reader: Reader, node: Node, role: int) -> int:
+def _call(reader: LoweringContext, node: Node, role: int) -> int:
     name, given = explicit_arguments(node)
     if name is None or not given:
         return UNKNOWN

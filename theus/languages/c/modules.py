@@ -8,7 +8,7 @@ import re
 
 from theus.languages.c.manifests import READERS
 from theus.languages.folders import child, is_within, joined, parent, upward
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, packages_in
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, packages_in
 
 _BUILD_FILES = ("CMakeLists.txt", "Makefile", "Makefile.am", "meson.build", "compile_flags.txt")
 _FLAG = re.compile(r"(?<![\w-])-(?:I|isystem|iquote)\s*([^\s\"']+)")
@@ -26,11 +26,11 @@ _SYSTEM = {
 
 
 class IncludeRules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         return workspace.cached(_locate, parent(importer), module)
 
 
-def _locate(workspace: Workspace, folder: str, module: str) -> Module | None:
+def _locate(workspace: Vfs, folder: str, module: str) -> Module | None:
     written, is_quoted = module[1:-1].replace("\\", "/"), module.startswith('"')
     namesakes = workspace.named(written.rpartition("/")[2])
     is_system = not is_quoted and (
@@ -60,7 +60,7 @@ def _nearness(folder: str, path: str) -> tuple[int, int]:
     return sum(is_within(path, above) for above in upward(folder)), -path.count("/")
 
 
-def _search_path(workspace: Workspace, folder: str) -> list[str]:
+def _search_path(workspace: Vfs, folder: str) -> list[str]:
     """The include folders that the build files of one folder name."""
     found = []
     for name in _BUILD_FILES:
@@ -75,7 +75,7 @@ def _search_path(workspace: Workspace, folder: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _package(workspace: Workspace, written: str) -> str | None:
+def _package(workspace: Vfs, written: str) -> str | None:
     """Nothing ties a header to a package but their names."""
     words = _plain(written.rpartition(".")[0] or written).split("/")
     if "." not in written and len(words) == 1:
@@ -84,7 +84,7 @@ def _package(workspace: Workspace, written: str) -> str | None:
     return declared.get("".join(words[:2])) or declared.get(words[0])
 
 
-def _declared(workspace: Workspace) -> dict[str, str]:
+def _declared(workspace: Vfs) -> dict[str, str]:
     found: dict[str, str] = {}
     for package in packages_in(workspace, READERS.items()):
         found.setdefault(_plain(package.partition("/")[2]), package)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages.c.declarators import spelling
 from theus.languages.readers import part
-from theus.languages.syntax import Match
+from theus.languages.syntax import SyntheticMatch
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -19,9 +19,9 @@ _MAX_CLIMB = 12
 
 def matched(
     capture: str, node: Node, settings: Settings, **parts: Node | list[Node] | None
-) -> Match:
+) -> SyntheticMatch:
     found = {key: got if isinstance(got, list) else [got] for key, got in parts.items() if got}
-    return Match(capture, node, found, settings)
+    return SyntheticMatch(capture, node, found, settings)
 
 
 def with_templates(node: Node) -> Node:

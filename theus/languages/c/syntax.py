@@ -14,7 +14,7 @@ from theus.languages.c.declarators import bare, unwrap
 from theus.languages.c.definitions import expand
 from theus.languages.c.preprocessor import prepare
 from theus.languages.readers import children, part
-from theus.languages.syntax import Parameter, Reader, Steps, Syntax
+from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, TYPE, VALUE
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _HERE = Path(__file__).parent
 _CALL_IN_MACRO = re.compile(r'"(?:\\.|[^"\\])*"?|(?:\.|->|::|#)\s*\w+|(\w+)(\s*\()?')
 
 
-def _read_include(reader: Reader, node: Node) -> None:
+def _read_include(reader: LoweringContext, node: Node) -> None:
     path = part(node, "path")
     if path and path.type in ("string_literal", "system_lib_string"):
         module = reader.table.module(reader.text(path))
@@ -33,14 +33,14 @@ def _read_include(reader: Reader, node: Node) -> None:
         reader.wildcard(module, node)
 
 
-def _read_macro_body(reader: Reader, node: Node) -> None:
+def _read_macro_body(reader: LoweringContext, node: Node) -> None:
     """The grammar leaves a macro's body as text. Its calls are placed on its last line."""
     text = reader.text(node)
     for name in sorted({found[1] for found in _CALL_IN_MACRO.finditer(text) if found[2]}):
         reader.refer("call", partial(reader.name, name, node, CALLED), node)
 
 
-def _read_using(reader: Reader, node: Node) -> None:
+def _read_using(reader: LoweringContext, node: Node) -> None:
     target, table = part(node, -1), reader.table
     if target is None or (node.parent and node.parent.type == "field_declaration_list"):
         return
@@ -62,7 +62,7 @@ def _read_using(reader: Reader, node: Node) -> None:
             reader.wildcard(choice, node)
 
 
-def _read_initializer(reader: Reader, node: Node) -> None:
+def _read_initializer(reader: LoweringContext, node: Node) -> None:
     """A constructor sets a field, or calls a base."""
     if (written := part(node, 0)) and (name := bare(meanings.last_part(written))):
         reader.refer("call", lambda: meanings.meaning(reader, name, TYPE), name)
@@ -70,13 +70,13 @@ def _read_initializer(reader: Reader, node: Node) -> None:
         reader.refer("use", lambda: field(reader.this(node)), name)
 
 
-def _read_factory(reader: Reader, node: Node) -> None:
+def _read_factory(reader: LoweringContext, node: Node) -> None:
     name, given = meanings.explicit_arguments(node)
     if name and given and reader.text(name) in meanings.FACTORIES:
         reader.refer("call", lambda: reader.type(given[0]), given[0])
 
 
-def _read_qualifier(reader: Reader, node: Node) -> None:
+def _read_qualifier(reader: LoweringContext, node: Node) -> None:
     """A class is named by `Class::member`, but not by the header of its own member."""
     around = node.parent
     while around and around.type == "qualified_identifier":
@@ -85,7 +85,7 @@ def _read_qualifier(reader: Reader, node: Node) -> None:
         reader.refer("type", lambda: meanings.meaning(reader, node, TYPE), node)
 
 
-def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in node.children:
         if child.type in ("...", "variadic_parameter"):
             yield Parameter(None, variadic=True)
@@ -100,7 +100,7 @@ def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
             )
 
 
-def _patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
+def _patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     """Two names are taken to be a pair's."""
     names = children(node)
     steps: Steps = ("first", "second") if len(names) == 2 else tuple(range(len(names)))

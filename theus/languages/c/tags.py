@@ -14,7 +14,7 @@ from theus.languages.c.placement import (
     with_templates,
 )
 from theus.languages.readers import child_of, children, part
-from theus.languages.syntax import Match
+from theus.languages.syntax import SyntheticMatch
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -36,7 +36,7 @@ def typedef_name(tag: Node) -> Node | None:
     return next((name for name in names if not name.named_child_count), None)
 
 
-def read_tag(node: Node) -> Iterator[Match]:
+def read_tag(node: Node) -> Iterator[SyntheticMatch]:
     body, written, parent = part(node, "body"), part(node, "name"), node.parent
     owner, name = split(written)
     settings, extent = linkage_of(node, place_of(node)), with_templates(node)
@@ -61,7 +61,7 @@ def read_tag(node: Node) -> Iterator[Match]:
         yield matched(kind, extent, settings, name=name, owner=owner, body=body, bases=bases)
 
 
-def read_typedef(node: Node) -> Iterator[Match]:
+def read_typedef(node: Node) -> Iterator[SyntheticMatch]:
     written, declarators = part(node, "type"), node.children_by_field_name("declarator")
     tag = written if written and written.type in TAGS else None
     has_body = tag and part(tag, "body")
@@ -79,7 +79,7 @@ def read_typedef(node: Node) -> Iterator[Match]:
         yield matched("definition.type", extent, settings, name=name, type=written)
 
 
-def read_alias(node: Node) -> Iterator[Match]:
+def read_alias(node: Node) -> Iterator[SyntheticMatch]:
     name = part(node, "name")
     yield matched(
         "definition.type",

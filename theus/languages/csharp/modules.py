@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from theus.languages import folders
 from theus.languages.csharp.manifests import SHARED_SETTINGS, elements, read_project
-from theus.languages.modules import Module, ModuleRules, Workspace
+from theus.languages.modules import Module, ModuleRules, Vfs
 from theus.languages.spec import ManifestError
 
 
 class CSharpModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         """`module` is the namespace around the `using`, a colon, and the name as written."""
         around, _, name = module.partition(":")
         words = around.split(".") if around else []
@@ -22,19 +22,19 @@ class CSharpModules(ModuleRules):
         fitting = [package for package in packages if wanted.startswith(f"{package}.")]
         return Module(package=max(fitting, key=len, default=None))
 
-    def project(self, workspace: Workspace, path: str) -> str | None:
+    def project(self, workspace: Vfs, path: str) -> str | None:
         above = folders.upward(folders.parent(path))
         return next((folder for folder in above if workspace.cached(_projects, folder)), "")
 
-    def opened(self, workspace: Workspace, path: str) -> list[str]:
+    def opened(self, workspace: Vfs, path: str) -> list[str]:
         return workspace.cached(_usings, self.project(workspace, path))
 
 
-def _projects(workspace: Workspace, folder: str) -> list[str]:
+def _projects(workspace: Vfs, folder: str) -> list[str]:
     return [path for path in workspace.with_suffix("csproj") if folders.parent(path) == folder]
 
 
-def _settings(workspace: Workspace, start: str) -> list[str]:
+def _settings(workspace: Vfs, start: str) -> list[str]:
     """The texts of the project files at and above a folder."""
     paths = []
     for folder in folders.upward(start):
@@ -43,7 +43,7 @@ def _settings(workspace: Workspace, start: str) -> list[str]:
     return [text for path in paths if (text := workspace.text(path))]
 
 
-def _packages(workspace: Workspace, folder: str) -> list[str]:
+def _packages(workspace: Vfs, folder: str) -> list[str]:
     names: set[str] = set()
     for text in _settings(workspace, folder):
         with suppress(ManifestError):
@@ -51,7 +51,7 @@ def _packages(workspace: Workspace, folder: str) -> list[str]:
     return sorted(names)
 
 
-def _usings(workspace: Workspace, folder: str) -> list[str]:
+def _usings(workspace: Vfs, folder: str) -> list[str]:
     names: list[str] = []
     for text in _settings(workspace, folder):
         with suppress(ManifestError):

@@ -11,7 +11,7 @@ from theus.languages.csharp.prepare import prepare
 from theus.languages.csharp.types import TYPES, declared_name, simple_name
 from theus.languages.csharp.values import EXPECTS, VALUES, initialized
 from theus.languages.readers import children, part
-from theus.languages.syntax import Parameter, Reader, Steps, Syntax
+from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax
 from theus.model.expressions import CALLED, TYPE, VALUE, Op
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _HERE = Path(__file__).parent
 _MAX_PATTERN_DEPTH = 8
 
 
-def _used(reader: Reader, node: Node) -> tuple[list[str], str]:
+def _used(reader: LoweringContext, node: Node) -> tuple[list[str], str]:
     """The words of the name in a `using`, and the namespace that they start from."""
     written = part(node, -1) or node
     dotted = "".join(reader.text(written).split())
@@ -31,7 +31,7 @@ def _used(reader: Reader, node: Node) -> tuple[list[str], str]:
     return words, "" if dotted.startswith("global::") else reader.namespace(node) or ""
 
 
-def _using_target(reader: Reader, node: Node, role: int) -> int:
+def _using_target(reader: LoweringContext, node: Node, role: int) -> int:
     table, (words, around) = reader.table, _used(reader, node)
     target = table.namespace(around)
     if around:
@@ -40,7 +40,7 @@ def _using_target(reader: Reader, node: Node, role: int) -> int:
     return table.follow(target, words, TYPE)
 
 
-def _read_using(reader: Reader, node: Node) -> None:
+def _read_using(reader: LoweringContext, node: Node) -> None:
     if node.has_error:
         return
     words, around = _used(reader, node)
@@ -57,29 +57,29 @@ def _read_using(reader: Reader, node: Node) -> None:
         reader.alias(reader.text(alias), target, node, TYPE | VALUE)
 
 
-def _read_setter(reader: Reader, keyword: Node) -> None:
+def _read_setter(reader: LoweringContext, keyword: Node) -> None:
     accessors = keyword.parent.parent if keyword.parent else None
     if accessors and (declaration := accessors.parent):
         reader.bind("value", lambda: reader.type(part(declaration, "type")), keyword)
 
 
-def _read_initialized(reader: Reader, name: Node) -> None:
+def _read_initialized(reader: LoweringContext, name: Node) -> None:
     reader.refer("use", lambda: initialized(reader, name), name)
 
 
-def _read_implementation(reader: Reader, specifier: Node) -> None:
+def _read_implementation(reader: LoweringContext, specifier: Node) -> None:
     if name := part(specifier.parent or specifier, "name"):
         interface, member = part(specifier, 0), reader.text(name)
         reader.refer("override", lambda: reader.table.member(reader.type(interface), member), name)
 
 
-def _operator_name(reader: Reader, node: Node) -> tuple[str, str]:
+def _operator_name(reader: LoweringContext, node: Node) -> tuple[str, str]:
     symbol = part(node, "operator") or part(node, "type") or node
     label = f"operator {''.join(reader.text(symbol).split())[:80]}"
     return label, label
 
 
-def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     if node.type == "implicit_parameter":
         yield Parameter(node)
     for child in children(node):
@@ -91,7 +91,9 @@ def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
         yield Parameter(name, part(node, "type"), variadic=True)
 
 
-def _patterns(reader: Reader, node: Node, steps: Steps = ()) -> Iterator[tuple[Node, Steps]]:
+def _patterns(
+    reader: LoweringContext, node: Node, steps: Steps = ()
+) -> Iterator[tuple[Node, Steps]]:
     """The variables that a deconstruction declares."""
     if node.type == "identifier":
         yield node, steps

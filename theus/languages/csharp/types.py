@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.readers import child_of, children, children_of, part
-from theus.languages.syntax import Reader, TypeReader
+from theus.languages.syntax import LoweringContext, TypeReader
 from theus.model.expressions import OUTSIDE, TYPE, UNKNOWN, VALUE, Op
 
 if TYPE_CHECKING:
@@ -19,21 +19,21 @@ _KEYWORDS = {"bool": "Boolean", "sbyte": "SByte", "float": "Single"} | {
 _STRUCTS = frozenset({"Guid", "DateTime", "DateTimeOffset", "TimeSpan"})
 
 
-def declared_name(reader: Reader, definition: Node) -> tuple[str, str]:
+def declared_name(reader: LoweringContext, definition: Node) -> tuple[str, str]:
     """`Box` and `Box<T>` are two types. As in .NET's metadata, the second is ``Box`1``."""
     label = reader.text(part(definition, "name") or definition)
     parameters = child_of(definition, "type_parameter_list")
     return label, f"{label}`{len(children(parameters))}" if parameters else label
 
 
-def simple_name(reader: Reader, node: Node) -> tuple[str, list[Node]]:
+def simple_name(reader: LoweringContext, node: Node) -> tuple[str, list[Node]]:
     """A name and its type arguments."""
     if node.type != "generic_name":
         return reader.text(node), []
     return reader.text(node.children[0]), children(node.children[-1])
 
 
-def _meaning(reader: Reader, node: Node, name: str, suffix: str = "") -> int:
+def _meaning(reader: LoweringContext, node: Node, name: str, suffix: str = "") -> int:
     """What the last name of a type means, with `suffix` added to it."""
     table = reader.table
     if node.type == "qualified_name":
@@ -44,7 +44,7 @@ def _meaning(reader: Reader, node: Node, name: str, suffix: str = "") -> int:
     return reader.name(name + suffix, node, TYPE)
 
 
-def named(reader: Reader, node: Node) -> int:
+def named(reader: LoweringContext, node: Node) -> int:
     table, last = reader.table, part(node, "name") or node
     name, arguments = simple_name(reader, last)
     if last.type != "generic_name":
@@ -63,7 +63,7 @@ def named(reader: Reader, node: Node) -> int:
     return table.instance(table.either(own, table.add(Op.BUILTIN, name, TYPE)), given)
 
 
-def _bound(reader: Reader, parameter: Node, name: str) -> int:
+def _bound(reader: LoweringContext, parameter: Node, name: str) -> int:
     """A type parameter's bounds stand apart from it, in a `where` clause."""
     declaration = parameter.parent.parent if parameter.parent else None
     return reader.table.union(
@@ -74,7 +74,7 @@ def _bound(reader: Reader, parameter: Node, name: str) -> int:
     )
 
 
-def _attribute(reader: Reader, node: Node) -> int:
+def _attribute(reader: LoweringContext, node: Node) -> int:
     written = part(node, "name")
     if written is None:
         return UNKNOWN
@@ -87,11 +87,11 @@ def _prelude_name(keyword: str) -> str:
     return _KEYWORDS.get(keyword) or keyword.capitalize()
 
 
-def _predefined(reader: Reader, node: Node) -> int:
+def _predefined(reader: LoweringContext, node: Node) -> int:
     return reader.table.builtin(_prelude_name(reader.text(node)))
 
 
-def _nullable(reader: Reader, node: Node) -> int:
+def _nullable(reader: LoweringContext, node: Node) -> int:
     """`T?` is read as `T`, except for the value types that overloads often tell apart."""
     inner = part(node, "type")
     if inner is None:
@@ -102,22 +102,22 @@ def _nullable(reader: Reader, node: Node) -> int:
     return reader.table.builtin(f"Nullable{name}") if name in _STRUCTS else reader.type(inner)
 
 
-def _tuple(reader: Reader, node: Node) -> int:
+def _tuple(reader: LoweringContext, node: Node) -> int:
     return reader.table.tuple([reader.type(part(item, "type")) for item in children(node)])
 
 
-def _delegate(reader: Reader, parameters: Node) -> int:
+def _delegate(reader: LoweringContext, parameters: Node) -> int:
     result = reader.type(part(parameters.parent or parameters, "type"))
     taken = [reader.type(part(one, "type")) for one in children_of(parameters, "parameter")]
     return reader.table.function(result, taken)
 
 
-def _from_place(reader: Reader, node: Node) -> int:
+def _from_place(reader: LoweringContext, node: Node) -> int:
     """`new()` and `out var x` have the type that their place asks for."""
     return reader.type(part(node, "type")) or reader.expected(node)
 
 
-def _pattern(reader: Reader, node: Node) -> int:
+def _pattern(reader: LoweringContext, node: Node) -> int:
     """Without a type, a pattern names the value that is tested."""
     tested = part(node.parent, "expression") if node.parent else None
     return reader.type(part(node, "type")) or reader.value(tested, VALUE)

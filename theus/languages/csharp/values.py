@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.csharp.types import named, simple_name
 from theus.languages.readers import children, children_of, part
-from theus.languages.syntax import Reader, ValueReader
+from theus.languages.syntax import LoweringContext, ValueReader
 from theus.model.declarations import CONSTRUCTOR
 from theus.model.expressions import CALLED, ELEMENT, INDEXED, OUTSIDE, UNKNOWN, VALUE
 
@@ -19,7 +19,7 @@ _MAX_CHAIN = 200
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 
 
-def _receiver(reader: Reader, node: Node) -> int:
+def _receiver(reader: LoweringContext, node: Node) -> int:
     """What stands before `.` or `[`. After `?` that is further up the tree."""
     if not node.type.endswith("binding_expression"):
         return reader.value(node.child(0))
@@ -33,7 +33,7 @@ def _receiver(reader: Reader, node: Node) -> int:
     return UNKNOWN
 
 
-def _member(reader: Reader, node: Node, role: int) -> int:
+def _member(reader: LoweringContext, node: Node, role: int) -> int:
     written, table = part(node, "name"), reader.table
     if written is None:
         return UNKNOWN
@@ -47,44 +47,44 @@ def _member(reader: Reader, node: Node, role: int) -> int:
     return table.member(owner, name, role)
 
 
-def _this(reader: Reader, node: Node, role: int) -> int:
+def _this(reader: LoweringContext, node: Node, role: int) -> int:
     """`: this(…)` calls another constructor."""
     this = reader.this(node)
     return reader.table.member(this, CONSTRUCTOR, CALLED) if role == CALLED else this
 
 
-def _generic(reader: Reader, node: Node, role: int) -> int:
+def _generic(reader: LoweringContext, node: Node, role: int) -> int:
     if role == CALLED:
         return reader.name(simple_name(reader, node)[0], node, role)
     return reader.table.name_of(named(reader, node))
 
 
-def _type_name(reader: Reader, node: Node, role: int) -> int:
+def _type_name(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.table.name_of(reader.type(node))
 
 
-def _indexed(reader: Reader, node: Node, role: int) -> int:
+def _indexed(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.table.held(reader.table.member(_receiver(reader, node), INDEXED))
 
 
-def _last(reader: Reader, node: Node, role: int) -> int:
+def _last(reader: LoweringContext, node: Node, role: int) -> int:
     """`this` is no named child, so `readers.inner` would miss it."""
     return reader.value(node.children[-1], role) if node.child_count else UNKNOWN
 
 
 def _child(position: int) -> ValueReader:
-    def read(reader: Reader, node: Node, role: int) -> int:
+    def read(reader: LoweringContext, node: Node, role: int) -> int:
         inside = node.child(position) if position < node.child_count else None
         return reader.table.held(reader.value(inside))
 
     return read
 
 
-def _awaited(reader: Reader, node: Node, role: int) -> int:
+def _awaited(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.table.held(reader.table.member(_last(reader, node, VALUE), "Result"))
 
 
-def _binary(reader: Reader, node: Node, role: int) -> int:
+def _binary(reader: LoweringContext, node: Node, role: int) -> int:
     operator = (part(node, "operator") or node).type
     if operator in _COMPARISONS:
         return reader.table.builtin("Boolean")
@@ -93,27 +93,27 @@ def _binary(reader: Reader, node: Node, role: int) -> int:
     return readers.one_of("left", "right")(reader, node, role) if operator == "??" else UNKNOWN
 
 
-def _real(reader: Reader, node: Node, role: int) -> int:
+def _real(reader: LoweringContext, node: Node, role: int) -> int:
     suffix = reader.text(node)[-1:].lower()
     return reader.table.builtin({"f": "Single", "m": "Decimal"}.get(suffix, "Double"))
 
 
-def _implicit_array(reader: Reader, node: Node, role: int) -> int:
+def _implicit_array(reader: LoweringContext, node: Node, role: int) -> int:
     items = children(part(node, -1))[:1]
     return reader.table.builtin("Array", *[reader.table.held(reader.value(one)) for one in items])
 
 
-def _switch(reader: Reader, node: Node, role: int) -> int:
+def _switch(reader: LoweringContext, node: Node, role: int) -> int:
     arms = children_of(node, "switch_expression_arm")[:3]
     return reader.table.first([_last(reader, arm, VALUE) for arm in arms])
 
 
-def _query(reader: Reader, node: Node, role: int) -> int:
+def _query(reader: LoweringContext, node: Node, role: int) -> int:
     selected = children_of(node, "select_clause")[-1:]
     return reader.table.builtin("IEnumerable", *[_last(reader, one, VALUE) for one in selected])
 
 
-def initialized(reader: Reader, name: Node) -> int:
+def initialized(reader: LoweringContext, name: Node) -> int:
     """The member that `name` sets in `new T { name = value }`."""
     initializer = name.parent.parent if name.parent else None
     made = initializer.parent if initializer else None
@@ -122,18 +122,18 @@ def initialized(reader: Reader, name: Node) -> int:
     return reader.table.member(reader.value(made), reader.text(name), VALUE)
 
 
-def _assigned(reader: Reader, node: Node, child: Node) -> int:
+def _assigned(reader: LoweringContext, node: Node, child: Node) -> int:
     left = part(node, "left")
     if left and node.parent and node.parent.type == "initializer_expression":
         return reader.table.held(initialized(reader, left))
     return reader.table.held(reader.value(left, VALUE))
 
 
-def _declared(reader: Reader, node: Node, child: Node) -> int:
+def _declared(reader: LoweringContext, node: Node, child: Node) -> int:
     return reader.type(part(node.parent or node, "type"))
 
 
-def _element_of_place(reader: Reader, node: Node, child: Node) -> int:
+def _element_of_place(reader: LoweringContext, node: Node, child: Node) -> int:
     return reader.table.held(reader.table.member(reader.expected(node), ELEMENT, VALUE))
 
 
@@ -172,7 +172,7 @@ VALUES: dict[str, ValueReader] = {
     "query_expression": _query,
 }
 
-EXPECTS: dict[str, Callable[[Reader, Node, Node], int]] = {
+EXPECTS: dict[str, Callable[[LoweringContext, Node, Node], int]] = {
     **dict.fromkeys(("cast_expression", "property_declaration"), readers.expects_type("type")),
     **dict.fromkeys(
         ("argument", "parenthesized_expression", "conditional_expression", "binary_expression"),

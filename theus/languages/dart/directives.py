@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import child_of, children, part, unquoted
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.declarations import WILDCARD
 from theus.model.expressions import ANY_ROLE, OUTSIDE
 
@@ -20,18 +20,18 @@ if TYPE_CHECKING:
 OWN_LIBRARY = "<library>"
 
 
-def _named(reader: Reader, directive: Node) -> int:
+def _named(reader: LoweringContext, directive: Node) -> int:
     uri = next((child for child in children(directive) if child.type.endswith("uri")), None)
     return reader.table.module(unquoted(reader.text(part(uri, 0) or uri)) if uri else OWN_LIBRARY)
 
 
-def _module(reader: Reader, directive: Node) -> int:
+def _module(reader: LoweringContext, directive: Node) -> int:
     module = _named(reader, directive)
     reader.depend(module, directive)
     return module
 
 
-def _listed(reader: Reader, directive: Node, keyword: str) -> list[str]:
+def _listed(reader: LoweringContext, directive: Node, keyword: str) -> list[str]:
     return [
         reader.text(name)
         for child in children(directive)
@@ -50,7 +50,7 @@ def _prefix(node: Node) -> Node | None:
     return child_of(node, "identifier")
 
 
-def _elsewhere(reader: Reader, name: str, hiding: Node) -> int:
+def _elsewhere(reader: LoweringContext, name: str, hiding: Node) -> int:
     """What a name that one import hides means: it comes from a part, or from another import."""
     inner = [part(outer, 0) for outer in _top_level(hiding, "import_or_export")]
     imports = [one for outer in inner for one in children(outer) if one.type == hiding.type]
@@ -62,7 +62,7 @@ def _elsewhere(reader: Reader, name: str, hiding: Node) -> int:
     return table.either(*found, OUTSIDE)
 
 
-def _read_import(reader: Reader, node: Node) -> None:
+def _read_import(reader: LoweringContext, node: Node) -> None:
     module, table = _module(reader, node), reader.table
     prefix = _prefix(node)
     shown = {name: table.member(module, name, ANY_ROLE) for name in _listed(reader, node, "show")}
@@ -78,7 +78,7 @@ def _read_import(reader: Reader, node: Node) -> None:
             reader.export(name, target)
 
 
-def _read_export(reader: Reader, node: Node) -> None:
+def _read_export(reader: LoweringContext, node: Node) -> None:
     module, shown = _module(reader, node), _listed(reader, node, "show")
     for name in shown:
         reader.export(name, reader.table.member(module, name, ANY_ROLE))
@@ -86,17 +86,17 @@ def _read_export(reader: Reader, node: Node) -> None:
         reader.export(WILDCARD, module)
 
 
-def _read_part(reader: Reader, node: Node) -> None:
+def _read_part(reader: LoweringContext, node: Node) -> None:
     module = _module(reader, node)
     reader.wildcard(module, node)
     reader.export(WILDCARD, module)
 
 
-def _read_part_of(reader: Reader, node: Node) -> None:
+def _read_part_of(reader: LoweringContext, node: Node) -> None:
     reader.wildcard(_module(reader, node), node)
 
 
-HOOKS: dict[str, Callable[[Reader, Node], None]] = {
+HOOKS: dict[str, Callable[[LoweringContext, Node], None]] = {
     "import": _read_import,
     "export": _read_export,
     "part": _read_part,

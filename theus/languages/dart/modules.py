@@ -5,13 +5,13 @@ import re
 from theus.languages import folders
 from theus.languages.dart.directives import OWN_LIBRARY
 from theus.languages.dart.manifests import package_name
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, file_module
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, file_module
 
 _PART = re.compile(r"""^part +["']([^"'\n]+)""", re.MULTILINE)
 
 
 class DartModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         if module.startswith("dart:"):
             return OUTSIDE
         folder = folders.parent(importer)
@@ -28,7 +28,7 @@ class DartModules(ModuleRules):
         return file_module(workspace, folder, module)
 
 
-def _roots(workspace: Workspace) -> dict[str, list[str]]:
+def _roots(workspace: Vfs) -> dict[str, list[str]]:
     roots: dict[str, list[str]] = {}
     for path in workspace.named("pubspec.yaml"):
         if name := package_name(workspace.text(path) or ""):
@@ -36,7 +36,7 @@ def _roots(workspace: Workspace) -> dict[str, list[str]]:
     return roots
 
 
-def _parts(workspace: Workspace, folder: str) -> dict[str | None, str]:
+def _parts(workspace: Vfs, folder: str) -> dict[str | None, str]:
     """For each part of a library in this folder, that library."""
     return {
         folders.joined(folder, written): path

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.dart.directives import HOOKS
 from theus.languages.readers import children, children_of, part
-from theus.languages.syntax import Parameter, Reader, Syntax
+from theus.languages.syntax import LoweringContext, Parameter, Syntax
 from theus.model.declarations import CONSTRUCTOR, EXTENSION_MARK
 from theus.model.expressions import CALLED, OUTSIDE, SELF, TYPE, UNKNOWN, VALUE
 
@@ -47,7 +47,7 @@ def _receiver(name: Node) -> Node | None:
     return None
 
 
-def _name(reader: Reader, node: Node, role: int) -> int:
+def _name(reader: LoweringContext, node: Node, role: int) -> int:
     name, receiver = reader.text(node), _receiver(node)
     if receiver is None:
         return reader.name(name, node, role)
@@ -58,7 +58,7 @@ def _name(reader: Reader, node: Node, role: int) -> int:
     return reader.table.extended(owner, name, role, extension)
 
 
-def _selector(reader: Reader, node: Node, role: int) -> int:
+def _selector(reader: LoweringContext, node: Node, role: int) -> int:
     inside = part(node, 0)
     if inside is None or inside.type == "type_arguments":
         return reader.value(_before(node), role)
@@ -66,20 +66,20 @@ def _selector(reader: Reader, node: Node, role: int) -> int:
     return UNKNOWN if inside.type == "argument_part" else reader.value(inside, role)
 
 
-def _initial(reader: Reader, node: Node, role: int) -> int:
+def _initial(reader: LoweringContext, node: Node, role: int) -> int:
     """The last piece after `=`, before any cascade."""
     pieces = [child for child in children(node) if child.type != "cascade_section"]
     is_set = any(child.type == "=" for child in node.children)
     return reader.value(pieces[-1]) if is_set and pieces else UNKNOWN
 
 
-def _named_type(reader: Reader, node: Node) -> int:
+def _named_type(reader: LoweringContext, node: Node) -> int:
     if reader.text(node) == "dynamic":
         return UNKNOWN
     return reader.table.instance(_name(reader, node, TYPE | VALUE))
 
 
-def _declared_type(reader: Reader, node: Node) -> int:
+def _declared_type(reader: LoweringContext, node: Node) -> int:
     """The type that stands before a name, or that the name of an enum is."""
     if node.parent and node.parent.type == "enum_declaration":
         return _named_type(reader, node)
@@ -87,29 +87,29 @@ def _declared_type(reader: Reader, node: Node) -> int:
     return reader.type(written) if written and written.type == "type_identifier" else UNKNOWN
 
 
-def _constructed(reader: Reader, signature: Node) -> int:
+def _constructed(reader: LoweringContext, signature: Node) -> int:
     names = children_of(signature, "identifier")
     return _named_type(reader, names[0]) if names else UNKNOWN
 
 
-def _constructor_name(reader: Reader, node: Node) -> tuple[str, str]:
+def _constructor_name(reader: LoweringContext, node: Node) -> tuple[str, str]:
     signature = next(child for child in children(node) if child.type in _CONSTRUCTORS)
     header = reader.text(signature).partition("(")[0].replace(".", " . ").split() or [""]
     return header[-1], header[-1] if "." in header else CONSTRUCTOR
 
 
-def _operator_name(reader: Reader, node: Node) -> tuple[str, str]:
+def _operator_name(reader: LoweringContext, node: Node) -> tuple[str, str]:
     label = "operator " + reader.text(node).partition("operator")[2].partition("(")[0].strip()
     return label, label
 
 
-def _read_extension(reader: Reader, extended: Node) -> None:
+def _read_extension(reader: LoweringContext, extended: Node) -> None:
     body = part(extended.parent or extended, "body")
     if body and (brace := body.child(0)):
         reader.bind(SELF, lambda: reader.type(extended), brace)
 
 
-def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in children(node):
         for one in children(child) if child.type == "optional_formal_parameters" else [child]:
             names = children_of(one, "identifier")

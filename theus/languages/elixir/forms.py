@@ -8,7 +8,14 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from theus.languages.elixir.lexicon import Imported, lexicon, local, module, module_name, remote
+from theus.languages.elixir.lexicon import (
+    ImportDirective,
+    lexicon,
+    local,
+    module,
+    module_name,
+    remote,
+)
 from theus.languages.elixir.shapes import (
     TYPESPECS,
     arguments,
@@ -19,7 +26,7 @@ from theus.languages.elixir.shapes import (
     pairs,
 )
 from theus.languages.readers import child_of, children, part
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -39,7 +46,7 @@ _DEFINERS = frozenset(
 )
 
 
-def read_call(reader: Reader, node: Node) -> None:
+def read_call(reader: LoweringContext, node: Node) -> None:
     known, word = lexicon(reader), form(reader, node)
     if node.id in known.spoken_for:
         return
@@ -57,11 +64,11 @@ def read_call(reader: Reader, node: Node) -> None:
         _refer(reader, target, known.captured.get(node.id, arity))
 
 
-def read_piped(reader: Reader, node: Node) -> None:
+def read_piped(reader: LoweringContext, node: Node) -> None:
     _refer(reader, node, 1)
 
 
-def read_alias(reader: Reader, node: Node) -> None:
+def read_alias(reader: LoweringContext, node: Node) -> None:
     known, parent = lexicon(reader), node.parent
     if parent and parent.type == "dot":
         if part(parent, "right") != node:
@@ -75,7 +82,7 @@ def read_alias(reader: Reader, node: Node) -> None:
         reader.refer(kind, partial(module, reader, name, node), node)
 
 
-def read_prefixed(reader: Reader, node: Node) -> None:
+def read_prefixed(reader: LoweringContext, node: Node) -> None:
     known, operand = lexicon(reader), part(node, "operand")
     if operand is None:
         return
@@ -96,7 +103,7 @@ def read_prefixed(reader: Reader, node: Node) -> None:
                 )
 
 
-def _read_capture(reader: Reader, operand: Node) -> None:
+def _read_capture(reader: LoweringContext, operand: Node) -> None:
     function, arity = part(operand, "left"), part(operand, "right")
     if operator(operand) != "/" or not function or not arity or not reader.text(arity).isdecimal():
         return
@@ -107,7 +114,7 @@ def _read_capture(reader: Reader, operand: Node) -> None:
         lexicon(reader).captured[function.id] = count
 
 
-def _refer(reader: Reader, target: Node, arity: int) -> None:
+def _refer(reader: LoweringContext, target: Node, arity: int) -> None:
     is_type = bool(lexicon(reader).typespecs.at(target))
     kind, prefix = ("type", "type ") if is_type else ("call", "")
     if target.type == "identifier":
@@ -119,13 +126,13 @@ def _refer(reader: Reader, target: Node, arity: int) -> None:
             reader.refer(kind, remote(reader, owner, f"{prefix}{name}/{arity}", target), target)
 
 
-def _note_base(reader: Reader, node: Node) -> str:
+def _note_base(reader: LoweringContext, node: Node) -> str:
     known = lexicon(reader)
     known.spoken_for.add(node.id)
     return known.names.setdefault(node.id, module_name(reader, node))
 
 
-def _read_module(reader: Reader, node: Node, written: Node, word: str) -> None:
+def _read_module(reader: LoweringContext, node: Node, written: Node, word: str) -> None:
     known, name = lexicon(reader), reader.text(written)
     known.spoken_for.add(written.id)
     outer = next((name for name, _ in known.modules.at(node)), "")
@@ -143,7 +150,7 @@ def _read_module(reader: Reader, node: Node, written: Node, word: str) -> None:
     known.modules.add(body.start_byte, node.end_byte, (name, node))
 
 
-def _read_directive(reader: Reader, node: Node, written: Node, word: str) -> None:
+def _read_directive(reader: LoweringContext, node: Node, written: Node, word: str) -> None:
     known, names = lexicon(reader), [module_name(reader, written)]
     known.spoken_for.add(written.id)
     if written.type == "dot" and (group := child_of(written, "tuple")):
@@ -160,24 +167,24 @@ def _read_directive(reader: Reader, node: Node, written: Node, word: str) -> Non
             known.aliases[name.rpartition(".")[2]].add(start, end, name)
         elif word == "import":
             only, excepted = (_listed(reader, node, key) for key in ("only", "except"))
-            known.imports.add(start, end, Imported(name, only, excepted or frozenset()))
+            known.imports.add(start, end, ImportDirective(name, only, excepted or frozenset()))
         elif word == "use":
             reader.refer("call", partial(_using, reader, name, node), written)
 
 
-def _using(reader: Reader, name: str, at: Node) -> int:
+def _using(reader: LoweringContext, name: str, at: Node) -> int:
     """Another macro often writes `__using__`, and then the module stands for it."""
     return reader.table.either(remote(reader, name, "__using__/1", at)(), module(reader, name, at))
 
 
-def _listed(reader: Reader, call: Node, key: str) -> frozenset[str] | None:
+def _listed(reader: LoweringContext, call: Node, key: str) -> frozenset[str] | None:
     given = option(reader, call, key)
     if given is None or given.type != "list":
         return None
     return frozenset(f"{name}/{reader.text(arity)}" for name, arity in pairs(reader, [given]))
 
 
-def _read_definition(reader: Reader, node: Node, word: str) -> None:
+def _read_definition(reader: LoweringContext, node: Node, word: str) -> None:
     known, found = lexicon(reader), head(reader, node)
     known.spoken_for.add(found.node.id)
     whole = f"{found.name}/{found.arity}"

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from theus.languages.readers import part
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.expressions import ANY_ROLE, OUTSIDE, TYPE
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Stretches(Generic[T]):
         return [value for start, _, value in reversed(self._open) if start <= position]
 
 
-class Imported(NamedTuple):
+class ImportDirective(NamedTuple):
     module: str
     only: frozenset[str] | None
     excepted: frozenset[str]
@@ -46,7 +46,7 @@ class Lexicon:
     def __init__(self) -> None:
         self.modules = Stretches[tuple[str, "Node"]]()
         self.aliases: dict[str, Stretches[str]] = defaultdict(Stretches)
-        self.imports = Stretches[Imported]()
+        self.imports = Stretches[ImportDirective]()
         self.typespecs = Stretches[bool]()
         # By node id: the full names of the modules defined here, and of those referred to.
         self.names: dict[int, str] = {}
@@ -56,14 +56,14 @@ class Lexicon:
         self.captured: dict[int, int] = {}
 
 
-_FILES: WeakKeyDictionary[Reader, Lexicon] = WeakKeyDictionary()
+_FILES: WeakKeyDictionary[LoweringContext, Lexicon] = WeakKeyDictionary()
 
 
-def lexicon(reader: Reader) -> Lexicon:
+def lexicon(reader: LoweringContext) -> Lexicon:
     return _FILES.get(reader) or _FILES.setdefault(reader, Lexicon())
 
 
-def module_name(reader: Reader, node: Node | None) -> str:
+def module_name(reader: LoweringContext, node: Node | None) -> str:
     """The full name of the module that a node spells, or "" if it spells none."""
     if node is None:
         return ""
@@ -83,15 +83,17 @@ def module_name(reader: Reader, node: Node | None) -> str:
     return next(iter(known.aliases[first].at(node)), first) + dot + rest
 
 
-def module(reader: Reader, name: str, at: Node) -> int:
+def module(reader: LoweringContext, name: str, at: Node) -> int:
     return reader.name(name, at, TYPE)
 
 
-def remote(reader: Reader, owner: str, name: str, at: Node) -> Callable[[], int]:
+def remote(reader: LoweringContext, owner: str, name: str, at: Node) -> Callable[[], int]:
     return lambda: reader.table.member(module(reader, owner, at), name, ANY_ROLE)
 
 
-def local(reader: Reader, name: str, at: Node, *, imported: bool = True) -> Callable[[], int]:
+def local(
+    reader: LoweringContext, name: str, at: Node, *, imported: bool = True
+) -> Callable[[], int]:
     """A name without a module: the innermost module's own, or else an imported one."""
     known, table = lexicon(reader), reader.table
     homes = [node for _, node in known.modules.at(at)[:1]]

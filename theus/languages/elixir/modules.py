@@ -1,11 +1,11 @@
 """Which dependency holds a module. The repository's own modules are found by their names."""
 
 from theus.languages.elixir.manifests import read_mix
-from theus.languages.modules import Module, ModuleRules, Workspace, packages_in
+from theus.languages.modules import Module, ModuleRules, Vfs, packages_in
 
 
 class ElixirModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         """By convention, `Phoenix.LiveView.Socket` is in `phoenix_live_view`, or else `phoenix`."""
         declared, words = workspace.cached(_declared), module.lstrip(":").lower().split(".")
         for count in range(len(words), 0, -1):
@@ -14,6 +14,6 @@ class ElixirModules(ModuleRules):
         return Module()
 
 
-def _declared(workspace: Workspace) -> dict[str, str]:
+def _declared(workspace: Vfs) -> dict[str, str]:
     packages = packages_in(workspace, [("mix.exs", read_mix)])
     return {package.removeprefix("hex/").replace("_", ""): package for package in packages}

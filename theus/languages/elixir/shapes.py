@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from theus.languages.readers import child_of, children, part
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,7 +27,7 @@ def operator(node: Node | None) -> str:
     return found.type if found else ""
 
 
-def form(reader: Reader, call: Node | None) -> str:
+def form(reader: LoweringContext, call: Node | None) -> str:
     """The name that a call without a module is made by."""
     target = part(call, "target") if call else None
     return reader.text(target) if target and target.type == "identifier" else ""
@@ -37,7 +37,7 @@ def arguments(call: Node) -> list[Node]:
     return children(child_of(call, "arguments"))
 
 
-def pairs(reader: Reader, nodes: list[Node]) -> list[tuple[str, Node]]:
+def pairs(reader: LoweringContext, nodes: list[Node]) -> list[tuple[str, Node]]:
     """The keyword list at the end of some arguments, or of a list."""
     if nodes and nodes[-1].type == "list":
         nodes = children(nodes[-1])
@@ -48,11 +48,11 @@ def pairs(reader: Reader, nodes: list[Node]) -> list[tuple[str, Node]]:
     ]
 
 
-def option(reader: Reader, call: Node, name: str) -> Node | None:
+def option(reader: LoweringContext, call: Node, name: str) -> Node | None:
     return dict(pairs(reader, arguments(call))).get(name)
 
 
-def head(reader: Reader, call: Node) -> Head:
+def head(reader: LoweringContext, call: Node) -> Head:
     """What a `def`, a `@type` or a `@callback` names, without its guard or its result."""
     node = next(iter(arguments(call)), call)
     while operator(node) in ("when", "::") and (left := part(node, "left")):

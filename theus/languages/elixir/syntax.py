@@ -10,7 +10,7 @@ from theus.languages.elixir import forms
 from theus.languages.elixir.lexicon import lexicon, module
 from theus.languages.elixir.shapes import TYPESPECS, arguments, form, head, operator
 from theus.languages.readers import child_of, children, part
-from theus.languages.syntax import Reader, Syntax
+from theus.languages.syntax import LoweringContext, Syntax
 from theus.model.expressions import ANY_ROLE, OUTSIDE
 
 if TYPE_CHECKING:
@@ -21,33 +21,33 @@ _PADDING = re.compile(r"(?<=[(\[{])\s+|\s+(?=[)\]}])")
 _MAX_ATTRIBUTES = 20
 
 
-def _base(reader: Reader, node: Node) -> int:
+def _base(reader: LoweringContext, node: Node) -> int:
     name = lexicon(reader).names.get(node.id)
     return reader.table.instance(module(reader, name, node)) if name else OUTSIDE
 
 
-def _name_module(reader: Reader, node: Node) -> tuple[str, str]:
+def _name_module(reader: LoweringContext, node: Node) -> tuple[str, str]:
     """A nested module is labelled as it is written, since its key holds the outer one's name."""
     full = lexicon(reader).names.get(node.id, "")
     written = reader.text(arguments(node)[0]).removeprefix("__MODULE__.")
     return full if form(reader, node) == "defimpl" else written, full
 
 
-def _name_function(reader: Reader, node: Node, prefix: str = "") -> tuple[str, str]:
+def _name_function(reader: LoweringContext, node: Node, prefix: str = "") -> tuple[str, str]:
     found = head(reader, part(node, "operand") or node)
     return found.name, f"{prefix}{found.name}/{found.arity}"
 
 
-def _name_attribute(reader: Reader, node: Node) -> tuple[str, str]:
+def _name_attribute(reader: LoweringContext, node: Node) -> tuple[str, str]:
     name = "@" + form(reader, part(node, "operand"))
     return name, name
 
 
-def _name_test(reader: Reader, node: Node) -> tuple[str, str]:
+def _name_test(reader: LoweringContext, node: Node) -> tuple[str, str]:
     return " ".join([form(reader, node), *reader.text(arguments(node)[0]).strip('"').split()]), ""
 
 
-def _describe(reader: Reader, node: Node) -> tuple[str, str]:
+def _describe(reader: LoweringContext, node: Node) -> tuple[str, str]:
     word = form(reader, node)
     if word in _MODULES:
         body = children(child_of(node, "do_block"))
@@ -62,7 +62,7 @@ def _describe(reader: Reader, node: Node) -> tuple[str, str]:
     return _PADDING.sub("", f"{word} {', '.join(map(reader.text, given))}"), doc
 
 
-def _doc_above(reader: Reader, node: Node) -> str:
+def _doc_above(reader: LoweringContext, node: Node) -> str:
     word = form(reader, part(node, "operand"))
     if word and word not in TYPESPECS:
         return ""
@@ -80,7 +80,7 @@ def _doc_above(reader: Reader, node: Node) -> str:
     return ""
 
 
-def _doc(reader: Reader, node: Node, attribute: str) -> str:
+def _doc(reader: LoweringContext, node: Node, attribute: str) -> str:
     call = part(node, "operand") if operator(node) == "@" else None
     given = arguments(call) if call and form(reader, call) == attribute else []
     if not given or given[0].type not in ("string", "sigil"):

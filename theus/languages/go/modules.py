@@ -2,7 +2,7 @@
 
 from theus.languages.folders import child, is_within, joined, parent
 from theus.languages.go.manifests import directives
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, folder_with
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, folder_with
 
 
 def namespace_of(path: str, package: str) -> str:
@@ -12,14 +12,14 @@ def namespace_of(path: str, package: str) -> str:
 
 
 class GoModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         if module.startswith("."):
             return _package(workspace, joined(parent(importer), module))
         home = workspace.cached(folder_with, parent(importer), "go.mod")
         return workspace.cached(_locate, home, module)
 
 
-def _locate(workspace: Workspace, home: str | None, module: str) -> Module | None:
+def _locate(workspace: Vfs, home: str | None, module: str) -> Module | None:
     roots = workspace.cached(_roots, home)
     for name in sorted((name for name in roots if is_within(module, name)), key=len, reverse=True):
         if found := _package(workspace, joined(roots[name], "." + module[len(name) :])):
@@ -36,7 +36,7 @@ def _locate(workspace: Workspace, home: str | None, module: str) -> Module | Non
     return Module(package="go/" + max(names, key=len, default="/".join(module.split("/")[:3])))
 
 
-def _roots(workspace: Workspace, home: str | None) -> dict[str, str]:
+def _roots(workspace: Vfs, home: str | None) -> dict[str, str]:
     """The folder of each module path. Later sources outrank earlier ones."""
     roots: dict[str, str] = {}
     folders = [parent(path) for path in workspace.named("go.mod")][::-1]
@@ -56,11 +56,11 @@ def _roots(workspace: Workspace, home: str | None) -> dict[str, str]:
     return roots
 
 
-def _module_path(workspace: Workspace, folder: str) -> str:
+def _module_path(workspace: Vfs, folder: str) -> str:
     found = directives(workspace.text(child(folder, "go.mod")) or "", "module")
     return next((words[0] for words, _ in found), "")
 
 
-def _package(workspace: Workspace, folder: str | None) -> Module | None:
+def _package(workspace: Vfs, folder: str | None) -> Module | None:
     is_known = folder is not None and workspace.has_namespace(f"/{folder}")
     return Module(namespace=f"/{folder}") if is_known else None

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.go.modules import namespace_of
 from theus.languages.readers import children, part, unquoted
-from theus.languages.syntax import Parameter, Reader, Steps, Syntax
+from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax
 from theus.model.expressions import ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _DECORATION = re.compile(r"^go[-.]|[-.]go$")
 _COMMA_OK = frozenset({"index_expression", "type_assertion_expression", "unary_expression"})
 
 
-def _read_import(reader: Reader, node: Node) -> None:
+def _read_import(reader: LoweringContext, node: Node) -> None:
     written, given = part(node, "path"), part(node, "name")
     path = unquoted(reader.text(written)) if written else ""
     module = reader.table.module(path)
@@ -41,11 +41,11 @@ def _read_import(reader: Reader, node: Node) -> None:
             reader.alias(name, module, node)
 
 
-def _read_embedded(reader: Reader, node: Node) -> None:
+def _read_embedded(reader: LoweringContext, node: Node) -> None:
     reader.field(reader.text(node).partition("[")[0].rpartition(".")[2], node, node)
 
 
-def _read_type_switch(reader: Reader, node: Node) -> None:
+def _read_type_switch(reader: LoweringContext, node: Node) -> None:
     alias, value = part(node, "alias"), part(node, "value")
     if alias is None or value is None:
         return
@@ -56,14 +56,14 @@ def _read_type_switch(reader: Reader, node: Node) -> None:
             reader.bind(reader.text(alias), partial(reader.type, types[0]), types[0])
 
 
-def _call(reader: Reader, node: Node, role: int) -> int:
+def _call(reader: LoweringContext, node: Node, role: int) -> int:
     callee, arguments = part(node, "function"), part(node, "arguments")
     name = reader.text(callee) if callee and callee.type == "identifier" else ""
     first = part(arguments, 0) if arguments and name in ("new", "make", "append") else None
     return reader.table.held(reader.value(first)) if name == "append" else reader.type(first)
 
 
-def _expressions(reader: Reader, node: Node, role: int) -> int:
+def _expressions(reader: LoweringContext, node: Node, role: int) -> int:
     items = children(node)
     if len(items) == 1:
         left = part(node.parent, "left") if node.parent and items[0].type in _COMMA_OK else None
@@ -72,19 +72,19 @@ def _expressions(reader: Reader, node: Node, role: int) -> int:
     return reader.table.tuple([reader.value(item) for item in items])
 
 
-def _unary(reader: Reader, node: Node, role: int) -> int:
+def _unary(reader: LoweringContext, node: Node, role: int) -> int:
     operator, value = part(node, "operator"), reader.value(part(node, "operand"))
     received = operator is not None and operator.type == "<-"
     return reader.table.held(reader.table.member(value, ELEMENT) if received else value)
 
 
-def _index(reader: Reader, node: Node, role: int) -> int:
+def _index(reader: LoweringContext, node: Node, role: int) -> int:
     table, owner = reader.table, reader.value(part(node, "operand"), role)
     # A function that is indexed is given its type argument.
     return owner if role != VALUE else table.held(table.member(owner, INDEXED))
 
 
-def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in children(node):
         variadic = child.type == "variadic_parameter_declaration"
         names: list[Node | None] = [*child.children_by_field_name("name")]
@@ -93,24 +93,24 @@ def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
             yield Parameter(name, part(child, "type"), variadic=variadic, via=via)
 
 
-def _results(reader: Reader, node: Node) -> int:
+def _results(reader: LoweringContext, node: Node) -> int:
     types = [reader.type(parameter.type) for parameter in _parameters(reader, node)]
     return types[0] if len(types) == 1 else reader.table.tuple(types)
 
 
-def _function_type(reader: Reader, node: Node) -> int:
+def _function_type(reader: LoweringContext, node: Node) -> int:
     taken = part(node, "parameters")
     types = [reader.type(one.type) for one in _parameters(reader, taken)] if taken else []
     return reader.table.function(reader.type(part(node, "result")), types)
 
 
-def _patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
+def _patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     names = children(node)
     for position, name in enumerate(names):
         yield name, (position,) if len(names) > 1 else ()
 
 
-def _qualified(reader: Reader, node: Node) -> int:
+def _qualified(reader: LoweringContext, node: Node) -> int:
     package, name = part(node, "package"), part(node, "name")
     if package is None or name is None:
         return UNKNOWN
@@ -118,7 +118,7 @@ def _qualified(reader: Reader, node: Node) -> int:
     return reader.table.instance(reader.table.member(module, reader.text(name), TYPE))
 
 
-def _named(reader: Reader, node: Node) -> int:
+def _named(reader: LoweringContext, node: Node) -> int:
     return UNKNOWN if reader.text(node) == "any" else readers.named_type(reader, node)
 
 

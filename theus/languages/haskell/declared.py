@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import children, part
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -25,7 +25,7 @@ def type_name(name: str) -> str:
     return f"type {name}"
 
 
-def declared_names(reader: Reader, node: Node) -> Iterator[tuple[str, str]]:
+def declared_names(reader: LoweringContext, node: Node) -> Iterator[tuple[str, str]]:
     """Each name, with the type or class that it is a member of, or ""."""
     if node.type in ("foreign_import", "pattern_synonym"):
         inner = children(node)[-1:]
@@ -47,7 +47,7 @@ def declared_names(reader: Reader, node: Node) -> Iterator[tuple[str, str]]:
                     yield type_name(own) if member.type in _TYPES else own, type_name(name)
 
 
-def given_names(reader: Reader, node: Node) -> list[str]:
+def given_names(reader: LoweringContext, node: Node) -> list[str]:
     if node.type not in _NAMED:
         return []
     found = node.children_by_field_name("name") or children(part(node, "names"))

@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 
 from theus.languages.haskell.declared import declared_names, type_name
 from theus.languages.readers import children, part
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.declarations import WILDCARD
 from theus.model.expressions import ANY_ROLE, OUTSIDE
 
@@ -42,10 +42,10 @@ class _Names:
     imported: dict[tuple[str, str], int] = field(default_factory=dict)
 
 
-_FILES: WeakKeyDictionary[Reader, _Names] = WeakKeyDictionary()
+_FILES: WeakKeyDictionary[LoweringContext, _Names] = WeakKeyDictionary()
 
 
-def read_module(reader: Reader, root: Node) -> None:
+def read_module(reader: LoweringContext, root: Node) -> None:
     if root.parent:
         return
     names = _FILES[reader] = _Names()
@@ -72,7 +72,7 @@ def read_module(reader: Reader, root: Node) -> None:
                 reader.export(name, partial(top_level, reader, qualifier, name, root))
 
 
-def meaning(reader: Reader, written: str, at: Node, *, is_type: bool = False) -> int:
+def meaning(reader: LoweringContext, written: str, at: Node, *, is_type: bool = False) -> int:
     """What a name, perhaps qualified, means at a place."""
     qualifier, name = _split(written)
     name = type_name(name) if is_type else name
@@ -81,7 +81,7 @@ def meaning(reader: Reader, written: str, at: Node, *, is_type: bool = False) ->
     return top_level(reader, qualifier, name, None) or _own(reader, name, at)
 
 
-def top_level(reader: Reader, qualifier: str, name: str, root: Node | None) -> int:
+def top_level(reader: LoweringContext, qualifier: str, name: str, root: Node | None) -> int:
     """Without `root`, a name that the module itself defines comes to nothing."""
     names, table = _FILES.get(reader) or _Names(), reader.table
     if qualifier in ("", names.module) and name in names.own:
@@ -98,18 +98,18 @@ def top_level(reader: Reader, qualifier: str, name: str, root: Node | None) -> i
     return names.imported[qualifier, name]
 
 
-def _bound(reader: Reader, name: str, at: Node) -> int:
+def _bound(reader: LoweringContext, name: str, at: Node) -> int:
     found = reader.name(name, at, ANY_ROLE)
     return found if reader.table.is_bound(found) else 0
 
 
-def _own(reader: Reader, name: str, at: Node) -> int:
+def _own(reader: LoweringContext, name: str, at: Node) -> int:
     if owner := _FILES[reader].own[name]:
         return reader.table.member(_bound(reader, owner, at), name, ANY_ROLE) or OUTSIDE
     return _bound(reader, name, at) or OUTSIDE
 
 
-def _read_import(reader: Reader, names: _Names, node: Node) -> None:
+def _read_import(reader: LoweringContext, names: _Names, node: Node) -> None:
     written, package = _text(reader, node, "module"), _text(reader, node, "package").strip('"')
     module = reader.table.module(f"{package}:{written}" if package else written)
     reader.depend(module, node)
@@ -132,7 +132,7 @@ def _read_import(reader: Reader, names: _Names, node: Node) -> None:
         names.imports[""].append(one)
 
 
-def _entry_names(reader: Reader, entry: Node) -> Iterator[tuple[str, str]]:
+def _entry_names(reader: LoweringContext, entry: Node) -> Iterator[tuple[str, str]]:
     """The qualifiers and names in one entry of a list. `..` is the wildcard."""
     head = part(entry, "variable") or part(entry, "type") or part(entry, "operator")
     if head is None:
@@ -145,7 +145,7 @@ def _entry_names(reader: Reader, entry: Node) -> Iterator[tuple[str, str]]:
         yield qualifier, WILDCARD if member.type == "all_names" else _split(reader.text(member))[1]
 
 
-def _export_module(reader: Reader, names: _Names, module: str, root: Node) -> None:
+def _export_module(reader: LoweringContext, names: _Names, module: str, root: Node) -> None:
     for name in names.own if module == names.module else ():
         reader.export(name, partial(_own, reader, name, root))
     for one in names.imports.get(module, ()):
@@ -172,6 +172,6 @@ def _split(written: str) -> tuple[str, str]:
     return ".".join(qualifiers), name
 
 
-def _text(reader: Reader, node: Node, which: str) -> str:
+def _text(reader: LoweringContext, node: Node, which: str) -> str:
     found = part(node, which)
     return reader.text(found) if found else ""

@@ -3,7 +3,7 @@
 import re
 
 from theus.languages.folders import shared_depth
-from theus.languages.modules import Module, ModuleRules, Workspace
+from theus.languages.modules import Module, ModuleRules, Vfs
 
 _SUFFIXES = (".hs", ".hsc", ".lhs")
 # A module does not say which package it is from. These are the widely used ones.
@@ -31,7 +31,7 @@ _PACKAGES = {
 
 
 class HaskellModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         package, _, name = module.rpartition(":")
         rivals = [path for path in workspace.cached(_files, name) if path != importer]
         if package not in ("", "this"):
@@ -44,7 +44,7 @@ class HaskellModules(ModuleRules):
         return Module(package=f"hackage/{package}") if package not in ("", "this") else None
 
 
-def _files(workspace: Workspace, module: str) -> list[str]:
+def _files(workspace: Vfs, module: str) -> list[str]:
     found = []
     for suffix in _SUFFIXES:
         tail = "/" + module.replace(".", "/") + suffix

@@ -10,7 +10,7 @@ from theus.languages.haskell.declared import given_names, type_name
 from theus.languages.haskell.imports import meaning, read_module
 from theus.languages.haskell.preprocessor import without_directives, without_prose
 from theus.languages.readers import child_of, children, part
-from theus.languages.syntax import Reader, Syntax
+from theus.languages.syntax import LoweringContext, Syntax
 from theus.model.expressions import ANY_ROLE, OUTSIDE
 
 if TYPE_CHECKING:
@@ -26,16 +26,16 @@ _MAX_PATTERN_DEPTH = 50
 _MAX_DOC_NEIGHBOURS = 10
 
 
-def _value(reader: Reader, node: Node, role: int) -> int:
+def _value(reader: LoweringContext, node: Node, role: int) -> int:
     return meaning(reader, reader.text(node), node)
 
 
-def _type(reader: Reader, node: Node) -> int:
+def _type(reader: LoweringContext, node: Node) -> int:
     found = meaning(reader, reader.text(node), node, is_type=True)
     return reader.table.instance(found)
 
 
-def _read_variable(reader: Reader, node: Node) -> None:
+def _read_variable(reader: LoweringContext, node: Node) -> None:
     name, binder = reader.text(node), node
     for _ in range(_MAX_PATTERN_DEPTH):
         if binder.type in _BINDERS or not (binder := binder.parent or binder).parent:
@@ -58,12 +58,12 @@ def _is_qualifier(node: Node | None) -> bool:
     return bool(node and node.parent and node.parent.type == "qualifiers")
 
 
-def _name_type(reader: Reader, node: Node) -> tuple[str, str]:
+def _name_type(reader: LoweringContext, node: Node) -> tuple[str, str]:
     name = "".join(given_names(reader, node)[:1])
     return name, type_name(name)
 
 
-def _name_instance(reader: Reader, node: Node) -> tuple[str, str]:
+def _name_instance(reader: LoweringContext, node: Node) -> tuple[str, str]:
     """Such as `Show Tree`: a qualifier or a type's arguments would only lengthen it."""
     words = []
     for head in (part(node, "name"), *children(part(node, "patterns"))):
@@ -73,14 +73,14 @@ def _name_instance(reader: Reader, node: Node) -> tuple[str, str]:
     return " ".join(words), ""
 
 
-def _describe(reader: Reader, node: Node) -> tuple[str, str]:
+def _describe(reader: LoweringContext, node: Node) -> tuple[str, str]:
     text = reader.text(node)
     if body := next((child for child in node.children if child.type in _BODIES), None):
         text = text.encode()[: body.start_byte - node.start_byte].decode()
     return _COMMENT.sub("", text).strip(), _haddock(reader, node) or _haddock_after(reader, node)
 
 
-def _haddock(reader: Reader, node: Node) -> str:
+def _haddock(reader: LoweringContext, node: Node) -> str:
     """Blank lines and pragmas may lie between a `-- |` comment and what it documents."""
     before = node
     for _ in range(_MAX_DOC_NEIGHBOURS):
@@ -98,7 +98,7 @@ def _haddock(reader: Reader, node: Node) -> str:
     return _MARKERS.sub("", text) if "|" in text[:5] else ""
 
 
-def _haddock_after(reader: Reader, node: Node) -> str:
+def _haddock_after(reader: LoweringContext, node: Node) -> str:
     """A `-- ^` comment documents the field or the constructor before it."""
     if node.type not in ("field", "data_constructor"):
         return ""
@@ -110,7 +110,7 @@ def _haddock_after(reader: Reader, node: Node) -> str:
     return _MARKERS.sub("", text) if "^" in text[:5] else ""
 
 
-def _module_doc(reader: Reader, node: Node) -> str:
+def _module_doc(reader: LoweringContext, node: Node) -> str:
     header = child_of(node, "header")
     return _haddock(reader, header) if header else ""
 

@@ -3,7 +3,7 @@
 import re
 
 from theus.languages.java.manifests import READERS
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, packages_in
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, packages_in
 from theus.languages.spec import ManifestReader
 
 Manifests = tuple[tuple[str, ManifestReader], ...]
@@ -13,13 +13,13 @@ class JavaModules(ModuleRules):
     # The build files that another language of the family adds, by name.
     other_manifests: Manifests = ()
 
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         if workspace.has_namespace(module):
             return Module(namespace=module)
         return workspace.cached(_dependency, module, self.other_manifests)
 
 
-def _dependency(workspace: Workspace, package: str, others: Manifests) -> Module:
+def _dependency(workspace: Vfs, package: str, others: Manifests) -> Module:
     """Nothing ties a package to an artifact but their names: the one most alike is taken."""
     words = package.split(".")
     if words[0] in ("java", "jdk", "sun", "kotlin", "scala"):
@@ -36,5 +36,5 @@ def _dependency(workspace: Workspace, package: str, others: Manifests) -> Module
     return Module(package=best)
 
 
-def _declared(workspace: Workspace, others: Manifests) -> list[str]:
+def _declared(workspace: Vfs, others: Manifests) -> list[str]:
     return sorted(set(packages_in(workspace, (*READERS.items(), *others))))

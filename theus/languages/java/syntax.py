@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.readers import children, part
-from theus.languages.syntax import Parameter, Reader, Syntax
+from theus.languages.syntax import LoweringContext, Parameter, Syntax
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, OUTSIDE, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _PRIMITIVES = ("integral_type", "floating_point_type", "boolean_type", "void_typ
 _NUMBERS = ("decimal_integer_literal", "hex_integer_literal", "decimal_floating_point_literal")
 
 
-def import_name(reader: Reader, dotted: list[str], at: Node) -> int:
+def import_name(reader: LoweringContext, dotted: list[str], at: Node) -> int:
     """Record an import of a package, a class or a member, and return what it names."""
     table = reader.table
     # By convention a class starts with a capital, and the package is what comes before it.
@@ -29,7 +29,7 @@ def import_name(reader: Reader, dotted: list[str], at: Node) -> int:
     return target
 
 
-def _read_import(reader: Reader, node: Node) -> None:
+def _read_import(reader: LoweringContext, node: Node) -> None:
     parts = children(node)
     if not parts or node.has_error:
         return
@@ -42,41 +42,41 @@ def _read_import(reader: Reader, node: Node) -> None:
         reader.alias(dotted[-1], target, node, ANY_ROLE if is_static else TYPE | VALUE)
 
 
-def _read_method_reference(reader: Reader, node: Node) -> None:
+def _read_method_reference(reader: LoweringContext, node: Node) -> None:
     reader.refer("use", lambda: _method_reference(reader, node, VALUE), node)
 
 
-def _method_reference(reader: Reader, node: Node, role: int) -> int:
+def _method_reference(reader: LoweringContext, node: Node, role: int) -> int:
     owner, name = part(node, 0), node.children[-1]
     value = reader.value(owner) or reader.table.class_of(reader.type(owner))
     return value if name.type == "new" else reader.table.member(value, reader.text(name), CALLED)
 
 
-def _field(reader: Reader, node: Node, role: int) -> int:
+def _field(reader: LoweringContext, node: Node, role: int) -> int:
     owner, name = part(node, "object"), part(node, "field")
     if name and name.type == "this":
         return reader.type(owner)
     return reader.table.member(reader.value(owner), reader.text(name), role) if name else UNKNOWN
 
 
-def _element(reader: Reader, node: Node, role: int) -> int:
+def _element(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.table.held(reader.table.member(reader.value(part(node, "array")), ELEMENT))
 
 
-def _new_array(reader: Reader, node: Node, role: int) -> int:
+def _new_array(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.table.builtin("Array", reader.type(part(node, "type")))
 
 
-def _class_literal(reader: Reader, node: Node, role: int) -> int:
+def _class_literal(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.table.builtin("Class", reader.type(part(node, 0)))
 
 
-def _named(reader: Reader, node: Node) -> int:
+def _named(reader: LoweringContext, node: Node) -> int:
     """`var` names no type, so the value decides."""
     return UNKNOWN if reader.text(node) == "var" else readers.named_type(reader, node)
 
 
-def _array(reader: Reader, node: Node) -> int:
+def _array(reader: LoweringContext, node: Node) -> int:
     """The brackets follow the element's type, or else a variable's name."""
     typed = node.parent if node.type == "variable_declarator" and node.parent else node
     value = reader.type(part(node, "element") or part(typed, "type"))
@@ -86,7 +86,7 @@ def _array(reader: Reader, node: Node) -> int:
     return value
 
 
-def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in [node] if node.type == "identifier" else children(node):
         if child.type == "identifier":
             yield Parameter(child)

@@ -17,7 +17,7 @@ from theus.languages.javascript.files import (
 from theus.languages.javascript.settings import best_match, mapping, strings
 from theus.languages.javascript.tsconfig import configs_for
 from theus.languages.javascript.workspaces import manifest_at
-from theus.languages.modules import Workspace
+from theus.languages.modules import Vfs
 
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
 # Conditions that pick a variant for one platform; the general entry is preferred.
@@ -33,7 +33,7 @@ _SOURCE_FOLDERS = ("src", "source", "lib", "")
 _BUILT_DEPTH = 3
 
 
-def entry(workspace: Workspace, package: str, inner: str) -> str | None:
+def entry(workspace: Vfs, package: str, inner: str) -> str | None:
     """The file for `<name>/<inner>`, or for the package itself if `inner` is empty."""
     manifest = manifest_at(workspace, package)
     exports = manifest.get("exports")
@@ -66,7 +66,7 @@ def targets(value: object, star: str) -> list[str]:
     return found
 
 
-def best_file(workspace: Workspace, package: str, written: list[str]) -> str | None:
+def best_file(workspace: Vfs, package: str, written: list[str]) -> str | None:
     """The best file among a manifest's targets: source, else built code, else declarations."""
     paths = [path for target in written if (path := joined(package, target)) is not None]
     present = []
@@ -82,7 +82,7 @@ def best_file(workspace: Workspace, package: str, written: list[str]) -> str | N
     return min(present, key=_is_declaration, default=None)
 
 
-def source_of(workspace: Workspace, package: str, built: str) -> str | None:
+def source_of(workspace: Vfs, package: str, built: str) -> str | None:
     """The file that a path in a package's output folder is built from."""
     if not is_within(built, package):
         return None
@@ -98,7 +98,7 @@ def _is_declaration(path: str) -> bool:
     return dialect_of(path) is Dialect.DECLARATION
 
 
-def _unbuilt(workspace: Workspace, package: str, stem: str, may_be_folder: bool) -> Iterator[str]:
+def _unbuilt(workspace: Vfs, package: str, stem: str, may_be_folder: bool) -> Iterator[str]:
     for config in workspace.cached(configs_for, package):
         if config.out_dir and config.out_dir != package and is_within(stem, config.out_dir):
             root = child(package, "src") if config.root_dir is None else config.root_dir

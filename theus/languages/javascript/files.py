@@ -7,7 +7,7 @@ itself a declaration file.
 from enum import Enum
 
 from theus.languages.folders import child
-from theus.languages.modules import Workspace
+from theus.languages.modules import Vfs
 
 _TYPED = (".ts", ".tsx", ".mts", ".cts")
 _UNTYPED = (".js", ".jsx", ".mjs", ".cjs")
@@ -42,7 +42,7 @@ def without_suffix(path: str) -> str:
     return path
 
 
-def file_at(workspace: Workspace, path: str, dialect: Dialect) -> str | None:
+def file_at(workspace: Vfs, path: str, dialect: Dialect) -> str | None:
     """The file with this path, give or take its suffix."""
     if not path:
         return None
@@ -56,11 +56,11 @@ def file_at(workspace: Workspace, path: str, dialect: Dialect) -> str | None:
     return next(filter(workspace.is_file, options), None)
 
 
-def index_of(workspace: Workspace, folder: str, dialect: Dialect) -> str | None:
+def index_of(workspace: Vfs, folder: str, dialect: Dialect) -> str | None:
     if folder and not workspace.is_folder(folder):
         return None
     return file_at(workspace, child(folder, "index"), dialect)
 
 
-def file_or_index(workspace: Workspace, path: str, dialect: Dialect) -> str | None:
+def file_or_index(workspace: Vfs, path: str, dialect: Dialect) -> str | None:
     return file_at(workspace, path, dialect) or index_of(workspace, path, dialect)

@@ -21,7 +21,7 @@ from theus.languages.javascript.workspaces import (
     packages_above,
     split_specifier,
 )
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs
 
 _BUILT_IN_NAMES = """
     assert assert/strict async_hooks buffer bun child_process cluster console crypto dgram
@@ -40,7 +40,7 @@ _CONVENTIONS = {"@/": ("src", ""), "~/": ("src", "app", ""), "$lib/": ("src/lib"
 
 
 class JavaScriptModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         # Bundlers put loaders before a path and options after it.
         specifier = module.rpartition("!")[2].partition("?")[0]
         if specifier.startswith("npm:"):
@@ -55,7 +55,7 @@ class JavaScriptModules(ModuleRules):
         return workspace.cached(find, parent(importer), specifier, dialect_of(importer))
 
 
-def _relative(workspace: Workspace, folder: str, specifier: str, dialect: Dialect) -> Module | None:
+def _relative(workspace: Vfs, folder: str, specifier: str, dialect: Dialect) -> Module | None:
     path = joined(folder, specifier)
     if path is None:
         return None
@@ -63,7 +63,7 @@ def _relative(workspace: Workspace, folder: str, specifier: str, dialect: Dialec
     return _module(workspace.cached(_in_folder if names_folder else _at, path, dialect))
 
 
-def _bare(workspace: Workspace, folder: str, specifier: str, dialect: Dialect) -> Module | None:
+def _bare(workspace: Vfs, folder: str, specifier: str, dialect: Dialect) -> Module | None:
     configs = workspace.cached(configs_for, folder)
     paths = [path for config in configs for path in config.aliased(specifier)]
     bases = [config.base_url for config in configs if config.base_url is not None]
@@ -82,7 +82,7 @@ def _bare(workspace: Workspace, folder: str, specifier: str, dialect: Dialect) -
     return _package(workspace, folder, specifier, is_alias)
 
 
-def _package(workspace: Workspace, folder: str, specifier: str, is_alias: bool) -> Module | None:
+def _package(workspace: Vfs, folder: str, specifier: str, is_alias: bool) -> Module | None:
     if _SCHEME.match(specifier) or specifier in _RETIRED_BUILT_INS | _BUILT_INS:
         return OUTSIDE
     name, inner = split_specifier(specifier)
@@ -97,7 +97,7 @@ def _package(workspace: Workspace, folder: str, specifier: str, is_alias: bool) 
     return None if should_be_here else Module(package=package)
 
 
-def _private(workspace: Workspace, folder: str, specifier: str) -> Module | None:
+def _private(workspace: Vfs, folder: str, specifier: str) -> Module | None:
     """A `#name`, from the `imports` of the nearest manifest that has it."""
     for package in workspace.cached(packages_above, folder):
         if match := best_match(mapping(manifest_at(workspace, package).get("imports")), specifier):
@@ -108,9 +108,7 @@ def _private(workspace: Workspace, folder: str, specifier: str) -> Module | None
     return None
 
 
-def _by_convention(
-    workspace: Workspace, folder: str, specifier: str, dialect: Dialect
-) -> str | None:
+def _by_convention(workspace: Vfs, folder: str, specifier: str, dialect: Dialect) -> str | None:
     prefix, _, inner = specifier.partition("/")
     for source in _CONVENTIONS.get(prefix + "/", ()):
         path = joined(child(_nearest_package(workspace, folder), source), inner)
@@ -119,7 +117,7 @@ def _by_convention(
     return None
 
 
-def _at(workspace: Workspace, path: str, dialect: Dialect) -> str | None:
+def _at(workspace: Vfs, path: str, dialect: Dialect) -> str | None:
     return (
         file_at(workspace, path, dialect)
         or _in_folder(workspace, path, dialect)
@@ -127,7 +125,7 @@ def _at(workspace: Workspace, path: str, dialect: Dialect) -> str | None:
     )
 
 
-def _in_folder(workspace: Workspace, folder: str, dialect: Dialect) -> str | None:
+def _in_folder(workspace: Vfs, folder: str, dialect: Dialect) -> str | None:
     is_package = workspace.is_file(child(folder, "package.json"))
     if is_package and "main" in manifest_at(workspace, folder):
         return workspace.cached(entry, folder, "") or index_of(workspace, folder, dialect)
@@ -135,7 +133,7 @@ def _in_folder(workspace: Workspace, folder: str, dialect: Dialect) -> str | Non
     return found or (workspace.cached(entry, folder, "") if is_package else None)
 
 
-def _nearest_package(workspace: Workspace, folder: str) -> str:
+def _nearest_package(workspace: Vfs, folder: str) -> str:
     return next(iter(workspace.cached(packages_above, folder)), "")
 
 

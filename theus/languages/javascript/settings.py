@@ -7,7 +7,7 @@ import json
 import re
 from typing import Any
 
-from theus.languages.modules import Workspace
+from theus.languages.modules import Vfs
 
 Settings = dict[str, Any]
 
@@ -17,7 +17,7 @@ _COMMENT = re.compile(_STRING + r"|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
 
 
-def settings_at(workspace: Workspace, path: str) -> Settings:
+def settings_at(workspace: Vfs, path: str) -> Settings:
     return workspace.cached(_read, path)
 
 
@@ -45,7 +45,7 @@ def best_match(patterns: Settings, name: str) -> tuple[Any, str] | None:
     return patterns[pattern], name[start : len(name) - end]
 
 
-def _read(workspace: Workspace, path: str) -> Settings:
+def _read(workspace: Vfs, path: str) -> Settings:
     text = (workspace.text(path) or "{}").removeprefix("\ufeff")
     for noise in (_COMMENT, _TRAILING_COMMA):
         text = noise.sub(lambda found: found[1] or " ", text)

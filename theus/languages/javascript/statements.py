@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import Branch, children, narrow_to_class, outcomes, part, unquoted
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.declarations import WHOLE, WILDCARD
 from theus.model.expressions import ANY_ROLE, TYPE, VALUE
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement"})
 
 
-def read_import(reader: Reader, node: Node) -> None:
+def read_import(reader: LoweringContext, node: Node) -> None:
     clause = part(node, 0)
     required = clause if clause and clause.type == "import_require_clause" else None
     module = _source(reader, required or node)
@@ -34,7 +34,7 @@ def read_import(reader: Reader, node: Node) -> None:
                 reader.alias(local, _imported(reader, module, original), node)
 
 
-def read_export(reader: Reader, node: Node) -> None:
+def read_export(reader: LoweringContext, node: Node) -> None:
     """Exported declarations are seen by the engine. This reads every other form."""
     module, tokens = _source(reader, node), {child.type: child for child in node.children}
     if clause := tokens.get("export_clause"):
@@ -55,7 +55,7 @@ def read_export(reader: Reader, node: Node) -> None:
             reader.stand_for(value)
 
 
-def read_common_export(reader: Reader, node: Node) -> None:
+def read_common_export(reader: LoweringContext, node: Node) -> None:
     target, value = part(node, "left"), part(node, "right")
     if target and value:
         name = reader.text(target).removeprefix("module.").removeprefix("exports")[1:]
@@ -72,13 +72,13 @@ def read_common_export(reader: Reader, node: Node) -> None:
             reader.export(name or WHOLE, _later(reader, value))
 
 
-def read_instance_test(reader: Reader, node: Node) -> None:
+def read_instance_test(reader: LoweringContext, node: Node) -> None:
     name, tested = part(node, "left"), part(node, "right")
     if name and tested and name.type in ("identifier", "member_expression"):
         narrow_to_class(reader, name, tested, outcomes(node, _branches))
 
 
-def read_guard(reader: Reader, name: Node) -> None:
+def read_guard(reader: LoweringContext, name: Node) -> None:
     """A call in a condition may be to a function that says what its first argument is."""
     call = name.parent and name.parent.parent
 
@@ -99,11 +99,11 @@ def _branches(node: Node, condition: Node) -> Iterator[Branch]:
         yield block.end_byte, (around or node).end_byte, False
 
 
-def _later(reader: Reader, value: Node | None) -> partial[int]:
+def _later(reader: LoweringContext, value: Node | None) -> partial[int]:
     return partial(reader.value, value, ANY_ROLE)
 
 
-def _source(reader: Reader, node: Node) -> int:
+def _source(reader: LoweringContext, node: Node) -> int:
     source = part(node, "source")
     if source is None:
         return 0
@@ -112,13 +112,13 @@ def _source(reader: Reader, node: Node) -> int:
     return module
 
 
-def _imported(reader: Reader, module: int, name: str) -> int:
+def _imported(reader: LoweringContext, module: int, name: str) -> int:
     member = reader.table.member(module, name, ANY_ROLE)
     # A CommonJS module is its own default export.
     return reader.table.either(member, module) if name == "default" else member
 
 
-def _specifiers(reader: Reader, clause: Node) -> list[tuple[str, str]]:
+def _specifiers(reader: LoweringContext, clause: Node) -> list[tuple[str, str]]:
     """Each name, with the name that it is given."""
     return [
         (unquoted(reader.text(name)), unquoted(reader.text(part(specifier, "alias") or name)))

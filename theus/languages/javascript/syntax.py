@@ -12,7 +12,7 @@ from theus.languages.javascript import statements
 from theus.languages.javascript.rewriting import within_the_grammar
 from theus.languages.javascript.types import TYPES, awaited, parameter_nodes
 from theus.languages.readers import children, part, unquoted
-from theus.languages.syntax import Parameter, Reader, Steps, Syntax
+from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _KEYS = ("identifier", "member_expression")
 _plain_member = readers.member("object", "property")
 
 
-def _member(reader: Reader, node: Node, role: int) -> int:
+def _member(reader: LoweringContext, node: Node, role: int) -> int:
     owner, name = part(node, "object"), part(node, "property")
     if owner and owner.end_byte - owner.start_byte <= len("module.exports"):
         written = reader.text(owner)
@@ -35,7 +35,7 @@ def _member(reader: Reader, node: Node, role: int) -> int:
     return _plain_member(reader, node, role)
 
 
-def _subscript(reader: Reader, node: Node, role: int) -> int:
+def _subscript(reader: LoweringContext, node: Node, role: int) -> int:
     table, owner, index = reader.table, reader.value(part(node, "object")), part(node, "index")
     if index and index.type == "string":
         return table.member(owner, unquoted(reader.text(index)), role)
@@ -48,7 +48,7 @@ def _subscript(reader: Reader, node: Node, role: int) -> int:
     return indexed
 
 
-def _object(reader: Reader, node: Node, role: int) -> int:
+def _object(reader: LoweringContext, node: Node, role: int) -> int:
     fields: dict[str, int] = {}
     spread: list[int] = []
     for child in children(node)[:_MAX_FIELDS]:
@@ -61,32 +61,32 @@ def _object(reader: Reader, node: Node, role: int) -> int:
     return reader.table.record(fields, spread)
 
 
-def _array(reader: Reader, node: Node, role: int) -> int:
+def _array(reader: LoweringContext, node: Node, role: int) -> int:
     table, first = reader.table, node.named_child(0) if node.named_child_count else None
     if first and first.type == "spread_element":
         return table.builtin("Array", table.member(reader.value(part(first, 0)), ELEMENT))
     return table.builtin("Array", reader.value(first))
 
 
-def _binary(reader: Reader, node: Node, role: int) -> int:
+def _binary(reader: LoweringContext, node: Node, role: int) -> int:
     operator = part(node, "operator")
     sides = {"||": ("left", "right"), "??": ("left", "right"), "&&": ("right",)}
     chosen = sides.get(operator.type, ()) if operator else ()
     return reader.table.first([reader.value(part(node, side)) for side in chosen])
 
 
-def _cast(reader: Reader, node: Node, role: int) -> int:
+def _cast(reader: LoweringContext, node: Node, role: int) -> int:
     found = children(node)
     # `as const` names no type.
     return reader.type(found[1]) if len(found) > 1 else reader.value(part(node, 0), role)
 
 
-def _assertion(reader: Reader, node: Node, role: int) -> int:
+def _assertion(reader: LoweringContext, node: Node, role: int) -> int:
     given = part(node, 0)
     return reader.type(part(given, 0)) if given else UNKNOWN
 
 
-def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in [node] if node.type == "identifier" else parameter_nodes(node):
         pattern, default = part(child, "pattern") or child, part(child, "value")
         if pattern.type == "assignment_pattern":
@@ -97,7 +97,9 @@ def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
         yield Parameter(named, part(child, "type"), default, optional, variadic)
 
 
-def _patterns(reader: Reader, node: Node | None, steps: Steps = ()) -> Iterator[tuple[Node, Steps]]:
+def _patterns(
+    reader: LoweringContext, node: Node | None, steps: Steps = ()
+) -> Iterator[tuple[Node, Steps]]:
     if node is None or len(steps) > 20:
         return
     if node.type == "identifier":
@@ -121,7 +123,7 @@ def _patterns(reader: Reader, node: Node | None, steps: Steps = ()) -> Iterator[
         yield node, steps
 
 
-def _expected_field(reader: Reader, node: Node, child: Node) -> int:
+def _expected_field(reader: LoweringContext, node: Node, child: Node) -> int:
     """`node` is an object with a method, or a pair with its value."""
     is_pair = node.type == "pair"
     key, owner = (part(node, "key"), node.parent) if is_pair else (part(child, "name"), node)
@@ -132,17 +134,17 @@ def _expected_field(reader: Reader, node: Node, child: Node) -> int:
     return table.first([table.member(wanted, name) for name in names])
 
 
-def _expected_element(reader: Reader, node: Node, child: Node) -> int:
+def _expected_element(reader: LoweringContext, node: Node, child: Node) -> int:
     return reader.table.held(reader.table.member(reader.expected(node), ELEMENT))
 
 
-def _expected_by_target(reader: Reader, node: Node, child: Node) -> int:
+def _expected_by_target(reader: LoweringContext, node: Node, child: Node) -> int:
     target = part(node, "left")
     is_member = target is not None and target.type == "member_expression"
     return reader.table.held(reader.value(target)) if is_member else UNKNOWN
 
 
-def _await(reader: Reader, node: Node, role: int) -> int:
+def _await(reader: LoweringContext, node: Node, role: int) -> int:
     # The grammar reads `await f<T>()` as a call of `await f`.
     if role == CALLED:
         return reader.value(part(node, 0), role)

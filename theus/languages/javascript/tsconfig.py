@@ -9,7 +9,7 @@ from typing import NamedTuple
 from theus.languages.folders import child, is_within, joined, parent, upward
 from theus.languages.javascript.settings import Settings, best_match, mapping, settings_at, strings
 from theus.languages.javascript.workspaces import local_package, split_specifier
-from theus.languages.modules import Workspace
+from theus.languages.modules import Vfs
 
 _FILENAMES = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")
 _OWN_FOLDER = "${configDir}"
@@ -33,7 +33,7 @@ class Config(NamedTuple):
         return [path for path in found if path is not None]
 
 
-def configs_for(workspace: Workspace, folder: str) -> list[Config]:
+def configs_for(workspace: Vfs, folder: str) -> list[Config]:
     """The nearest config, then those that it refers to and that may cover this folder."""
     for above in upward(folder):
         if path := workspace.cached(_config_file, above):
@@ -45,11 +45,11 @@ def configs_for(workspace: Workspace, folder: str) -> list[Config]:
     return []
 
 
-def _config_file(workspace: Workspace, folder: str) -> str | None:
+def _config_file(workspace: Vfs, folder: str) -> str | None:
     return next(filter(workspace.is_file, (child(folder, name) for name in _FILENAMES)), None)
 
 
-def _references(workspace: Workspace, path: str) -> Iterator[str]:
+def _references(workspace: Vfs, path: str) -> Iterator[str]:
     references = settings_at(workspace, path).get("references")
     for reference in references if isinstance(references, list) else ():
         for written in strings(mapping(reference).get("path")):
@@ -57,7 +57,7 @@ def _references(workspace: Workspace, path: str) -> Iterator[str]:
                 yield found
 
 
-def _load(workspace: Workspace, path: str) -> Config:
+def _load(workspace: Vfs, path: str) -> Config:
     folder = parent(path)
     # Each option with the folder of the file that set it.
     options: dict[str, tuple[str, object]] = {}
@@ -89,7 +89,7 @@ def _load(workspace: Workspace, path: str) -> Config:
     )
 
 
-def _base(workspace: Workspace, folder: str, written: str) -> str | None:
+def _base(workspace: Vfs, folder: str, written: str) -> str | None:
     if written.startswith("."):
         return _named_file(workspace, joined(folder, written))
     name, inner = split_specifier(written)
@@ -97,7 +97,7 @@ def _base(workspace: Workspace, folder: str, written: str) -> str | None:
     return None if package is None else _named_file(workspace, joined(package, inner))
 
 
-def _named_file(workspace: Workspace, path: str | None) -> str | None:
+def _named_file(workspace: Vfs, path: str | None) -> str | None:
     if path is None:
         return None
     options = (path, path + ".json", child(path, "tsconfig.json"))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.readers import children, part, unquoted
-from theus.languages.syntax import Reader, TypeReader
+from theus.languages.syntax import LoweringContext, TypeReader
 from theus.model.expressions import ANY_ROLE, INDEXED, OUTSIDE, SELF, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -20,11 +20,11 @@ _TRANSPARENT = frozenset(
 _generic = readers.generic_type("name", "type_arguments")
 
 
-def awaited(reader: Reader, value: int) -> int:
+def awaited(reader: LoweringContext, value: int) -> int:
     return reader.table.first([reader.table.member(value, "__awaited__"), value])
 
 
-def _generic_type(reader: Reader, node: Node) -> int:
+def _generic_type(reader: LoweringContext, node: Node) -> int:
     name, arguments = part(node, "name"), children(part(node, "type_arguments"))
     label = reader.text(name) if name and arguments else ""
     if label in _TRANSPARENT:
@@ -36,14 +36,14 @@ def _generic_type(reader: Reader, node: Node) -> int:
     return _generic(reader, node)
 
 
-def _expression(reader: Reader, node: Node) -> int:
+def _expression(reader: LoweringContext, node: Node) -> int:
     """A base class, whose type arguments stand beside it."""
     following = node.next_named_sibling
     given = children(following) if following and following.type == "type_arguments" else []
     return reader.table.instance(reader.value(node, VALUE), map(reader.type, given))
 
 
-def _function(reader: Reader, node: Node) -> int:
+def _function(reader: LoweringContext, node: Node) -> int:
     taken = [part(parameter, "type") for parameter in parameter_nodes(part(node, "parameters"))]
     result = part(node, "return_type") or part(node, "type")
     first = part(part(node, "parameters") or node, 0)
@@ -64,22 +64,22 @@ def parameter_nodes(parameters: Node | None) -> list[Node]:
     return found[1:] if found and _is_receiver(found[0]) else found
 
 
-def _lookup(reader: Reader, node: Node) -> int:
+def _lookup(reader: LoweringContext, node: Node) -> int:
     owner, key = reader.type(part(node, 0)), part(node, 1)
     name = unquoted(reader.text(key)) if key and key.type == "literal_type" else INDEXED
     return reader.table.held(reader.table.member(owner, name, ANY_ROLE))
 
 
-def _predefined(reader: Reader, node: Node) -> int:
+def _predefined(reader: LoweringContext, node: Node) -> int:
     return OUTSIDE if reader.text(node) in ("string", "number", "boolean") else UNKNOWN
 
 
-def _bound(reader: Reader, node: Node) -> int:
+def _bound(reader: LoweringContext, node: Node) -> int:
     """Of a type parameter without a constraint, its default is the best that is known."""
     return reader.type(part(node, "constraint") or part(node, "value"))
 
 
-def _conditional(reader: Reader, node: Node) -> int:
+def _conditional(reader: LoweringContext, node: Node) -> int:
     return reader.table.union([reader.type(part(node, f)) for f in ("consequence", "alternative")])
 
 

@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from theus.languages.folders import child, is_within, joined, parent, upward
 from theus.languages.javascript.manifests import DEPENDENCY_FIELDS, LOCAL_PROTOCOLS
 from theus.languages.javascript.settings import Settings, mapping, settings_at, strings
-from theus.languages.modules import Workspace
+from theus.languages.modules import Vfs
 
 _PNPM_LIST = re.compile(
     r"""^["']?packages["']?[ \t]*+:((?:.*+)(?:\n(?![\w"']).*+)*+)""", re.MULTILINE
@@ -19,16 +19,16 @@ _PNPM_ITEM = re.compile(r"""#.*+|"([^"\n]*+)"|'([^'\n]*+)'|(?!-\s)([^\s,\[\]]++)
 _BRACES = re.compile(r"\{([^{}]*+)\}")
 
 
-def manifest_at(workspace: Workspace, folder: str) -> Settings:
+def manifest_at(workspace: Vfs, folder: str) -> Settings:
     return settings_at(workspace, child(folder, "package.json"))
 
 
-def packages_above(workspace: Workspace, folder: str) -> list[str]:
+def packages_above(workspace: Vfs, folder: str) -> list[str]:
     """The folders with a `package.json`, from this one upward."""
     return [above for above in upward(folder) if workspace.is_file(child(above, "package.json"))]
 
 
-def declared_version(workspace: Workspace, folder: str, name: str) -> tuple[str, str] | None:
+def declared_version(workspace: Vfs, folder: str, name: str) -> tuple[str, str] | None:
     """The nearest package that depends on `name`, and the version that it asks for."""
     for package in workspace.cached(packages_above, folder):
         manifest = manifest_at(workspace, package)
@@ -38,7 +38,7 @@ def declared_version(workspace: Workspace, folder: str, name: str) -> tuple[str,
     return None
 
 
-def local_package(workspace: Workspace, folder: str, name: str) -> str | None:
+def local_package(workspace: Vfs, folder: str, name: str) -> str | None:
     """The folder of the package that `name` means from `folder`, if it is in the repository."""
     owner, version = declared_version(workspace, folder, name) or ("", "")
     if version.startswith("npm:"):
@@ -67,14 +67,14 @@ def split_specifier(specifier: str) -> tuple[str, str]:
     return "/".join(parts[:length]), "/".join(parts[length:])
 
 
-def _workspaces_above(workspace: Workspace, folder: str) -> list[tuple[str, tuple[str, ...]]]:
+def _workspaces_above(workspace: Vfs, folder: str) -> list[tuple[str, tuple[str, ...]]]:
     roots = {*workspace.cached(packages_above, folder)}
     roots.update(map(parent, workspace.named("pnpm-workspace.yaml")))
     listed = ((root, workspace.cached(_globs, root)) for root in upward(folder) if root in roots)
     return [(root, globs) for root, globs in listed if globs]
 
 
-def _globs(workspace: Workspace, root: str) -> tuple[str, ...]:
+def _globs(workspace: Vfs, root: str) -> tuple[str, ...]:
     listed = manifest_at(workspace, root).get("workspaces")
     globs = strings(mapping(listed).get("packages", listed))
     globs += strings(settings_at(workspace, child(root, "lerna.json")).get("packages"))
@@ -91,7 +91,7 @@ def _expanded(glob: str) -> list[str]:
     return [glob[: braces.start()] + item + glob[braces.end() :] for item in braces[1].split(",")]
 
 
-def _members(workspace: Workspace, root: str, globs: tuple[str, ...]) -> dict[str, str]:
+def _members(workspace: Vfs, root: str, globs: tuple[str, ...]) -> dict[str, str]:
     members: dict[str, str] = {}
     folders = [parent(path) for path in workspace.named("package.json") if is_within(path, root)]
     for folder in sorted(folders, key=lambda folder: folder.count("/")):

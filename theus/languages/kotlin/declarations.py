@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.readers import child_of, children, part
-from theus.languages.syntax import Parameter, Reader, Steps, TypeReader
+from theus.languages.syntax import LoweringContext, Parameter, Steps, TypeReader
 from theus.model.expressions import TYPE, UNKNOWN
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def after(node: Node | None, token: str) -> Node | None:
     return None
 
 
-def _user_type(reader: Reader, node: Node) -> int:
+def _user_type(reader: LoweringContext, node: Node) -> int:
     table, named, given = reader.table, UNKNOWN, []
     for position, found in enumerate(children(node)):
         if found.type == "type_arguments":
@@ -36,21 +36,21 @@ def _user_type(reader: Reader, node: Node) -> int:
     return table.instance(named, given)
 
 
-def _function_type(reader: Reader, node: Node) -> int:
+def _function_type(reader: LoweringContext, node: Node) -> int:
     taken = [reader.type(one) for one in children(child_of(node, "function_type_parameters"))]
     receiver = reader.type(part(node, "receiver"))
     return reader.table.function(reader.type(part(node, -1)), taken, receiver)
 
 
-def _written_type(reader: Reader, node: Node) -> int:
+def _written_type(reader: LoweringContext, node: Node) -> int:
     return reader.type(after(node, ":"))
 
 
-def _package(reader: Reader, node: Node) -> int:
+def _package(reader: LoweringContext, node: Node) -> int:
     return reader.table.namespace(reader.namespace(node) or "")
 
 
-def parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     if node.type == "parameter_with_optional_type":
         yield Parameter(child_of(node, "simple_identifier"), after(node, ":"))
         return
@@ -74,7 +74,7 @@ def parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
             )
 
 
-def patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
+def patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     is_single = node.type == "variable_declaration"
     for position, variable in enumerate([node] if is_single else children(node)):
         if name := child_of(variable, "simple_identifier"):

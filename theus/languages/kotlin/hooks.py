@@ -8,11 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from theus.languages import readers
+from theus.languages.arena import RECEIVER
 from theus.languages.java.syntax import import_name
 from theus.languages.kotlin import values
 from theus.languages.readers import Branch, child_of, children, part
-from theus.languages.syntax import Reader
-from theus.languages.table import RECEIVER
+from theus.languages.syntax import LoweringContext
 from theus.model.declarations import EXTENSION_MARK
 from theus.model.expressions import ANY_ROLE, SELF, VALUE
 
@@ -25,7 +25,7 @@ _JVM_NAME = re.compile(r'JvmName\("(\w+)"\)')
 _MAX_OPERATORS = 30
 
 
-def _import(reader: Reader, node: Node) -> None:
+def _import(reader: LoweringContext, node: Node) -> None:
     dotted = [reader.text(word).strip("`") for word in children(child_of(node, "identifier"))]
     if not dotted:
         return
@@ -41,7 +41,7 @@ def _import(reader: Reader, node: Node) -> None:
     reader.depend(extension, node)
 
 
-def _facade(reader: Reader, node: Node) -> None:
+def _facade(reader: LoweringContext, node: Node) -> None:
     """Java reaches a file's top level through a class that is named after the file."""
     stem = reader.path.rpartition("/")[2].partition(".")[0]
     name, before = f"{stem[:1].upper()}{stem[1:]}Kt", node.prev_named_sibling
@@ -52,23 +52,23 @@ def _facade(reader: Reader, node: Node) -> None:
     reader.field(name, node, node)
 
 
-def _object(reader: Reader, node: Node) -> None:
+def _object(reader: LoweringContext, node: Node) -> None:
     if name := child_of(node, "type_identifier"):
         reader.field("INSTANCE", name, name)
 
 
-def _companion(reader: Reader, name: Node) -> None:
+def _companion(reader: LoweringContext, name: Node) -> None:
     """A companion is looked up as `Companion`, whatever else it is called."""
     body = name.parent and name.parent.parent
     if body and reader.text(name) != "Companion":
         reader.alias(reader.text(name), partial(reader.value, name.parent), body)
 
 
-def _receiver(reader: Reader, node: Node) -> None:
+def _receiver(reader: LoweringContext, node: Node) -> None:
     reader.bind(SELF, partial(reader.type, node), node)
 
 
-def _accessor(reader: Reader, node: Node) -> None:
+def _accessor(reader: LoweringContext, node: Node) -> None:
     owner = node.parent if node.parent and node.parent.type == "property_declaration" else node
     for _ in range(2):
         if owner.type in ("getter", "setter"):
@@ -79,7 +79,7 @@ def _accessor(reader: Reader, node: Node) -> None:
             reader.bind(SELF, partial(reader.type, receiver), keyword)
 
 
-def _lambda(reader: Reader, node: Node) -> None:
+def _lambda(reader: LoweringContext, node: Node) -> None:
     table, brace, call = reader.table, node.child(0), node.parent
     if brace is None or call is None:
         return
@@ -111,7 +111,7 @@ def _lambda(reader: Reader, node: Node) -> None:
         reader.bind(SELF, this, brace)
 
 
-def _navigation(reader: Reader, node: Node) -> None:
+def _navigation(reader: LoweringContext, node: Node) -> None:
     (left, name), parent = values.selected(node), node.parent
     if name is None or (parent and parent.type == "call_expression") or node.named_child_count > 2:
         return
@@ -126,14 +126,14 @@ def _navigation(reader: Reader, node: Node) -> None:
     reader.refer("call", accessor, node)
 
 
-def _callable(reader: Reader, node: Node) -> None:
+def _callable(reader: LoweringContext, node: Node) -> None:
     if child_of(node, "simple_identifier"):
         reader.refer("use", partial(values.callable_reference, reader, node, VALUE), node)
     elif owner := child_of(node, "type_identifier"):
         reader.refer("type", partial(reader.type, owner), node)
 
 
-def _type_test(reader: Reader, node: Node) -> None:
+def _type_test(reader: LoweringContext, node: Node) -> None:
     to, words = part(node, -1), {token.type for token in node.children}
     if to is None or not words & {"is", "!is"}:
         return
@@ -176,7 +176,7 @@ def _branches(test: Node, holds: bool) -> Iterator[Branch]:
             yield outer.end_byte, outer.parent.end_byte, True
 
 
-HOOKS: dict[str, Callable[[Reader, Node], None]] = {
+HOOKS: dict[str, Callable[[LoweringContext, Node], None]] = {
     "import": _import,
     "facade": _facade,
     "object": _object,

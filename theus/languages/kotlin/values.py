@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.kotlin.declarations import after
 from theus.languages.readers import child_of, children, children_of, part
-from theus.languages.syntax import Reader, ValueReader
+from theus.languages.syntax import LoweringContext, ValueReader
 from theus.model.declarations import EXTENSION_MARK
 from theus.model.expressions import CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE
 
@@ -21,7 +21,7 @@ _CONVERSIONS = frozenset({"toInt", "toLong", "toFloat", "toDouble", "toByte", "t
 _MAX_CHOICES = 6
 
 
-def member(reader: Reader, owner: int, name: Node, role: int) -> int:
+def member(reader: LoweringContext, owner: int, name: Node, role: int) -> int:
     """A true member, or else an extension that is in scope."""
     text = reader.text(name).strip("`")
     return reader.table.extended(owner, text, role, reader.name(EXTENSION_MARK + text, name, role))
@@ -34,14 +34,14 @@ def selected(node: Node) -> tuple[Node | None, Node | None]:
     return (part(node, 0), part(suffix, 0)) if suffix and is_selection else (None, None)
 
 
-def getter(reader: Reader, owner: int, name: Node, verb: str = "get") -> int:
+def getter(reader: LoweringContext, owner: int, name: Node, verb: str = "get") -> int:
     """The Java method that a property stands for."""
     text = reader.text(name)
     accessor = text if text[:2] == "is" and verb == "get" else verb + text[:1].upper() + text[1:]
     return reader.table.member(owner, accessor, CALLED) if owner else UNKNOWN
 
 
-def navigation(reader: Reader, node: Node, role: int) -> int:
+def navigation(reader: LoweringContext, node: Node, role: int) -> int:
     left, name = selected(node)
     if name is None:
         return UNKNOWN
@@ -49,7 +49,7 @@ def navigation(reader: Reader, node: Node, role: int) -> int:
     return member(reader, reader.value(left), name, CALLED if is_reference else role)
 
 
-def _navigation(reader: Reader, node: Node, role: int) -> int:
+def _navigation(reader: LoweringContext, node: Node, role: int) -> int:
     found, (left, name) = navigation(reader, node, role), selected(node)
     if name and role == CALLED and reader.text(name)[:1].isupper():
         return reader.table.either(found, navigation(reader, node, TYPE))
@@ -58,7 +58,7 @@ def _navigation(reader: Reader, node: Node, role: int) -> int:
     return reader.table.either(found, reader.table.call(getter(reader, reader.value(left), name)))
 
 
-def callable_reference(reader: Reader, node: Node, role: int) -> int:
+def callable_reference(reader: LoweringContext, node: Node, role: int) -> int:
     owner, name = child_of(node, "type_identifier"), child_of(node, "simple_identifier")
     value = reader.name(reader.text(owner), owner) if owner else UNKNOWN
     if name is None:
@@ -68,7 +68,7 @@ def callable_reference(reader: Reader, node: Node, role: int) -> int:
     return member(reader, value, name, CALLED | VALUE)
 
 
-def _name(reader: Reader, node: Node, role: int) -> int:
+def _name(reader: LoweringContext, node: Node, role: int) -> int:
     parent = node.parent if role == CALLED else None
     if parent and parent.type == "infix_expression":
         return member(reader, reader.value(part(parent, 0)), node, role)
@@ -80,7 +80,7 @@ def _name(reader: Reader, node: Node, role: int) -> int:
     return found
 
 
-def called(reader: Reader, call: Node) -> tuple[str, Node | None]:
+def called(reader: LoweringContext, call: Node) -> tuple[str, Node | None]:
     """The name that a call calls, and its subject: the receiver, or the argument of `with`."""
     callee = part(call, 0)
     if callee and callee.type == "call_expression":
@@ -97,7 +97,7 @@ def _trailing(call: Node | None) -> Node | None:
     return child_of(child_of(call and part(call, -1), "annotated_lambda"), "lambda_literal")
 
 
-def _call(reader: Reader, node: Node, role: int) -> int:
+def _call(reader: LoweringContext, node: Node, role: int) -> int:
     """Nothing, unless it is a conversion, a scope function, or a call that is not captured."""
     block, callee = _trailing(node), part(node, 0)
     name, subject = called(reader, node)
@@ -112,12 +112,12 @@ def _call(reader: Reader, node: Node, role: int) -> int:
     return reader.value(callee) if callee and callee.type == node.type else UNKNOWN
 
 
-def _last(reader: Reader, node: Node, role: int) -> int:
+def _last(reader: LoweringContext, node: Node, role: int) -> int:
     """The value of a block is that of its last statement."""
     return reader.table.held(reader.value(part(child_of(node, "statements") or node, -1)))
 
 
-def _delegate(reader: Reader, node: Node, role: int) -> int:
+def _delegate(reader: LoweringContext, node: Node, role: int) -> int:
     call = part(node, 0)
     block = _trailing(call)
     return (
@@ -127,16 +127,16 @@ def _delegate(reader: Reader, node: Node, role: int) -> int:
     )
 
 
-def _when(reader: Reader, node: Node, role: int) -> int:
+def _when(reader: LoweringContext, node: Node, role: int) -> int:
     entries = children_of(node, "when_entry")[:_MAX_CHOICES]
     return reader.table.union([reader.value(part(entry, -1)) for entry in entries])
 
 
-def _if(reader: Reader, node: Node, role: int) -> int:
+def _if(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.table.union([reader.value(part(node, n)) for n in ("consequence", "alternative")])
 
 
-def _this(reader: Reader, node: Node, role: int) -> int:
+def _this(reader: LoweringContext, node: Node, role: int) -> int:
     label = part(node, 0)
     if label is None:
         return reader.this(node)
@@ -150,22 +150,22 @@ def _this(reader: Reader, node: Node, role: int) -> int:
     return readers.named_type(reader, label) if wanted[:1].isupper() else reader.this(node)
 
 
-def _super(reader: Reader, node: Node, role: int) -> int:
+def _super(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.type(child_of(node, "user_type")) or readers.parent_class(reader, node, role)
 
 
-def _index(reader: Reader, node: Node, role: int) -> int:
+def _index(reader: LoweringContext, node: Node, role: int) -> int:
     table, owner = reader.table, reader.value(part(node, 0))
     keys = [reader.value(key) for key in children(part(node, -1))]
     return table.first([table.member(owner, INDEXED), table.method(owner, "get", *keys)])
 
 
-def _argument(reader: Reader, node: Node, role: int) -> int:
+def _argument(reader: LoweringContext, node: Node, role: int) -> int:
     """A named argument's position says nothing of its parameter."""
     return UNKNOWN if after(node, "=") else reader.value(part(node, -1))
 
 
-def _real(reader: Reader, node: Node, role: int) -> int:
+def _real(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.table.builtin("Float" if reader.text(node)[-1:] in "fF" else "Double")
 
 

@@ -4,7 +4,7 @@
 """
 
 from theus.languages.folders import child, joined, parent, upward
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs
 
 _ROOTS = ("", "lua", "src", "lib")
 _STANDARD = frozenset(
@@ -14,7 +14,7 @@ _STANDARD = frozenset(
 
 
 class LuaModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         """A path starts with `./`."""
         if module in _STANDARD:
             return OUTSIDE

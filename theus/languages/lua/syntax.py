@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.readers import children, children_of, part
-from theus.languages.syntax import Parameter, Reader, Syntax
+from theus.languages.syntax import LoweringContext, Parameter, Syntax
 from theus.model.declarations import WHOLE
 from theus.model.expressions import ANY_ROLE, OUTSIDE, UNKNOWN, VALUE
 
@@ -22,7 +22,7 @@ _MAX_FIELDS = 500
 _MAX_LOOKAHEAD = 1 << 16
 
 
-def _loaded(reader: Reader, call: Node) -> int:
+def _loaded(reader: LoweringContext, call: Node) -> int:
     """The module that a call loads, if it is written out."""
     name, given = reader.text(part(call, "name") or call), children(part(call, "arguments"))
     if name == "pcall" and given:
@@ -34,12 +34,12 @@ def _loaded(reader: Reader, call: Node) -> int:
     return reader.table.module(written if name == "require" else f"./{written}")
 
 
-def _require(reader: Reader, call: Node) -> None:
+def _require(reader: LoweringContext, call: Node) -> None:
     if module := _loaded(reader, call):
         reader.depend(module, call)
 
 
-def _call(reader: Reader, node: Node, role: int) -> int:
+def _call(reader: LoweringContext, node: Node, role: int) -> int:
     name, table = part(node, "name"), reader.table
     if name is None or name.type != "identifier":
         return UNKNOWN
@@ -56,7 +56,7 @@ def _call(reader: Reader, node: Node, role: int) -> int:
     return reader.value(given[0])
 
 
-def _fields(reader: Reader, node: Node) -> dict[str, Node]:
+def _fields(reader: LoweringContext, node: Node) -> dict[str, Node]:
     fields = children(node)[:_MAX_FIELDS] if node.type == "table_constructor" else []
     return {
         reader.text(name): field
@@ -65,7 +65,7 @@ def _fields(reader: Reader, node: Node) -> dict[str, Node]:
     }
 
 
-def _table(reader: Reader, node: Node, role: int) -> int:
+def _table(reader: LoweringContext, node: Node, role: int) -> int:
     # A field that is a function is a definition itself.
     fields = {
         name: reader.value(field) or reader.value(part(field, "value"))
@@ -74,26 +74,26 @@ def _table(reader: Reader, node: Node, role: int) -> int:
     return reader.table.record(fields)
 
 
-def _binary(reader: Reader, node: Node, role: int) -> int:
+def _binary(reader: LoweringContext, node: Node, role: int) -> int:
     operator = node.child(1)
     if operator and operator.type == "or":
         return readers.one_of("left", "right")(reader, node, role)
     return reader.value(part(node, "right")) if operator and operator.type == "and" else OUTSIDE
 
 
-def _result(reader: Reader, parameters: Node) -> int:
+def _result(reader: LoweringContext, parameters: Node) -> int:
     last = part(body, -1) if (body := part(parameters.parent or parameters, "body")) else None
     values = part(last, 0) if last and last.type == "return_statement" else None
     return reader.table.held(reader.value(part(values, 0))) if values else UNKNOWN
 
 
-def _return(reader: Reader, node: Node) -> None:
+def _return(reader: LoweringContext, node: Node) -> None:
     values = part(node, 0)
     if values and (value := part(values, 0)):
         reader.export(WHOLE, partial(_module_value, reader, value, children(node.parent)))
 
 
-def _module_value(reader: Reader, value: Node, statements: list[Node]) -> int:
+def _module_value(reader: LoweringContext, value: Node, statements: list[Node]) -> int:
     """After `M.f = f`, other files that call `f` of the module mean that function."""
     offered = re.compile(rf"{re.escape(reader.text(value)[:100])}\.([a-z]\w*)\s*=\s*(\w+)")
     assignments = [s for s in statements if s.type == "assignment_statement"]
@@ -109,11 +109,11 @@ def _module_value(reader: Reader, value: Node, statements: list[Node]) -> int:
     return reader.table.record(fields, [whole]) if fields else whole
 
 
-def _self(reader: Reader, parameters: Node) -> None:
+def _self(reader: LoweringContext, parameters: Node) -> None:
     reader.bind("self", partial(reader.this, parameters), parameters)
 
 
-def _locals(reader: Reader, statement: Node) -> None:
+def _locals(reader: LoweringContext, statement: Node) -> None:
     names = children_of(part(statement, 0), "identifier")
     values = children(part(statement, 1))
     is_top = statement.parent and statement.parent.parent and not statement.parent.parent.parent
@@ -130,7 +130,7 @@ def _locals(reader: Reader, statement: Node) -> None:
             reader.bind(reader.text(name), partial(value, position), statement)
 
 
-def _declared(reader: Reader, name: Node) -> None:
+def _declared(reader: LoweringContext, name: Node) -> None:
     """`local f` ahead of its definition only lets earlier code call it."""
     text, declaration = reader.text(name), name.parent and name.parent.parent
     word = re.escape(text)
@@ -145,13 +145,13 @@ def _declared(reader: Reader, name: Node) -> None:
     reader.bind(text, lambda: UNKNOWN, name)
 
 
-def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in children(node):
         is_named = child.type == "identifier"
         yield Parameter(child if is_named else None, optional=True, variadic=not is_named)
 
 
-def _owner(reader: Reader, node: Node) -> int:
+def _owner(reader: LoweringContext, node: Node) -> int:
     return reader.table.instance(reader.value(node, VALUE))
 
 

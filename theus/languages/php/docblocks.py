@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from theus.languages.php import names
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.expressions import OUTSIDE, UNKNOWN
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Tag(NamedTuple):
     subject: str
 
 
-def tags_above(reader: Reader, node: Node | None) -> tuple[Tag, ...]:
+def tags_above(reader: LoweringContext, node: Node | None) -> tuple[Tag, ...]:
     before = node and node.prev_sibling
     while before and before.type == "comment":
         if found := tags(reader.text(before)):
@@ -60,7 +60,7 @@ def tags(comment: str) -> tuple[Tag, ...]:
     return tuple(found)
 
 
-def documented(reader: Reader, written: str, at: Node, depth: int = 0) -> int:
+def documented(reader: LoweringContext, written: str, at: Node, depth: int = 0) -> int:
     """A value of the type that is written."""
     table, written = reader.table, written.strip().lstrip("?")
     if depth > _MAX_DEPTH:
@@ -104,7 +104,7 @@ def documented(reader: Reader, written: str, at: Node, depth: int = 0) -> int:
     return found
 
 
-def _template(reader: Reader, name: str, at: Node) -> Tag | None:
+def _template(reader: LoweringContext, name: str, at: Node) -> Tag | None:
     node: Node | None = at
     while node:
         if node.type.endswith(("_declaration", "_definition")):

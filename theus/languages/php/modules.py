@@ -8,13 +8,13 @@ from contextlib import suppress
 
 from theus.languages.folders import child, parent, upward
 from theus.languages.manifests import parse_json
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, file_module
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, file_module
 from theus.languages.php.manifests import read_composer
 from theus.languages.spec import ManifestError
 
 
 class PhpModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         """`module` is a full name, with its leading backslash, or else a path."""
         folder = parent(importer)
         if module.startswith("\\"):
@@ -30,7 +30,7 @@ class PhpModules(ModuleRules):
         return OUTSIDE if "vendor/" in module else None
 
 
-def _package(workspace: Workspace, root: str, name: str) -> str | None:
+def _package(workspace: Vfs, root: str, name: str) -> str | None:
     for prefix, package in workspace.cached(_locked, root):
         if f"{name}\\".startswith(prefix):
             return package
@@ -48,7 +48,7 @@ def _package(workspace: Workspace, root: str, name: str) -> str | None:
     return best
 
 
-def _declared(workspace: Workspace, root: str) -> list[str]:
+def _declared(workspace: Vfs, root: str) -> list[str]:
     with suppress(ManifestError):
         return [
             d.package for d in read_composer(workspace.text(child(root, "composer.json")) or "")
@@ -56,7 +56,7 @@ def _declared(workspace: Workspace, root: str) -> list[str]:
     return []
 
 
-def _locked(workspace: Workspace, root: str) -> list[tuple[str, str]]:
+def _locked(workspace: Vfs, root: str) -> list[tuple[str, str]]:
     """Each namespace that a locked package autoloads, the longest first."""
     found = []
     # A lock file of another shape says no more than none.

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import children, part
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.expressions import CALLED, OUTSIDE, TYPE, UNKNOWN, VALUE, Op
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _IMPORTED_ROLES = {"function": CALLED, "const": VALUE}
 _CLASSES = ("class_declaration", "anonymous_class", "trait_declaration", "enum_declaration")
 
 
-def read_use(reader: Reader, clause: Node) -> None:
+def read_use(reader: LoweringContext, clause: Node) -> None:
     """An alias stands for a full name, which may turn out to be a class or a namespace."""
     name, outer = part(clause, 0), clause.parent
     if name is None or outer is None or clause.has_error:
@@ -38,7 +38,7 @@ def read_use(reader: Reader, clause: Node) -> None:
     reader.depend(table.module("\\" + "\\".join(words)), clause, _absolute(reader, words, role))
 
 
-def resolve(reader: Reader, written: str, at: Node, role: int) -> int:
+def resolve(reader: LoweringContext, written: str, at: Node, role: int) -> int:
     """`role` is `TYPE` for a class, `CALLED` for a function and `VALUE` for a constant."""
     first, *rest = written.split("\\")
     if not first and rest:
@@ -55,7 +55,7 @@ def resolve(reader: Reader, written: str, at: Node, role: int) -> int:
     return reader.table.either(own, _absolute(reader, [first], role))
 
 
-def instance(reader: Reader, written: str, at: Node) -> int:
+def instance(reader: LoweringContext, written: str, at: Node) -> int:
     """A value of the class that is named, or meant by `self`, `static` or `parent`."""
     word = written.lower()
     if word == "static":
@@ -68,7 +68,7 @@ def instance(reader: Reader, written: str, at: Node) -> int:
     return reader.table.instance(resolve(reader, written, at, TYPE))
 
 
-def receiver(reader: Reader, at: Node) -> int:
+def receiver(reader: LoweringContext, at: Node) -> int:
     """An instance of the class that is running, in a static method too."""
     return reader.table.instance_of(reader.this(at))
 
@@ -79,7 +79,7 @@ def class_around(node: Node | None) -> Node | None:
     return node
 
 
-def _parent(reader: Reader, at: Node) -> int:
+def _parent(reader: LoweringContext, at: Node) -> int:
     """Not the next in the lineage, where the class's own traits come first."""
     for child in children(class_around(at)):
         if child.type == "base_clause" and (base := part(child, 0)):
@@ -87,15 +87,15 @@ def _parent(reader: Reader, at: Node) -> int:
     return OUTSIDE if class_around(at) else UNKNOWN
 
 
-def _absolute(reader: Reader, words: list[str], role: int) -> int:
+def _absolute(reader: LoweringContext, words: list[str], role: int) -> int:
     return reader.table.member(reader.table.namespace(".".join(words[:-1])), words[-1], role)
 
 
-def _imported(reader: Reader, name: str, at: Node, role: int) -> str:
+def _imported(reader: LoweringContext, name: str, at: Node, role: int) -> str:
     expression = reader.table.expressions[reader.name(_alias_key(reader, name, at, role), at)]
     return str(expression[1]) if expression[0] == Op.NAMESPACE else ""
 
 
-def _alias_key(reader: Reader, name: str, at: Node, role: int) -> str:
+def _alias_key(reader: LoweringContext, name: str, at: Node, role: int) -> str:
     """Each namespace of a file imports its own classes, functions and constants."""
     return f"{reader.namespace(at)} {role} {name if role == VALUE else name.lower()}"

@@ -12,7 +12,7 @@ from theus.languages.php import names
 from theus.languages.php.docblocks import documented, tags
 from theus.languages.php.values import callable_target, scope_of
 from theus.languages.readers import Branch, children, part, unquoted
-from theus.languages.syntax import Reader, Steps
+from theus.languages.syntax import LoweringContext, Steps
 from theus.model.expressions import CALLED, ELEMENT, UNKNOWN
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _INCLUDED = re.compile(
 _EXITS = ("return_statement", "continue_statement", "break_statement", "throw_expression")
 
 
-def patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
+def patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     pending: list[tuple[Node, Steps]] = [(node, ())]
     while pending:
         node, steps = pending.pop()
@@ -45,7 +45,7 @@ def patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
                     pending.append((child, (*steps, step)))
 
 
-def _include(reader: Reader, node: Node) -> None:
+def _include(reader: LoweringContext, node: Node) -> None:
     """A path from the file's own folder starts with `./`, and one from an unknown root with `/`."""
     found = _INCLUDED.fullmatch(re.sub(r"\s+(?=[.,()'\"_\d])", "", _included_text(reader, node)))
     if found is None:
@@ -59,11 +59,11 @@ def _include(reader: Reader, node: Node) -> None:
     reader.depend(reader.table.module(path.lstrip("/\\")), node)
 
 
-def _included_text(reader: Reader, node: Node) -> str:
+def _included_text(reader: LoweringContext, node: Node) -> str:
     return re.sub(r"(?<=\.)\s+|\s+$", "", reader.text(part(node, 0) or node)[:500])
 
 
-def _foreach(reader: Reader, node: Node) -> None:
+def _foreach(reader: LoweringContext, node: Node) -> None:
     source, target, table = part(node, 0), part(node, 1), reader.table
 
     def element(name: Node, steps: Steps) -> int:
@@ -79,18 +79,18 @@ def _foreach(reader: Reader, node: Node) -> None:
         reader.bind(reader.text(name), partial(element, name, steps), name)
 
 
-def _default(reader: Reader, node: Node) -> None:
+def _default(reader: LoweringContext, node: Node) -> None:
     reader.bind(reader.text(part(node, "left") or node), partial(reader.value, node), node)
 
 
-def _variable(reader: Reader, comment: Node) -> None:
+def _variable(reader: LoweringContext, comment: Node) -> None:
     if comment.parent and comment.parent.type not in ("declaration_list", "formal_parameters"):
         for tag in tags(reader.text(comment)):
             if tag.name == "var" and tag.subject:
                 reader.bind(tag.subject, partial(documented, reader, tag.type, comment), comment)
 
 
-def _instanceof(reader: Reader, node: Node) -> None:
+def _instanceof(reader: LoweringContext, node: Node) -> None:
     name, to = part(node, "left"), part(node, "right")
     if name and to and to.type != "variable_name":
         readers.narrow_to_class(reader, name, to, readers.outcomes(node, _branches))
@@ -119,7 +119,7 @@ def _exits(body: Node) -> bool:
     return last is not None and last.type in _EXITS
 
 
-def _adaptation(reader: Reader, clause: Node) -> None:
+def _adaptation(reader: LoweringContext, clause: Node) -> None:
     """`A::f insteadof B`, `A::f as g` and `f as g` give the class a name for a trait's method."""
     source, last = part(clause, 0), part(clause, -1)
     if source is None or last is None or last.type == "visibility_modifier":
@@ -135,16 +135,16 @@ def _adaptation(reader: Reader, clause: Node) -> None:
     reader.alias(reader.text(name), target, clause, CALLED)
 
 
-def _callable(reader: Reader, node: Node) -> None:
+def _callable(reader: LoweringContext, node: Node) -> None:
     whole = node.parent if node.type == "arguments" else node
     reader.refer("use", lambda: callable_target(reader, whole) if whole else UNKNOWN, node)
 
 
-def _new_static(reader: Reader, node: Node) -> None:
+def _new_static(reader: LoweringContext, node: Node) -> None:
     reader.refer("call", partial(names.instance, reader, "self", node), node)
 
 
-HOOKS: dict[str, Callable[[Reader, Node], None]] = {
+HOOKS: dict[str, Callable[[LoweringContext, Node], None]] = {
     "use": names.read_use,
     "include": _include,
     "foreach": _foreach,

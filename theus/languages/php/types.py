@@ -9,7 +9,7 @@ from theus.languages import readers
 from theus.languages.php import names
 from theus.languages.php.docblocks import Tag, documented, tags_above
 from theus.languages.readers import children, part
-from theus.languages.syntax import Parameter, Reader, TypeReader
+from theus.languages.syntax import LoweringContext, Parameter, TypeReader
 from theus.model.expressions import OUTSIDE, UNKNOWN
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _BLOCKS = frozenset(
 _MAX_STATEMENTS = 200
 
 
-def parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in children(node):
         if child.type in _PARAMETERS:
             is_typed = part(child, "type") or _parameter_tags(reader, child)
@@ -36,7 +36,7 @@ def parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
             )
 
 
-def _best(reader: Reader, declared: Node | None, found: list[Tag], at: Node) -> int:
+def _best(reader: LoweringContext, declared: Node | None, found: list[Tag], at: Node) -> int:
     """A docblock is the more exact of the two. Its later tags are for stricter tools."""
     choices = [documented(reader, tag.type, at) for tag in reversed(found)]
     if not choices:
@@ -44,26 +44,26 @@ def _best(reader: Reader, declared: Node | None, found: list[Tag], at: Node) -> 
     return reader.table.first([*choices, reader.type(declared)])
 
 
-def _named_tags(reader: Reader, node: Node | None, name: str) -> list[Tag]:
+def _named_tags(reader: LoweringContext, node: Node | None, name: str) -> list[Tag]:
     return [tag for tag in tags_above(reader, node) if tag.name == name]
 
 
-def _parameter_tags(reader: Reader, node: Node) -> list[Tag]:
+def _parameter_tags(reader: LoweringContext, node: Node) -> list[Tag]:
     name = reader.text(part(node, "name") or node).lstrip("&")
     found = _named_tags(reader, node.parent and node.parent.parent, "param")
     return [tag for tag in found if tag.subject == name] + _named_tags(reader, node, "var")
 
 
-def _parameter(reader: Reader, node: Node) -> int:
+def _parameter(reader: LoweringContext, node: Node) -> int:
     return _best(reader, part(node, "type"), _parameter_tags(reader, node), node)
 
 
-def _property(reader: Reader, node: Node) -> int:
+def _property(reader: LoweringContext, node: Node) -> int:
     whole = node.parent or node
     return _best(reader, part(whole, "type"), _named_tags(reader, whole, "var"), node)
 
 
-def _result(reader: Reader, node: Node) -> int:
+def _result(reader: LoweringContext, node: Node) -> int:
     """`node` is the function's list of parameters."""
     function = node.parent or node
     declared, found = part(function, "return_type"), _named_tags(reader, function, "return")
@@ -91,7 +91,7 @@ def _returned(body: Node | None) -> Iterator[Node]:
             statements += children(statement)
 
 
-def _variable(reader: Reader, node: Node) -> int:
+def _variable(reader: LoweringContext, node: Node) -> int:
     """What a `@var` above the statement says of a variable that it sets."""
     statement, name = node, reader.text(node)
     while statement.parent and not statement.type.endswith(("_statement", "_declaration")):
@@ -101,11 +101,11 @@ def _variable(reader: Reader, node: Node) -> int:
     return _best(reader, None, found, node)
 
 
-def _class(reader: Reader, node: Node) -> int:
+def _class(reader: LoweringContext, node: Node) -> int:
     return names.instance(reader, reader.text(node), node)
 
 
-def _primitive(reader: Reader, node: Node) -> int:
+def _primitive(reader: LoweringContext, node: Node) -> int:
     word = reader.text(node).lower()
     if word in ("array", "iterable"):
         return reader.table.builtin("array")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.php import names
 from theus.languages.readers import children, part, unquoted
-from theus.languages.syntax import Reader, ValueReader
+from theus.languages.syntax import LoweringContext, ValueReader
 from theus.model.declarations import CONSTRUCTOR
 from theus.model.expressions import CALLED, ELEMENT, INDEXED, OUTSIDE, UNKNOWN, VALUE
 
@@ -23,14 +23,14 @@ _SCOPED = (
 _MAX_ITEMS = 6
 
 
-def scope_of(reader: Reader, node: Node | None) -> int:
+def scope_of(reader: LoweringContext, node: Node | None) -> int:
     """What stands before `::`, or after `new`."""
     if node and node.type in _CLASS_NAMES:
         return reader.table.class_of(reader.type(node))
     return reader.value(node)
 
 
-def callable_target(reader: Reader, node: Node) -> int:
+def callable_target(reader: LoweringContext, node: Node) -> int:
     """What `f(...)`, `$a->f(...)` or `[$a, 'f']` names."""
     table = reader.table
     if node.type == "array_creation_expression":
@@ -43,7 +43,7 @@ def callable_target(reader: Reader, node: Node) -> int:
     return reader.value(name, CALLED)
 
 
-def _name(reader: Reader, node: Node, role: int) -> int:
+def _name(reader: LoweringContext, node: Node, role: int) -> int:
     """Only its place says whether a name is a class, a method, a function or a constant."""
     parent, written = node.parent, reader.text(node)
     if parent and parent.type in _SCOPED:
@@ -54,7 +54,7 @@ def _name(reader: Reader, node: Node, role: int) -> int:
     return names.resolve(reader, written, node, CALLED if role == CALLED else VALUE)
 
 
-def _variable(reader: Reader, node: Node, role: int) -> int:
+def _variable(reader: LoweringContext, node: Node, role: int) -> int:
     name, table = reader.text(node), reader.table
     value = reader.this(node) if name == "$this" else reader.name(name, node)
     if not table.is_bound(value):
@@ -65,7 +65,7 @@ def _variable(reader: Reader, node: Node, role: int) -> int:
     return value
 
 
-def _property(reader: Reader, node: Node, role: int) -> int:
+def _property(reader: LoweringContext, node: Node, role: int) -> int:
     name, table = part(node, "name"), reader.table
     if name is None or name.type != "name":
         return UNKNOWN
@@ -75,12 +75,12 @@ def _property(reader: Reader, node: Node, role: int) -> int:
     return found
 
 
-def _static_member(reader: Reader, node: Node, role: int) -> int:
+def _static_member(reader: LoweringContext, node: Node, role: int) -> int:
     owner, name = scope_of(reader, part(node, 0)), reader.text(part(node, -1) or node)
     return owner if name == "class" else reader.table.member(owner, name.lstrip("$"))
 
 
-def _new(reader: Reader, node: Node, role: int) -> int:
+def _new(reader: LoweringContext, node: Node, role: int) -> int:
     """A class that is named is left to the query."""
     made = part(node, 0)
     if made is None or made.type in _CLASS_NAMES:
@@ -89,14 +89,14 @@ def _new(reader: Reader, node: Node, role: int) -> int:
     return reader.table.instance(value) if value > OUTSIDE else UNKNOWN
 
 
-def _call(reader: Reader, node: Node, role: int) -> int:
+def _call(reader: LoweringContext, node: Node, role: int) -> int:
     arguments = part(node, "arguments")
     if arguments and arguments.named_child_count == 1 and reader.text(arguments) == "(...)":
         return reader.table.held(callable_target(reader, node))
     return UNKNOWN
 
 
-def _subscript(reader: Reader, node: Node, role: int) -> int:
+def _subscript(reader: LoweringContext, node: Node, role: int) -> int:
     table, owner, key = reader.table, reader.value(part(node, 0)), part(node, 1)
     choices = [table.member(owner, INDEXED), table.member(owner, ELEMENT)]
     if key and key.type == "integer" and (digits := reader.text(key)[:4]).isdecimal():
@@ -107,7 +107,7 @@ def _subscript(reader: Reader, node: Node, role: int) -> int:
     return table.first(choices)
 
 
-def _array(reader: Reader, node: Node, role: int) -> int:
+def _array(reader: LoweringContext, node: Node, role: int) -> int:
     table, items = reader.table, children(node)[:_MAX_ITEMS]
     values = [reader.value(part(item, -1)) for item in items]
     if any(value > OUTSIDE for value in values) and all(i.child_count == 1 for i in items):
@@ -116,18 +116,18 @@ def _array(reader: Reader, node: Node, role: int) -> int:
     return table.builtin("array", element if element > OUTSIDE else UNKNOWN)
 
 
-def _binary(reader: Reader, node: Node, role: int) -> int:
+def _binary(reader: LoweringContext, node: Node, role: int) -> int:
     operator = part(node, "operator")
     if operator and operator.type == "??":
         return readers.one_of("left", "right")(reader, node, role)
     return reader.value(part(node, "left")) if operator and operator.type == "+" else OUTSIDE
 
 
-def _conditional(reader: Reader, node: Node, role: int) -> int:
+def _conditional(reader: LoweringContext, node: Node, role: int) -> int:
     return readers.one_of(-2, -1)(reader, node, role)
 
 
-def _match(reader: Reader, node: Node, role: int) -> int:
+def _match(reader: LoweringContext, node: Node, role: int) -> int:
     arms = children(part(node, "body"))[:_MAX_ITEMS]
     return reader.table.union([reader.value(part(arm, -1)) for arm in arms])
 

@@ -7,7 +7,7 @@ import re
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.expressions import OUTSIDE, SELF, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _OUTSIDE = frozenset({"str", "int", "float", "bool", "bytes", "Literal"})
 _UNKNOWN = frozenset({"Any", "object", "TypeAlias", "Final", "ClassVar"})
 
 
-def annotation(reader: Reader, node: Node) -> int:
+def annotation(reader: LoweringContext, node: Node) -> int:
     text = reader.text(node)
     if text.isidentifier():
         return _lower(reader, node, ast.Name(text))
@@ -30,7 +30,7 @@ def annotation(reader: Reader, node: Node) -> int:
     return _lower(reader, node, parsed) if parsed else UNKNOWN
 
 
-def quoted_type(reader: Reader, node: Node) -> None:
+def quoted_type(reader: LoweringContext, node: Node) -> None:
     """Refer to each name in a forward reference."""
     outer = node.parent and node.parent.parent and node.parent.parent.parent
     if outer and reader.text(outer).startswith(("Literal", "Annotated")):
@@ -39,7 +39,7 @@ def quoted_type(reader: Reader, node: Node) -> None:
         reader.refer("type", partial(_dotted, reader, node, dotted), node)
 
 
-def _dotted(reader: Reader, at: Node, dotted: str) -> int:
+def _dotted(reader: LoweringContext, at: Node, dotted: str) -> int:
     first, *rest = dotted.split(".")
     named = reader.name(first, at, TYPE | VALUE if rest else TYPE)
     return reader.table.follow(named, rest, TYPE | VALUE)
@@ -56,7 +56,7 @@ def _parsed(text: str) -> ast.expr | None:
         return None
 
 
-def _lower(reader: Reader, at: Node, tree: ast.expr) -> int:
+def _lower(reader: LoweringContext, at: Node, tree: ast.expr) -> int:
     table = reader.table
     match tree:
         case ast.Name(id=name) | ast.Attribute(attr=name):
@@ -80,7 +80,9 @@ def _lower(reader: Reader, at: Node, tree: ast.expr) -> int:
     return UNKNOWN
 
 
-def _generic(reader: Reader, at: Node, name: str, base: ast.expr, given: list[ast.expr]) -> int:
+def _generic(
+    reader: LoweringContext, at: Node, name: str, base: ast.expr, given: list[ast.expr]
+) -> int:
     table = reader.table
     if name in _TRANSPARENT:
         return _lower(reader, at, given[0])
@@ -104,7 +106,7 @@ def _generic(reader: Reader, at: Node, name: str, base: ast.expr, given: list[as
     return table.instance(_named(reader, at, base), arguments)
 
 
-def _named(reader: Reader, at: Node, tree: ast.expr, role: int = TYPE) -> int:
+def _named(reader: LoweringContext, at: Node, tree: ast.expr, role: int = TYPE) -> int:
     if isinstance(tree, ast.Name):
         return reader.name(tree.id, at, role)
     if isinstance(tree, ast.Attribute):

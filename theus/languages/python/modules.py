@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from theus.languages.folders import child, joined, parent, upward
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs
 from theus.languages.python.manifests import package_id
 from theus.languages.python.outside import STANDARD_LIBRARY, declared_package, outside_package
 from theus.languages.python.projects import (
@@ -33,7 +33,7 @@ class _Root(NamedTuple):
 
 
 class PythonModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         folder, _, filename = importer.rpartition("/")
         if module.startswith("."):
             return workspace.cached(_relative, folder, module)
@@ -49,15 +49,15 @@ class PythonModules(ModuleRules):
             return _beside_script(workspace, importer, module) or found
         return found
 
-    def submodule(self, workspace: Workspace, parent: Module, name: str) -> Module | None:
+    def submodule(self, workspace: Vfs, parent: Module, name: str) -> Module | None:
         return _descend(workspace, parent, [name])
 
-    def surroundings(self, workspace: Workspace, path: str) -> list[str]:
+    def surroundings(self, workspace: Vfs, path: str) -> list[str]:
         around = (child(folder, "conftest.py") for folder in upward(parent(path)))
         return [file for file in around if file != path and workspace.is_file(file)]
 
 
-def _relative(workspace: Workspace, folder: str, module: str) -> Module | None:
+def _relative(workspace: Vfs, folder: str, module: str) -> Module | None:
     dotted = module.lstrip(".")
     base = joined(folder, "../" * (len(module) - len(dotted) - 1))
     if base is None:
@@ -68,7 +68,7 @@ def _relative(workspace: Workspace, folder: str, module: str) -> Module | None:
     return Module(next(filter(workspace.is_file, files), None), (base,))
 
 
-def _absolute(workspace: Workspace, folder: str, module: str, itself: str) -> Module | None:
+def _absolute(workspace: Vfs, folder: str, module: str, itself: str) -> Module | None:
     name, *rest = module.split(".")
     if top := workspace.cached(_top_level, folder, name, itself):
         if found := _descend(workspace, top, rest):
@@ -81,7 +81,7 @@ def _absolute(workspace: Workspace, folder: str, module: str, itself: str) -> Mo
     return Module(package=package)
 
 
-def _top_level(workspace: Workspace, folder: str, name: str, itself: str) -> Module | None:
+def _top_level(workspace: Vfs, folder: str, name: str, itself: str) -> Module | None:
     """As in Python, a module with a file wins over namespace folders, wherever those are."""
     doubtful = []
     for root in workspace.cached(_roots, folder):
@@ -103,13 +103,13 @@ def _top_level(workspace: Workspace, folder: str, name: str, itself: str) -> Mod
     return _best(doubtful + published)
 
 
-def _roots(workspace: Workspace, folder: str) -> tuple[_Root, ...]:
+def _roots(workspace: Vfs, folder: str) -> tuple[_Root, ...]:
     """Where a top-level name is looked for from this folder, in order."""
     roots = (root for above in upward(folder) for root in workspace.cached(_roots_at, above))
     return tuple(dict.fromkeys(roots))
 
 
-def _roots_at(workspace: Workspace, folder: str) -> list[_Root]:
+def _roots_at(workspace: Vfs, folder: str) -> list[_Root]:
     is_project = folder in workspace.cached(project_folders)
     in_package = is_package(workspace, folder)
     is_top = is_project or not folder
@@ -123,7 +123,7 @@ def _roots_at(workspace: Workspace, folder: str) -> list[_Root]:
     return roots
 
 
-def _published(workspace: Workspace, name: str) -> list[tuple[str, Module]]:
+def _published(workspace: Vfs, name: str) -> list[tuple[str, Module]]:
     """Each project that would install this name, with what it would install."""
     found = []
     for package, root in () if name in _UNPUBLISHED else workspace.cached(_installed_roots):
@@ -135,7 +135,7 @@ def _published(workspace: Workspace, name: str) -> list[tuple[str, Module]]:
     return found
 
 
-def _installed_roots(workspace: Workspace) -> list[tuple[str, str]]:
+def _installed_roots(workspace: Vfs) -> list[tuple[str, str]]:
     found = []
     for folder in sorted(workspace.cached(project_folders)):
         project = workspace.cached(project_at, folder)
@@ -145,7 +145,7 @@ def _installed_roots(workspace: Workspace) -> list[tuple[str, str]]:
     return found
 
 
-def _beside_script(workspace: Workspace, importer: str, module: str) -> Module | None:
+def _beside_script(workspace: Vfs, importer: str, module: str) -> Module | None:
     """A script imports its siblings by their bare names, even from inside a package."""
     folder = parent(importer)
     name, *rest = module.split(".")
@@ -157,7 +157,7 @@ def _beside_script(workspace: Workspace, importer: str, module: str) -> Module |
     return _descend(workspace, sibling, rest) if is_script else None
 
 
-def _descend(workspace: Workspace, module: Module, names: list[str]) -> Module | None:
+def _descend(workspace: Vfs, module: Module, names: list[str]) -> Module | None:
     for name in names:
         options = (workspace.cached(_module_in, folder, name) for folder in module.folders)
         found = _best([option for option in options if option])
@@ -167,7 +167,7 @@ def _descend(workspace: Workspace, module: Module, names: list[str]) -> Module |
     return module
 
 
-def _module_in(workspace: Workspace, folder: str, name: str) -> Module | None:
+def _module_in(workspace: Vfs, folder: str, name: str) -> Module | None:
     if not name:
         return None
     path = child(folder, name)
@@ -197,10 +197,10 @@ def _nearest(modules: list[Module], folder: str) -> list[Module]:
     return list(dict.fromkeys(modules))
 
 
-def _own_packages(workspace: Workspace, folder: str) -> set[str]:
+def _own_packages(workspace: Vfs, folder: str) -> set[str]:
     projects = workspace.cached(project_folders).intersection(upward(folder))
     return {workspace.cached(project_at, project).package for project in projects}
 
 
-def _dependency(workspace: Workspace, folder: str, name: str) -> str | None:
+def _dependency(workspace: Vfs, folder: str, name: str) -> str | None:
     return declared_package(name, workspace.cached(declared_packages, folder))

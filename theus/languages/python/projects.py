@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from theus.languages.folders import child, joined, parent, upward
 from theus.languages.manifests import parse_toml
-from theus.languages.modules import Workspace
+from theus.languages.modules import Vfs
 from theus.languages.python import manifests
 from theus.languages.spec import ManifestError
 
@@ -41,18 +41,18 @@ _SETUP_NAME = re.compile(r"""\bname\s*+=\s*+["']([\w.-]++)["']""")
 _SETUP_ROOT = re.compile(r"""\bpackage_dir\s*+=\s*+\{\s*+(?:""|'')\s*+:\s*+["']([^"'\n]++)""")
 
 
-class Project(NamedTuple):
+class PythonProject(NamedTuple):
     """`package` is its own name as `pypi/<name>`, or "". `roots` are those its manifests name."""
 
     package: str
     roots: tuple[str, ...]
 
 
-def project_folders(workspace: Workspace) -> frozenset[str]:
+def project_folders(workspace: Vfs) -> frozenset[str]:
     return frozenset(parent(path) for name in _PROJECT_FILES for path in workspace.named(name))
 
 
-def project_at(workspace: Workspace, folder: str) -> Project:
+def project_at(workspace: Vfs, folder: str) -> PythonProject:
     names: list[str] = []
     written: list[str] = []
     toml, ini, script = (workspace.text(child(folder, name)) or "" for name in _PROJECT_FILES)
@@ -74,10 +74,10 @@ def project_at(workspace: Workspace, folder: str) -> Project:
     written += _SETUP_ROOT.findall(script)
     roots = dict.fromkeys(joined(folder, path.strip()) for path in written)
     package = manifests.package_id(names[0]) if names else ""
-    return Project(package, tuple(root for root in roots if root is not None))
+    return PythonProject(package, tuple(root for root in roots if root is not None))
 
 
-def source_folders(workspace: Workspace, folder: str) -> list[str]:
+def source_folders(workspace: Vfs, folder: str) -> list[str]:
     """The folders in this one that hold top-level packages by convention."""
     return [
         path
@@ -86,11 +86,11 @@ def source_folders(workspace: Workspace, folder: str) -> list[str]:
     ]
 
 
-def is_package(workspace: Workspace, folder: str) -> bool:
+def is_package(workspace: Vfs, folder: str) -> bool:
     return workspace.is_file(child(folder, "__init__.py"))
 
 
-def declared_packages(workspace: Workspace, folder: str) -> frozenset[str]:
+def declared_packages(workspace: Vfs, folder: str) -> frozenset[str]:
     """What the manifests in this folder and above it depend on, and the names they declare."""
     found: set[str] = set()
     for above in upward(folder):
@@ -99,11 +99,11 @@ def declared_packages(workspace: Workspace, folder: str) -> frozenset[str]:
     return frozenset(found)
 
 
-def _manifest_folders(workspace: Workspace) -> frozenset[str]:
+def _manifest_folders(workspace: Vfs) -> frozenset[str]:
     return frozenset(parent(path) for name in _READERS for path in workspace.named(name))
 
 
-def _declared_at(workspace: Workspace, folder: str) -> set[str]:
+def _declared_at(workspace: Vfs, folder: str) -> set[str]:
     found = {workspace.cached(project_at, folder).package}
     for name, read in _READERS.items():
         if text := workspace.text(child(folder, name)):

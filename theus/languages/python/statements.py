@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import Branch, children, narrow_to_class, outcomes, unquoted
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.declarations import PUBLIC, WILDCARD
 from theus.model.expressions import ANY_ROLE, UNKNOWN, Op
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement"})
 
 
-def read_import(reader: Reader, node: Node) -> None:
+def read_import(reader: LoweringContext, node: Node) -> None:
     table = reader.table
     source = node.child_by_field_name("module_name")
     module = table.module("".join(reader.text(source).split())) if source else UNKNOWN
@@ -37,12 +37,12 @@ def read_import(reader: Reader, node: Node) -> None:
         reader.alias(reader.text(renamed) if renamed else name, target, node)
 
 
-def read_outer_names(reader: Reader, node: Node) -> None:
+def read_outer_names(reader: LoweringContext, node: Node) -> None:
     for name in children(node):
         reader.unbind(reader.text(name), node)
 
 
-def read_public_names(reader: Reader, node: Node) -> None:
+def read_public_names(reader: LoweringContext, node: Node) -> None:
     """A list that is not all literal says nothing, and then every name counts as public."""
     listed = node.child_by_field_name("right")
     items = children(listed)
@@ -52,14 +52,14 @@ def read_public_names(reader: Reader, node: Node) -> None:
     reader.export(PUBLIC, names)
 
 
-def read_fixture_names(reader: Reader, node: Node) -> None:
+def read_fixture_names(reader: LoweringContext, node: Node) -> None:
     for name in children(node):
         if name.type == "string":
             provider = partial(reader.table.add, Op.PROVIDED, unquoted(reader.text(name)), 0, 0)
             reader.refer("use", provider, name)
 
 
-def read_plugins(reader: Reader, node: Node) -> None:
+def read_plugins(reader: LoweringContext, node: Node) -> None:
     """A plugin's fixtures are offered as if they were this file's."""
     for name in [node] if node.type == "string" else children(node):
         if name.type == "string":
@@ -68,7 +68,7 @@ def read_plugins(reader: Reader, node: Node) -> None:
             reader.export(WILDCARD, module)
 
 
-def read_instance_test(reader: Reader, node: Node) -> None:
+def read_instance_test(reader: LoweringContext, node: Node) -> None:
     """Say where `isinstance(name, Class)` is known to hold, or not to."""
     arguments = children(node.child_by_field_name("arguments"))
     if len(arguments) == 2 and arguments[0].type in ("identifier", "attribute"):

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from theus.languages import readers
+from theus.languages.arena import ExprArena
 from theus.languages.python import statements
 from theus.languages.python.annotations import annotation, quoted_type
 from theus.languages.readers import children, part, unquoted
-from theus.languages.syntax import Parameter, Reader, Steps, Syntax, ValueReader
-from theus.languages.table import Table
+from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax, ValueReader
 from theus.model.expressions import ANY_ROLE, ELEMENT, INDEXED, OUTSIDE, UNKNOWN
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _SPLATS = {"list_splat_pattern": "arguments", "dictionary_splat_pattern": "keywo
 _MAX_ITEMS = 8
 
 
-def _call(reader: Reader, node: Node, role: int) -> int:
+def _call(reader: LoweringContext, node: Node, role: int) -> int:
     """The few calls that are really syntax. Any other is left to the engine."""
     callee = node.child_by_field_name("function")
     if callee is None or callee.end_byte - callee.start_byte > 30:
@@ -41,7 +41,7 @@ def _call(reader: Reader, node: Node, role: int) -> int:
     return reader.table.type_variable(label, reader.type(bounds[0]) if bounds else UNKNOWN)
 
 
-def _attribute(reader: Reader, node: Node, role: int) -> int:
+def _attribute(reader: LoweringContext, node: Node, role: int) -> int:
     found = node.child_by_field_name("attribute")
     name, owner = reader.text(found) if found else "", node.child_by_field_name("object")
     if name == "__class__":
@@ -49,14 +49,14 @@ def _attribute(reader: Reader, node: Node, role: int) -> int:
     return reader.table.member(reader.value(owner), name, role)
 
 
-def _looks_like_type(reader: Reader, node: Node | None) -> bool:
+def _looks_like_type(reader: LoweringContext, node: Node | None) -> bool:
     if node is None or node.end_byte - node.start_byte > 100:
         return False
     name = reader.text(node).partition("[")[0].rpartition(".")[2]
     return name in ("list", "dict", "set", "type") or (name[:1].isupper() and not name.isupper())
 
 
-def _subscript(reader: Reader, node: Node, role: int) -> int:
+def _subscript(reader: LoweringContext, node: Node, role: int) -> int:
     table, base, index = reader.table, part(node, "value"), part(node, "subscript")
     if _looks_like_type(reader, base):
         return table.class_of(reader.type(node))
@@ -69,7 +69,7 @@ def _subscript(reader: Reader, node: Node, role: int) -> int:
     return table.first([table.method(owner, "__getitem__"), table.member(owner, INDEXED)])
 
 
-def _binary(reader: Reader, node: Node, role: int) -> int:
+def _binary(reader: LoweringContext, node: Node, role: int) -> int:
     operator = part(node, "operator")
     if operator and operator.type == "|" and _looks_like_type(reader, part(node, "left")):
         return reader.table.class_of(reader.type(node))
@@ -77,23 +77,23 @@ def _binary(reader: Reader, node: Node, role: int) -> int:
 
 
 def _collection(name: str, item: readers.Part) -> ValueReader:
-    def read(reader: Reader, node: Node, role: int) -> int:
+    def read(reader: LoweringContext, node: Node, role: int) -> int:
         return reader.table.builtin(name, reader.value(part(node, item)))
 
     return read
 
 
-def _dictionary(reader: Reader, node: Node, role: int) -> int:
+def _dictionary(reader: LoweringContext, node: Node, role: int) -> int:
     pair = node.named_child(0) if node.named_child_count else None
     return reader.table.builtin("dict", UNKNOWN, reader.value(pair and part(pair, "value")))
 
 
-def _tuple(reader: Reader, node: Node, role: int) -> int:
+def _tuple(reader: LoweringContext, node: Node, role: int) -> int:
     is_long = node.named_child_count > _MAX_ITEMS
     return OUTSIDE if is_long else readers.tuple_value(reader, node, role)
 
 
-def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in node.named_children:
         kind = child.type
         if kind == "identifier":
@@ -107,7 +107,9 @@ def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
             yield Parameter(pattern, part(child, "type"), variadic=bool(via), via=via)
 
 
-def _patterns(reader: Reader, node: Node, steps: Steps = ()) -> Iterator[tuple[Node, Steps]]:
+def _patterns(
+    reader: LoweringContext, node: Node, steps: Steps = ()
+) -> Iterator[tuple[Node, Steps]]:
     if node.type == "identifier":
         yield node, steps
     elif node.type == "list_splat_pattern":
@@ -117,7 +119,7 @@ def _patterns(reader: Reader, node: Node, steps: Steps = ()) -> Iterator[tuple[N
             yield from _patterns(reader, child, (*steps, position))
 
 
-def _docstring(reader: Reader, body: Node) -> str:
+def _docstring(reader: LoweringContext, body: Node) -> str:
     first = body.named_child(0) if body.named_child_count else None
     while first and first.is_extra:
         first = first.next_named_sibling
@@ -128,12 +130,12 @@ def _docstring(reader: Reader, body: Node) -> str:
     return "".join(reader.text(piece) for piece in first.children if piece.type == "string_content")
 
 
-def _element(table: Table, value: int) -> int:
+def _element(table: ExprArena, value: int) -> int:
     iterators = (value, table.method(value, "__iter__"), table.method(value, "__aiter__"))
     return table.first([table.member(iterator, ELEMENT) for iterator in iterators])
 
 
-def _entered(table: Table, value: int) -> int:
+def _entered(table: ExprArena, value: int) -> int:
     return table.first([table.method(value, "__enter__"), table.method(value, "__aenter__")])
 
 

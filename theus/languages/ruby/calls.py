@@ -14,7 +14,7 @@ from theus.languages.ruby.constants import (
     me,
     variable,
 )
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.expressions import CALLED, INDEXED, UNKNOWN, VALUE, Op
 
 if TYPE_CHECKING:
@@ -34,17 +34,17 @@ _DECLARING = frozenset(
 _USED_FIELDS = ("right", "value", "body", "object")
 
 
-def symbol(reader: Reader, node: Node) -> str:
+def symbol(reader: LoweringContext, node: Node) -> str:
     return unquoted(reader.text(node).removeprefix(":"))
 
 
-def _method_of(reader: Reader, receiver: int, name: str) -> int:
+def _method_of(reader: LoweringContext, receiver: int, name: str) -> int:
     """On a receiver of unknown type, a name that Ruby's own classes have is not guessed at."""
     found = reader.table.member(receiver, name, CALLED)
     return reader.table.either(found) if name in _CORE or not name[:1].isalpha() else found
 
 
-def _on_self(reader: Reader, name: str, at: Node) -> int:
+def _on_self(reader: LoweringContext, name: str, at: Node) -> int:
     table, receiver = reader.table, me(reader, at)
     if name == "new" and table.instance_of(receiver) != receiver:
         return _initializer(reader, receiver)
@@ -68,18 +68,18 @@ def _is_in_loose_block(node: Node) -> bool:
     return around.isdisjoint(_METHODS) and not around.isdisjoint(("block", "do_block"))
 
 
-def _new(reader: Reader, class_: int) -> int:
+def _new(reader: LoweringContext, class_: int) -> int:
     """A class may have a `new` of its own, which gives something else."""
     return reader.table.first([reader.table.method(class_, "new"), reader.table.instance(class_)])
 
 
-def _initializer(reader: Reader, class_: int) -> int:
+def _initializer(reader: LoweringContext, class_: int) -> int:
     table = reader.table
     own = table.member(class_, "new", CALLED)
     return table.either(own, table.member(table.instance(class_), "initialize", CALLED))
 
 
-def _super(reader: Reader, node: Node) -> int:
+def _super(reader: LoweringContext, node: Node) -> int:
     for around in ancestors(node, MAX_ANCESTORS):
         if around.type in _METHODS and (name := part(around, "name")):
             parent = reader.table.super(me(reader, node))
@@ -92,7 +92,7 @@ def _is_assigned(node: Node) -> bool:
     return parent is not None and parent.type == "assignment" and part(parent, "left") == node
 
 
-def _callee(reader: Reader, node: Node) -> int:
+def _callee(reader: LoweringContext, node: Node) -> int:
     call, name = node.parent or node, reader.text(node)
     if node.type == "super":
         return _super(reader, node)
@@ -112,7 +112,7 @@ def _callee(reader: Reader, node: Node) -> int:
     return _method_of(reader, receiver, name)
 
 
-def read_constant(reader: Reader, node: Node, role: int) -> int:
+def read_constant(reader: LoweringContext, node: Node, role: int) -> int:
     if role == CALLED:
         return _callee(reader, node)
     # The last name of `A::B` means nothing on its own.
@@ -120,7 +120,7 @@ def read_constant(reader: Reader, node: Node, role: int) -> int:
     return UNKNOWN if before and before.type == "::" else constant(reader, node)
 
 
-def read_name(reader: Reader, node: Node, role: int) -> int:
+def read_name(reader: LoweringContext, node: Node, role: int) -> int:
     if role == CALLED:
         return _callee(reader, node)
     table, name = reader.table, reader.text(node)
@@ -133,7 +133,7 @@ def read_name(reader: Reader, node: Node, role: int) -> int:
     return me(reader, node) if name in _COPIES else table.call(_on_self(reader, name, node))
 
 
-def read_call(reader: Reader, node: Node, role: int) -> int:
+def read_call(reader: LoweringContext, node: Node, role: int) -> int:
     """The results of the methods that every object has. Others are the engine's to work out."""
     table, method, written = reader.table, part(node, "method"), part(node, "receiver")
     name = reader.text(method) if method else ""
@@ -147,11 +147,11 @@ def read_call(reader: Reader, node: Node, role: int) -> int:
     return table.held(reader.value(written)) if name in _COPIES else UNKNOWN
 
 
-def read_bare(reader: Reader, node: Node) -> None:
+def read_bare(reader: LoweringContext, node: Node) -> None:
     reader.refer("call", partial(_bare_call, reader, node), node)
 
 
-def _bare_call(reader: Reader, node: Node) -> int:
+def _bare_call(reader: LoweringContext, node: Node) -> int:
     """A name on its own is a call unless a variable bears it."""
     name = reader.text(node)
     if variable(reader, name, node) is not None or (parent := node.parent) is None:
@@ -165,18 +165,18 @@ def _bare_call(reader: Reader, node: Node) -> int:
     return _super(reader, node) if node.type == "super" else _on_self(reader, name, node)
 
 
-def read_operator(reader: Reader, node: Node) -> None:
+def read_operator(reader: LoweringContext, node: Node) -> None:
     reader.refer("call", partial(_operator, reader, node), part(node, "operator") or node)
 
 
-def _operator(reader: Reader, node: Node) -> int:
+def _operator(reader: LoweringContext, node: Node) -> int:
     operator = part(node, "operator")
     name = operator.type if operator else "[]=" if _is_assigned(node) else "[]"
     receiver = UNKNOWN if name in _LOGICAL else reader.value(part(node, 0))
     return receiver and _method_of(reader, receiver, name)
 
 
-def read_binary(reader: Reader, node: Node, role: int) -> int:
+def read_binary(reader: LoweringContext, node: Node, role: int) -> int:
     operator = part(node, "operator")
     if operator and operator.type in _LOGICAL:
         sides = ("left", "right") if operator.type in ("||", "or") else ("right",)
@@ -184,13 +184,13 @@ def read_binary(reader: Reader, node: Node, role: int) -> int:
     return reader.table.call(_operator(reader, node))
 
 
-def read_index(reader: Reader, node: Node, role: int) -> int:
+def read_index(reader: LoweringContext, node: Node, role: int) -> int:
     table = reader.table
     item = table.member(reader.value(part(node, "object")), INDEXED, VALUE)
     return table.first([table.call(_operator(reader, node)), item])
 
 
-def read_named(reader: Reader, node: Node) -> None:
+def read_named(reader: LoweringContext, node: Node) -> None:
     """`method(:name)` uses a method without calling it."""
 
     def target() -> int:
@@ -203,17 +203,17 @@ def read_named(reader: Reader, node: Node) -> None:
     reader.refer("use", target, node)
 
 
-def read_aliased(reader: Reader, node: Node) -> None:
+def read_aliased(reader: LoweringContext, node: Node) -> None:
     """Calling an alias runs the method that it stands for."""
     reader.refer("call", partial(aliased, reader, node), node)
 
 
-def aliased(reader: Reader, node: Node) -> int:
+def aliased(reader: LoweringContext, node: Node) -> int:
     receiver, name = reader.this(node), symbol(reader, node)
     if not receiver:
         return reader.name(name, node, CALLED)
     return reader.table.either(reader.table.member(receiver, name, CALLED))
 
 
-def read_callback(reader: Reader, node: Node) -> None:
+def read_callback(reader: LoweringContext, node: Node) -> None:
     reader.refer("use", partial(aliased, reader, node), node)

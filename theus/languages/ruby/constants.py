@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import ancestors, part
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.expressions import TYPE, UNKNOWN, VALUE, Op
 
 if TYPE_CHECKING:
@@ -23,26 +23,26 @@ MAX_ANCESTORS = 60
 _ROLE = VALUE | TYPE
 
 
-def variable(reader: Reader, name: str, at: Node) -> int | None:
+def variable(reader: LoweringContext, name: str, at: Node) -> int | None:
     """The value of a local variable, or None if there is none of that name."""
     found = reader.name(name, at, VALUE)
     return found if reader.table.is_bound(found) else None
 
 
-def me(reader: Reader, at: Node) -> int:
+def me(reader: LoweringContext, at: Node) -> int:
     return variable(reader, _SELF, at) or UNKNOWN
 
 
-def is_in_module(reader: Reader, at: Node) -> bool:
+def is_in_module(reader: LoweringContext, at: Node) -> bool:
     return variable(reader, _IN_MODULE, at) is not None
 
 
-def enter_body(reader: Reader, keyword: Node) -> None:
+def enter_body(reader: LoweringContext, keyword: Node) -> None:
     reader.bind(_SELF, lambda: reader.table.class_of(reader.this(keyword)), keyword)
     reader.bind(_NESTING, partial(_nesting, reader, keyword), keyword)
 
 
-def enter_method(reader: Reader, keyword: Node) -> None:
+def enter_method(reader: LoweringContext, keyword: Node) -> None:
     reader.bind(_SELF, partial(reader.this, keyword), keyword)
     holders = (
         one.type for one in ancestors(keyword, MAX_ANCESTORS) if one.type in ("class", "module")
@@ -52,7 +52,7 @@ def enter_method(reader: Reader, keyword: Node) -> None:
     reader.bind(_NESTING, partial(_nesting, reader, keyword), keyword)
 
 
-def _nesting(reader: Reader, at: Node) -> int:
+def _nesting(reader: LoweringContext, at: Node) -> int:
     """The namespaces, outermost first, as one text. `class A::B` does not open `A`."""
     names = []
     for node in reversed(ancestors(at, MAX_ANCESTORS)):
@@ -61,13 +61,13 @@ def _nesting(reader: Reader, at: Node) -> int:
     return reader.table.namespace(" ".join(names))
 
 
-def _namespace_of(reader: Reader, definition: Node, body: Node) -> str:
+def _namespace_of(reader: LoweringContext, definition: Node, body: Node) -> str:
     # The body's first byte may also be that of an inner `class A::B`.
     name = part(definition, "name") or body
     return f"{reader.namespace(name)}.{reader.text(part(name, 'name') or name)}".lstrip(".")
 
 
-def constant(reader: Reader, node: Node, *, inherited: bool = True, skip: str = "") -> int:
+def constant(reader: LoweringContext, node: Node, *, inherited: bool = True, skip: str = "") -> int:
     """`skip` is the full name of a class whose superclass this is, which cannot be meant."""
     table = reader.table
     if node.type == "scope_resolution":
@@ -93,11 +93,11 @@ def constant(reader: Reader, node: Node, *, inherited: bool = True, skip: str = 
     return found
 
 
-def top_level(reader: Reader, name: str, role: int) -> int:
+def top_level(reader: LoweringContext, name: str, role: int) -> int:
     return reader.table.add(Op.GLOBAL, name, role, reader.table.namespace(""))
 
 
-def read_type(reader: Reader, node: Node) -> int:
+def read_type(reader: LoweringContext, node: Node) -> int:
     """An instance of the class, or what a superclass or a mixin is to the class that names it."""
     table, parent = reader.table, node.parent
     if parent and parent.type == "superclass" and parent.parent:
@@ -126,7 +126,7 @@ def is_in_type_body(statement: Node) -> bool:
     return all(node.type not in ("method", "singleton_method") for node in ancestors(statement, 2))
 
 
-def read_mixin(reader: Reader, node: Node) -> None:
+def read_mixin(reader: LoweringContext, node: Node) -> None:
     around = [one.type for one in ancestors(node, 4)[3:]]
     kind = "inherit" if around in (["class"], ["module"]) else "use"
     reader.refer(kind, partial(constant, reader, node, inherited=False), node)

@@ -4,27 +4,27 @@ The load path is set when a program runs, so the customary folders stand in for 
 """
 
 from theus.languages.folders import child, joined, parent, upward
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs
 from theus.languages.ruby.manifests import read_gems
 
 _LOAD_PATH = ("lib", "test", "spec")
 
 
 class RubyModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         if module.startswith("."):
             return _file(workspace, parent(importer), module) or _file(workspace, "", module)
         found = workspace.cached(_on_load_path, parent(importer), module)
         return found or _gem(workspace, importer, module)
 
 
-def _file(workspace: Workspace, folder: str, written: str) -> Module | None:
+def _file(workspace: Vfs, folder: str, written: str) -> Module | None:
     path = joined(folder, written)
     choices = (f"{path}.rb", path) if path and "." in path.rpartition("/")[2] else (f"{path}.rb",)
     return next((Module(file=one) for one in choices if path and workspace.is_file(one)), None)
 
 
-def _on_load_path(workspace: Workspace, folder: str, module: str) -> Module | None:
+def _on_load_path(workspace: Vfs, folder: str, module: str) -> Module | None:
     for home in upward(folder):
         for root in _LOAD_PATH:
             if found := _file(workspace, child(home, root), module):
@@ -37,7 +37,7 @@ def _on_load_path(workspace: Workspace, folder: str, module: str) -> Module | No
     return _file(workspace, "", module) if "/" in module else None
 
 
-def _gem(workspace: Workspace, importer: str, module: str) -> Module:
+def _gem(workspace: Vfs, importer: str, module: str) -> Module:
     gems = {gem for home in upward(parent(importer)) for gem in _gems(workspace, home, importer)}
     words = module.removesuffix(".rb").split("/")
     for size in range(len(words), 0, -1):
@@ -52,7 +52,7 @@ def _letters(name: str) -> str:
     return name.replace("-", "").replace("_", "").lower()
 
 
-def _gems(workspace: Workspace, home: str, importer: str) -> list[str]:
+def _gems(workspace: Vfs, home: str, importer: str) -> list[str]:
     """A gemspec bears the name of its folder, or of the library that the importer is in."""
     inside = importer.removeprefix(child(home, "lib/")).removesuffix(".rb").split("/")
     stems = {home.rpartition("/")[2], inside[0], inside[0].replace("_", "-"), "-".join(inside[:2])}
@@ -60,5 +60,5 @@ def _gems(workspace: Workspace, home: str, importer: str) -> list[str]:
     return [gem for name in names for gem in workspace.cached(_asked, child(home, name))]
 
 
-def _asked(workspace: Workspace, manifest: str) -> list[str]:
+def _asked(workspace: Vfs, manifest: str) -> list[str]:
     return [dependency.package for dependency in read_gems(workspace.text(manifest) or "")]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.readers import children, part
 from theus.languages.ruby import calls, constants
-from theus.languages.syntax import Parameter, Reader, Steps, Syntax
+from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax
 from theus.model.expressions import CALLED, OUTSIDE, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _STRING = re.compile(r"""(["'])(.*?)\1""")
 _PATH_GLUE = re.compile(r"(?:::)?File\.(?:expand_path|join)|__FILE__|__dir__|[\s(),+]")
 
 
-def _read_require(reader: Reader, node: Node) -> None:
+def _read_require(reader: LoweringContext, node: Node) -> None:
     how, arguments = reader.text(part(node, "method") or node), children(part(node, "arguments"))
     receiver = part(node, "receiver")
     if receiver and how != "autoload" and reader.text(receiver) != "Kernel":
@@ -53,13 +53,13 @@ def _path(written: str) -> str:
     return start + "/".join(pieces)
 
 
-def _last(reader: Reader, node: Node, role: int) -> int:
+def _last(reader: LoweringContext, node: Node, role: int) -> int:
     ending = ("rescue", "ensure", "heredoc_body")
     statements = [child for child in children(node)[-_MAX_ITEMS:] if child.type not in ending]
     return reader.table.held(reader.value(statements[-1])) if statements else UNKNOWN
 
 
-def _items(reader: Reader, node: Node, role: int) -> int:
+def _items(reader: LoweringContext, node: Node, role: int) -> int:
     table, items = reader.table, children(node)[:_MAX_ITEMS]
     if node.type == "hash":
         return table.builtin("hash", table.union([reader.value(part(i, "value")) for i in items]))
@@ -67,31 +67,31 @@ def _items(reader: Reader, node: Node, role: int) -> int:
     return table.builtin("array", table.union(values))
 
 
-def _several(reader: Reader, node: Node, role: int) -> int:
+def _several(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.table.tuple([reader.value(item) for item in children(node)[:_MAX_ITEMS]])
 
 
-def _instance_variable(reader: Reader, node: Node, role: int) -> int:
+def _instance_variable(reader: LoweringContext, node: Node, role: int) -> int:
     return reader.table.held(reader.table.member(constants.me(reader, node), reader.text(node)))
 
 
-def _accessor(reader: Reader, node: Node) -> int:
+def _accessor(reader: LoweringContext, node: Node) -> int:
     """An attribute is called like a method, and gives the variable of its name."""
     held = reader.table.member(reader.this(node), "@" + calls.symbol(reader, node))
     return reader.table.function(reader.table.held(held), ())
 
 
-def _alias_result(reader: Reader, node: Node) -> int:
+def _alias_result(reader: LoweringContext, node: Node) -> int:
     return reader.table.call(calls.aliased(reader, part(node, -1) or node))
 
 
-def _own_module(reader: Reader, node: Node) -> int:
+def _own_module(reader: LoweringContext, node: Node) -> int:
     """`extend self` and `module_function` lend a module its own methods."""
     is_lent = node.type == "self" or reader.text(node).startswith("module_function")
     return reader.table.class_of(reader.this(node)) if is_lent else UNKNOWN
 
 
-def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     shadows = node.children_by_field_name("locals")
     for child in children(node):
         if child.type in ("identifier", "destructured_parameter"):
@@ -102,7 +102,7 @@ def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
             yield Parameter(part(child, "name"), None, part(child, "value"), True, variadic)
 
 
-def _patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
+def _patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     pending: list[tuple[Node, Steps]] = [(node, ())]
     while pending:
         node, steps = pending.pop()

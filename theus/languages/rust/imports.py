@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from theus.languages.readers import children, children_of, part
 from theus.languages.rust import paths
 from theus.languages.rust.paths import MACRO
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.declarations import INCLUDED
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE
 
@@ -27,7 +27,7 @@ _ITEM_ROLES = {"mod_item": TYPE, "function_item": _VALUES}
 _MAX_NAMES = 64
 
 
-def read_use(reader: Reader, node: Node) -> None:
+def read_use(reader: LoweringContext, node: Node) -> None:
     if node.type == "extern_crate_declaration":
         _read_crate(reader, node)
         return
@@ -45,7 +45,7 @@ def read_use(reader: Reader, node: Node) -> None:
             reader.alias(name, partial(_target, reader, names, at, role), node, role)
 
 
-def read_module(reader: Reader, node: Node) -> None:
+def read_module(reader: LoweringContext, node: Node) -> None:
     name = reader.text(part(node, "name") or node)
     folders = paths.inline_modules(reader, node)
     given = [found[1] for text in _attributes(reader, node) if (found := _PATH.search(text))]
@@ -55,7 +55,7 @@ def read_module(reader: Reader, node: Node) -> None:
     reader.alias(name, module, node, TYPE)
 
 
-def read_extension_traits(reader: Reader, root: Node) -> None:
+def read_extension_traits(reader: LoweringContext, root: Node) -> None:
     """By convention a trait named `…Ext` is given to many types at once, by a blanket `impl`."""
     found: list[tuple[list[str], Node]] = []
     items = children(root)
@@ -78,7 +78,7 @@ def read_extension_traits(reader: Reader, root: Node) -> None:
         reader.alias(paths.EXTENSION_TRAITS, union, places[0] if places else root, VALUE)
 
 
-def _read_glob(reader: Reader, names: list[str], item: Node) -> None:
+def _read_glob(reader: LoweringContext, names: list[str], item: Node) -> None:
     source = partial(_target, reader, names, item, TYPE)
     depth = len(paths.inline_modules(reader, item))
     # A `mod` block already sees the names around it.
@@ -88,7 +88,7 @@ def _read_glob(reader: Reader, names: list[str], item: Node) -> None:
         reader.alias(INCLUDED, source, item)
 
 
-def _read_crate(reader: Reader, node: Node) -> None:
+def _read_crate(reader: LoweringContext, node: Node) -> None:
     written = part(node, "name") or node
     name = reader.text(written)
     module = reader.table.module("crate" if name == "self" else name)
@@ -98,7 +98,7 @@ def _read_crate(reader: Reader, node: Node) -> None:
         reader.wildcard(reader.table.module(f"macros {name}"), node)
 
 
-def _is_stand_in(reader: Reader, item: Node, name: str) -> bool:
+def _is_stand_in(reader: LoweringContext, item: Node, name: str) -> bool:
     """Whether a name is imported for tests alone, in place of what a neighbour imports."""
     is_for_tests = any(_IN_TESTS.match(text) for text in _attributes(reader, item))
     if not is_for_tests or item.parent is None:
@@ -116,7 +116,7 @@ def _outside_tests(block: Node) -> list[Node]:
     ]
 
 
-def _attributes(reader: Reader, node: Node) -> Iterator[str]:
+def _attributes(reader: LoweringContext, node: Node) -> Iterator[str]:
     before = node.prev_named_sibling
     while before and (before.is_extra or before.type == "attribute_item"):
         if not before.is_extra:
@@ -124,7 +124,7 @@ def _attributes(reader: Reader, node: Node) -> Iterator[str]:
         before = before.prev_named_sibling
 
 
-def _leaves(reader: Reader, item: Node) -> Iterator[tuple[list[str], str, Node]]:
+def _leaves(reader: LoweringContext, item: Node) -> Iterator[tuple[list[str], str, Node]]:
     """Each path of a `use` tree, with the name that it is given."""
     pending: list[tuple[list[str], Node | None]] = [([], part(item, "argument"))]
     for prefix, node in pending:
@@ -173,7 +173,7 @@ def _defined(block: Node) -> dict[bytes | None, int]:
     return roles
 
 
-def _target(reader: Reader, names: list[str], at: Node, role: int) -> int:
+def _target(reader: LoweringContext, names: list[str], at: Node, role: int) -> int:
     found = paths.meaning(reader, names, at, role)
     if role == TYPE and len(names) == 1 and not reader.table.is_bound(found):
         return reader.table.either(reader.table.module(names[0]), found)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from theus.languages.readers import part
 from theus.languages.rust import paths
 from theus.languages.rust.values import awaited, called, field, tried
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.expressions import CALLED, INDEXED, OUTSIDE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _BEFORE_CLOSURE = frozenset({"(", ",", "=", "=>", "{", "move"})
 _MAX_DEPTH, _MAX_PATTERN = 30, 30
 
 
-def read_macro(reader: Reader, node: Node) -> None:
+def read_macro(reader: LoweringContext, node: Node) -> None:
     name, tree = part(node, "macro"), part(node, -1)
     if name and tree:
         reader.refer("call", partial(paths.read_path, reader, name, paths.MACRO), name)
@@ -41,12 +41,12 @@ def read_macro(reader: Reader, node: Node) -> None:
             reader.refer("call", partial(_refer_within, reader, tree), name)
 
 
-def read_rule(reader: Reader, body: Node) -> None:
+def read_rule(reader: LoweringContext, body: Node) -> None:
     """Names in a macro's rules are read where it is defined."""
     reader.refer("call", partial(_refer_within, reader, body), body)
 
 
-def macro_value(reader: Reader, node: Node, role: int) -> int:
+def macro_value(reader: LoweringContext, node: Node, role: int) -> int:
     name, tree = part(node, "macro"), part(node, -1)
     if name is None or tree is None:
         return UNKNOWN
@@ -55,16 +55,16 @@ def macro_value(reader: Reader, node: Node, role: int) -> int:
     return _result(reader, last, _Tokens(reader, False).read(tree) if is_followed else [])
 
 
-def _last_name(reader: Reader, name: Node) -> str:
+def _last_name(reader: LoweringContext, name: Node) -> str:
     return reader.text(name).rpartition("::")[2]
 
 
-def _refer_within(reader: Reader, tree: Node) -> int:
+def _refer_within(reader: LoweringContext, tree: Node) -> int:
     _Tokens(reader, True).read(tree)
     return UNKNOWN
 
 
-def _result(reader: Reader, macro: str, arguments: list[int]) -> int:
+def _result(reader: LoweringContext, macro: str, arguments: list[int]) -> int:
     table, first = reader.table, arguments[0] if arguments else UNKNOWN
     if macro == "vec":
         return table.builtin("Vec", table.held(first))
@@ -74,7 +74,7 @@ def _result(reader: Reader, macro: str, arguments: list[int]) -> int:
 
 
 class _Tokens:
-    def __init__(self, reader: Reader, refers: bool) -> None:
+    def __init__(self, reader: LoweringContext, refers: bool) -> None:
         self._reader, self._refers = reader, refers
         self._hidden: set[str] = set()
         self._depth = 0

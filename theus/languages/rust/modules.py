@@ -8,7 +8,7 @@ import re
 
 from theus.languages.folders import child, joined, parent, upward
 from theus.languages.manifests import parse_toml
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, folder_with
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, folder_with
 from theus.languages.rust.manifests import Settings, dependencies, section
 from theus.languages.spec import ManifestError
 
@@ -30,7 +30,7 @@ def namespace_of(path: str, written: str = "") -> str:
 
 
 class RustModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         sort, _, rest = module.partition(" ")
         if not rest:
             if module == "crate":
@@ -51,7 +51,7 @@ def _module(file: str | None) -> Module | None:
     return None if file is None else Module(file=file, namespace=namespace_of(file))
 
 
-def _declared(workspace: Workspace, importer: str, written: str, is_path: bool) -> str | None:
+def _declared(workspace: Vfs, importer: str, written: str, is_path: bool) -> str | None:
     beside, below = parent(importer), importer.removesuffix(".rs")
     owns_folder = is_path or importer.endswith("/mod.rs") or _is_root(workspace, importer)
     # The other folder is right for a file that a `path` attribute brought in.
@@ -63,7 +63,7 @@ def _declared(workspace: Workspace, importer: str, written: str, is_path: bool) 
     return None
 
 
-def _root(workspace: Workspace, path: str) -> str | None:
+def _root(workspace: Vfs, path: str) -> str | None:
     for _ in range(_MAX_DEPTH):
         above = workspace.cached(_declarer, path)
         if above is None:
@@ -72,7 +72,7 @@ def _root(workspace: Workspace, path: str) -> str | None:
     return None
 
 
-def _declarer(workspace: Workspace, path: str) -> str | None:
+def _declarer(workspace: Vfs, path: str) -> str | None:
     """The file that has the `mod` item for this one."""
     if _is_root(workspace, path):
         return None
@@ -93,7 +93,7 @@ def _declarer(workspace: Workspace, path: str) -> str | None:
     return None
 
 
-def _is_root(workspace: Workspace, path: str) -> bool:
+def _is_root(workspace: Vfs, path: str) -> bool:
     folder, _, name = path.rpartition("/")
     home = workspace.cached(_home, folder)
     if name in _ROOT_NAMES or path in workspace.cached(_targets, home):
@@ -102,11 +102,11 @@ def _is_root(workspace: Workspace, path: str) -> bool:
     return (in_folder and name != "mod.rs") or path == child(home or "", "build.rs")
 
 
-def _home(workspace: Workspace, folder: str) -> str | None:
+def _home(workspace: Vfs, folder: str) -> str | None:
     return folder_with(workspace, folder, _MANIFEST)
 
 
-def _manifest(workspace: Workspace, home: str | None) -> Settings:
+def _manifest(workspace: Vfs, home: str | None) -> Settings:
     try:
         return {} if home is None else parse_toml(workspace.text(child(home, _MANIFEST)) or "")
     except ManifestError:
@@ -114,7 +114,7 @@ def _manifest(workspace: Workspace, home: str | None) -> Settings:
         return {}
 
 
-def _targets(workspace: Workspace, home: str | None) -> list[str]:
+def _targets(workspace: Vfs, home: str | None) -> list[str]:
     """The crate roots whose paths the manifest spells out."""
     manifest = workspace.cached(_manifest, home)
     tables = [manifest.get("lib")]
@@ -124,7 +124,7 @@ def _targets(workspace: Workspace, home: str | None) -> list[str]:
     return [path for path in paths if path]
 
 
-def _crate(workspace: Workspace, importer: str, name: str) -> Module | None:
+def _crate(workspace: Vfs, importer: str, name: str) -> Module | None:
     if name in _STANDARD:
         return OUTSIDE
     home = workspace.cached(_home, parent(importer))
@@ -138,7 +138,7 @@ def _crate(workspace: Workspace, importer: str, name: str) -> Module | None:
     return None
 
 
-def _crates(workspace: Workspace, home: str | None) -> dict[str, Module]:
+def _crates(workspace: Vfs, home: str | None) -> dict[str, Module]:
     """The crates that a package's code can name, its own library among them."""
     if home is None:
         return {}
@@ -157,7 +157,7 @@ def _crates(workspace: Workspace, home: str | None) -> dict[str, Module]:
     return dict([own] if own else []) | crates
 
 
-def _inherited(workspace: Workspace, home: str, key: str) -> tuple[str, Settings]:
+def _inherited(workspace: Vfs, home: str, key: str) -> tuple[str, Settings]:
     """What the workspace says of a dependency, and the folder that its path starts from."""
     for folder in upward(home):
         shared = section(workspace.cached(_manifest, folder), "workspace", "dependencies")
@@ -166,7 +166,7 @@ def _inherited(workspace: Workspace, home: str, key: str) -> tuple[str, Settings
     return home, {}
 
 
-def _patched(workspace: Workspace, home: str) -> dict[str, str | None]:
+def _patched(workspace: Vfs, home: str) -> dict[str, str | None]:
     """The folders that stand in for published packages."""
     return {
         name: joined(folder, str(details["path"]))
@@ -177,7 +177,7 @@ def _patched(workspace: Workspace, home: str) -> dict[str, str | None]:
     }
 
 
-def _library(workspace: Workspace, home: str) -> tuple[str, Module] | None:
+def _library(workspace: Vfs, home: str) -> tuple[str, Module] | None:
     manifest = workspace.cached(_manifest, home)
     library = section(manifest, "lib")
     name = library.get("name") or section(manifest, "package").get("name")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import ancestors, part
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE, Op
 
 if TYPE_CHECKING:
@@ -22,14 +22,14 @@ _GENERIC = ("generic_type", "generic_type_with_turbofish")
 _MAX_ANCESTORS = 200
 
 
-def inline_modules(reader: Reader, at: Node) -> list[str]:
+def inline_modules(reader: LoweringContext, at: Node) -> list[str]:
     """The names of the `mod` blocks around a node, from the outermost."""
     around = ancestors(at, _MAX_ANCESTORS)
     names = [part(node, "name") for node in around if node.type == "mod_item"]
     return [reader.text(name) for name in reversed(names) if name]
 
 
-def split(reader: Reader, node: Node | None) -> tuple[Node | None, list[str]]:
+def split(reader: LoweringContext, node: Node | None) -> tuple[Node | None, list[str]]:
     """The type that a path starts from, if any, and its names. A leading `::` is an empty name."""
     names: list[str] = []
     while node and node.type in _SCOPED:
@@ -40,18 +40,18 @@ def split(reader: Reader, node: Node | None) -> tuple[Node | None, list[str]]:
     return None, [reader.text(node) if node else "", *reversed(names)]
 
 
-def own_type(reader: Reader, at: Node) -> int:
+def own_type(reader: LoweringContext, at: Node) -> int:
     """`Self`: the type of the `impl` around, or whichever one has the trait around."""
     bound = reader.name("Self", at)
     return bound if reader.table.is_bound(bound) else reader.this(at)
 
 
-def follow(reader: Reader, start: int, names: Sequence[str], role: int) -> int:
+def follow(reader: LoweringContext, start: int, names: Sequence[str], role: int) -> int:
     owner = reader.table.follow(start, names[:-1], TYPE)
     return reader.table.member(owner, names[-1], role) if names else start
 
 
-def from_module(reader: Reader, names: Sequence[str], at: Node, role: int) -> int:
+def from_module(reader: LoweringContext, names: Sequence[str], at: Node, role: int) -> int:
     """A path as the module around reads it. Needs no scope, so a hook may call it."""
     table, (first, *rest) = reader.table, names
     if first == "crate" or (not first and rest):
@@ -71,7 +71,7 @@ def from_module(reader: Reader, names: Sequence[str], at: Node, role: int) -> in
     return follow(reader, start, rest, role)
 
 
-def meaning(reader: Reader, names: Sequence[str], at: Node, role: int) -> int:
+def meaning(reader: LoweringContext, names: Sequence[str], at: Node, role: int) -> int:
     table, first = reader.table, names[0]
     if first in KEYWORDS or not first:
         return from_module(reader, names, at, role)
@@ -85,7 +85,7 @@ def meaning(reader: Reader, names: Sequence[str], at: Node, role: int) -> int:
     return follow(reader, start, names[1:], role)
 
 
-def read_path(reader: Reader, node: Node, role: int) -> int:
+def read_path(reader: LoweringContext, node: Node, role: int) -> int:
     if node.type in _GENERIC:
         return reader.table.name_of(reader.type(node))
     typed, names = split(reader, node)
@@ -100,7 +100,7 @@ def read_path(reader: Reader, node: Node, role: int) -> int:
     return members[0] if len(members) == 1 else reader.table.either(*members)
 
 
-def method(reader: Reader, receiver: int, name: str, at: Node) -> int:
+def method(reader: LoweringContext, receiver: int, name: str, at: Node) -> int:
     """A method of the receiver's type, or else of an extension trait that is in scope."""
     own, traits = reader.table.member(receiver, name, CALLED), reader.name(EXTENSION_TRAITS, at)
     if own == receiver or not reader.table.is_bound(traits):

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from theus.languages.arena import ExprArena
 from theus.languages.readers import children, part
 from theus.languages.rust import paths
-from theus.languages.syntax import Parameter, Reader, Steps
-from theus.languages.table import Table
+from theus.languages.syntax import LoweringContext, Parameter, Steps
 from theus.model.expressions import ELEMENT, TYPE, VALUE
 
 if TYPE_CHECKING:
@@ -33,12 +33,12 @@ class _Field(NamedTuple):
 _Way = tuple[int | str | _Field, ...]
 
 
-def associated(table: Table, value: int, name: str) -> int:
+def associated(table: ExprArena, value: int, name: str) -> int:
     """A value of one of the associated types of another."""
     return table.instance(table.held(table.member(value, name, TYPE)))
 
 
-def parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in node.children:
         pattern = part(child, "pattern")
         if child.type == "parameter":
@@ -48,12 +48,12 @@ def parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
             yield Parameter(child)
 
 
-def parameter_names(reader: Reader, pattern: Node) -> Iterator[tuple[Node, Steps]]:
+def parameter_names(reader: LoweringContext, pattern: Node) -> Iterator[tuple[Node, Steps]]:
     for name, way in _bound(reader, pattern):
         yield name, tuple([step.name if isinstance(step, _Field) else step for step in way])
 
 
-def read_pattern(reader: Reader, node: Node) -> None:
+def read_pattern(reader: LoweringContext, node: Node) -> None:
     pattern, source, place = part(node, "pattern"), node, node
     if pattern and node.type == "match_arm":
         pattern = place = pattern.child(0) or pattern
@@ -67,7 +67,7 @@ def read_pattern(reader: Reader, node: Node) -> None:
         reader.bind(reader.text(name), partial(_value, reader, source, way), place)
 
 
-def read_payload(reader: Reader, node: Node) -> None:
+def read_payload(reader: LoweringContext, node: Node) -> None:
     body = part(node, "body") or node
     prefix = reader.text(part(node, "name") or node) + "_" if node.type == "enum_variant" else ""
     for position, written in enumerate(body.children_by_field_name("type")):
@@ -82,7 +82,7 @@ def _is_pattern(node: Node) -> bool:
     return node.type == "_" or (node.is_named and not node.is_extra)
 
 
-def _bound(reader: Reader, pattern: Node) -> Iterator[tuple[Node, _Way]]:
+def _bound(reader: LoweringContext, pattern: Node) -> Iterator[tuple[Node, _Way]]:
     pending: list[tuple[Node, _Way]] = [(pattern, ())]
     for node, way in pending:
         kind, path = node.type, part(node, "type")
@@ -109,7 +109,7 @@ def _bound(reader: Reader, pattern: Node) -> Iterator[tuple[Node, _Way]]:
                 pending.append((item, (*way, step if is_counted else "")))
 
 
-def _value(reader: Reader, source: Node, way: _Way) -> int:
+def _value(reader: LoweringContext, source: Node, way: _Way) -> int:
     table = reader.table
     written = part(source, "type")
     value = reader.type(written)
@@ -122,7 +122,7 @@ def _value(reader: Reader, source: Node, way: _Way) -> int:
     return value
 
 
-def _field(reader: Reader, value: int, field: _Field) -> int:
+def _field(reader: LoweringContext, value: int, field: _Field) -> int:
     table, last = reader.table, reader.text(field.path).rpartition("::")[2]
     payload = f"{last}_{field.name}"
     if last in _STANDARD_VARIANTS and field.name == "0":

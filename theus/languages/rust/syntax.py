@@ -13,7 +13,7 @@ from theus.languages.rust.paths import MACRO
 from theus.languages.rust.types import TYPES
 from theus.languages.rust.unwrapping import unwrap_items
 from theus.languages.rust.values import VALUES
-from theus.languages.syntax import Reader, Syntax
+from theus.languages.syntax import LoweringContext, Syntax
 from theus.model.expressions import CALLED, OUTSIDE, TYPE, VALUE
 
 if TYPE_CHECKING:
@@ -23,15 +23,15 @@ _HERE = Path(__file__).parent
 _LITERALS = ("string", "raw_string", "char", "integer", "float", "boolean")
 
 
-def _read_impl(reader: Reader, node: Node) -> None:
+def _read_impl(reader: LoweringContext, node: Node) -> None:
     reader.bind("Self", partial(reader.type, part(node, "type")), node.child(0) or node)
 
 
-def _read_receiver(reader: Reader, node: Node) -> None:
+def _read_receiver(reader: LoweringContext, node: Node) -> None:
     reader.bind("self", partial(reader.type, part(node, "type")), node)
 
 
-def _inner_documentation(reader: Reader, body: Node) -> str:
+def _inner_documentation(reader: LoweringContext, body: Node) -> str:
     """The `//!` comments that open a file or a module."""
     lines = []
     for child in body.named_children if body.type in ("source_file", "declaration_list") else ():

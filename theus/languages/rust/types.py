@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.readers import children, part
 from theus.languages.rust import paths
-from theus.languages.syntax import Reader, TypeReader
+from theus.languages.syntax import LoweringContext, TypeReader
 from theus.model.expressions import TYPE, UNKNOWN, Op
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _MARKERS = frozenset({"Send", "Sync", "Sized", "Unpin", "Copy", "Debug", "fmt::D
 _LOOKALIKES = frozenset({"Result", "HashMap", "HashSet", "Arc"})
 
 
-def _named(reader: Reader, node: Node) -> int:
+def _named(reader: LoweringContext, node: Node) -> int:
     table = reader.table
     if reader.text(node) == "Self":
         return paths.own_type(reader, node)
@@ -32,7 +32,7 @@ def _named(reader: Reader, node: Node) -> int:
     return table.instance(named)
 
 
-def _generic(reader: Reader, node: Node) -> int:
+def _generic(reader: LoweringContext, node: Node) -> int:
     table, name = reader.table, part(node, "type") or node
     written = [
         child for child in children(part(node, "type_arguments")) if child.type != "lifetime"
@@ -45,17 +45,17 @@ def _generic(reader: Reader, node: Node) -> int:
     return table.instance(named, given)
 
 
-def _all_of(reader: Reader, bounds: list[Node]) -> int:
+def _all_of(reader: LoweringContext, bounds: list[Node]) -> int:
     found = [reader.type(bound) for bound in bounds if reader.text(bound) not in _MARKERS]
     callable_ = [one for one in found if reader.table.expressions[one][0] == Op.FUNCTION]
     return callable_[0] if callable_ else reader.table.union(found)
 
 
-def _bounds(reader: Reader, node: Node) -> int:
+def _bounds(reader: LoweringContext, node: Node) -> int:
     return _all_of(reader, children(node))
 
 
-def _bounds_of_parameter(reader: Reader, node: Node) -> int:
+def _bounds_of_parameter(reader: LoweringContext, node: Node) -> int:
     bounds, name = children(part(node, "bounds")), reader.text(part(node, "name") or node)
     for clause in children(node.parent.parent if node.parent else None):
         for predicate in children(clause) if clause.type == "where_clause" else ():
@@ -64,7 +64,7 @@ def _bounds_of_parameter(reader: Reader, node: Node) -> int:
     return _all_of(reader, bounds)
 
 
-def _function(reader: Reader, node: Node) -> int:
+def _function(reader: LoweringContext, node: Node) -> int:
     taken = [reader.type(child) for child in children(part(node, "parameters"))]
     return reader.table.function(reader.type(part(node, "return_type")), taken)
 

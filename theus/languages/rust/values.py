@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from theus.languages import readers
+from theus.languages.arena import ExprArena
 from theus.languages.readers import children, part
 from theus.languages.rust import paths
 from theus.languages.rust.patterns import associated
-from theus.languages.syntax import Reader, ValueReader
-from theus.languages.table import Table
+from theus.languages.syntax import LoweringContext, ValueReader
 from theus.model.expressions import CALLED, INDEXED, OUTSIDE, UNKNOWN
 
 if TYPE_CHECKING:
@@ -20,27 +20,27 @@ _LEAVING = ("return_expression", "break_expression", "continue_expression")
 _MAX_ARMS = 4
 
 
-def tried(table: Table, value: int) -> int:
+def tried(table: ExprArena, value: int) -> int:
     return table.method(value, "unwrap")
 
 
-def awaited(table: Table, value: int) -> int:
+def awaited(table: ExprArena, value: int) -> int:
     return table.first([associated(table, value, "Output"), value])
 
 
-def field(table: Table, owner: int, name: str) -> int:
+def field(table: ExprArena, owner: int, name: str) -> int:
     found = table.member(owner, name)
     is_position = name.isascii() and name.isdigit() and len(name) < 3
     return table.first([found, table.item(owner, int(name))]) if is_position else found
 
 
-def called(table: Table, callee: int, name: str, arguments: Sequence[int]) -> int:
+def called(table: ExprArena, callee: int, name: str, arguments: Sequence[int]) -> int:
     """A variant is declared as a value of its enum, so calling it gives that value."""
     result = table.call(callee, arguments)
     return table.first([result, callee]) if name[:1].isupper() else result
 
 
-def _call(reader: Reader, node: Node, role: int) -> int:
+def _call(reader: LoweringContext, node: Node, role: int) -> int:
     """Only structs and variants: for any other call, the engine's own reading holds."""
     callee = part(node, "function") or part(node, "name")
     if callee is None or callee.type in ("field_expression", "generic_function"):
@@ -52,37 +52,37 @@ def _call(reader: Reader, node: Node, role: int) -> int:
     return called(reader.table, reader.value(callee, CALLED), name, given)
 
 
-def _member(reader: Reader, node: Node, role: int) -> int:
+def _member(reader: LoweringContext, node: Node, role: int) -> int:
     owner, name = reader.value(part(node, "value")), reader.text(part(node, "field") or node)
     if role == CALLED:
         return paths.method(reader, owner, name, node)
     return field(reader.table, owner, name)
 
 
-def _name(reader: Reader, node: Node, role: int) -> int:
+def _name(reader: LoweringContext, node: Node, role: int) -> int:
     name = reader.text(node)
     return paths.read_path(reader, node, role) if name == "Self" else reader.name(name, node, role)
 
 
-def _self(reader: Reader, node: Node, role: int) -> int:
+def _self(reader: LoweringContext, node: Node, role: int) -> int:
     typed = reader.name("self", node)
     return typed if reader.table.is_bound(typed) else reader.this(node)
 
 
-def _index(reader: Reader, node: Node, role: int) -> int:
+def _index(reader: LoweringContext, node: Node, role: int) -> int:
     owner, index = reader.value(part(node, 0)), part(node, 1)
     is_slice = index is not None and index.type == "range_expression"
     return reader.table.held(owner if is_slice else reader.table.member(owner, INDEXED))
 
 
-def _block(reader: Reader, node: Node, role: int) -> int:
+def _block(reader: LoweringContext, node: Node, role: int) -> int:
     last = part(node, -1)
     if last and last.type == "expression_statement" and last.child_count == 1:
         last = last.child(0)
     return reader.table.held(reader.value(last))
 
 
-def _match(reader: Reader, node: Node, role: int) -> int:
+def _match(reader: LoweringContext, node: Node, role: int) -> int:
     results = [part(arm, "value") for arm in children(part(node, "body"))]
     staying = [result for result in results if result and result.type not in _LEAVING]
     return reader.table.first([reader.value(result) for result in staying[:_MAX_ARMS]])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages.java.syntax import import_name
 from theus.languages.readers import children, part
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.declarations import EXTENSION_MARK
 from theus.model.expressions import ANY_ROLE, VALUE
 
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 _RENAMES = ("arrow_renamed_identifier", "as_renamed_identifier")
 
 
-def read_package(reader: Reader, name: Node) -> None:
+def read_package(reader: LoweringContext, name: Node) -> None:
     """Each of a file's package clauses opens its package to the clauses after it."""
     reader.wildcard(reader.table.namespace(reader.namespace(name) or ""), name)
 
 
-def read_import(reader: Reader, node: Node) -> None:
+def read_import(reader: LoweringContext, node: Node) -> None:
     path: list[str] = []
     for token in (*node.children, None):
         if token is None or token.type == ",":
@@ -37,7 +37,7 @@ def read_import(reader: Reader, node: Node) -> None:
             path = []
 
 
-def _select(reader: Reader, node: Node, path: list[str], selector: Node) -> None:
+def _select(reader: LoweringContext, node: Node, path: list[str], selector: Node) -> None:
     if selector.type == "namespace_wildcard":
         if path:
             _depend(reader, node, path)
@@ -50,7 +50,7 @@ def _select(reader: Reader, node: Node, path: list[str], selector: Node) -> None
         _take(reader, node, [*path, reader.text(selector)], reader.text(selector))
 
 
-def _take(reader: Reader, node: Node, path: list[str], name: str) -> None:
+def _take(reader: LoweringContext, node: Node, path: list[str], name: str) -> None:
     _depend(reader, node, path)
     if len(path) > 1:
         extension = [*path[:-1], EXTENSION_MARK + path[-1]]
@@ -58,13 +58,13 @@ def _take(reader: Reader, node: Node, path: list[str], name: str) -> None:
         reader.alias(EXTENSION_MARK + name, partial(_meaning, reader, node, extension), node)
 
 
-def _depend(reader: Reader, node: Node, path: list[str]) -> None:
+def _depend(reader: LoweringContext, node: Node, path: list[str]) -> None:
     import_name(reader, path[path[0] == "_root_" :] or path, node)
     if package := reader.namespace(node):
         reader.depend(reader.table.follow(reader.table.namespace(package), path, ANY_ROLE), node)
 
 
-def _meaning(reader: Reader, node: Node, path: list[str]) -> int:
+def _meaning(reader: LoweringContext, node: Node, path: list[str]) -> int:
     table, root = reader.table, reader.table.namespace("")
     if path[0] == "_root_":
         return table.follow(root, path[1:], ANY_ROLE)

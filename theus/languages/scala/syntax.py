@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.readers import child_of, children, part
 from theus.languages.scala.imports import read_import, read_package
-from theus.languages.syntax import Parameter, Reader, Steps, Syntax
+from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax
 from theus.model.declarations import EXTENSION_MARK
 from theus.model.expressions import CALLED, TYPE, UNKNOWN, VALUE
 
@@ -27,13 +27,13 @@ _LITERALS = {
 }
 
 
-def _member(reader: Reader, owner: Node | None, name: Node, role: int) -> int:
+def _member(reader: LoweringContext, owner: Node | None, name: Node, role: int) -> int:
     text, value = reader.text(name), reader.value(owner)
     in_scope = reader.name(EXTENSION_MARK + text, name, CALLED)
     return reader.table.extended(value, text, role, in_scope)
 
 
-def _name(reader: Reader, node: Node, role: int) -> int:
+def _name(reader: LoweringContext, node: Node, role: int) -> int:
     text, parent = reader.text(node), node.parent if role == CALLED else None
     if text in ("this", "super"):
         return (readers.this if text == "this" else readers.parent_class)(reader, node, role)
@@ -43,7 +43,7 @@ def _name(reader: Reader, node: Node, role: int) -> int:
     return _applied(reader, partial(reader.name, text, node), text, role)
 
 
-def _applied(reader: Reader, find: partial[int], name: str, role: int) -> int:
+def _applied(reader: LoweringContext, find: partial[int], name: str, role: int) -> int:
     """`Name(…)` is the `apply` of an object, or else builds a class."""
     if role != CALLED or not name[:1].isupper():
         return find(role)
@@ -51,7 +51,7 @@ def _applied(reader: Reader, find: partial[int], name: str, role: int) -> int:
     return table.either(table.member(find(VALUE), "apply", CALLED), find(CALLED), find(TYPE))
 
 
-def _field(reader: Reader, node: Node, role: int) -> int:
+def _field(reader: LoweringContext, node: Node, role: int) -> int:
     name = part(node, "field")
     if name is None:
         return UNKNOWN
@@ -61,7 +61,7 @@ def _field(reader: Reader, node: Node, role: int) -> int:
     return reader.table.either(found, reader.table.call(find(CALLED))) if role == VALUE else found
 
 
-def _read_selection(reader: Reader, name: Node) -> None:
+def _read_selection(reader: LoweringContext, name: Node) -> None:
     node = name.parent
     outer = node and node.parent
     outer = outer.parent if outer and outer.type == "generic_function" else outer
@@ -71,17 +71,17 @@ def _read_selection(reader: Reader, name: Node) -> None:
         reader.refer("call", lambda: reader.table.either(find(CALLED)), node)
 
 
-def _read_bare_name(reader: Reader, node: Node) -> None:
+def _read_bare_name(reader: LoweringContext, node: Node) -> None:
     """A method without parameters is called by being named."""
     if not reader.text(node)[:1].isupper():
         reader.refer("call", partial(_bare_call, reader, node), node)
 
 
-def _bare_call(reader: Reader, node: Node) -> int:
+def _bare_call(reader: LoweringContext, node: Node) -> int:
     return reader.table.either(reader.name(reader.text(node), node, CALLED))
 
 
-def _variables(reader: Reader, pattern: Node) -> Iterator[tuple[Node, Node | None]]:
+def _variables(reader: LoweringContext, pattern: Node) -> Iterator[tuple[Node, Node | None]]:
     """The names that a pattern binds, with their types. A capital names a constant."""
     pending: list[tuple[Node, Node | None]] = [(pattern, None)]
     while pending:
@@ -95,17 +95,17 @@ def _variables(reader: Reader, pattern: Node) -> Iterator[tuple[Node, Node | Non
             pending += [(inner, written) for inner in children(node) if inner != operator]
 
 
-def _patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
+def _patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     return ((name, ()) for name, _ in _variables(reader, node))
 
 
-def _read_pattern(reader: Reader, node: Node) -> None:
+def _read_pattern(reader: LoweringContext, node: Node) -> None:
     start = node.parent.child(0) if node.parent and node.parent.type == "case_clause" else node
     for name, written in _variables(reader, node):
         reader.bind(reader.text(name), partial(reader.type, written), start or node)
 
 
-def _read_extension(reader: Reader, name: Node) -> None:
+def _read_extension(reader: LoweringContext, name: Node) -> None:
     """Each function of an extension sees the extension's parameters."""
     extension = name.parent and name.parent.parent
     taken = child_of(extension, "parameters")
@@ -114,7 +114,7 @@ def _read_extension(reader: Reader, name: Node) -> None:
             reader.bind(reader.text(parameter.pattern), partial(reader.type, parameter.type), name)
 
 
-def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     """A call gives the first list. Those after it are only named, so they count as optional."""
     if node.type in ("identifier", "wildcard"):
         yield Parameter(node)
@@ -129,7 +129,7 @@ def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
             yield Parameter(part(one, "name"), written, optional=optional, variadic=variadic)
 
 
-def _stable_type(reader: Reader, node: Node) -> int:
+def _stable_type(reader: LoweringContext, node: Node) -> int:
     name = part(node, -1)
     owner = reader.value(part(node, 0))
     return reader.table.instance(reader.table.member(owner, reader.text(name or node), TYPE))

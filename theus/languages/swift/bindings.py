@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import children, children_of, part
-from theus.languages.syntax import Parameter, Reader, Steps
+from theus.languages.syntax import LoweringContext, Parameter, Steps
 from theus.model.expressions import ELEMENT, UNKNOWN
 
 if TYPE_CHECKING:
@@ -47,11 +47,11 @@ def _declared(row: list[Node], binds: bool) -> Iterator[Node]:
                 yield node
 
 
-def _hide(reader: Reader, name: str, at: Node) -> None:
+def _hide(reader: LoweringContext, name: str, at: Node) -> None:
     reader.bind(name, lambda: UNKNOWN, at)
 
 
-def read_conditions(reader: Reader, node: Node) -> None:
+def read_conditions(reader: LoweringContext, node: Node) -> None:
     row: list[Node] = []
     depth = 0
     for child in node.children:
@@ -65,7 +65,7 @@ def read_conditions(reader: Reader, node: Node) -> None:
         row = []
 
 
-def _bind_condition(reader: Reader, row: list[Node]) -> None:
+def _bind_condition(reader: LoweringContext, row: list[Node]) -> None:
     value = after(row, "=")
     # `if let name` unwraps what the name already means.
     if value is None:
@@ -81,7 +81,7 @@ def _bind_condition(reader: Reader, row: list[Node]) -> None:
             )
 
 
-def read_pattern(reader: Reader, node: Node) -> None:
+def read_pattern(reader: LoweringContext, node: Node) -> None:
     patterns = children_of(node, "pattern")
     if node.type == "catch_block" and not patterns:
         _hide(reader, "error", node.children[0])
@@ -91,7 +91,7 @@ def read_pattern(reader: Reader, node: Node) -> None:
             reader.bind(reader.text(name), partial(reader.type, cast), name)
 
 
-def read_loop(reader: Reader, node: Node) -> None:
+def read_loop(reader: LoweringContext, node: Node) -> None:
     item, items = part(node, "item"), part(node, "collection")
     if item is None or items is None:
         return
@@ -104,25 +104,25 @@ def read_loop(reader: Reader, node: Node) -> None:
             _hide(reader, reader.text(name), items)
 
 
-def read_accessor(reader: Reader, node: Node) -> None:
+def read_accessor(reader: LoweringContext, node: Node) -> None:
     given = after(node.children, "(")
     usual = "oldValue" if node.type == "didset_clause" else "newValue"
     _hide(reader, reader.text(given) if given else usual, node.children[0])
 
 
-def read_capture(reader: Reader, node: Node) -> None:
+def read_capture(reader: LoweringContext, node: Node) -> None:
     name, value = part(node, "name"), after(node.children, "=")
     if name and value:
         reader.bind(reader.text(name), partial(reader.value, value), value)
 
 
-def patterns(reader: Reader, node: Node) -> Iterator[tuple[Node, Steps]]:
+def patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     items = children(node)
     for name in _declared([node], True):
         yield name, (items.index(name.parent),) if name.parent and name.parent in items else ()
 
 
-def parameters(reader: Reader, opening: Node) -> Iterator[Parameter]:
+def parameters(reader: LoweringContext, opening: Node) -> Iterator[Parameter]:
     row = children(opening.parent)
     if opening.type == "{":
         headers = [part(node, 0) for node in row if node.type == "lambda_function_type"]

@@ -7,7 +7,7 @@ Files that no manifest claims, as in an Xcode project, see each other and are se
 import re
 
 from theus.languages.folders import child, joined, parent, upward
-from theus.languages.modules import Module, ModuleRules, Workspace
+from theus.languages.modules import Module, ModuleRules, Vfs
 from theus.languages.swift.manifests import product_packages, read_package, targets
 
 NAMESPACE = "/swift"
@@ -20,7 +20,7 @@ _IMPORT = re.compile(
 
 
 class SwiftModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         folders = [f for f, name in workspace.cached(_targets).items() if name == module]
         if folders:
             return Module(folders=tuple(folders), namespace=NAMESPACE)
@@ -29,7 +29,7 @@ class SwiftModules(ModuleRules):
                 return Module(package=workspace.cached(_packages, manifest).get(module.lower()))
         return Module()
 
-    def sees(self, workspace: Workspace, user: str, path: str) -> bool:
+    def sees(self, workspace: Vfs, user: str, path: str) -> bool:
         if path.rpartition("/")[2] == _MANIFEST:
             return user == path
         folder = workspace.cached(_target_folder, parent(path))
@@ -38,7 +38,7 @@ class SwiftModules(ModuleRules):
         return workspace.cached(_targets)[folder] in workspace.cached(_imports, user)
 
 
-def _targets(workspace: Workspace) -> dict[str, str]:
+def _targets(workspace: Vfs) -> dict[str, str]:
     """The name of the module in each target's folder."""
     found = {}
     for manifest in workspace.named(_MANIFEST):
@@ -51,16 +51,16 @@ def _targets(workspace: Workspace) -> dict[str, str]:
     return found
 
 
-def _target_folder(workspace: Workspace, folder: str) -> str | None:
+def _target_folder(workspace: Vfs, folder: str) -> str | None:
     known = workspace.cached(_targets)
     return next((above for above in upward(folder) if above in known), None)
 
 
-def _imports(workspace: Workspace, path: str) -> set[str]:
+def _imports(workspace: Vfs, path: str) -> set[str]:
     return set(_IMPORT.findall(workspace.text(path) or ""))
 
 
-def _packages(workspace: Workspace, manifest: str) -> dict[str, str]:
+def _packages(workspace: Vfs, manifest: str) -> dict[str, str]:
     """The package of each outside module, by its name in lower case."""
     text = workspace.text(manifest) or ""
     named = {package.partition("/")[2]: package for package, _ in read_package(text)}

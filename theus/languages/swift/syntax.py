@@ -11,7 +11,7 @@ from theus.languages.readers import child_of, children, part, unquoted
 from theus.languages.swift import bindings
 from theus.languages.swift.bindings import NAME
 from theus.languages.swift.modules import NAMESPACE
-from theus.languages.syntax import Reader, Syntax
+from theus.languages.syntax import LoweringContext, Syntax
 from theus.model.expressions import ANY_ROLE, CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def _prepare(text: str) -> str:
     return _UNKNOWN_WORDS.sub(lambda found: " " * len(found[0]), _DIRECTIVE.sub("", text))
 
 
-def _read_import(reader: Reader, node: Node) -> None:
+def _read_import(reader: LoweringContext, node: Node) -> None:
     written = child_of(node, "identifier")
     if written:
         name = reader.text(written).partition(".")[0]
@@ -70,7 +70,7 @@ def _read_import(reader: Reader, node: Node) -> None:
         reader.alias(name, reader.table.either(namesake, module), node)
 
 
-def _read_name(reader: Reader, node: Node) -> None:
+def _read_name(reader: LoweringContext, node: Node) -> None:
     parent, following = node.parent, node.next_sibling
     if parent is None or parent.type in _NAMING:
         return
@@ -106,7 +106,7 @@ def _operand(node: Node | None) -> Node | None:
     return node
 
 
-def _operation(reader: Reader, node: Node, role: int) -> int:
+def _operation(reader: LoweringContext, node: Node, role: int) -> int:
     if role == CALLED or node.type in ("try_expression", "await_expression"):
         return reader.value(part(node, -1), role)
     if node.type in ("nil_coalescing_expression", "ternary_expression"):
@@ -114,14 +114,14 @@ def _operation(reader: Reader, node: Node, role: int) -> int:
     return UNKNOWN
 
 
-def _name(reader: Reader, node: Node, role: int) -> int:
+def _name(reader: LoweringContext, node: Node, role: int) -> int:
     name = unquoted(reader.text(node))
     if name == "Self":
         return reader.table.class_of(reader.this(node))
     return UNKNOWN if name.startswith("$") else reader.name(name, node, role)
 
 
-def _navigation(reader: Reader, node: Node, role: int) -> int:
+def _navigation(reader: LoweringContext, node: Node, role: int) -> int:
     target, suffix = _operand(part(node, 0)), part(node, "suffix")
     name = part(suffix, -1) if suffix else None
     if name is None:
@@ -133,7 +133,7 @@ def _navigation(reader: Reader, node: Node, role: int) -> int:
     return table.member(owner, text, role)
 
 
-def _prefixed(reader: Reader, node: Node, role: int) -> int:
+def _prefixed(reader: LoweringContext, node: Node, role: int) -> int:
     operand = part(node, -1)
     if operand is None or node.children[0].type != ".":
         return reader.value(operand, role)
@@ -144,19 +144,19 @@ def _prefixed(reader: Reader, node: Node, role: int) -> int:
     return wanted and reader.table.member(reader.table.class_of(wanted), reader.text(operand), role)
 
 
-def _subscript(reader: Reader, node: Node, role: int) -> int:
+def _subscript(reader: LoweringContext, node: Node, role: int) -> int:
     suffix, table = part(node, -1), reader.table
     if suffix is None or not _is_subscript(suffix):
         return UNKNOWN
     return table.held(table.member(reader.value(_operand(part(node, 0))), INDEXED))
 
 
-def _tuple(reader: Reader, node: Node, role: int) -> int:
+def _tuple(reader: LoweringContext, node: Node, role: int) -> int:
     items = [reader.value(item) for item in node.children_by_field_name("value")]
     return reader.table.held(items[0]) if len(items) == 1 else reader.table.tuple(items)
 
 
-def _user_type(reader: Reader, node: Node) -> int:
+def _user_type(reader: LoweringContext, node: Node) -> int:
     table, parts = reader.table, children(node)
     names = [reader.text(child) for child in parts if child.type == "type_identifier"]
     if not names or names[0] in ("Any", "AnyObject"):
@@ -171,12 +171,12 @@ def _user_type(reader: Reader, node: Node) -> int:
     return table.instance(named, [reader.type(child) for child in children(parts[-1])])
 
 
-def _function_type(reader: Reader, node: Node) -> int:
+def _function_type(reader: LoweringContext, node: Node) -> int:
     taken = [reader.type(item) for item in children(part(node, 0))]
     return reader.table.function(reader.type(part(node, -1)), taken)
 
 
-def _tuple_type(reader: Reader, node: Node) -> int:
+def _tuple_type(reader: LoweringContext, node: Node) -> int:
     items = children(node)
     return reader.type(items[0]) if len(items) == 1 else readers.tuple_type(reader, node)
 

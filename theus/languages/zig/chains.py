@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from theus.languages.readers import children, part, unquoted
-from theus.languages.syntax import Reader
+from theus.languages.syntax import LoweringContext
 from theus.model.expressions import CALLED, ELEMENT, OUTSIDE, TYPE, UNKNOWN, VALUE, Op
 
 if TYPE_CHECKING:
@@ -22,12 +22,12 @@ def _links(chain: Node) -> list[Node]:
     return [link for group in links for link in group][:_MAX_LINKS]
 
 
-def _imported(reader: Reader, links: list[Node]) -> int:
+def _imported(reader: LoweringContext, links: list[Node]) -> int:
     given = part(links[1], 0) if len(links) > 1 and reader.text(links[0]) == "@import" else None
     return reader.table.module(unquoted(reader.text(given))) if given else UNKNOWN
 
 
-def _builtin(reader: Reader, links: list[Node]) -> int:
+def _builtin(reader: LoweringContext, links: list[Node]) -> int:
     name = reader.text(links[0])
     if name == "@This":
         return reader.table.class_of(reader.this(links[0])) or reader.table.add(Op.THIS_MODULE)
@@ -36,7 +36,7 @@ def _builtin(reader: Reader, links: list[Node]) -> int:
     return _imported(reader, links)
 
 
-def _follow(reader: Reader, links: list[Node]) -> int:
+def _follow(reader: LoweringContext, links: list[Node]) -> int:
     table, first, start = reader.table, links[0], 1
     if first.type == "BUILTINIDENTIFIER":
         value, start = _builtin(reader, links), 2
@@ -64,19 +64,19 @@ def _is_called(name: Node) -> bool:
     return name.next_sibling is not None and name.next_sibling.type == "FnCallArguments"
 
 
-def chain_value(reader: Reader, node: Node, role: int) -> int:
+def chain_value(reader: LoweringContext, node: Node, role: int) -> int:
     links = _links(node)
     return _follow(reader, links) if links else UNKNOWN
 
 
-def expression_value(reader: Reader, node: Node, role: int) -> int:
+def expression_value(reader: LoweringContext, node: Node, role: int) -> int:
     following = node.next_sibling
     if following and following.type == "InitList":
         return reader.type(node)
     return reader.value(part(node, -1), role)
 
 
-def expression_type(reader: Reader, node: Node) -> int:
+def expression_type(reader: LoweringContext, node: Node) -> int:
     table, named = reader.table, reader.value(part(node, -1))
     # A file is a struct too, and its values have the file's members.
     value = named if named <= OUTSIDE else table.either(table.instance(named), table.held(named))
@@ -101,7 +101,7 @@ def _kind(chain: Node) -> str:
     return "call" if following and following.type == "InitList" else "use"
 
 
-def read_chain(reader: Reader, node: Node) -> None:
+def read_chain(reader: LoweringContext, node: Node) -> None:
     links, last = _links(node), _kind(node)
     if module := _imported(reader, links):
         reader.depend(module, node)

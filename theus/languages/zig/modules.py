@@ -3,7 +3,7 @@
 import re
 
 from theus.languages.folders import child, parent, upward
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Workspace, file_module
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, file_module
 
 _BUILT_IN = frozenset({"std", "builtin", "root"})
 _COMMENT = re.compile(r"^[ \t]*//.*", re.MULTILINE)
@@ -15,7 +15,7 @@ _DEPENDENCY = re.compile(r'\.(?:d|lazyD)ependency\(\s*"([^"\n]+)"')
 
 
 class ZigModules(ModuleRules):
-    def locate(self, workspace: Workspace, importer: str, module: str) -> Module | None:
+    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
         if module.endswith((".zig", ".zon")):
             return file_module(workspace, parent(importer), module)
         if module in _BUILT_IN:
@@ -27,7 +27,7 @@ class ZigModules(ModuleRules):
         return Module(package=f"zig/{module}")
 
 
-def _modules(workspace: Workspace, script: str) -> dict[str, Module]:
+def _modules(workspace: Vfs, script: str) -> dict[str, Module]:
     """The modules that a build script names, directly or by way of a variable."""
     named: dict[str, Module] = {}
     variables: dict[str, Module] = {}

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.readers import children, part
-from theus.languages.syntax import Parameter, Reader, Syntax
+from theus.languages.syntax import LoweringContext, Parameter, Syntax
 from theus.languages.zig import chains
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, OUTSIDE, UNKNOWN, VALUE
 
@@ -42,17 +42,17 @@ def _prepare(text: str) -> str:
     return _SWITCH_LABEL.sub(_unlabelled, _DESTRUCTURING.sub(_separate, text))
 
 
-def _read_alias(reader: Reader, node: Node) -> None:
+def _read_alias(reader: LoweringContext, node: Node) -> None:
     if name := part(node, 0):
         reader.alias(reader.text(name), partial(reader.value, part(node, -1)), node)
 
 
-def _read_mix_in(reader: Reader, node: Node) -> None:
+def _read_mix_in(reader: LoweringContext, node: Node) -> None:
     if node.parent and node.parent.parent and node.parent.parent.type == "source_file":
         reader.wildcard(partial(reader.value, node), node)
 
 
-def _read_payload(reader: Reader, node: Node) -> None:
+def _read_payload(reader: LoweringContext, node: Node) -> None:
     before = node.prev_named_sibling
     owner = node.parent.type if node.parent else ""
     items = children(before) if owner == "ForPrefix" else []
@@ -66,13 +66,13 @@ def _read_payload(reader: Reader, node: Node) -> None:
         reader.bind(reader.text(name), partial(value, position), name)
 
 
-def _parameters(reader: Reader, node: Node) -> Iterator[Parameter]:
+def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in children(node):
         written = part(child, -1)
         yield Parameter(part(child, "parameter"), written and part(written, -1))
 
 
-def _binary(reader: Reader, node: Node, role: int) -> int:
+def _binary(reader: LoweringContext, node: Node, role: int) -> int:
     operator = part(node, "operator")
     unwraps = operator is not None and reader.text(operator).startswith(("catch", "orelse"))
     return reader.value(part(node, "left")) if unwraps else UNKNOWN

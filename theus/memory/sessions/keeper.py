@@ -15,7 +15,7 @@ from theus.config.limits import MAX_TURN, check_length
 from theus.config.settings import SessionSettings
 from theus.errors import TheusError
 from theus.memory.disk import record_root
-from theus.memory.library import Library
+from theus.memory.note_store import NoteStore
 from theus.memory.notes import Note
 from theus.memory.places import main_root
 from theus.memory.sessions import condensing, saving
@@ -34,7 +34,7 @@ _LOG_TOKENS, _TOPIC_TOKENS = 300, 60
 class Keeper:
     """Serves one command, and gathers its notes and notices."""
 
-    def __init__(self, library: Library, settings: SessionSettings, program: str) -> None:
+    def __init__(self, library: NoteStore, settings: SessionSettings, program: str) -> None:
         self._library, self._settings, self._program = library, settings, program
         self._folder = SessionFolder(library.folder)
         self._notes: list[Note] = []

@@ -6,7 +6,7 @@ either the note or the ledger says that it is done, and the ledger outlives a fo
 
 from collections.abc import Iterator
 
-from theus.memory.library import Library
+from theus.memory.note_store import NoteStore
 from theus.memory.notes import Note
 from theus.memory.parsing import hashed_id
 from theus.memory.sessions.facts import stated_facts
@@ -14,7 +14,7 @@ from theus.memory.sessions.folder import SessionFolder, Stored, summary_key
 
 
 def save_facts(
-    library: Library, folder: SessionFolder, stored: Stored, program: str
+    library: NoteStore, folder: SessionFolder, stored: Stored, program: str
 ) -> Iterator[Note]:
     said = (turn.content for turn in stored.turns[stored.meta.searched :] if turn.role == "user")
     facts = [fact for text in said for fact in stated_facts(text.replace("\0", " "))]
@@ -33,7 +33,7 @@ def save_facts(
 
 
 def log_summary(
-    library: Library, folder: SessionFolder, stored: Stored, program: str
+    library: NoteStore, folder: SessionFolder, stored: Stored, program: str
 ) -> Note | None:
     """The new entry, unless it was forgotten or there is nothing to say."""
     key, note = summary_key(stored.id), None
@@ -48,13 +48,13 @@ def log_summary(
     return note
 
 
-def logged_entry(library: Library, stored: Stored) -> Note | None:
+def logged_entry(library: NoteStore, stored: Stored) -> Note | None:
     entries = (note for note in library.notes() if note.kind == "summary")
     return next((note for note in entries if note.extra.get("session") == stored.id), None)
 
 
 def write_entry(
-    library: Library, stored: Stored, program: str, replaces: str | None = None
+    library: NoteStore, stored: Stored, program: str, replaces: str | None = None
 ) -> Note:
     meta = stored.meta
     title = f"Session of {meta.date[:10]}" + (f": {meta.topic}" if meta.topic else "")

@@ -23,7 +23,7 @@ _MOST_HELD = 1_000_000
 _Entries = NDArray[np.uint64]
 
 
-class QuestionTable:
+class DependencyTable:
     """Nothing is complete until `finish`."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from theus.entities.clues import At
-from theus.entities.evidence import Evidence, Witness
+from theus.entities.fact_index import FactFile, FactIndex
+from theus.entities.facts import At
 from theus.entities.shares import Inline, Share, inline_uses
 from theus.model.graph import EXACT, Edge, Node
 from theus.model.ids import entity_id
@@ -17,8 +17,8 @@ _SCOPED = frozenset(("route", "model", "command"))
 _MAX_NAME = 500
 
 
-class Findings:
-    def __init__(self, evidence: Evidence) -> None:
+class EntityGraph:
+    def __init__(self, evidence: FactIndex) -> None:
         self._evidence = evidence
         self.edges: dict[str, list[Edge]] = defaultdict(list)
         self.nodes: dict[str, dict[str, Node]] = defaultdict(dict)
@@ -28,13 +28,13 @@ class Findings:
         self.failures: list[str] = []
         self._inline: dict[str, list[Inline]] = defaultdict(list)
 
-    def identity(self, file: Witness, kind: str, name: str) -> str:
+    def identity(self, file: FactFile, kind: str, name: str) -> str:
         scope = self._evidence.scope(file.path) if kind in _SCOPED else ""
         return entity_id(kind, f"{name[:_MAX_NAME]}@{scope}" if scope else name[:_MAX_NAME])
 
     def declare(
         self,
-        file: Witness,
+        file: FactFile,
         at: At,
         kind: str,
         name: str,
@@ -54,14 +54,14 @@ class Findings:
         self.declare_again(file, at, identity)
         return identity
 
-    def declare_again(self, file: Witness, at: At, entity: str, doc: str = "") -> None:
+    def declare_again(self, file: FactFile, at: At, entity: str, doc: str = "") -> None:
         """One more place that declares an entity. Its `doc` counts if the entity has none."""
         self.edges[file.path].append(Edge(file.node(at), entity, "defines", None, (at.line,)))
         if doc and not self.declared[entity].doc:
             node = replace(self.declared[entity], doc=doc)
             self.declared[entity] = self.nodes[self._homes[entity]][entity] = node
 
-    def assume(self, file: Witness, kind: str, name: str) -> str:
+    def assume(self, file: FactFile, kind: str, name: str) -> str:
         """The id of an entity that is there whether or not a file declares it."""
         identity, label = self.identity(file, kind, name), name[:_MAX_NAME]
         if identity not in self.declared:
@@ -72,14 +72,14 @@ class Findings:
         return identity
 
     def use(
-        self, file: Witness, at: At, target: str, kind: str = "use", confidence: str = EXACT
+        self, file: FactFile, at: At, target: str, kind: str = "use", confidence: str = EXACT
     ) -> None:
         """The code at a place refers to `target`."""
         self.refer(file, file.node(at), target, kind, confidence, (at.line,))
 
     def refer(
         self,
-        file: Witness,
+        file: FactFile,
         source: str,
         target: str,
         kind: str = "use",
@@ -96,7 +96,7 @@ class Findings:
                 Edge(source, target, "references", kind, lines, confidence)
             )
 
-    def serve(self, file: Witness, entity: str, handler: int, besides: int = 0) -> None:
+    def serve(self, file: FactFile, entity: str, handler: int, besides: int = 0) -> None:
         """The entity uses its handler, or refers to all that an inline handler does.
 
         `besides` is what it is registered on, which shares a line with it and is no part of it.

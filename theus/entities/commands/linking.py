@@ -3,23 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from theus.entities.clues import HOLE
 from theus.entities.commands.claims import OF_PROGRAM, Claim, settle
-from theus.entities.commands.clues import Command, Detail, Program
+from theus.entities.commands.facts import Command, Detail, Program
 from theus.entities.commands.tasks import Tasks
 from theus.entities.commands.trees import Trees
-from theus.entities.evidence import Evidence, Witness
-from theus.entities.findings import Findings
+from theus.entities.entity_graph import EntityGraph
+from theus.entities.fact_index import FactFile, FactIndex
+from theus.entities.facts import HOLE
 
 
-def compose(evidence: Evidence, findings: Findings) -> None:
+def compose(evidence: FactIndex, findings: EntityGraph) -> None:
     trees, tasks = Trees(evidence), Tasks(evidence)
     claims = [*_commands(trees, _installed(evidence, trees)), *_programs(evidence)]
     entities = settle(findings, claims + tasks.claims())
     tasks.link(findings, entities[len(claims) :])
 
 
-def _installed(evidence: Evidence, trees: Trees) -> dict[int, str]:
+def _installed(evidence: FactIndex, trees: Trees) -> dict[int, str]:
     """The names that manifests give: to the command itself, or to the only program in its file."""
     tops: dict[str, list[int]] = defaultdict(list)
     for command, (file, clue) in enumerate(trees.commands):
@@ -51,7 +51,7 @@ def _commands(trees: Trees, installed: dict[int, str]) -> Iterator[Claim]:
         details = [
             d for d in trees.details.get(command, ()) if d.file is file or not d.file.is_test
         ]
-        said: list[tuple[Witness, Command | Detail]] = [(file, clue), *details]
+        said: list[tuple[FactFile, Command | Detail]] = [(file, clue), *details]
         code = [(witness, each.handler) for witness, each in said if each.handler]
         doc = next((each.doc for _, each in said if each.doc), "")
         for place in () if clue.is_host or command in trees.collapsed else trees.places(command):
@@ -69,11 +69,11 @@ def _commands(trees: Trees, installed: dict[int, str]) -> Iterator[Claim]:
             )
 
 
-def _first_there(file: Witness, program: Program) -> int:
+def _first_there(file: FactFile, program: Program) -> int:
     return next((ref for ref in program.targets if file[ref].node), 0)
 
 
-def _programs(evidence: Evidence) -> Iterator[Claim]:
+def _programs(evidence: FactIndex) -> Iterator[Claim]:
     for file, program in evidence.each(Program):
         name, code = program.name, [(file, _first_there(file, program))]
         yield Claim(file, program.at, name, OF_PROGRAM, name, name, "", code)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from theus.entities.clues import HOLE
-from theus.entities.evidence import Evidence, Witness
-from theus.entities.findings import Findings
+from theus.entities.entity_graph import EntityGraph
+from theus.entities.fact_index import FactFile, FactIndex
+from theus.entities.facts import HOLE
 from theus.entities.routes import controllers, listings
 from theus.entities.routes.bases import Bases
-from theus.entities.routes.clues import Route
 from theus.entities.routes.described import describe
+from theus.entities.routes.facts import Route
 from theus.entities.routes.paths import joined
 from theus.entities.routes.registrars import with_registered
 from theus.entities.routes.requests import Served, link_requests
@@ -23,7 +23,7 @@ _HOLES = re.compile(f"{HOLE}+")
 _ROOT = [("", "")]
 
 
-def compose(evidence: Evidence, findings: Findings) -> None:
+def compose(evidence: FactIndex, findings: EntityGraph) -> None:
     routers, bases = Routers(evidence), Bases(evidence)
     served: list[Served] = []
     routes = [*evidence.each(Route), *controllers.routes(evidence), *listings.routes(evidence)]
@@ -40,7 +40,7 @@ def compose(evidence: Evidence, findings: Findings) -> None:
     link_requests(evidence, findings, served)
 
 
-def _counts(evidence: Evidence, routers: Routers, file: Witness, route: Route) -> bool:
+def _counts(evidence: FactIndex, routers: Routers, file: FactFile, route: Route) -> bool:
     return (
         (not route.package or evidence.uses_package(file.path, route.package))
         and holds(evidence, file, route.conditions)
@@ -48,7 +48,7 @@ def _counts(evidence: Evidence, routers: Routers, file: Witness, route: Route) -
     )
 
 
-def _paths(bases: Bases, file: Witness, route: Route, prefix: str) -> Iterator[str]:
+def _paths(bases: Bases, file: FactFile, route: Route, prefix: str) -> Iterator[str]:
     own = joined(prefix, file.text(route.path))
     for spelled in spellings(own) if route.is_template else [own]:
         for full in bases.before(file, route, spelled):
@@ -56,7 +56,7 @@ def _paths(bases: Bases, file: Witness, route: Route, prefix: str) -> Iterator[s
                 yield path
 
 
-def _declare(findings: Findings, file: Witness, route: Route, name: str) -> str:
+def _declare(findings: EntityGraph, file: FactFile, route: Route, name: str) -> str:
     entity = findings.declare(file, route.at, "route", name, doc=route.doc)
     findings.serve(file, entity, route.handler, besides=route.router)
     for more in route.also:

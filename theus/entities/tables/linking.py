@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from theus.entities.clues import At
-from theus.entities.evidence import Evidence, Witness
-from theus.entities.findings import Findings
-from theus.entities.tables.clues import ModelUse, Relation, Table, TableUse
+from theus.entities.entity_graph import EntityGraph
+from theus.entities.fact_index import FactFile, FactIndex
+from theus.entities.facts import At
+from theus.entities.tables.facts import ModelUse, Relation, Table, TableUse
 from theus.entities.tables.models import Mapped, Models
 from theus.entities.tables.names import Known, is_assumable, table_name
 from theus.model.graph import EXACT, INFERRED
@@ -16,13 +16,13 @@ _OF_MODEL = -1
 
 class _Declaration(NamedTuple):
     rank: int
-    file: Witness
+    file: FactFile
     at: At
     name: str
     form: str = "table"
 
 
-def compose(evidence: Evidence, findings: Findings) -> None:
+def compose(evidence: FactIndex, findings: EntityGraph) -> None:
     tables = _Tables(evidence, findings)
     for model in tables.models.all:
         tables.link_model(model)
@@ -43,7 +43,7 @@ def _join_table(model: Mapped, holder: Mapped, relation: Relation) -> str:
 
 
 class _Tables:
-    def __init__(self, evidence: Evidence, findings: Findings) -> None:
+    def __init__(self, evidence: FactIndex, findings: EntityGraph) -> None:
         self._findings, self.models = findings, Models(evidence)
         declarations = [
             _Declaration(table.rank, file, table.at, name, table.form)
@@ -84,7 +84,7 @@ class _Tables:
                 if source and end:
                     refer(file, _table(source), _table(end))
 
-    def link_table_use(self, file: Witness, use: TableUse) -> None:
+    def link_table_use(self, file: FactFile, use: TableUse) -> None:
         findings, written = self._findings, file.text(use.name)
         if use.family:
             name = written.rpartition(".")[2]
@@ -104,7 +104,7 @@ class _Tables:
         if use.owner and (owner := self._known.match(table_name(file.text(use.owner)))):
             findings.refer(file, _table(owner[0]), entity, confidence=confidence)
 
-    def link_model_use(self, file: Witness, use: ModelUse) -> None:
+    def link_model_use(self, file: FactFile, use: ModelUse) -> None:
         prefix = use.prefix or self.models.prefix(use.family, use.prefix_keys)
         model = self.models.of_class(file, use.family, use.ref)
         if model is None and use.name:
@@ -121,6 +121,6 @@ class _Tables:
         prefix = model.prefix if relation.prefix == "" else relation.prefix
         return self.models.named(holder.file, family, relation.name, prefix)
 
-    def _keyed_table(self, file: Witness, relation: Relation) -> str:
+    def _keyed_table(self, file: FactFile, relation: Relation) -> str:
         found = self._known.match(table_name(file.text(relation.table)))
         return found[0] if found else ""

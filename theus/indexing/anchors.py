@@ -17,9 +17,9 @@ from theus.model.graph import Node
 from theus.model.ids import without_ordinals
 from theus.model.results import AnchorState
 from theus.store.files import FileTable
+from theus.store.fingerprints import FingerprintTable, NodeFingerprints
 from theus.store.pieces import group_of
 from theus.store.postings.segment import Array
-from theus.store.prints import Prints, PrintTable
 from theus.store.reader import Reader
 
 # A candidate less like the subject than this neither wins nor casts doubt on the winner.
@@ -28,7 +28,7 @@ _MOST_LOOKED_AT = 24
 _CACHED_FILES = 64
 
 
-class Follower:
+class AnchorResolver:
     """Serves one update, once its files are stored."""
 
     def __init__(
@@ -38,7 +38,7 @@ class Follower:
         progress: Callable[[str, int, int], None],
     ) -> None:
         self._reader, self._text_of, self._progress = reader, text_of, progress
-        self._table = PrintTable(reader.connection)
+        self._table = FingerprintTable(reader.connection)
         self._lines_of = lru_cache(_CACHED_FILES)(self._read_lines)
 
     def follow(self, anchor: Anchor) -> AnchorState:
@@ -101,9 +101,9 @@ class Follower:
         return alike
 
     @cached_property
-    def _everything(self) -> tuple[Prints, Array, Array]:
+    def _everything(self) -> tuple[NodeFingerprints, Array, Array]:
         """Each node in the order of paths and lines: its prints, unit and place, and sketch."""
-        every, addresses = Prints([], [], [], []), []
+        every, addresses = NodeFingerprints([], [], [], []), []
         units = FileTable(self._reader.connection).units()
         for done, unit in enumerate(units.values(), 1):
             if (prints := self._table.get(unit)) is None:
@@ -116,7 +116,7 @@ class Follower:
         sketches = np.frombuffer("".join(every.sketches).encode(), np.uint8)
         return every, np.array(addresses, int).reshape(-1, 2), sketches.reshape(-1, SKETCH_SIZE)
 
-    def _prints(self, unit: int) -> Prints | None:
+    def _prints(self, unit: int) -> NodeFingerprints | None:
         """None for a file that changed during this update, which the next one will see."""
         if prints := self._table.get(unit):
             return prints
@@ -126,7 +126,7 @@ class Follower:
         found = [anchors.print_of(node, lines) for node in nodes]
         labels = [node.label for node in nodes]
         digests, sketches, headers, *_ = map(list, zip(*found, strict=True))
-        prints = Prints(labels, digests, sketches, headers)
+        prints = NodeFingerprints(labels, digests, sketches, headers)
         self._table.put(unit, prints)
         return prints
 

@@ -35,7 +35,7 @@ _WORD = re.compile(r"\w")
 _OPENER = re.compile(r"\s*\w+\W+\w")
 
 
-class Offer(Struct, frozen=True):
+class SnippetCandidate(Struct, frozen=True):
     worth: float
     piece: Piece
     numbers: Sequence[int]
@@ -45,7 +45,7 @@ class Offer(Struct, frozen=True):
 
 def offers_of(
     piece: Piece, texts: list[str], *, leads: bool, owner_weight: float
-) -> Iterator[Offer]:
+) -> Iterator[SnippetCandidate]:
     """The piece that `leads` its file is offered early, which spreads a budget over files.
 
     `owner_weight` is that of the class in whose outline the piece stands, or 0.
@@ -59,43 +59,45 @@ def offers_of(
     worth = _LEAD + of_head if leads else of_head
     if piece.role == CHANGED:
         # Every change is named before any is shown in full.
-        yield Offer(worth + 1, piece, head)
+        yield SnippetCandidate(worth + 1, piece, head)
         for start in range(0, len(piece.focus), _STEP):
             changed = piece.focus[start : start + _STEP]
-            yield Offer(of_head / (1 + start / 20), piece, [*head, *changed])
+            yield SnippetCandidate(of_head / (1 + start / 20), piece, [*head, *changed])
         if piece.node.type == "file" and piece.is_outlined:
-            yield Offer(of_body / 2, piece, _with_neighbours(piece.focus, texts))
+            yield SnippetCandidate(of_body / 2, piece, _with_neighbours(piece.focus, texts))
             return
     else:
         # A line from deep in a long comment says little alone.
         passages = [_passage(n, texts) for n in piece.focus if n not in head and n not in rest]
         passages.sort(key=len)
-        yield Offer(worth, piece, head + next(iter(passages), []))
-        yield Offer(of_head * 0.8, piece, head + [n for each in passages for n in each])
+        yield SnippetCandidate(worth, piece, head + next(iter(passages), []))
+        yield SnippetCandidate(of_head * 0.8, piece, head + [n for each in passages for n in each])
         in_outline = 0 if piece.node.kind in VARIABLE_KINDS else 0.3 * owner_weight
-        yield Offer(max(worth * 0.6, in_outline), piece, head)
+        yield SnippetCandidate(max(worth * 0.6, in_outline), piece, head)
     yield from _body_offers(piece, head, main, rest, of_body)
 
 
 def _body_offers(
     piece: Piece, head: list[int], main: list[int], rest: list[int], of_body: float
-) -> Iterator[Offer]:
+) -> Iterator[SnippetCandidate]:
     if piece.is_outlined and len(main) > _SMALL_CLASS:
         if head:
             opening = [n for n in main if n <= head[-1] + _COMMENT + 1]
-            yield Offer(of_body * 0.7, piece, head + opening)
+            yield SnippetCandidate(of_body * 0.7, piece, head + opening)
         of_body /= 12
     elif len(main) <= _WHOLE:
-        yield Offer(of_body, piece, head + main, is_whole=True)
+        yield SnippetCandidate(of_body, piece, head + main, is_whole=True)
     # A folded body grows outward from its relevant lines and its signature, so it reads in runs.
     starts = sorted({*piece.focus, *head[-1:]} or {1})
     top = piece.node.start_line or 1
     places = {n: at if n < top else _distance(n, starts) for at, n in enumerate(main)}
     main.sort(key=places.__getitem__)
     for start in range(0, len(main), _STEP):
-        yield Offer(0.9 * of_body / (1 + start / 80), piece, head + main[start : start + _STEP])
+        yield SnippetCandidate(
+            0.9 * of_body / (1 + start / 80), piece, head + main[start : start + _STEP]
+        )
     for start in range(0, len(rest), _STEP):
-        yield Offer(of_body / (6 + start / 6), piece, head + rest[start : start + _STEP])
+        yield SnippetCandidate(of_body / (6 + start / 6), piece, head + rest[start : start + _STEP])
 
 
 def head_of(node: Node, texts: list[str]) -> list[int]:

@@ -5,19 +5,19 @@ A `family` is a framework's own word, which keeps its models apart from those of
 
 from msgspec import Struct
 
-from theus.entities.clues import Clue, Made, Text
+from theus.entities.facts import AllocationSite, EntityFact, Text
 
 # Of several places that declare a table, its node shows a model, or else the lowest of these.
 SCHEMA, MIGRATION, RENAMING = range(3)
 
 
-class Table(Clue):
+class Table(EntityFact):
     name: Text
     rank: int = SCHEMA
     form: str = "table"
 
 
-class TableUse(Clue):
+class TableUse(EntityFact):
     """It counts only if something declares the table, unless it `is_certain`."""
 
     name: Text
@@ -28,7 +28,7 @@ class TableUse(Clue):
     family: str = ""
 
 
-class ModelUse(Clue):
+class ModelUse(EntityFact):
     """A model that is named in a string, in any letter case. `Model` explains the prefix."""
 
     family: str
@@ -56,7 +56,7 @@ class Relation(Struct, array_like=True):
     join_suffix: str = ""
 
 
-class Model(Clue):
+class Model(EntityFact):
     """A class that is a model if it `is_root`, or descends from a model or a `ModelBase`."""
 
     family: str
@@ -86,7 +86,7 @@ class Model(Clue):
     relations: tuple[Relation, ...] = ()
 
 
-class ModelBase(Made):
+class ModelBase(AllocationSite):
     """A base class that a call makes, or an object that holds one."""
 
     family: str

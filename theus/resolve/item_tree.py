@@ -36,10 +36,10 @@ class _Stored(Struct, array_like=True):
 
 
 _DECODER = Decoder(_Stored)
-_PRELUDES: dict[Path, Unit] = {}
+_PRELUDES: dict[Path, ItemTree] = {}
 
 
-class Unit:
+class ItemTree:
     """One file. A prelude is a unit without a path."""
 
     def __init__(self, path: str, declarations: bytes) -> None:
@@ -65,16 +65,16 @@ class Unit:
         return self._by_parent.get(parent, [])
 
 
-class Units:
+class ItemTrees:
     def __init__(self, repository: Repository, memo: Memo) -> None:
         self._repository, self._memo = repository, memo
         self._paths = repository.paths()
-        self._loaded: dict[str, Unit | None] = {}
+        self._loaded: dict[str, ItemTree | None] = {}
 
-    def get(self, path: str) -> Unit | None:
+    def get(self, path: str) -> ItemTree | None:
         if path not in self._loaded:
             declarations = self._repository.declarations(path) if path in self._paths else b""
-            self._loaded[path] = Unit(path, declarations) if declarations else None
+            self._loaded[path] = ItemTree(path, declarations) if declarations else None
         return self._loaded[path]
 
     def touch(self, definition: Definition) -> None:
@@ -88,7 +88,7 @@ class Units:
         return [d for d in unit.by_name.get(name, ()) if d.parent == parent] if unit else []
 
     def members_of(self, holder: Definition, name: str) -> list[Definition]:
-        unit: Unit = holder.unit
+        unit: ItemTree = holder.unit
         self._memo.lookups.append(lookup_key(unit.path, name))
         found, index = unit.by_name.get(name), holder.index
         return [d for d in found if d.parent == index] if found else []
@@ -130,11 +130,11 @@ def automatic_key(path: str) -> int:
     return lookup_key(path, "", "automatic")
 
 
-def prelude_of(unit: Unit) -> Unit | None:
+def prelude_of(unit: ItemTree) -> ItemTree | None:
     """Languages that share a prelude share its very classes."""
     file = unit.syntax.prelude
     if file and file not in _PRELUDES:
-        _PRELUDES[file] = Unit("", encode(read_prelude(file, unit.language, unit.syntax)))
+        _PRELUDES[file] = ItemTree("", encode(read_prelude(file, unit.language, unit.syntax)))
     return _PRELUDES[file] if file else None
 
 

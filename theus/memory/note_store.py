@@ -13,13 +13,13 @@ import msgspec
 
 from theus.config.settings import Settings, load_settings
 from theus.errors import TheusError
-from theus.memory.change import Change
+from theus.memory.change import NoteTransaction
 from theus.memory.comments import KNOWN_KEYS, VERSION, anchor_values
 from theus.memory.disk import read_file, writing
 from theus.memory.draft import clean_text
-from theus.memory.jsonl import Imported, Record, read_records, write_records
+from theus.memory.jsonl import Imported, JsonlRecord, read_records, write_records
 from theus.memory.notes import Anchor, Kind, Note, NoteFile, Scope
-from theus.memory.parsing import ID_LENGTH, Entry, group_by_id, notes_of, parse_entries
+from theus.memory.parsing import ID_LENGTH, ParsedNote, group_by_id, notes_of, parse_entries
 from theus.memory.places import FACTS, LOG, Places
 from theus.memory.provenance import provenance, shareable
 from theus.memory.snapshots import Snapshot, Snapshots
@@ -28,7 +28,7 @@ from theus.memory.times import moment_of
 from theus.text.decoding import decode
 
 
-class Library:
+class NoteStore:
     def __init__(self, root: str | os.PathLike[str], settings: Settings | None = None) -> None:
         self.root = os.path.realpath(root)
         self.settings = (settings or load_settings(self.root)).memory
@@ -75,7 +75,7 @@ class Library:
             if os.path.exists(file.path):
                 return False
             template = template_of(file).encode()
-            Change(self._places, self._snapshots, {}).replace({file: template}, ())
+            NoteTransaction(self._places, self._snapshots, {}).replace({file: template}, ())
             return True
 
     def add(
@@ -154,7 +154,7 @@ class Library:
             dropped = {key for key, record in records.items() if not record and key in change.notes}
             for note_id, record in records.items():
                 if record and not target.private:
-                    record = Record(record.text, shareable(record.values))
+                    record = JsonlRecord(record.text, shareable(record.values))
                 if record and note_id not in change.notes:
                     change.draft(target).append(*record)
                     counts.added += 1
@@ -194,11 +194,13 @@ class Library:
             return found
 
     @contextmanager
-    def _changing(self, needs: Callable[[NoteFile], bool] = lambda _: True) -> Iterator[Change]:
+    def _changing(
+        self, needs: Callable[[NoteFile], bool] = lambda _: True
+    ) -> Iterator[NoteTransaction]:
         with writing():
             contents = {file: self._bytes(file) for file in self.files() if needs(file)}
             readable = {file: data for file, data in contents.items() if data is not None}
-            yield Change(self._places, self._snapshots, readable)
+            yield NoteTransaction(self._places, self._snapshots, readable)
 
     def _file_for(self, scope: Scope, name: str, kind: Kind) -> NoteFile:
         if scope == "project":
@@ -220,7 +222,7 @@ class Library:
             self._places.problems[file.path] = str(error.strerror)
             return None
 
-    def _entries(self, file: NoteFile) -> list[Entry]:
+    def _entries(self, file: NoteFile) -> list[ParsedNote]:
         entries = parse_entries(self.text(file), file)
         for _, block, _ in entries:
             if block.comment and block.comment.values is None:
@@ -236,7 +238,7 @@ def _random_id() -> str:
     return os.urandom(ID_LENGTH // 2).hex()
 
 
-def _differs(entry: Entry, record: Record) -> bool:
+def _differs(entry: ParsedNote, record: JsonlRecord) -> bool:
     known = {"id": entry.note.id} | entry.block.values
     return entry.note.text != record.text or any(
         known.get(key) != value for key, value in record.values.items()

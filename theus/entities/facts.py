@@ -1,4 +1,4 @@
-"""The clues that every topic shares. A topic's own are subclasses of `Clue`."""
+"""The clues that every topic shares. A topic's own are subclasses of `EntityFact`."""
 
 from msgspec import Struct
 
@@ -16,7 +16,7 @@ class At(Struct, frozen=True, array_like=True):
     end_line: int
 
 
-class Clue(Struct, array_like=True):
+class EntityFact(Struct, array_like=True):
     at: At
 
 
@@ -27,7 +27,7 @@ class Flow(Struct, array_like=True):
     sink: int
 
 
-class Made(Clue):
+class AllocationSite(EntityFact):
     """An object comes to be in the ref `ref`. Flows say where else it is found."""
 
     ref: int
@@ -37,13 +37,13 @@ class Made(Clue):
         return False
 
 
-class Manifest(Struct, array_like=True):
+class ProjectManifest(Struct, array_like=True):
     """The file marks its folder as a project, which asks for these `<ecosystem>/<name>`."""
 
     packages: list[str]
 
 
-class Declared(Clue):
+class DeclaredEntity(EntityFact):
     """An entity that is complete as it stands, and is no route, command, table or model.
 
     `handler` is a ref to the code that it runs.

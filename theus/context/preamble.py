@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from theus.memory.blocks import BULLET, find_blocks, split_lines
-from theus.memory.library import Library
+from theus.memory.note_store import NoteStore
 from theus.memory.notes import NoteFile
 from theus.memory.places import TEAM_PLACE
 from theus.text.secrets import mask_secrets
@@ -60,7 +60,7 @@ class Document(Struct, frozen=True):
         return "\n".join(lines)
 
 
-class Mapped(Struct, frozen=True):
+class NoteFileSummary(Struct, frozen=True):
     """A memory file that holds notes. The team's many small files count as one."""
 
     path: str
@@ -68,16 +68,16 @@ class Mapped(Struct, frozen=True):
     private: bool
 
 
-class Standing(Struct, frozen=True):
+class Preamble(Struct, frozen=True):
     documents: list[Document]
-    files: list[Mapped]
+    files: list[NoteFileSummary]
     # The real paths of the repository's instructions, copies too.
     repository_paths: list[str]
 
 
 def read_standing(
-    library: Library, instructions: str, *, private: bool = True, full: bool = False
-) -> Standing:
+    library: NoteStore, instructions: str, *, private: bool = True, full: bool = False
+) -> Preamble:
     documents, files, team_notes = [], [], 0
     said_by_repository: set[str] = set()
     repository_paths = []
@@ -88,7 +88,9 @@ def read_standing(
         if file.scope == "team" and file.writable:
             team_notes += count
         elif count:
-            files.append(Mapped(file.path if file.private else file.place, count, file.private))
+            files.append(
+                NoteFileSummary(file.path if file.private else file.place, count, file.private)
+            )
         if not count or file.kind != "instruction":
             continue
         name = os.path.basename(file.place)
@@ -104,14 +106,14 @@ def read_standing(
         if paragraphs:
             documents.append(Document(part, name, _untitled(paragraphs, part)))
     if team_notes:
-        files.append(Mapped(f"{TEAM_PLACE}/", team_notes, False))
+        files.append(NoteFileSummary(f"{TEAM_PLACE}/", team_notes, False))
     if private and (custom := instructions.strip()):
         paragraphs = [Paragraph(each, each) for each in re.split(r"\n\s*\n", custom)]
         documents.append(Document(INSTRUCTIONS, "config.toml", paragraphs))
-    return Standing(documents, files, repository_paths)
+    return Preamble(documents, files, repository_paths)
 
 
-def map_forms(files: list[Mapped]) -> list[str]:
+def map_forms(files: list[NoteFileSummary]) -> list[str]:
     """The map of the memory files, in full and then in brief."""
     folders: dict[str, list[str]] = {}
     for file in files:
@@ -123,7 +125,7 @@ def map_forms(files: list[Mapped]) -> list[str]:
     return [whole, brief, "Run `theus memory list`"] if files else []
 
 
-def _text_of(library: Library, file: NoteFile) -> str:
+def _text_of(library: NoteStore, file: NoteFile) -> str:
     text = library.text(file).lstrip("\ufeff")
     # A file that was not written for Theus is masked as source is.
     return text if file.writable else mask_secrets(text, file.place)

@@ -12,8 +12,8 @@ from theus.entities.assignments import Variables
 from theus.entities.shapes import bare, call_of, callee_of, text_of
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import CLASS, FUNCTION, Binding, Origin, Scope
-from theus.model.clues import Ref
 from theus.model.declarations import VARIABLE_KINDS
+from theus.model.entity_facts import Ref
 from theus.model.expressions import ANY_ROLE, CALLED, NAMING, VALUE, Op
 
 _MAX_HOPS = 12

@@ -21,7 +21,7 @@ def is_sealed(folder: str, manifest: Manifest) -> bool:
     return manifest.seal == stamp_of(os.path.join(folder, manifest.cache))
 
 
-def seal(folder: str, manifest: Manifest, *, quickly: bool = False) -> None:
+def record_checksum(folder: str, manifest: Manifest, *, quickly: bool = False) -> None:
     """Record that the cache is sound. If `quickly`, a large one is left without a digest."""
     path = os.path.join(folder, manifest.cache)
     manifest.seal = stamp_of(path)

@@ -7,34 +7,34 @@ therefore be worked out again alone.
 from collections.abc import Iterable
 from importlib import import_module
 
-from theus.entities.evidence import Evidence, Witness
-from theus.entities.findings import Findings
+from theus.entities.entity_graph import EntityGraph
+from theus.entities.fact_index import FactFile, FactIndex
 
 # The modules of this package whose `compose` is run, in turn.
 TOPICS = {
-    "routes": ("routes.composing",),
-    "commands": ("commands.composing",),
-    "tables": ("tables.composing",),
+    "routes": ("routes.linking",),
+    "commands": ("commands.linking",),
+    "tables": ("tables.linking",),
     "surroundings": ("declared", "environment", "services"),
 }
 
 
-def compose_topic(evidence: Evidence, topic: str) -> Findings:
-    findings = Findings(evidence)
+def compose_topic(evidence: FactIndex, topic: str) -> EntityGraph:
+    findings = EntityGraph(evidence)
     _add_topic(evidence, findings, topic)
     return findings
 
 
-def compose(witnesses: Iterable[Witness]) -> Findings:
+def compose(witnesses: Iterable[FactFile]) -> EntityGraph:
     """All topics at once."""
-    findings = Findings(evidence := Evidence(witnesses))
+    findings = EntityGraph(evidence := FactIndex(witnesses))
     for topic in TOPICS:
         _add_topic(evidence, findings, topic)
     findings.finish()
     return findings
 
 
-def _add_topic(evidence: Evidence, findings: Findings, topic: str) -> None:
+def _add_topic(evidence: FactIndex, findings: EntityGraph, topic: str) -> None:
     for name in TOPICS[topic]:
         module = import_module(f"{__package__}.{name}")
         try:

@@ -8,7 +8,7 @@ from msgspec import msgpack
 from theus.store.pieces import pack, unpack
 
 
-class TestimonyTable:
+class EntityFactTable:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._execute, self._execute_many = connection.execute, connection.executemany
 

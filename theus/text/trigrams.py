@@ -20,7 +20,7 @@ def fold(text: str) -> bytes:
     return text.encode("ascii", "replace").lower()
 
 
-class Sieve:
+class TrigramFilter:
     """Passes a literal, of three characters or more, if the text has each of its triples."""
 
     def __init__(self, literals: Iterable[str]) -> None:

@@ -25,7 +25,7 @@ _LIBRARIES = (
 )
 
 
-def fingerprint(settings: IndexSettings) -> str:
+def indexer_version(settings: IndexSettings) -> str:
     return xxh3_64_hexdigest(f"{_code()} {settings!r}".encode())
 
 

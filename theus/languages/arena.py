@@ -27,7 +27,7 @@ PASSED, FAILED = 1, 2
 RESULT, RECEIVER = -1, -2
 
 
-class Table:
+class ExprArena:
     def __init__(self, max_depth: int) -> None:
         self.max_depth = max_depth
         self.expressions: list[Expression] = [(Op.UNKNOWN, "", 0), (Op.OUTSIDE, "", 0)]

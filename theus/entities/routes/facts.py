@@ -2,13 +2,13 @@
 
 from msgspec import Struct
 
-from theus.entities.clues import Clue, Made, Text
+from theus.entities.facts import AllocationSite, EntityFact, Text
 
 ANY = "ANY"
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT")
 
 
-class Trait(Made):
+class Trait(AllocationSite):
     """What a class gets from a base that is outside the repository. Flows hand it to subclasses."""
 
     names: tuple[str, ...]
@@ -21,7 +21,7 @@ class Condition(Struct, array_like=True):
     trait: str = ""
 
 
-class Router(Made):
+class Router(AllocationSite):
     """A thing that routes are declared on: an application, a blueprint, a group.
 
     One that `is_derived` is a router only if it is mounted on one, as a group is on its parent.
@@ -45,7 +45,7 @@ class Router(Made):
         return self.is_assumed
 
 
-class Mount(Clue):
+class Mount(EntityFact):
     """The routes of `child` are served by `parent`, under `prefix`.
 
     `replaces` puts `prefix` in the place of the child's own, and not before it.
@@ -62,7 +62,7 @@ class Mount(Clue):
     is_open: bool = False
 
 
-class Route(Clue):
+class Route(EntityFact):
     """With a `router`, it counts only if that is one of this framework's."""
 
     framework: str
@@ -88,13 +88,13 @@ class Route(Clue):
     ignores_case: bool = False
 
 
-class Client(Made):
+class Client(AllocationSite):
     """A thing that sends requests, to paths under `base`."""
 
     base: Text = ()
 
 
-class Request(Clue):
+class Request(EntityFact):
     """With a `client`, it counts only if that is a `Client`. `method` is `ANY` if not known."""
 
     client: int

@@ -12,22 +12,22 @@ from typing import Generic, NamedTuple, TypeVar, cast
 from msgspec import Struct
 from msgspec.msgpack import Decoder, decode
 
-from theus.entities.clues import HOLE, At, Flow, Made, Manifest, Text, sort_name
+from theus.entities.facts import HOLE, AllocationSite, At, Flow, ProjectManifest, Text, sort_name
 from theus.languages.registry import file_kind, language_named
-from theus.model.clues import Target, Testimony
+from theus.model.entity_facts import ResolvedFacts, Target
 from theus.model.ids import file_id, symbol_id
 
 _Clue = TypeVar("_Clue", bound=Struct)
-_Made = TypeVar("_Made", bound=Made)
+_Made = TypeVar("_Made", bound=AllocationSite)
 # A helper that is handed every router of a large repository says nothing about any of them.
 _MAX_HELD = 32
 _FLOW = sort_name(Flow)
 
 
-class Witness:
+class FactFile:
     """One file."""
 
-    def __init__(self, path: str, language: str | None, testimony: Testimony) -> None:
+    def __init__(self, path: str, language: str | None, testimony: ResolvedFacts) -> None:
         self.path, self.language = path, language
         self.sorts, self.targets = testimony.sorts, testimony.targets
 
@@ -62,14 +62,14 @@ class Witness:
 
 
 class Found(NamedTuple, Generic[_Clue]):
-    file: Witness
+    file: FactFile
     clue: _Clue
 
 
 def differences(old: bytes, new: bytes) -> set[str]:
     """The sorts of clue, and the things, that two testimonies of a file may disagree on."""
     before, after = (
-        Witness("", None, decode(data, type=Testimony) if data else Testimony({}, []))
+        FactFile("", None, decode(data, type=ResolvedFacts) if data else ResolvedFacts({}, []))
         for data in (old, new)
     )
     sorts = (before.sorts.keys() | after.sorts.keys()) - {_FLOW}
@@ -80,8 +80,8 @@ def differences(old: bytes, new: bytes) -> set[str]:
     return sorts | {source for source, _ in flows}
 
 
-class Evidence:
-    def __init__(self, witnesses: Iterable[Witness]) -> None:
+class FactIndex:
+    def __init__(self, witnesses: Iterable[FactFile]) -> None:
         self._witnesses = sorted(witnesses, key=lambda witness: witness.path)
         self.start_topic()
 
@@ -109,7 +109,7 @@ class Evidence:
             ]
         return cast(list[Found[_Clue]], self._decoded[sort])
 
-    def lose(self, file: Witness, what: str) -> None:
+    def lose(self, file: FactFile, what: str) -> None:
         """Tell the user that a limit was reached."""
         self.losses.add((file.path, f"linked in part: {what}"))
 
@@ -147,7 +147,7 @@ class Evidence:
         """The packages that the manifests of each folder ask for."""
         if self._packages is None:
             self._packages = {}
-            for file, manifest in self.each(Manifest):
+            for file, manifest in self.each(ProjectManifest):
                 folder = file.path.rpartition("/")[0]
                 self._packages.setdefault(folder, set()).update(manifest.packages)
         return self._packages

@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from theus.frameworks.spec import Framework
-from theus.text.sieve import Sieve, fold
+from theus.text.trigrams import TrigramFilter, fold
 
 _SHORTEST_SIFTED = 3
 # The pass costs as much as this many searches.
@@ -29,7 +29,7 @@ class Opening(NamedTuple):
     patterns: list[str]
 
 
-class Gates:
+class Prefilter:
     def __init__(self, frameworks: Iterable[Framework]) -> None:
         self._gates = [
             (each, frozenset(each.words), [(_head(pattern), pattern) for pattern in each.patterns])
@@ -38,7 +38,7 @@ class Gates:
         literals = {word for _, words, _ in self._gates for word in words}
         literals.update(head for _, _, patterns in self._gates for head, _ in patterns)
         sifted = sorted(word for word in literals if len(word) >= _SHORTEST_SIFTED)
-        self._sieve = Sieve(sifted) if len(sifted) > _FEW_WORDS else None
+        self._sieve = TrigramFilter(sifted) if len(sifted) > _FEW_WORDS else None
         self._unsifted = literals.difference(sifted if self._sieve else ())
 
     def opened(self, path: str, text: str) -> list[Opening]:

@@ -10,7 +10,7 @@ from tests.support import git, write_files
 from theus.config.folders import config_dir
 from theus.errors import TheusError
 from theus.memory.jsonl import Imported
-from theus.memory.library import Library
+from theus.memory.note_store import NoteStore
 from theus.memory.notes import Anchor
 from theus.memory.projects import carry_notes, free_vanished, known_projects
 
@@ -19,7 +19,7 @@ posix = pytest.mark.skipif(os.name == "nt", reason="needs symlinks and modes")
 
 @pytest.fixture
 def library(repo):
-    return Library(repo.root)
+    return NoteStore(repo.root)
 
 
 def add(library, text, **options):
@@ -41,7 +41,7 @@ def test_scopes(library, tmp_path):
         ("memory/project/facts.md", True, anchors),
         (f".theus/memory/{notes[2].id}.md", False, anchors),
     ]
-    assert texts(Library(tmp_path / "other")) == ["global"]
+    assert texts(NoteStore(tmp_path / "other")) == ["global"]
     shared = add(library, "now shared", scope="team", replaces=notes[1].id)
     library.forget([notes[2].id])
     assert texts(library) == ["global", "now shared"]
@@ -67,10 +67,10 @@ def test_team_notes_merge_and_hold_nothing_private(repo, library):
 
 def test_worktrees_share_notes_but_a_copy_of_one_does_not(repo, library, tmp_path):
     git(repo.commit().root, "worktree", "add", "-q", str(tmp_path / "linked"))
-    add(Library(tmp_path / "linked"), "shared")
+    add(NoteStore(tmp_path / "linked"), "shared")
     assert texts(library) == ["shared"]
     shutil.copytree(tmp_path / "linked", tmp_path / "copy")
-    assert texts(Library(tmp_path / "copy")) == []
+    assert texts(NoteStore(tmp_path / "copy")) == []
 
 
 def test_ids_stay_unique(repo, library):
@@ -109,7 +109,7 @@ def test_links_and_large_files_in_a_repository_are_left_out(repo, library, tmp_p
 
 def test_private_notes_are_not_team_notes_when_the_root_is_home(private_home, monkeypatch):
     monkeypatch.delenv("THEUS_CONFIG_DIR")
-    library = Library(private_home)
+    library = NoteStore(private_home)
     add(library, "secret", scope="global")
     assert [note.scope for note in library.notes()] == ["global"]
 
@@ -135,7 +135,7 @@ def test_own_files_are_private_and_may_be_links(library, tmp_path):
 
 def test_snapshots_rotate_restore_and_purge(repo):
     write_files(config_dir(), {"config.toml": "[memory]\nsnapshots = 3"})
-    library = Library(repo.root)
+    library = NoteStore(repo.root)
     notes = [add(library, f"secret {number}") for number in range(6)]
     for note in notes[:5]:
         library.forget([note.id])
@@ -176,9 +176,9 @@ def test_jsonl(library, scope, encoding):
 def test_only_the_user_names_vaults(repo, tmp_path):
     write_files(tmp_path, {"vault/sub/page.md": "idea", "vault/.trash/old.md": "old"})
     config = f"[memory]\nfolders = ['{tmp_path / 'vault'}', '{tmp_path / 'missing'}']"
-    assert Library(repo.write({".theus/config.toml": config}).root).notes() == []
+    assert NoteStore(repo.write({".theus/config.toml": config}).root).notes() == []
     write_files(config_dir(), {"config.toml": config})
-    library = Library(repo.root)
+    library = NoteStore(repo.root)
     [note] = library.notes()
     assert (note.place, note.private, note.writable) == ("vault/sub/page.md", True, False)
     assert "missing" in library.notices[0]
@@ -195,7 +195,7 @@ def test_a_moved_checkout_gets_its_notes_and_the_old_index_is_freed(repo, librar
     repo.write({"a.py": "x = 1\n"}).graph()
     old = add(library, "before\nthe move", pinned=True)
     write_files(library.folder, {"sessions/s.jsonl": "old"})
-    moved = Library(repo.root.rename(tmp_path / "moved"))
+    moved = NoteStore(repo.root.rename(tmp_path / "moved"))
     add(moved, "after")
     write_files(moved.folder, {"sessions/s.jsonl": "new"})
     [freed] = free_vanished()
@@ -207,7 +207,7 @@ def test_a_moved_checkout_gets_its_notes_and_the_old_index_is_freed(repo, librar
 
 
 def test_a_stray_file_among_the_snapshots_stops_nothing(tmp_path):
-    library = Library(tmp_path)
+    library = NoteStore(tmp_path)
     note = library.add("Prices are in cents.", program="test")
     library.update(note.id, pinned=True)
     Path(library.snapshots()[0].path).with_name("20269999T000000.000000Z.md").write_text("- Odd.")

@@ -4,8 +4,8 @@ import shutil
 
 from tests.indexing.noted import fates, remember, search
 from tests.support import Repo
-from theus.indexing import following
-from theus.memory.library import Library
+from theus.indexing import anchors
+from theus.memory.note_store import NoteStore
 from theus.memory.notes import Anchor
 
 SIGN = """def sign_cookie(value, secret, salt='cookie'):
@@ -78,7 +78,7 @@ def test_files_entities_and_unknown_schemes(repo):
     text = "import os\nos.environ['FEE']\n" + SIGN
     repo.write({"a.py": text, "b.py": OTHER})
     file, entity = remember(repo, "A file.", "a.py"), remember(repo, "A variable.", "FEE")
-    later = Library(repo.root).add("New.", anchors=[Anchor("file:b.py", "t9:x")], program="test")
+    later = NoteStore(repo.root).add("New.", anchors=[Anchor("file:b.py", "t9:x")], program="test")
     (repo.root / "a.py").rename(repo.root / "c.py")
     assert fates(repo) == {
         file: ("moved", "file:c.py"),
@@ -91,9 +91,11 @@ def test_files_entities_and_unknown_schemes(repo):
 def test_other_files_are_read_only_for_a_lost_subject_and_only_once(repo, monkeypatch):
     repo.write({"a.py": SIGN, "b.py": OTHER, "c.py": OTHER})
     remember(repo, "Careful.", "sign_cookie")
-    read, original = [], following.Follower._read_lines
+    read, original = [], anchors.AnchorResolver._read_lines
     monkeypatch.setattr(
-        following.Follower, "_read_lines", lambda self, at: read.append(at) or original(self, at)
+        anchors.AnchorResolver,
+        "_read_lines",
+        lambda self, at: read.append(at) or original(self, at),
     )
     for files, expected in [
         ({}, ["a.py"]),

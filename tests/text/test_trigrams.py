@@ -2,13 +2,13 @@ import random
 
 from theus.text.secret_names import HINTS
 from theus.text.secret_shapes import GATES
-from theus.text.sieve import Sieve, fold
+from theus.text.trigrams import TrigramFilter, fold
 
 LITERALS = [*GATES, *HINTS]
 
 
 def test_a_literal_passes_wherever_it_stands_and_in_any_case():
-    rng, sieve = random.Random(0), Sieve(LITERALS)
+    rng, sieve = random.Random(0), TrigramFilter(LITERALS)
     for literal in LITERALS:
         for before in range(5):
             for after in range(5):
@@ -18,4 +18,4 @@ def test_a_literal_passes_wherever_it_stands_and_in_any_case():
 
 def test_plain_and_short_texts_pass_nothing():
     for text in "", "a", "ke", "def total(cart): return sum(cart)":
-        assert Sieve(LITERALS).passed(fold(text)) == []
+        assert TrigramFilter(LITERALS).passed(fold(text)) == []

@@ -10,7 +10,7 @@ from msgspec import Struct, msgpack
 from theus.store.pieces import pack, unpack
 
 
-class Prints(Struct, array_like=True, gc=False):
+class NodeFingerprints(Struct, array_like=True, gc=False):
     """Columns, in the order of the unit's nodes."""
 
     labels: list[str]
@@ -19,13 +19,13 @@ class Prints(Struct, array_like=True, gc=False):
     headers: list[str]
 
 
-class PrintTable:
+class FingerprintTable:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._execute = connection.execute
 
-    def get(self, unit: int) -> Prints | None:
+    def get(self, unit: int) -> NodeFingerprints | None:
         row = self._execute("SELECT data FROM prints WHERE unit = ?", (unit,)).fetchone()
-        return msgpack.decode(unpack(row[0]), type=Prints) if row else None
+        return msgpack.decode(unpack(row[0]), type=NodeFingerprints) if row else None
 
-    def put(self, unit: int, prints: Prints) -> None:
+    def put(self, unit: int, prints: NodeFingerprints) -> None:
         self._execute("INSERT INTO prints VALUES (?, ?)", (unit, pack(msgpack.encode(prints))))

@@ -5,17 +5,17 @@ import sqlite3
 from array import array
 from contextlib import closing
 
-from theus.store import questions
+from theus.store import dependencies
 from theus.store.schema import SCHEMA
 
 
 def test_it_names_the_files_that_last_asked_and_does_not_grow(monkeypatch):
-    monkeypatch.setattr(questions, "MOST_LOOSE", 150)
+    monkeypatch.setattr(dependencies, "MOST_LOOSE", 150)
     chance, asked = random.Random(1), {}
     keys = [0, (1 << 64) - 1, *(chance.getrandbits(64) for _ in range(200))]
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.executescript(SCHEMA)
-        table = questions.QuestionTable(connection)
+        table = dependencies.DependencyTable(connection)
         for _ in range(100):
             for unit in chance.sample(range(20), 3):
                 asked[unit] = chance.sample(keys, chance.randrange(40))

@@ -1,9 +1,9 @@
 """What frameworks say about commands."""
 
-from theus.entities.clues import Clue, Made, Text
+from theus.entities.facts import AllocationSite, EntityFact, Text
 
 
-class Command(Made):
+class Command(AllocationSite):
     """A command, or a group of them. One that is attached to none is a program.
 
     A program without a name goes by its file's. A group without one adds no word.
@@ -23,7 +23,7 @@ class Command(Made):
     collapses: bool = False
 
 
-class Attach(Clue):
+class Attach(EntityFact):
     """`child` is a subcommand of `parent`. With a `name`, it goes by that there."""
 
     framework: str
@@ -33,7 +33,7 @@ class Attach(Clue):
     doc: str = ""
 
 
-class Detail(Clue):
+class Detail(EntityFact):
     """What is said of a command after it is made. Its own name and doc come first."""
 
     framework: str
@@ -43,14 +43,14 @@ class Detail(Clue):
     name: Text = ()
 
 
-class Program(Clue):
+class Program(EntityFact):
     """A manifest installs code under a name. `targets` are where that may be, likeliest first."""
 
     name: str
     targets: tuple[int, ...]
 
 
-class Task(Clue):
+class Task(EntityFact):
     """A command that a tool runs by name. `runner` is what a user types before the name.
 
     `files` are refs to what it runs, and `needs` to what it only reads.
@@ -68,7 +68,7 @@ class Task(Clue):
     calls: tuple[tuple[str, str, str], ...] = ()
 
 
-class TaskFiles(Clue):
+class TaskFiles(EntityFact):
     """The tasks of the files that match `pattern`, a path from the root, are this file's."""
 
     pattern: str

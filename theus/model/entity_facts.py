@@ -48,13 +48,13 @@ class Target(Struct, array_like=True, omit_defaults=True):
     bases: tuple[str, ...] = ()
 
 
-class Clues(Struct, array_like=True):
+class EntityFacts(Struct, array_like=True):
     # An encoded list for each sort of clue, by the name of its class.
     sorts: dict[str, bytes]
     refs: list[Ref]
 
 
-class Testimony(Struct, array_like=True):
+class ResolvedFacts(Struct, array_like=True):
     """A file's clues, with a target for each of their refs."""
 
     sorts: dict[str, bytes]
