@@ -57,8 +57,8 @@ def choose(reader: Reader, chance: random.Random, count: int, least_lines: int) 
     """Functions and methods that share no line with each other."""
     pool = [
         node
-        for unit, _ in sorted(reader.units().items(), key=lambda item: item[1])
-        for node in reader.nodes_of(unit)
+        for block, _ in sorted(reader.blocks().items(), key=lambda item: item[1])
+        for node in reader.nodes_of(block)
         if node.kind in ("function", "method")
         and node.path.endswith(SUFFIXES)
         and node.label.isidentifier()

@@ -17,14 +17,14 @@ def test_it_names_the_files_that_last_asked_and_does_not_grow(monkeypatch):
         connection.executescript(SCHEMA)
         table = dependencies.DependencyTable(connection)
         for _ in range(100):
-            for unit in chance.sample(range(20), 3):
-                asked[unit] = chance.sample(keys, chance.randrange(40))
-                table.record(unit, str(unit), array("Q", asked[unit]).tobytes())
-            table.remove(unit)
-            del asked[unit]
+            for block in chance.sample(range(20), 3):
+                asked[block] = chance.sample(keys, chance.randrange(40))
+                table.record(block, str(block), array("Q", asked[block]).tobytes())
+            table.remove(block)
+            del asked[block]
             table.finish()
             changed = set(chance.sample(keys, 5))
-            expected = {str(unit) for unit in asked if changed.intersection(asked[unit])}
+            expected = {str(block) for block in asked if changed.intersection(asked[block])}
             assert set(table.asking(changed)) == expected
         (size,) = connection.execute("SELECT total(length(entries)) / 8 FROM lookups").fetchone()
     assert size < 4 * sum(map(len, asked.values()))

@@ -120,7 +120,7 @@ def test_an_update_equals_a_rebuild(tmp_path, seed):
     repo = Repo(tmp_path / "edited").write({path: make(chance) for path, make in MAKERS.items()})
     project = Project(repo.root)
     with refreshed(repo) as held:
-        nodes = [node for unit in held.reader.units() for node in held.reader.nodes_of(unit)]
+        nodes = [node for block in held.reader.blocks() for node in held.reader.nodes_of(block)]
     for subject in chance.sample(sorted(node.id for node in nodes if node.is_code), 12):
         remember(repo, "Part of the ledger.", subject, scope="team")
     for step in range(5):

@@ -44,7 +44,7 @@ def test_bulk_scans_and_the_public_reader_give_no_private_note_away(repo):
     with refreshed(repo) as held:
         ends = {end for link in scans.links(held.reader) for end in (link.source, link.target)}
         assert ends and not [end for end in ends if "memory" in end]
-        assert held.reader.units_in(note) and not PublicReader(held.reader).units_in(note)
+        assert held.reader.blocks_in(note) and not PublicReader(held.reader).blocks_in(note)
 
 
 def test_an_edit_by_hand_is_seen_and_an_unreadable_file_is_listed(repo):

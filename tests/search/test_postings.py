@@ -25,7 +25,7 @@ def symbol(path, key, start, end):
     )
 
 
-def random_unit(rng, number):
+def random_block(rng, number):
     path = f"{number}.py"
     names = rng.sample(WORDS, rng.randrange(6))
     nodes = [
@@ -35,11 +35,11 @@ def random_unit(rng, number):
     return describe(nodes, "\n".join(" ".join(rng.choices(WORDS, k=4)) for _ in nodes))
 
 
-def database(units):
+def database(blocks):
     connection = sqlite3.connect(":memory:")
     writer.create_tables(connection)
     postings = writer.PostingsWriter(connection)
-    for number, documents in units.items():
+    for number, documents in blocks.items():
         postings.add(number, documents)
     postings.finish()
     return connection
@@ -54,7 +54,7 @@ def contents(connection):
             index.keys[at],
             index.lengths[at],
             products[at],
-            index.places[index.unit_of[at]],
+            index.places[index.block_of[at]],
         )
         for at in range(index.size)
     }
@@ -72,36 +72,36 @@ def test_any_history_of_updates_equals_a_fresh_index(seed, monkeypatch):
     monkeypatch.setattr(segment, "_POSTINGS_PER_BUCKET", 16)
     monkeypatch.setattr(segment, "_FEW_DOCUMENTS", 20)
     rng = random.Random(seed)
-    units = {}
-    connection = database(units)
+    blocks = {}
+    connection = database(blocks)
     for _ in range(30):
         postings = writer.PostingsWriter(connection)
         for number in rng.choices(range(40), k=rng.choice([1, 1, 3, 30])):
             postings.remove(number)
-            units.pop(number, None)
+            blocks.pop(number, None)
             if rng.random() < 0.7:
-                units[number] = random_unit(rng, number)
-                postings.add(number, units[number])
+                blocks[number] = random_block(rng, number)
+                postings.add(number, blocks[number])
         postings.finish()
-        assert contents(connection) == contents(database(units))
-        assert contents(connection)[0] == sum(len(each.labels) for each in units.values())
+        assert contents(connection) == contents(database(blocks))
+        assert contents(connection)[0] == sum(len(each.labels) for each in blocks.values())
 
 
 def test_an_edit_leaves_the_big_segment_alone_and_edits_do_not_pile_up():
     rng = random.Random(0)
-    connection = database({number: random_unit(rng, number) for number in range(2000)})
+    connection = database({number: random_block(rng, number) for number in range(2000)})
     before = set(connection.execute("SELECT * FROM search_blobs"))
     for number in range(100):
         postings = writer.PostingsWriter(connection)
         postings.remove(number)
-        postings.add(number, random_unit(rng, number))
+        postings.add(number, random_block(rng, number))
         postings.finish()
     assert before < set(connection.execute("SELECT * FROM search_blobs"))
     assert len(segment.read_segments(connection)) <= 8
 
 
 def test_removing_everything_frees_everything():
-    connection = database({1: random_unit(random.Random(0), 1)})
+    connection = database({1: random_block(random.Random(0), 1)})
     postings = writer.PostingsWriter(connection)
     postings.remove(1)
     postings.finish()
@@ -131,7 +131,7 @@ def test_spans_cover_each_line_once_whatever_the_ranges():
 
 
 def test_a_garbled_blob_is_noticed():
-    connection = database({1: random_unit(random.Random(0), 1)})
+    connection = database({1: random_block(random.Random(0), 1)})
     connection.execute("UPDATE search_blobs SET data = zeroblob(length(data))")
     with pytest.raises(sqlite3.DatabaseError, match="garbled"):
         SearchIndex(connection)

@@ -37,7 +37,7 @@ def nodes_in(path):
 
 def add(writer, nodes):
     documents = describe(nodes, "text")
-    return writer.add_unit(pieces.encode_unit(nodes, documents.vectors), documents)
+    return writer.add_block(pieces.encode_block(nodes, documents.vectors), documents)
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def exported(connection, folder):
 def test_reader_and_json_agree_with_what_was_written(connection, tmp_path, seed):
     chance = random.Random(seed)
     writer = GraphWriter(connection)
-    units = {path: add(writer, nodes_in(path)) for path in PATHS}
+    blocks = {path: add(writer, nodes_in(path)) for path in PATHS}
     nodes = {each.id: each for path in PATHS for each in nodes_in(path)}
     ids = list(nodes)
     pool = [
@@ -67,7 +67,7 @@ def test_reader_and_json_agree_with_what_was_written(connection, tmp_path, seed)
     for _ in range(12):
         for path in chance.sample(PATHS, 3):
             given[path] = chance.sample(pool, chance.choice([0, 1, 5, 60]))
-            writer.set_edges(units[path], pieces.encode_edges(given[path]), [])
+            writer.set_edges(blocks[path], pieces.encode_edges(given[path]), [])
         writer.finish()
         writer = GraphWriter(connection)
 
@@ -86,9 +86,9 @@ def test_reader_and_json_agree_with_what_was_written(connection, tmp_path, seed)
     graph, embeddings = exported(connection, tmp_path)
     assert [each["id"] for each in graph["nodes"]] == list(embeddings["vectors"]) == sorted(ids)
     assert msgspec.convert(graph["edges"], list[Edge]) == edges
-    for path, unit in units.items():
-        assert reader.nodes_of(unit) == nodes_in(path)
-        assert reader.unit_of(f"symbol:{path}::run") == unit
+    for path, block in blocks.items():
+        assert reader.nodes_of(block) == nodes_in(path)
+        assert reader.block_of(f"symbol:{path}::run") == block
         rows = (base64.b64decode(embeddings["vectors"][each.id]) for each in nodes_in(path))
         assert b"".join(rows) == describe(nodes_in(path), "text").vectors
     assert reader.node("symbol:a::missing") is None
@@ -118,7 +118,7 @@ def test_more_entities_than_one_batch_holds(connection):
     assert list(map(Reader(connection).node, (each.id for each in entities))) == entities
 
 
-def test_an_entity_lives_while_some_unit_names_it(connection):
+def test_an_entity_lives_while_some_block_names_it(connection):
     named, declared = node("entity:env:HOME"), node("entity:env:HOME", path="z")
     writer = GraphWriter(connection)
     first, second = add(writer, nodes_in("a")), add(writer, nodes_in("z"))
@@ -126,9 +126,9 @@ def test_an_entity_lives_while_some_unit_names_it(connection):
     writer.set_edges(second, [], [declared])
     writer.finish()
     assert Reader(connection).node(named.id) == declared
-    for unit, expected in (second, named), (first, None):
+    for block, expected in (second, named), (first, None):
         writer = GraphWriter(connection)
-        writer.remove_unit(unit)
+        writer.remove_block(block)
         writer.finish()
         assert Reader(connection).node(named.id) == expected
 
@@ -142,9 +142,9 @@ def test_only_files_that_looked_up_a_key_are_affected(connection):
     facts = FactTable(connection)
     # Keys are hashes, and are told apart by their upper halves.
     high = 1 << 31
-    for unit in range(1, 1200):
-        keys = b"".join((key << 32).to_bytes(8, "little") for key in (unit, high + unit))
-        facts.record_resolution(unit, f"f{unit}", keys, {}, "")
+    for block in range(1, 1200):
+        keys = b"".join((key << 32).to_bytes(8, "little") for key in (block, high + block))
+        facts.record_resolution(block, f"f{block}", keys, {}, "")
     facts.finish()
     changed = 1, high + 512, 513, high + 1199, 5000
     assert facts.affected_by({key << 32 for key in changed}) == {*("f1", "f512", "f513", "f1199")}

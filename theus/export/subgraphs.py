@@ -23,7 +23,7 @@ class SubgraphBuilder:
         self.guesses_left: set[Edge] = set()
 
     def whole(self) -> Subgraph:
-        nodes = (node for unit in self._reader.units() for node in self._reader.nodes_of(unit))
+        nodes = (node for block in self._reader.blocks() for node in self._reader.nodes_of(block))
         return self._joined(filter(self._is_wanted, nodes), all_edges(self._reader))
 
     def around(self, seeds: list[Node], depth: int) -> Subgraph:

@@ -64,7 +64,7 @@ def find(
     index: SearchIndex | None = None,
 ) -> Node:
     """The one node that `name` means. `command` begins the example that an error gives."""
-    index = index or SearchIndex(reader.connection, reader.hidden_units)
+    index = index or SearchIndex(reader.connection, reader.hidden_blocks)
     found = candidates(reader, name, root=root, cwd=cwd, index=index)
     if len(found) > 1:
         raise AmbiguousNameError(name, likeliest_first(reader, found, index), command)
@@ -93,7 +93,7 @@ def candidates(
         return [node]
     if len(name) > MAX_NAME:
         return []
-    index = index or SearchIndex(reader.connection, reader.hidden_units)
+    index = index or SearchIndex(reader.connection, reader.hidden_blocks)
 
     def files(path: str) -> list[Node]:
         if file := _file_at(reader, path, root, cwd):
@@ -122,7 +122,7 @@ def likeliest_first(
     reader: Reader, nodes: list[Node], index: SearchIndex | None = None
 ) -> list[Node]:
     """Main code before tests and built copies, and what is referred to before what is not."""
-    index = index or SearchIndex(reader.connection, reader.hidden_units)
+    index = index or SearchIndex(reader.connection, reader.hidden_blocks)
     roles = dict(zip((path for path, _ in index.places), index.roles.tolist(), strict=True))
 
     def is_aside(node: Node) -> bool:

@@ -14,7 +14,7 @@ def notes_about(reader: Reader, node_id: str, *, private: bool) -> list[Node]:
     """Pinned notes first, then the newest. Without `private`, only those safe to share."""
     sources = [edge.source for edge in reader.edges_to(node_id, sources="memory:")]
     if sources and not private:
-        hidden = set(NoteTable(reader.connection).private_units().values())
+        hidden = set(NoteTable(reader.connection).private_blocks().values())
         sources = [source for source in sources if source not in hidden]
     notes = [note for note in map(reader.node, sources) if note]
     return sorted(notes, key=lambda note: (note.pinned, note.time or ""), reverse=True)

@@ -34,15 +34,15 @@ class Receivers:
     def by_line(self, source: Node, edge: Edge, label: str) -> dict[int, set[str]]:
         """What the member `label` is taken from, on each line of the edge."""
         sites: dict[int, set[str]] = {}
-        if source.type == "symbol" and (unit := self._reader.unit_of(source.id)):
+        if source.type == "symbol" and (block := self._reader.block_of(source.id)):
             key = source.id, edge.kind or "", label
-            sites = self._sites(unit, source.path or "").get(key, {})
+            sites = self._sites(block, source.path or "").get(key, {})
         return {line: sites.get(line, {OTHER}) for line in edge.lines}
 
-    def _load(self, unit: int, path: str) -> _Sites:
+    def _load(self, block: int, path: str) -> _Sites:
         facts = FactTable(self._reader.connection)
-        bodies = _BODIES.decode(_STORED.decode(facts.bodies(unit)).references)
-        declared = _DECLARATIONS.decode(facts.declarations(unit))
+        bodies = _BODIES.decode(_STORED.decode(facts.bodies(block)).references)
+        declared = _DECLARATIONS.decode(facts.declarations(block))
         table = declared.expressions + bodies.expressions
         sites: _Sites = defaultdict(lambda: defaultdict(set))
         for reference in bodies.references:

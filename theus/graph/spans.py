@@ -8,7 +8,7 @@ from theus.store.reader import Reader
 
 def nodes_beside(reader: Reader, node: Node) -> list[Node]:
     """The node's file, then all of that file's symbols in source order."""
-    return reader.nodes_of(reader.unit_of(node.id) or 0)
+    return reader.nodes_of(reader.block_of(node.id) or 0)
 
 
 def nodes_around(nodes: Iterable[Node], line: int) -> list[Node]:

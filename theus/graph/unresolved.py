@@ -7,7 +7,7 @@ from theus.model.declarations import FUNCTION_KINDS
 from theus.model.graph import Node
 from theus.model.walks import Doubts
 from theus.store.reader import Reader
-from theus.store.unresolved import unresolved_by_unit
+from theus.store.unresolved import unresolved_by_block
 from theus.text.terminal import counted
 
 _FEW_FILES = 3
@@ -16,9 +16,9 @@ _MOST_TOLD, _MOST_ASKED = 3, 20
 
 def unresolved_calls(reader: Reader, name: str, guesses: int = 0) -> Doubts:
     """Their files are given if they are few enough to look through."""
-    counts = unresolved_by_unit(reader.connection, name)
+    counts = unresolved_by_block(reader.connection, name)
     few = counts if len(counts) <= _FEW_FILES else {}
-    found = sorted((-count, reader.nodes_of(unit)[0].path or "") for unit, count in few.items())
+    found = sorted((-count, reader.nodes_of(block)[0].path or "") for block, count in few.items())
     return Doubts(guesses, sum(counts.values()), tuple(path for _, path in found))
 
 

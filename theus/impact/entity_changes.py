@@ -179,10 +179,10 @@ class _Before:
         self, reader: Reader, compared: Sequence[_Compared], text_of: Callable[[str], str | None]
     ) -> None:
         self._facts, self._text_of = FactTable(reader.connection), text_of
-        self._units = FileTable(reader.connection).units()
+        self._blocks = FileTable(reader.connection).blocks()
         self._changed = {file.path for file, _, _ in compared}
         self._old = {file.path: (file.old, old.facts) for file, old, _ in compared if file.existed}
-        self._paths = dict.fromkeys(sorted(self._units.keys() - self._changed | self._old.keys()))
+        self._paths = dict.fromkeys(sorted(self._blocks.keys() - self._changed | self._old.keys()))
         self._declaring: dict[int, list[str]] = defaultdict(list)
         for path, (_, facts) in self._old.items():
             for key in facts.declared:
@@ -191,8 +191,8 @@ class _Before:
     def affected(self, compared: Sequence[_Compared]) -> set[str]:
         """The files that asked a question whose answer was another."""
         keys: set[int] = set()
-        if self._paths.keys() != self._units.keys():
-            keys = listing_keys(self._units.keys(), self._paths.keys())
+        if self._paths.keys() != self._blocks.keys():
+            keys = listing_keys(self._blocks.keys(), self._paths.keys())
         for file, old, new in compared:
             had = old.facts.declarations if file.existed else None
             keys |= changed_keys(file.path, new.facts.declarations if file.exists else None, had)
@@ -204,7 +204,7 @@ class _Before:
     def declarations(self, path: str) -> bytes:
         if path in self._old:
             return self._old[path][1].declarations
-        return self._facts.declarations(self._units[path])
+        return self._facts.declarations(self._blocks[path])
 
     def declaring(self, key: int) -> Sequence[str]:
         unchanged = set(self._facts.declaring(key)) - self._changed
@@ -218,4 +218,4 @@ class _Before:
     def bodies(self, path: str) -> bytes:
         if path in self._old:
             return self._old[path][1].bodies
-        return msgpack.decode(self._facts.bodies(self._units[path]), type=LinkInput).references
+        return msgpack.decode(self._facts.bodies(self._blocks[path]), type=LinkInput).references

@@ -72,7 +72,7 @@ class Mentions:
 
     @cached_property
     def _index(self) -> SearchIndex:
-        return SearchIndex(self._kin.reader.connection, self._kin.reader.hidden_units)
+        return SearchIndex(self._kin.reader.connection, self._kin.reader.hidden_blocks)
 
     def _files_with(
         self, name: str, kinds: tuple[str, ...] = ("source", "test")
@@ -80,17 +80,17 @@ class Mentions:
         """The nodes of each file of these kinds that has all the name's words."""
         index = self._index
         holders = [
-            set(index.unit_of[index.matches(term(w)).documents].tolist()) for w in words(name)
+            set(index.block_of[index.matches(term(w)).documents].tolist()) for w in words(name)
         ]
-        for unit in set.intersection(*holders) if holders else range(len(index.firsts)):
-            nodes = self._kin.reader.nodes_of(index.address(int(index.firsts[unit]))[0])
+        for block in set.intersection(*holders) if holders else range(len(index.firsts)):
+            nodes = self._kin.reader.nodes_of(index.address(int(index.firsts[block]))[0])
             if nodes and nodes[0].type == "file" and nodes[0].kind in kinds:
                 yield nodes
 
     def _find_audience(self, path: str) -> set[str]:
         """The file's folder, the files that name it, and what imports those at any remove."""
         folder, kin = posixpath.dirname(path), self._kin
-        heads = (head for head in kin.reader.units().values() if head.startswith("file:"))
+        heads = (head for head in kin.reader.blocks().values() if head.startswith("file:"))
         beside = [head for head in heads if posixpath.dirname(head[len("file:") :]) == folder]
         files = list(filter(None, map(kin.node, beside)))
         if not kin.node(file_id(path)):

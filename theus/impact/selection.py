@@ -37,7 +37,7 @@ class Suite:
     @cached_property
     def files(self) -> list[Node]:
         """The files of kind `test`, by path."""
-        heads = sorted(h for h in self._kin.reader.units().values() if h.startswith("file:"))
+        heads = sorted(h for h in self._kin.reader.blocks().values() if h.startswith("file:"))
         return [file for file in map(self._kin.node, heads) if file and file.kind == "test"]
 
     def _find(self, node: Node) -> Iterator[str | None]:

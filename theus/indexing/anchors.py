@@ -58,10 +58,10 @@ class AnchorResolver:
 
     def _overloads(self, subject: Subject) -> list[Candidate]:
         found = []
-        for unit in self._reader.units_in(group_of(subject.id)):
-            nodes, wanted = self._reader.nodes_of(unit), without_ordinals(subject.id)
+        for block in self._reader.blocks_in(group_of(subject.id)):
+            nodes, wanted = self._reader.nodes_of(block), without_ordinals(subject.id)
             places = [at for at, node in enumerate(nodes) if without_ordinals(node.id) == wanted]
-            if places and nodes[0].is_code and (prints := self._prints(unit)):
+            if places and nodes[0].is_code and (prints := self._prints(block)):
                 for at in places:
                     theirs = Fingerprint(
                         prints.digests[at], prints.sketches[at], prints.headers[at]
@@ -70,8 +70,8 @@ class AnchorResolver:
         return found
 
     def _renamed(self, subject: Subject) -> Candidate | None:
-        for unit in self._reader.units_in(group_of(subject.id)) if subject.slot else ():
-            nodes = self._reader.nodes_of(unit)
+        for block in self._reader.blocks_in(group_of(subject.id)) if subject.slot else ():
+            nodes = self._reader.nodes_of(block)
             for at, node in enumerate(nodes):
                 if anchors.slot_of(nodes, at) == subject.slot:
                     return anchors.renamed(subject, Candidate(node, self._likeness(subject, node)))
@@ -85,7 +85,7 @@ class AnchorResolver:
         order: list[int] = close[np.argsort(-alike[close], kind="stable")].tolist()
         namesakes = [at for at in order if subject.is_named(everything.labels[at])]
         chosen = dict.fromkeys(order[:_MOST_LOOKED_AT] + namesakes[:_MOST_LOOKED_AT])
-        nodes = [self._reader.nodes_of(unit)[at] for unit, at in addresses[list(chosen)].tolist()]
+        nodes = [self._reader.nodes_of(block)[at] for block, at in addresses[list(chosen)].tolist()]
         return [Candidate(node, self._likeness(subject, node)) for node in nodes]
 
     def _likeness(self, subject: Subject, node: Node) -> int:
@@ -102,32 +102,32 @@ class AnchorResolver:
 
     @cached_property
     def _everything(self) -> tuple[NodeFingerprints, Array, Array]:
-        """Each node in the order of paths and lines: its prints, unit and place, and sketch."""
+        """Each node in the order of paths and lines: its prints, block and place, and sketch."""
         every, addresses = NodeFingerprints([], [], [], []), []
-        units = FileTable(self._reader.connection).units()
-        for done, unit in enumerate(units.values(), 1):
-            if (prints := self._table.get(unit)) is None:
-                prints = self._prints(unit)
-                self._progress("Following notes", done, len(units))
+        blocks = FileTable(self._reader.connection).blocks()
+        for done, block in enumerate(blocks.values(), 1):
+            if (prints := self._table.get(block)) is None:
+                prints = self._prints(block)
+                self._progress("Following notes", done, len(blocks))
             if prints:
                 every.labels += prints.labels
                 every.sketches += prints.sketches
-                addresses += [(unit, at) for at in range(len(prints.labels))]
+                addresses += [(block, at) for at in range(len(prints.labels))]
         sketches = np.frombuffer("".join(every.sketches).encode(), np.uint8)
         return every, np.array(addresses, int).reshape(-1, 2), sketches.reshape(-1, SKETCH_SIZE)
 
-    def _prints(self, unit: int) -> NodeFingerprints | None:
+    def _prints(self, block: int) -> NodeFingerprints | None:
         """None for a file that changed during this update, which the next one will see."""
-        if prints := self._table.get(unit):
+        if prints := self._table.get(block):
             return prints
-        nodes = self._reader.nodes_of(unit)
+        nodes = self._reader.nodes_of(block)
         if (lines := self._lines_of(nodes[0].path or "")) is None:
             return None
         found = [anchors.print_of(node, lines) for node in nodes]
         labels = [node.label for node in nodes]
         digests, sketches, headers, *_ = map(list, zip(*found, strict=True))
         prints = NodeFingerprints(labels, digests, sketches, headers)
-        self._table.put(unit, prints)
+        self._table.put(block, prints)
         return prints
 
     def _read_lines(self, path: str) -> list[str] | None:

@@ -77,11 +77,11 @@ def _remove_notes(connection: sqlite3.Connection) -> None:
     """The team's go too, since they are read from this checkout's own files."""
     connection.execute("BEGIN")
     graph = GraphWriter(connection)
-    for row in NoteTable(connection).units().values():
-        graph.remove_unit(row.unit)
+    for row in NoteTable(connection).blocks().values():
+        graph.remove_block(row.block)
     graph.scrub()
     graph.finish()
     # `prints` would tell which files the notes were about.
-    for table in ("note_units", "note_files", "prints", "scrub_due"):
+    for table in ("note_blocks", "note_files", "prints", "scrub_due"):
         connection.execute(f"DELETE FROM {table}")
     connection.execute("COMMIT")

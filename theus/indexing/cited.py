@@ -113,7 +113,9 @@ class Meanings:
         """That of a file or a top-level symbol follows from its path, so no node is decoded."""
         path = node.path or ""
         usual = symbol_id(path, label) if node.position else file_id(path)
-        return usual if node_key(usual) == node.key else self._nodes_of(node.unit)[node.position].id
+        return (
+            usual if node_key(usual) == node.key else self._nodes_of(node.block)[node.position].id
+        )
 
     def _with_keys(self, label: str) -> dict[str, list[tuple[Bearer, list[str]]]]:
         """The symbols with a label and their keys, by their owners' names."""

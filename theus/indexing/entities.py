@@ -23,11 +23,11 @@ class EntityLinker:
         # Each testimony that changed, as it was and as it is. Empty if there was none.
         self._changes: list[tuple[bytes, bytes]] = []
 
-    def withdraw(self, path: str, unit: int) -> None:
-        """The file's unit is gone."""
+    def withdraw(self, path: str, block: int) -> None:
+        """The file's block is gone."""
         self._withdrawn.add(path)
         if self._table.shares_of(path):
-            self._graph.set_edges(unit + FINDINGS, [], [])
+            self._graph.set_edges(block + FINDINGS, [], [])
             self._due.add(path)
 
     def record(self, path: str, testimony: bytes) -> None:
@@ -36,17 +36,17 @@ class EntityLinker:
         if (former := self._table.put(path, testimony)) is not None:
             self._changes.append((former, testimony))
 
-    def sync(self, units: dict[str, int]) -> None:
-        """`units` may hold only those that were asked for, so it is not to be listed."""
+    def sync(self, blocks: dict[str, int]) -> None:
+        """`blocks` may hold only those that were asked for, so it is not to be listed."""
         silent = sorted(self._withdrawn)
         for path in silent:
             self.record(path, b"")
         if self._changes:
             self._compose()
-        # Their findings went with their old units, and they may have no new ones.
+        # Their findings went with their old blocks, and they may have no new ones.
         self._due.difference_update(silent)
         if self._due:
-            self._write(units)
+            self._write(blocks)
 
     def _compose(self) -> None:
         from theus.entities.fact_index import FactFile, FactIndex, differences
@@ -69,10 +69,10 @@ class EntityLinker:
             self._due |= self._table.set_shares(topic, shares)
             self._table.set_outcome(topic, evidence.consulted, findings.failures, evidence.losses)
 
-    def _write(self, units: dict[str, int]) -> None:
+    def _write(self, blocks: dict[str, int]) -> None:
         from theus.entities.shares import Share, add_up
 
         decode = msgpack.Decoder(Share).decode
         for path in sorted(self._due):
             edges, nodes = add_up(list(map(decode, self._table.shares_of(path))))
-            self._graph.set_edges(units[path] + FINDINGS, encode_edges(edges), nodes)
+            self._graph.set_edges(blocks[path] + FINDINGS, encode_edges(edges), nodes)

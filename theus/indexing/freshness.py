@@ -80,7 +80,7 @@ class Freshness:
     def text_of(self, connection: sqlite3.Connection, place: str) -> str | None:
         """The text of the file at a node's path, if it is indexed and has not changed since."""
         row = FileTable(connection).get_shown(place)
-        if row is None or row.unit is None:
+        if row is None or row.block is None:
             return None
         source = read_source(self.root, row.path, self.settings.max_file_bytes)
         return source.text if source.digest == row.digest else None

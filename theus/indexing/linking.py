@@ -48,24 +48,24 @@ class _Files:
         connection = open_for_reading(os.fsdecode(context.cache))
         self._root, self._max_bytes = os.fsdecode(context.root), context.max_bytes
         self._facts, self._pending = FactTable(connection), context.pending
-        self._units = FileTable(connection).units()
+        self._blocks = FileTable(connection).blocks()
         self._newly_declared: dict[int, list[str]] = {}
         for path, change in context.pending.items():
             if change is None:
-                self._units.pop(path, None)
+                self._blocks.pop(path, None)
                 continue
-            self._units[path] = 0
+            self._blocks[path] = 0
             for key in set(change.declared):
                 self._newly_declared.setdefault(key, []).append(path)
         self.loaded_bytes = 0
         self.texts_read: list[tuple[str, bytes]] = []
 
     def paths(self) -> Collection[str]:
-        return self._units.keys()
+        return self._blocks.keys()
 
     def declarations(self, path: str) -> bytes:
         change = self._pending.get(path)
-        data = unpack(change.data) if change else self._facts.declarations(self._units[path])
+        data = unpack(change.data) if change else self._facts.declarations(self._blocks[path])
         self.loaded_bytes += len(data)
         return data
 
@@ -77,14 +77,14 @@ class _Files:
         return sorted(unchanged + self._newly_declared.get(key, []))
 
     def text(self, path: str) -> str | None:
-        if path not in self._units:
+        if path not in self._blocks:
             return None
         source = read_source(self._root, path, self._max_bytes)
         self.texts_read.append((path, source.digest))
         return source.text
 
     def bodies(self, path: str) -> bytes:
-        return self._facts.bodies(self._units[path])
+        return self._facts.bodies(self._blocks[path])
 
 
 class _Linker:

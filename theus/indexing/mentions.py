@@ -22,27 +22,27 @@ class MentionLinker:
         self._due: set[int] = set()
         graph.watches_nodes = not self._table.is_empty()
 
-    def withdraw(self, unit: int) -> None:
-        if self._table.remove(unit):
-            self._graph.set_edges(unit + MENTIONS, [], [])
+    def withdraw(self, block: int) -> None:
+        if self._table.remove(block):
+            self._graph.set_edges(block + MENTIONS, [], [])
 
-    def record(self, unit: int, path: str, citations: Citations) -> None:
+    def record(self, block: int, path: str, citations: Citations) -> None:
         if citations:
-            self._table.add(unit, path, citations, set[str]().union(*map(labels_of, citations)))
-            self._due.add(unit)
+            self._table.add(block, path, citations, set[str]().union(*map(labels_of, citations)))
+            self._due.add(block)
 
     def sync(self) -> None:
         """Call once the graph's nodes are finished."""
         moved = self._graph.came_or_went
         labels = {stem_of(label) if type_ == "file" else label for _, type_, _, label in moved}
         due = {
-            unit: self._table.of(unit) for unit in sorted(self._due | self._table.citing(labels))
+            block: self._table.of(block) for block in sorted(self._due | self._table.citing(labels))
         }
         if not due:
             return
         wanted = set[str]().union(*(labels for _, labels, _ in due.values()))
         meanings = Meanings(self._connection, wanted)
-        for unit, (path, _, citations) in due.items():
+        for block, (path, _, citations) in due.items():
             head, folder = file_id(path), path.rpartition("/")[0]
             edges = [
                 Edge(source, target, "references", "mention", tuple(lines), confidence)
@@ -52,5 +52,5 @@ class MentionLinker:
                 for key, lines in sites.items()
                 for source in [symbol_id(path, key) if key else head]
             ]
-            self._graph.set_edges(unit + MENTIONS, encode_edges(edges), [])
+            self._graph.set_edges(block + MENTIONS, encode_edges(edges), [])
         self._graph.finish()

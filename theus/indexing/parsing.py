@@ -14,7 +14,7 @@ from theus.indexing.outline import file_nodes, outline_edges
 from theus.indexing.records import Content, LinkInput, ParseResult, ParseTask
 from theus.languages.registry import file_kind, language_of
 from theus.source.reading import read_source
-from theus.store.pieces import encode_edges, encode_unit, pack
+from theus.store.pieces import encode_block, encode_edges, pack
 from theus.text.documents import describe
 from theus.text.roles import Role
 
@@ -40,7 +40,7 @@ def _parse(root: str, path: str, max_bytes: int) -> ParseResult:
         citations_in(source.text, facts.symbols, language.directive) if language and cites else {}
     )
     content = Content(
-        unit=encode_unit(nodes, documents.vectors),
+        block=encode_block(nodes, documents.vectors),
         documents=documents,
         declarations=pack(facts.declarations),
         declared=facts.declared,

@@ -25,7 +25,7 @@ class LinkInput(Struct, array_like=True, gc=False):
 class Content(Struct, array_like=True, gc=False):
     """An indexed file, ready to store. It has either packed `LinkInput` to link, or its `edges`."""
 
-    unit: NodeBlock
+    block: NodeBlock
     documents: Documents
     declarations: bytes
     declared: list[int]

@@ -152,10 +152,10 @@ class Refresh(Freshness):
 
     def _level_notes(self, connection: sqlite3.Connection) -> None:
         table = NoteTable(connection)
-        if (notes := self.note_files.notes(table)) or table.units():
-            from theus.indexing.note_units import NoteUnits
+        if (notes := self.note_files.notes(table)) or table.blocks():
+            from theus.indexing.note_blocks import NoteBlocks
 
-            NoteUnits(connection, partial(self.text_of, connection), self._progress).sync(notes)
+            NoteBlocks(connection, partial(self.text_of, connection), self._progress).sync(notes)
 
     def _scrub(self, manifest: Manifest) -> None:
         """Words that the user took back leave the JSON files too, without `theus index`."""

@@ -42,17 +42,17 @@ _LINK_TIMEOUT_FACTOR = 4
 _PARSED, _LINKED = msgpack.Decoder(ParseResult), msgpack.Decoder(Linked)
 
 
-class _Units(dict[str, int]):
-    """The unit of an indexed file, read when it is first asked for."""
+class _Blocks(dict[str, int]):
+    """The block of an indexed file, read when it is first asked for."""
 
     def __init__(self, files: FileTable) -> None:
         self._files = files
 
     def __missing__(self, path: str) -> int:
         row = self._files.get(path)
-        if row is None or row.unit is None:
+        if row is None or row.block is None:
             raise KeyError(path)
-        return self.setdefault(path, row.unit)
+        return self.setdefault(path, row.block)
 
 
 class Update:
@@ -72,8 +72,8 @@ class Update:
         self._graph = GraphWriter(connection)
         self._entities = EntityLinker(connection, self._graph)
         self._mentions = MentionLinker(connection, self._graph)
-        self._units, self._is_first = _Units(self._files), self._facts.is_empty()
-        self._note_units = NoteTable(connection).units()
+        self._blocks, self._is_first = _Blocks(self._files), self._facts.is_empty()
+        self._note_blocks = NoteTable(connection).blocks()
         self._changed_keys: set[int] = set()
         self._to_link: set[str] = set()
         self._came_or_went: set[str] = set()
@@ -88,7 +88,7 @@ class Update:
         self.removed = len(self._came_or_went)
         self._parse(changes.edited)
         if self._came_or_went:
-            paths = self._files.units().keys()
+            paths = self._files.blocks().keys()
             self._changed_keys |= listing_keys(paths ^ self._came_or_went, paths)
         self._to_link |= self._facts.affected_by(self._changed_keys)
         if unpublished and self._to_link:
@@ -97,7 +97,7 @@ class Update:
         self._link(sorted(self._to_link))
         self._pool.close()
         self._facts.finish()
-        self._entities.sync(self._units)
+        self._entities.sync(self._blocks)
         self._graph.finish()
         self._mentions.sync()
 
@@ -115,43 +115,43 @@ class Update:
             self._progress("Parsing", done, len(paths))
 
     def _store(self, path: str, parsed: ParseResult) -> None:
-        unit = self._replace(path, parsed.content)
-        language = parsed.content.unit.head.language if parsed.content else None
+        block = self._replace(path, parsed.content)
+        language = parsed.content.block.head.language if parsed.content else None
         # With no digest to fall back on, an untrusted stamp would have it tried on every run.
         stamp = self._tree.stamp(path) if parsed.digest is None else self._tree.trusted_stamp(path)
         self._files.put(
-            FileRow(path, stamp, parsed.digest, unit, language, parsed.reason, parsed.failed)
+            FileRow(path, stamp, parsed.digest, block, language, parsed.reason, parsed.failed)
         )
-        self.parsed += unit is not None
+        self.parsed += block is not None
 
     def _replace(self, path: str, content: Content | None) -> int | None:
-        """Returns the file's new unit."""
+        """Returns the file's new block."""
         if not self._is_first:
             self._withdraw(path, content)
         if content is None:
             return None
         # A file of notes may have had this id to itself until now.
-        if (displaced := self._note_units.get(content.unit.head.id)) is not None:
-            self._graph.remove_unit(displaced.unit)
-            NoteTable(self._connection).delete_unit(displaced.head)
-        unit = self._units[path] = self._graph.add_unit(content.unit, content.documents)
-        self._facts.add(unit, path, content.declarations, content.bodies, content.declared)
-        self._mentions.record(unit, path, content.citations)
+        if (displaced := self._note_blocks.get(content.block.head.id)) is not None:
+            self._graph.remove_block(displaced.block)
+            NoteTable(self._connection).delete_block(displaced.head)
+        block = self._blocks[path] = self._graph.add_block(content.block, content.documents)
+        self._facts.add(block, path, content.declarations, content.bodies, content.declared)
+        self._mentions.record(block, path, content.citations)
         if content.bodies is not None:
             self._to_link.add(path)
         elif content.edges:
-            self._graph.set_edges(unit, content.edges, [])
-        return unit
+            self._graph.set_edges(block, content.edges, [])
+        return block
 
     def _withdraw(self, path: str, content: Content | None) -> None:
-        """Remove the file's old unit, and note what `content` changes for other files."""
+        """Remove the file's old block, and note what `content` changes for other files."""
         before, row = None, self._files.get(path)
-        if row and row.unit is not None:
-            before = self._facts.declarations(row.unit)
-            self._facts.remove(row.unit)
-            self._graph.remove_unit(row.unit)
-            self._entities.withdraw(path, row.unit)
-            self._mentions.withdraw(row.unit)
+        if row and row.block is not None:
+            before = self._facts.declarations(row.block)
+            self._facts.remove(row.block)
+            self._graph.remove_block(row.block)
+            self._entities.withdraw(path, row.block)
+            self._mentions.withdraw(row.block)
         if (before is None) != (content is None):
             self._came_or_went.add(path)
         if before is not None or content:
@@ -169,14 +169,14 @@ class Update:
         job = Job(LINK_FUNCTION, timeout, msgpack.encode(context), "resolve", "resolver")
         results = self._pool.run(job, map(self._link_task, paths))
         for path, result in zip(paths, results, strict=True):
-            unit, linked = self._units[path], self._linked(path, result)
-            self._graph.set_edges(unit, linked.edges, linked.entities)
+            block, linked = self._blocks[path], self._linked(path, result)
+            self._graph.set_edges(block, linked.edges, linked.entities)
             self._entities.record(path, linked.testimony)
             self._facts.record_resolution(
-                unit, path, linked.lookups, linked.unresolved, linked.failure
+                block, path, linked.lookups, linked.unresolved, linked.failure
             )
             if isinstance(result, Failure) and result.was_fatal:
-                self._facts.give_up(unit)
+                self._facts.give_up(block)
             for read, digest in linked.texts:
                 self._files.doubt_unless(read, digest)
             if self._is_first and not self.resolved:
@@ -186,12 +186,12 @@ class Update:
             self._progress("Resolving", self.resolved, len(paths))
 
     def _link_task(self, path: str) -> bytes:
-        bodies = self._facts.bodies(self._units[path]) if path in self._pending else None
+        bodies = self._facts.bodies(self._blocks[path]) if path in self._pending else None
         return msgpack.encode(LinkTask(path, bodies))
 
     def _linked(self, path: str, result: bytes | Failure) -> Linked:
         if isinstance(result, Failure):
-            outline = msgpack.decode(self._facts.bodies(self._units[path]), type=LinkInput).outline
+            outline = msgpack.decode(self._facts.bodies(self._blocks[path]), type=LinkInput).outline
             failure = f"its references could not be resolved ({result.reason})"
             return Linked(encode_edges(outline_edges(path, outline)), [], {}, b"", failure=failure)
         linked = _LINKED.decode(result)

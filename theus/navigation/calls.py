@@ -83,7 +83,7 @@ class CallGraph:
             named = self.kin.constructed(subjects[0]) or subjects[0]
             return unresolved_calls(self.kin.reader, named.label, guesses)
         # Counts are kept by file, so the text tells which of them fall in the subject.
-        counts = unresolved_in(connection, self.kin.reader.unit_of(subjects[0].id) or 0)
+        counts = unresolved_in(connection, self.kin.reader.block_of(subjects[0].id) or 0)
         bodies = [each for node in subjects for each in self.kin.own_constructors(node) or [node]]
         text = "\n".join(line.text for node in bodies for line in self.excerpts.source(node))
         names = _CALLED_NAME.findall(text)

@@ -44,23 +44,23 @@ def anchor_in(
     own = text_in(node, text.split("\n"))
     beside = nodes_beside(reader, node)
     suspects = {each.id: each for each in (*labelled(reader, index, node.label), *beside)}
-    for unit in _units_with_words(index, node, own):
-        suspects |= {each.id: each for each in reader.nodes_of(unit)}
+    for block in _blocks_with_words(index, node, own):
+        suspects |= {each.id: each for each in reader.nodes_of(block)}
     others = _prints(node, own, list(suspects.values()), text_of)
     return anchor_for(node, text, others, slot_of(beside, beside.index(node)))
 
 
-def _units_with_words(index: SearchIndex, node: Node, text: str) -> list[int]:
+def _blocks_with_words(index: SearchIndex, node: Node, text: str) -> list[int]:
     """The files that have the most of the text's words, those with them in one symbol first."""
-    by_unit, by_node = np.zeros(len(index.firsts)), np.zeros(index.size)
+    by_block, by_node = np.zeros(len(index.firsts)), np.zeros(index.size)
     for word in sorted(set(words(text)) - set(words(node.label)))[:_MOST_WORDS]:
         documents = index.matches(term(word)).documents
-        units = np.unique(index.unit_of[documents])
-        rarity = math.log(1 + len(index.firsts) / (1 + len(units)))
-        by_unit[units] += rarity
+        blocks = np.unique(index.block_of[documents])
+        rarity = math.log(1 + len(index.firsts) / (1 + len(blocks)))
+        by_block[blocks] += rarity
         by_node[documents] += rarity
-    scores = by_unit + np.maximum.reduceat(by_node, index.firsts)
-    scores[by_unit < _SHARED_WORDS * by_unit.max()] = 0
+    scores = by_block + np.maximum.reduceat(by_node, index.firsts)
+    scores[by_block < _SHARED_WORDS * by_block.max()] = 0
     by_head = np.zeros(index.size)
     by_head[index.firsts] = scores
     return [index.address(head)[0] for head in index.best(by_head, _MOST_FILES)]

@@ -85,5 +85,5 @@ class Base:
         from theus.search.filters import allowed
 
         index = self._searcher_of(held).index
-        units = set(index.unit_of[allowed(index, types, globs, ())].tolist())
-        return {path for unit in units if (path := index.places[unit][0])}
+        blocks = set(index.block_of[allowed(index, types, globs, ())].tolist())
+        return {path for block in blocks if (path := index.places[block][0])}

@@ -58,8 +58,8 @@ def _names(reader: Reader, prefix: str) -> Iterator[str]:
     yield from _paths(reader, prefix)
     yield from _entities(reader, prefix)
     path, mark, _ = prefix.partition("::")
-    if mark and (unit := reader.unit_of(file_id(path))):
-        symbols = (node for node in reader.nodes_of(unit)[1:] if node.kind != "section")
+    if mark and (block := reader.block_of(file_id(path))):
+        symbols = (node for node in reader.nodes_of(block)[1:] if node.kind != "section")
         keys = (node.id.removeprefix(symbol_prefix(path)).replace("%25", "%") for node in symbols)
         yield from (f"{path}::{key}" for key in keys)
     for separator in (".", "::"):
@@ -90,6 +90,6 @@ def _members(reader: Reader, owner: str) -> Iterator[str]:
     from theus.store.postings.index import SearchIndex
 
     for node in named(reader, SearchIndex(reader.connection), owner)[:_MOST_OWNERS]:
-        for member in reader.nodes_of(reader.unit_of(node.id) or 0):
+        for member in reader.nodes_of(reader.block_of(node.id) or 0):
             if member.id == f"{node.id}.{member.label}":
                 yield member.label

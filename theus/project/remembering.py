@@ -127,7 +127,7 @@ class Remembering(Recalling):
 
     def _quoted(self, held: IndexSnapshot, text: str) -> dict[str, list[Node]]:
         """What each name in backticks may mean."""
-        from theus.indexing.note_units import quoted_names
+        from theus.indexing.note_blocks import quoted_names
         from theus.store.lookup import named
 
         names = quoted_names(text)

@@ -40,7 +40,7 @@ def atlas_of(reader: Reader, index: SearchIndex, *, private: bool) -> Atlas:
     nodes, links = dict(survey.nodes), list(scans.links(reader))
     states = {}
     every_state = {memory_id(key): state for key, state in note_states(reader).items()}
-    for head in sorted(set(reader.units().values()) - nodes.keys()):
+    for head in sorted(set(reader.blocks().values()) - nodes.keys()):
         if (node := reader.node(head)) is None:
             continue
         nodes[head] = node

@@ -51,7 +51,7 @@ def draw(
     shown |= {owner for each in results for owner in survey.owners(each.node.id)}
     owners = {each: survey.nodes[survey.parents[each]] for each in shown if each in survey.parents}
     shown |= {file_id(each.node.path or "") for each in results}
-    heads = (head for head in reader.units().values() if head.startswith("memory:"))
+    heads = (head for head in reader.blocks().values() if head.startswith("memory:"))
     noted = {edge.target for head in heads for edge in reader.edges_from(head)} & shown
     notes = {each: notes_about(reader, each, private=private) for each in sorted(noted)}
     readmes = (node for path, node in survey.files.items() if path.lower().startswith("readme."))

@@ -22,15 +22,15 @@ class Copies:
         self._index = index
         self._verdicts: dict[int, tuple[float, str | None]] = {}
 
-    def factor(self, unit: int, asked: set[str]) -> float:
+    def factor(self, block: int, asked: set[str]) -> float:
         """Below 1 for a stand-in. A folder that is among the `asked` words is not an old one."""
-        if unit not in self._verdicts:
-            path = self._index.places[unit][0] or ""
+        if block not in self._verdicts:
+            path = self._index.places[block][0] or ""
             factor = weights.DECLARATIONS if _DECLARATIONS.search(path) else 1.0
             if self._is_built(path):
                 factor *= weights.BUILT_COPY
-            self._verdicts[unit] = factor, self._old_folder(path)
-        factor, folder = self._verdicts[unit]
+            self._verdicts[block] = factor, self._old_folder(path)
+        factor, folder = self._verdicts[block]
         return factor * weights.OLD_VERSION if folder and folder not in asked else factor
 
     def _is_built(self, path: str) -> bool:

@@ -19,5 +19,5 @@ def restating(index: SearchIndex) -> Array:
     found: Array = _BY_CODE[index.kinds]
     for document in np.flatnonzero(index.kinds == KIND_CODES["entity", "env"]).tolist():
         # The file that declares a variable has its name too.
-        found[document] = index.places[index.unit_of[document]][0] is not None
+        found[document] = index.places[index.block_of[document]][0] is not None
     return found

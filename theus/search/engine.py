@@ -33,7 +33,7 @@ class Searcher:
     """`text_of` gives a file's text by its path, or None if it cannot be read."""
 
     def __init__(self, reader: Reader, text_of: Callable[[str], str | None]) -> None:
-        self.index = SearchIndex(reader.connection, reader.hidden_units)
+        self.index = SearchIndex(reader.connection, reader.hidden_blocks)
         self._reader, self._text_of = reader, text_of
         self._ranker = Ranker(reader, self.index)
         self._lines_of = lru_cache(_CACHED_FILES)(lambda path: (text_of(path) or "").split("\n"))
@@ -83,7 +83,7 @@ class Searcher:
     @cached_property
     def _public(self) -> "Searcher":
         reader = PublicReader(self._reader)
-        return Searcher(reader, self._text_of) if reader.hidden_units else self
+        return Searcher(reader, self._text_of) if reader.hidden_blocks else self
 
     def _lines(self, node: Node, words: dict[str, float]) -> list[Line]:
         if node.path is None or node.start_line is None or not node.is_code or node.kind == "env":
@@ -92,21 +92,23 @@ class Searcher:
 
     def _listed(self, passing: Array, limit: int) -> list[Node]:
         """Entities by kind and name, then the rest by path and in source order."""
-        index, heads = self.index, self._reader.units()
-        units = np.unique(index.unit_of[passing]).tolist()
-        units.sort(key=lambda unit: heads[index.unit_numbers[unit]])
-        entities = [unit for unit in units if heads[index.unit_numbers[unit]].startswith("entity:")]
+        index, heads = self.index, self._reader.blocks()
+        blocks = np.unique(index.block_of[passing]).tolist()
+        blocks.sort(key=lambda block: heads[index.block_numbers[block]])
+        entities = [
+            block for block in blocks if heads[index.block_numbers[block]].startswith("entity:")
+        ]
         listed = sorted(
-            (self._ranker.node(int(index.firsts[unit])) for unit in entities), key=reading_order
+            (self._ranker.node(int(index.firsts[block])) for block in entities), key=reading_order
         )
-        units, limit, listed = units[len(entities) :], max(limit - len(listed), 0), listed[:limit]
+        blocks, limit, listed = blocks[len(entities) :], max(limit - len(listed), 0), listed[:limit]
         ends = np.append(index.firsts[1:], index.size)
         documents: list[int] = []
-        for unit in units:
+        for block in blocks:
             if len(documents) >= limit:
                 break
-            first = index.firsts[unit]
-            documents += (first + np.flatnonzero(passing[first : ends[unit]])).tolist()
+            first = index.firsts[block]
+            documents += (first + np.flatnonzero(passing[first : ends[block]])).tolist()
         return listed + [self._ranker.node(document) for document in documents[:limit]]
 
 

@@ -57,6 +57,6 @@ def _entities(reader: Reader, index: SearchIndex, text: str) -> list[Node]:
 def _in_main_code(index: SearchIndex, nodes: list[Node]) -> list[Node]:
     """Less what only tests and examples declare."""
     documents = index.documents_of([node_key(node.id) for node in nodes]) if nodes else []
-    roles = (index.roles[index.unit_of[document]] for document in documents)
+    roles = (index.roles[index.block_of[document]] for document in documents)
     aside = Role.TEST | Role.EXAMPLE | Role.VENDORED | Role.DOC
     return [node for node, role in zip(nodes, roles, strict=True) if not role & aside]

@@ -24,7 +24,7 @@ def allowed(
         passes &= np.isin(index.kinds, _kind_codes(types))
     if paths or languages:
         wanted = {language.lower() for language in languages}
-        units = [
+        blocks = [
             (not wanted or language in wanted)
             and (
                 not paths
@@ -32,7 +32,7 @@ def allowed(
             )
             for path, language in index.places
         ]
-        passes &= np.array(units, bool)[index.unit_of]
+        passes &= np.array(blocks, bool)[index.block_of]
     return passes
 
 

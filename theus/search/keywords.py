@@ -18,7 +18,7 @@ from theus.text.documents import DOC, NAME, OWNER, SIGNATURE
 
 
 class KeywordScores(Struct, frozen=True):
-    """Each runs from 0 to 1. `nodes` and `names` are by document, the rest by unit."""
+    """Each runs from 0 to 1. `nodes` and `names` are by document, the rest by block."""
 
     nodes: Array
     names: Array
@@ -32,13 +32,13 @@ class KeywordScores(Struct, frozen=True):
 class Keywords:
     def __init__(self, index: SearchIndex) -> None:
         self._index = index
-        self._units = len(index.firsts)
+        self._blocks = len(index.firsts)
         self.is_primary = ~restating(index)
         self._size = int(np.count_nonzero(self.is_primary))
-        self._is_primary_unit = self.is_primary[index.firsts]
-        self._primary_units = int(np.count_nonzero(self._is_primary_unit))
+        self._is_primary_block = self.is_primary[index.firsts]
+        self._primary_blocks = int(np.count_nonzero(self._is_primary_block))
         self._node_norms = _length_norms(index.lengths, weights.LENGTH)
-        file_lengths = np.bincount(index.unit_of, index.lengths, self._units)
+        file_lengths = np.bincount(index.block_of, index.lengths, self._blocks)
         self._file_norms = _length_norms(file_lengths, weights.FILE_LENGTH)
         bits = np.arange(256)
         by_field = {
@@ -54,19 +54,20 @@ class Keywords:
     def score(self, concepts: list[QueryTerm]) -> KeywordScores:
         index = self._index
         nodes, names, name_words = np.zeros((3, index.size))
-        files, folders = np.zeros((2, self._units))
+        files, folders = np.zeros((2, self._blocks))
         words = {}
         total = 0.0
         for concept in concepts:
             (documents, counts, fields), strength = _with_abbreviations(concept)
             if not len(documents):
                 continue
-            units = index.unit_of[documents]
+            blocks = index.block_of[documents]
             named = fields & NAME > 0
-            in_files = np.bincount(units, counts + weights.FILE_IN_NAME * named, self._units)
+            in_files = np.bincount(blocks, counts + weights.FILE_IN_NAME * named, self._blocks)
             rarity = _rarity(self.is_primary[documents], self._size) * concept.word.weight
             file_rarity = (
-                _rarity(in_files * self._is_primary_unit, self._primary_units) * concept.word.weight
+                _rarity(in_files * self._is_primary_block, self._primary_blocks)
+                * concept.word.weight
             )
             words[concept.word.text] = rarity
             total += rarity
@@ -77,8 +78,8 @@ class Keywords:
             files += file_rarity * worth / (worth + weights.FILE_SATURATION)
             names[documents[named]] += rarity * strength[named]
             name_words[documents[named]] += strength[named]
-            in_folder = (fields & OWNER > 0) & (index.firsts[units] == documents)
-            folders[units[in_folder]] += rarity
+            in_folder = (fields & OWNER > 0) & (index.firsts[blocks] == documents)
+            folders[blocks[in_folder]] += rarity
         total = total or 1.0
         # A name fits as far as it covers the question, and the question covers it.
         fitting = np.flatnonzero(names > 0)
@@ -87,7 +88,7 @@ class Keywords:
         return KeywordScores(
             _relative(nodes, self.is_primary),
             names,
-            _relative(files, self._is_primary_unit),
+            _relative(files, self._is_primary_block),
             names[index.firsts],
             np.sqrt(folders / total),
             words,

@@ -21,13 +21,13 @@ _BEST_NAMES = 3
 def likeness(
     index: SearchIndex, question: Question, files: dict[int, list[int]]
 ) -> dict[int, float]:
-    """For each unit, given with its best documents, the mean cosine of the closest few names."""
+    """For each block, given with its best documents, the mean cosine of the closest few names."""
     title = question.text.partition("\n")[0] if question.is_pasted else question.text
     asked = " ".join([word for word in words(title) if word not in STOP_WORDS][:_MOST_WORDS])
     labels = [index.label(each) for documents in files.values() for each in documents]
     vectors = embed([asked, *labels]).astype(np.int32)
     cosines = iter((vectors[1:] @ vectors[0] / SCALE**2).clip(0).tolist())
     return {
-        unit: sum(nlargest(_BEST_NAMES, list(islice(cosines, len(documents))))) / _BEST_NAMES
-        for unit, documents in files.items()
+        block: sum(nlargest(_BEST_NAMES, list(islice(cosines, len(documents))))) / _BEST_NAMES
+        for block, documents in files.items()
     }

@@ -31,10 +31,10 @@ def score_names(
                 continue
             if not alone:
                 # In a sentence, a name that many files define says little about any of them.
-                units = np.unique(
-                    index.unit_of[documents[(fit >= fit.max()) & is_primary[documents]]]
+                blocks = np.unique(
+                    index.block_of[documents[(fit >= fit.max()) & is_primary[documents]]]
                 )
-                fit = fit / math.sqrt(max(1, int(np.count_nonzero(index.roles[units] == 0))))
+                fit = fit / math.sqrt(max(1, int(np.count_nonzero(index.roles[blocks] == 0))))
             scores[documents] = np.maximum(scores[documents], sureness * fit)
     return scores
 
@@ -75,8 +75,8 @@ def _under(
 ) -> tuple[Array, Array]:
     """Lower the fit of each document by how many of `folders` its path lacks."""
     wanted = {squash(folder) for folder in folders if folder}
-    units, inverse = np.unique(index.unit_of[documents], return_inverse=True)
-    paths = [index.places[unit][0] or "" for unit in units.tolist()]
+    blocks, inverse = np.unique(index.block_of[documents], return_inverse=True)
+    paths = [index.places[block][0] or "" for block in blocks.tolist()]
     shared = np.array([_agreement(wanted, path) for path in paths])
     share = shared[inverse] / (shared.max(initial=0) or 1)
     return documents, fit * (weights.ELSEWHERE + (1 - weights.ELSEWHERE) * share)

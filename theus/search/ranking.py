@@ -70,30 +70,30 @@ class Ranker:
         edges = self._add_votes(scores, files, trust)
         self._add_usage(scores, files, trust)
         cosines = likeness(self._index, question, files).items()
-        scores.add_to_files("vectors", {unit: weights.VECTORS * each for unit, each in cosines})
+        scores.add_to_files("vectors", {block: weights.VECTORS * each for block, each in cosines})
         scores.put_first([document for document, _ in outright])
         edges |= {document: edge for document, edge in outright if edge}
         return self._varied(scores, edges, allowed, limit), keywords.words
 
     def node(self, document: int) -> Node:
-        unit, position = self._index.address(document)
-        return self._reader.nodes_of(unit)[position]
+        block, position = self._index.address(document)
+        return self._reader.nodes_of(block)[position]
 
     def _lower_copies(self, scores: Scores, question: Question, allowed: Array) -> None:
         asked = set(tokens(question.text.lower()))
-        unit_of = self._index.unit_of
-        for unit in set(unit_of[scores.best(allowed, _POOL)].tolist()):
-            if (factor := self._copies.factor(unit, asked)) != 1:
-                scores.standing[slice(*unit_of.searchsorted([unit, unit + 1]))] *= factor
+        block_of = self._index.block_of
+        for block in set(block_of[scores.best(allowed, _POOL)].tolist()):
+            if (factor := self._copies.factor(block, asked)) != 1:
+                scores.standing[slice(*block_of.searchsorted([block, block + 1]))] *= factor
 
     def _best_files(self, scores: Scores, allowed: Array) -> dict[int, list[int]]:
-        """The units that get a closer look, each with its best documents, best first."""
+        """The blocks that get a closer look, each with its best documents, best first."""
         files: dict[int, list[int]] = {}
         best = scores.best(allowed, _POOL)
-        for document, unit in zip(best, self._index.unit_of[best].tolist(), strict=True):
-            if unit in files or len(files) < weights.BEST_FILES:
-                files.setdefault(unit, []).append(document)
-        return {unit: documents[: weights.BEST_IN_FILE] for unit, documents in files.items()}
+        for document, block in zip(best, self._index.block_of[best].tolist(), strict=True):
+            if block in files or len(files) < weights.BEST_FILES:
+                files.setdefault(block, []).append(document)
+        return {block: documents[: weights.BEST_IN_FILE] for block, documents in files.items()}
 
     def _add_votes(
         self, scores: Scores, files: dict[int, list[int]], trust: float
@@ -109,14 +109,14 @@ class Ranker:
         for seed, weight, edges in voters:
             used = {to: edge for edge in edges if (to := document_of[edge.target]) >= 0}
             cast(for_nodes, used, weight)
-            units = {int(index.unit_of[to]): edge for to, edge in used.items()}
-            units.pop(int(index.unit_of[seed]), None)
-            cast(for_files, units, weight)
+            blocks = {int(index.block_of[to]): edge for to, edge in used.items()}
+            blocks.pop(int(index.block_of[seed]), None)
+            cast(for_files, blocks, weight)
         reasons: dict[int, Edge] = {}
         amounts = {}
-        for unit, documents in files.items():
-            if vote := for_files.get(unit):
-                amounts[unit] = trust * weights.FILE_VOTES * _damped(vote.total)
+        for block, documents in files.items():
+            if vote := for_files.get(block):
+                amounts[block] = trust * weights.FILE_VOTES * _damped(vote.total)
                 reasons |= dict.fromkeys(documents, vote.edge)
         scores.add_to_files("graph", amounts)
         for document, vote in for_nodes.items():
@@ -127,7 +127,7 @@ class Ranker:
     def _voters(self, scores: Scores) -> Iterator[tuple[int, float, list[Edge]]]:
         """Main code votes, and apart from it tests, examples and docs, which it would outvote."""
         index, matched = self._index, scores.matched
-        is_main = index.roles[index.unit_of[matched]] == 0
+        is_main = index.roles[index.block_of[matched]] == 0
         for voters, say in (is_main, 1.0), (~is_main, weights.SUPPORTING_VOTE):
             for seed in index.best(scores.own * voters, weights.SEEDS, matched):
                 own = float(scores.own[matched.searchsorted(seed)])
@@ -154,11 +154,11 @@ class Ranker:
             total = float(scores.total(document))
             if len(kept) == limit and total <= kept[0][0]:
                 break
-            unit = int(index.unit_of[document])
+            block = int(index.block_of[document])
             # Overloads, and copies such as `cart.js` beside `cart.ts`, are namesakes.
-            name = _stem(index.label(int(index.firsts[unit]))), _stem(index.label(document))
-            score = total * weights.SAME_FILE ** files[unit] * weights.NAMESAKE ** namesakes[name]
-            files[unit] += 1
+            name = _stem(index.label(int(index.firsts[block]))), _stem(index.label(document))
+            score = total * weights.SAME_FILE ** files[block] * weights.NAMESAKE ** namesakes[name]
+            files[block] += 1
             namesakes[name] += 1
             push = heappush if len(kept) < limit else heappushpop
             push(kept, (score, -place, document))

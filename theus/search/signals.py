@@ -56,12 +56,12 @@ class Scores:
         # Documents that match no word, yet were given a score.
         self._others: set[int] = set()
 
-        units, own = index.unit_of[matched], keywords.nodes[matched]
-        self._matched_units = units
+        blocks, own = index.block_of[matched], keywords.nodes[matched]
+        self._matched_blocks = blocks
         self._best_in_file = np.full(len(index.firsts), 1e-9)
-        np.maximum.at(self._best_in_file, units, own)
+        np.maximum.at(self._best_in_file, blocks, own)
         # Cubed, so that many weak matches do not pass for a few good ones.
-        several = np.bincount(units, own * own * own * is_primary[matched], len(index.firsts))
+        several = np.bincount(blocks, own * own * own * is_primary[matched], len(index.firsts))
         self._file_parts = {
             "file": weights.FILE * keywords.files,
             "several": weights.SEVERAL * np.sqrt(several / (several.max() or 1)),
@@ -98,13 +98,13 @@ class Scores:
             self.add("named", document, total - float(self.relevance[document]))
 
     def add_to_files(self, part: str, amounts: dict[int, float]) -> None:
-        """`amounts` are by unit. This comes before any other addition to the part."""
+        """`amounts` are by block. This comes before any other addition to the part."""
         if not amounts:
             return
-        by_unit = np.zeros(len(self._index.firsts))
-        by_unit[list(amounts)] = list(amounts.values())
-        documents = self.matched[by_unit[self._matched_units] != 0]
-        shares = by_unit[self._index.unit_of[documents]] * self._share(documents)
+        by_block = np.zeros(len(self._index.firsts))
+        by_block[list(amounts)] = list(amounts.values())
+        documents = self.matched[by_block[self._matched_blocks] != 0]
+        shares = by_block[self._index.block_of[documents]] * self._share(documents)
         self._added[part] = dict(zip(documents.tolist(), shares.tolist(), strict=True))
         self.relevance[documents] += shares
 
@@ -123,24 +123,24 @@ class Scores:
 
     def _share(self, documents: Array) -> Array:
         """What a file says counts for those of its nodes that say some of it themselves."""
-        best = self._best_in_file[self._index.unit_of[documents]]
+        best = self._best_in_file[self._index.block_of[documents]]
         share: Array = np.sqrt(self._keywords[documents] / best)
         share[self._named[documents] > 0] = 1
         return share
 
     def _parts(self, documents: Array) -> dict[str, Array]:
-        units, share = self._index.unit_of[documents], self._share(documents)
+        blocks, share = self._index.block_of[documents], self._share(documents)
         parts = {
             name: weight * part[documents] for name, (weight, part) in self._node_parts.items()
         }
-        return parts | {name: part[units] * share for name, part in self._file_parts.items()}
+        return parts | {name: part[blocks] * share for name, part in self._file_parts.items()}
 
 
 def standing_of(index: SearchIndex, is_primary: Array, asked: int) -> Array:
     """Below 1 for tests, examples and the like, and for lesser kinds of node."""
     unasked = index.roles & (~asked & 0xFF)
-    by_unit = np.where(unasked > 0, weights.SUPPORTING, 1.0)
-    by_unit[unasked & (Role.HISTORY | Role.TRANSLATION) > 0] = weights.REMOTE
-    standing: Array = by_unit[index.unit_of] * _KIND_FACTORS[index.kinds]
+    by_block = np.where(unasked > 0, weights.SUPPORTING, 1.0)
+    by_block[unasked & (Role.HISTORY | Role.TRANSLATION) > 0] = weights.REMOTE
+    standing: Array = by_block[index.block_of] * _KIND_FACTORS[index.kinds]
     standing[~is_primary] *= weights.RESTATING
     return standing

@@ -16,27 +16,27 @@ class CitationTable:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._execute = connection.execute
 
-    def add(self, unit: int, path: str, citations: Citations, labels: Collection[str]) -> None:
+    def add(self, block: int, path: str, citations: Citations, labels: Collection[str]) -> None:
         listed, data = "\n".join(["", *sorted(labels), ""]), pack(msgpack.encode(citations))
-        self._execute("INSERT INTO citations VALUES (?, ?, ?, ?)", (unit, path, listed, data))
+        self._execute("INSERT INTO citations VALUES (?, ?, ?, ?)", (block, path, listed, data))
 
-    def remove(self, unit: int) -> bool:
-        return self._execute("DELETE FROM citations WHERE unit = ?", (unit,)).rowcount > 0
+    def remove(self, block: int) -> bool:
+        return self._execute("DELETE FROM citations WHERE block = ?", (block,)).rowcount > 0
 
     def is_empty(self) -> bool:
         return self._execute("SELECT 1 FROM citations").fetchone() is None
 
-    def of(self, unit: int) -> tuple[str, list[str], Citations]:
+    def of(self, block: int) -> tuple[str, list[str], Citations]:
         """The document's path, labels and citations."""
-        query = "SELECT path, labels, data FROM citations WHERE unit = ?"
-        path, listed, data = self._execute(query, (unit,)).fetchone()
+        query = "SELECT path, labels, data FROM citations WHERE block = ?"
+        path, listed, data = self._execute(query, (block,)).fetchone()
         return path, listed.split("\n")[1:-1], msgpack.decode(unpack(data), type=Citations)
 
     def citing(self, labels: set[str]) -> set[int]:
         if not labels:
             return set()
-        rows = self._execute("SELECT unit, labels FROM citations")
+        rows = self._execute("SELECT block, labels FROM citations")
         if len(labels) > _FEW_LABELS:
-            return {unit for unit, listed in rows if not labels.isdisjoint(listed.split("\n"))}
+            return {block for block, listed in rows if not labels.isdisjoint(listed.split("\n"))}
         lines = [f"\n{label}\n" for label in labels]
-        return {unit for unit, listed in rows for line in lines if line in listed}
+        return {block for block, listed in rows for line in lines if line in listed}

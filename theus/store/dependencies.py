@@ -31,19 +31,19 @@ class DependencyTable:
         self._held: list[_Entries] = []
         self._held_size = 0
 
-    def record(self, unit: int, path: str, keys: bytes) -> None:
-        self.remove(unit)
+    def record(self, block: int, path: str, keys: bytes) -> None:
+        self.remove(block)
         asked = np.frombuffer(keys, _ENTRY)
-        query = "INSERT INTO resolutions (unit, path, size) VALUES (?, ?, ?)"
-        number = self._execute(query, (unit, path, len(asked))).lastrowid
+        query = "INSERT INTO resolutions (block, path, size) VALUES (?, ?, ?)"
+        number = self._execute(query, (block, path, len(asked))).lastrowid
         assert number is not None
         self._held.append(asked & ~_LOWER | np.uint64(number))
         self._held_size += len(asked)
         if self._held_size > _MOST_HELD:
             self.finish()
 
-    def remove(self, unit: int) -> None:
-        self._execute("DELETE FROM resolutions WHERE unit = ?", (unit,))
+    def remove(self, block: int) -> None:
+        self._execute("DELETE FROM resolutions WHERE block = ?", (block,))
 
     def finish(self) -> None:
         if not self._held:

@@ -19,54 +19,54 @@ class FactTable:
 
     def add(
         self,
-        unit: int,
+        block: int,
         path: str,
         declarations: bytes,
         bodies: bytes | None,
         declared: Iterable[int],
     ) -> None:
-        self._connection.execute("INSERT INTO declarations VALUES (?, ?)", (unit, declarations))
+        self._connection.execute("INSERT INTO declarations VALUES (?, ?)", (block, declarations))
         if bodies is not None:
-            self._connection.execute("INSERT INTO bodies VALUES (?, ?)", (unit, bodies))
+            self._connection.execute("INSERT INTO bodies VALUES (?, ?)", (block, bodies))
         self._connection.executemany(
             "INSERT OR IGNORE INTO declared VALUES (?, ?, ?)",
-            ((key, unit, path) for key in declared),
+            ((key, block, path) for key in declared),
         )
 
-    def remove(self, unit: int) -> None:
-        self._questions.remove(unit)
+    def remove(self, block: int) -> None:
+        self._questions.remove(block)
         for table in ("declarations", "bodies", "declared", *_RESULT_TABLES):
-            self._connection.execute(f"DELETE FROM {table} WHERE unit = ?", (unit,))
+            self._connection.execute(f"DELETE FROM {table} WHERE block = ?", (block,))
 
     def is_empty(self) -> bool:
         return self._connection.execute("SELECT 1 FROM declarations").fetchone() is None
 
-    def declarations(self, unit: int) -> bytes:
-        return self._unpacked("declarations", unit)
+    def declarations(self, block: int) -> bytes:
+        return self._unpacked("declarations", block)
 
-    def bodies(self, unit: int) -> bytes:
-        return self._unpacked("bodies", unit)
+    def bodies(self, block: int) -> bytes:
+        return self._unpacked("bodies", block)
 
     def declaring(self, key: int) -> list[str]:
         query = "SELECT path FROM declared WHERE key = ? ORDER BY path"
         return [path for (path,) in self._connection.execute(query, (key,))]
 
     def record_resolution(
-        self, unit: int, path: str, lookups: bytes, unresolved: Mapping[str, int], failure: str
+        self, block: int, path: str, lookups: bytes, unresolved: Mapping[str, int], failure: str
     ) -> None:
         execute = self._connection.execute
         for table in _RESULT_TABLES:
-            execute(f"DELETE FROM {table} WHERE unit = ?", (unit,))
-        self._questions.record(unit, path, lookups)
+            execute(f"DELETE FROM {table} WHERE block = ?", (block,))
+        self._questions.record(block, path, lookups)
         if unresolved:
             data = msgspec.msgpack.encode(unresolved)
-            execute("INSERT INTO unresolved VALUES (?, ?)", (unit, data))
+            execute("INSERT INTO unresolved VALUES (?, ?)", (block, data))
         if failure:
-            execute("INSERT INTO resolve_failures VALUES (?, ?, ?, 1)", (unit, path, failure))
+            execute("INSERT INTO resolve_failures VALUES (?, ?, ?, 1)", (block, path, failure))
 
-    def give_up(self, unit: int) -> None:
+    def give_up(self, block: int) -> None:
         """Leave a failed file alone until it is edited, or it would hold up every update."""
-        self._connection.execute("UPDATE resolve_failures SET retry = 0 WHERE unit = ?", (unit,))
+        self._connection.execute("UPDATE resolve_failures SET retry = 0 WHERE block = ?", (block,))
 
     def affected_by(self, keys: Collection[int]) -> set[str]:
         """The files that looked up one of `keys`, and those whose lookups are not known."""
@@ -79,6 +79,6 @@ class FactTable:
     def finish(self) -> None:
         self._questions.finish()
 
-    def _unpacked(self, table: str, unit: int) -> bytes:
-        query = f"SELECT data FROM {table} WHERE unit = ?"
-        return unpack(self._connection.execute(query, (unit,)).fetchone()[0])
+    def _unpacked(self, table: str, block: int) -> bytes:
+        query = f"SELECT data FROM {table} WHERE block = ?"
+        return unpack(self._connection.execute(query, (block,)).fetchone()[0])

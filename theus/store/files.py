@@ -14,7 +14,7 @@ class FileRow(NamedTuple):
     stamp: int | None
     # None if the content was not read, or not to the end of parsing.
     digest: bytes | None
-    unit: int | None = None
+    block: int | None = None
     language: str | None = None
     # Why it was left out or parsed in part.
     reason: str = ""
@@ -28,9 +28,9 @@ class FileTable:
     def stamps(self) -> dict[str, int | None]:
         return dict(self._connection.execute("SELECT path, stamp FROM files"))
 
-    def units(self) -> dict[str, int]:
-        """The unit of each indexed file, in the order of the paths."""
-        query = "SELECT path, unit FROM files WHERE unit IS NOT NULL ORDER BY path"
+    def blocks(self) -> dict[str, int]:
+        """The block of each indexed file, in the order of the paths."""
+        query = "SELECT path, block FROM files WHERE block IS NOT NULL ORDER BY path"
         return dict(self._connection.execute(query))
 
     def get(self, path: str) -> FileRow | None:
@@ -41,7 +41,7 @@ class FileTable:
         """By the path as a node has it, which spells undecodable bytes with `%`."""
         if (row := self.get(place)) or "%" not in place:
             return row
-        return next((self.get(path) for path in self.units() if shown(path) == place), None)
+        return next((self.get(path) for path in self.blocks() if shown(path) == place), None)
 
     def languages(self) -> dict[str, int]:
         """How many indexed files each language has, the most first."""

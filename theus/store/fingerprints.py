@@ -1,6 +1,6 @@
 """The fingerprints of each file's nodes, kept from when an anchor first needs them.
 
-Invariant: a row goes with its unit, so it is never stale.
+Invariant: a row goes with its block, so it is never stale.
 """
 
 import sqlite3
@@ -11,7 +11,7 @@ from theus.store.pieces import pack, unpack
 
 
 class NodeFingerprints(Struct, array_like=True, gc=False):
-    """Columns, in the order of the unit's nodes."""
+    """Columns, in the order of the block's nodes."""
 
     labels: list[str]
     digests: list[str]
@@ -23,9 +23,9 @@ class FingerprintTable:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._execute = connection.execute
 
-    def get(self, unit: int) -> NodeFingerprints | None:
-        row = self._execute("SELECT data FROM prints WHERE unit = ?", (unit,)).fetchone()
+    def get(self, block: int) -> NodeFingerprints | None:
+        row = self._execute("SELECT data FROM prints WHERE block = ?", (block,)).fetchone()
         return msgpack.decode(unpack(row[0]), type=NodeFingerprints) if row else None
 
-    def put(self, unit: int, prints: NodeFingerprints) -> None:
-        self._execute("INSERT INTO prints VALUES (?, ?)", (unit, pack(msgpack.encode(prints))))
+    def put(self, block: int, prints: NodeFingerprints) -> None:
+        self._execute("INSERT INTO prints VALUES (?, ?)", (block, pack(msgpack.encode(prints))))

@@ -15,9 +15,9 @@ _HASH_BITS = 20
 
 
 class Bearer(NamedTuple):
-    """`position` is its place among its unit's nodes, `key` its `node_key`."""
+    """`position` is its place among its block's nodes, `key` its `node_key`."""
 
-    unit: int
+    block: int
     position: int
     key: int
     path: str | None
@@ -36,10 +36,10 @@ def bearers(
     is_kept = np.array([kind not in but for _, kind in _PAIRS])
     found: dict[tuple[str, str], list[Bearer]] = {}
     for segment in read_segments(connection):
-        for text, code, place, position, key, unit, role in _likely(segment, is_wanted, is_kept):
+        for text, code, place, position, key, block, role in _likely(segment, is_wanted, is_kept):
             if (label := wanted.get(text)) is not None:
                 (type_, kind), (path, _) = _PAIRS[code], segment.places[place]
-                bearer = Bearer(unit, position, key, path, role, kind)
+                bearer = Bearer(block, position, key, path, role, kind)
                 found.setdefault((type_, label), []).append(bearer)
     return found
 
@@ -47,17 +47,17 @@ def bearers(
 def _likely(
     segment: Segment, is_wanted: Array, is_kept: Array
 ) -> Iterator[tuple[bytes, int, int, int, int, int, int]]:
-    """For live nodes: the label, kind's code, unit's place, position, key, unit and role."""
-    (text, bounds), codes, units = segment.labels, segment.rows["kind"], segment.units
+    """For live nodes: the label, kind's code, block's place, position, key, block and role."""
+    (text, bounds), codes, blocks = segment.labels, segment.rows["kind"], segment.blocks
     starts, ends = bounds[:-1].astype(np.intp), bounds[1:].astype(np.intp)
     files = np.flatnonzero(_IS_FILE[codes])
     dots = np.concatenate([[-1], np.flatnonzero(np.frombuffer(text, np.uint8) == ord("."))])
     last_dots = dots[dots.searchsorted(ends[files]) - 1]
     ends[files] = np.where(last_dots > starts[files], last_dots, ends[files])
-    places = np.repeat(np.arange(len(units)), units["size"])
-    fits = is_wanted[_sketches(text, starts, ends)] & is_kept[codes] & segment.live_units[places]
+    places = np.repeat(np.arange(len(blocks)), blocks["size"])
+    fits = is_wanted[_sketches(text, starts, ends)] & is_kept[codes] & segment.live_blocks[places]
     rows = np.flatnonzero(fits)
-    places, firsts = places[rows], np.cumsum(units["size"], dtype=np.intp) - units["size"]
+    places, firsts = places[rows], np.cumsum(blocks["size"], dtype=np.intp) - blocks["size"]
     spans = map(slice, starts[rows].tolist(), ends[rows].tolist())
     return zip(
         map(text.__getitem__, spans),
@@ -65,8 +65,8 @@ def _likely(
         places.tolist(),
         (rows - firsts[places]).tolist(),
         segment.rows["key"][rows].tolist(),
-        units["unit"][places].tolist(),
-        units["role"][places].tolist(),
+        blocks["block"][places].tolist(),
+        blocks["role"][places].tolist(),
         strict=True,
     )
 

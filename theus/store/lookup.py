@@ -27,7 +27,7 @@ def labelled(reader: Reader, index: SearchIndex, label: str) -> list[Node]:
     """Every node whose label is exactly `label`."""
     holders = index.matches(name_term(label), NAME).documents.tolist()
     addresses = (index.address(each) for each in holders if index.label(each) == label)
-    nodes = [reader.nodes_of(unit)[position] for unit, position in addresses]
+    nodes = [reader.nodes_of(block)[position] for block, position in addresses]
     return sorted(nodes, key=lambda node: node.id)
 
 
@@ -66,7 +66,7 @@ def labels_from(reader: Reader, prefix: str) -> set[str]:
     for segment in read_segments(reader.connection):
         text, ends = segment.labels
         folded, starts = np.frombuffer(text.lower(), np.uint8), ends[:-1]
-        fits = np.repeat(segment.live_units, segment.units["size"])
+        fits = np.repeat(segment.live_blocks, segment.blocks["size"])
         fits &= np.isin(segment.rows["kind"], _CODE_KINDS) & (np.diff(ends) >= len(wanted))
         rows = np.flatnonzero(fits)
         for offset, byte in enumerate(wanted):
@@ -79,7 +79,7 @@ def labels_from(reader: Reader, prefix: str) -> set[str]:
 def paths_from(reader: Reader, prefix: str) -> list[str]:
     """The indexed paths that start with `prefix`, in either ASCII case."""
     rows = reader.connection.execute(
-        "SELECT path FROM files WHERE unit IS NOT NULL AND lower(substr(path, 1, ?)) = lower(?)",
+        "SELECT path FROM files WHERE block IS NOT NULL AND lower(substr(path, 1, ?)) = lower(?)",
         (len(prefix), prefix),
     )
     return [path for (path,) in rows]

@@ -1,6 +1,6 @@
 """What the cache knows of note files and notes, beyond their nodes and edges.
 
-Invariant: every unit that a private note file gives rise to is marked private here.
+Invariant: every block that a private note file gives rise to is marked private here.
 """
 
 import sqlite3
@@ -23,13 +23,13 @@ class NoteFileRow(NamedTuple):
     reason: str
 
 
-class NoteUnitRow(NamedTuple):
-    """The unit of a note, or of a note file."""
+class NoteBlockRow(NamedTuple):
+    """The block of a note, or of a note file."""
 
     head: str
-    unit: int
+    block: int
     private: bool
-    # Hashes of all that the unit was made from, and of its words alone.
+    # Hashes of all that the block was made from, and of its words alone.
     digest: bytes
     words: bytes
     # An encoded `NoteState`, for a note.
@@ -59,21 +59,21 @@ class NoteTable:
         rows = self._execute("SELECT place, reason FROM note_files WHERE reason != ''")
         return [Skipped(*row) for row in rows]
 
-    def units(self) -> dict[str, NoteUnitRow]:
-        return {row[0]: NoteUnitRow(*row) for row in self._execute("SELECT * FROM note_units")}
+    def blocks(self) -> dict[str, NoteBlockRow]:
+        return {row[0]: NoteBlockRow(*row) for row in self._execute("SELECT * FROM note_blocks")}
 
-    def put_unit(self, row: NoteUnitRow) -> None:
-        self._execute("INSERT OR REPLACE INTO note_units VALUES (?, ?, ?, ?, ?, ?)", row)
+    def put_block(self, row: NoteBlockRow) -> None:
+        self._execute("INSERT OR REPLACE INTO note_blocks VALUES (?, ?, ?, ?, ?, ?)", row)
 
-    def delete_unit(self, head: str) -> None:
-        self._execute("DELETE FROM note_units WHERE head = ?", (head,))
+    def delete_block(self, head: str) -> None:
+        self._execute("DELETE FROM note_blocks WHERE head = ?", (head,))
 
-    def private_units(self) -> dict[int, str]:
-        return dict(self._execute("SELECT unit, head FROM note_units WHERE private"))
+    def private_blocks(self) -> dict[int, str]:
+        return dict(self._execute("SELECT block, head FROM note_blocks WHERE private"))
 
     def states(self) -> dict[str, NoteState]:
         """By the id of each note's node."""
         rows = self._execute(
-            "SELECT head, state FROM note_units WHERE state NOT NULL ORDER BY head"
+            "SELECT head, state FROM note_blocks WHERE state NOT NULL ORDER BY head"
         )
         return {head: msgpack.decode(state, type=NoteState) for head, state in rows}

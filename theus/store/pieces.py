@@ -82,7 +82,7 @@ def unpack(data: bytes) -> bytes:
     return unpacked
 
 
-def encode_unit(nodes: Sequence[Node], vectors: bytes) -> NodeBlock:
+def encode_block(nodes: Sequence[Node], vectors: bytes) -> NodeBlock:
     """`nodes[0]` is the head, and `vectors` holds a row for each node."""
     if len(nodes) == 1:
         (node,) = nodes

@@ -15,20 +15,20 @@ class PublicReader(Reader):
     def __init__(self, whole: Reader) -> None:
         super().__init__(whole.connection)
         self._whole = whole
-        private = NoteTable(whole.connection).private_units()
-        self.hidden_units, self._hidden = frozenset(private), frozenset(private.values())
+        private = NoteTable(whole.connection).private_blocks()
+        self.hidden_blocks, self._hidden = frozenset(private), frozenset(private.values())
 
-    def units(self) -> dict[int, str]:
-        return {unit: head for unit, head in super().units().items() if head not in self._hidden}
+    def blocks(self) -> dict[int, str]:
+        return {block: head for block, head in super().blocks().items() if head not in self._hidden}
 
-    def unit_of(self, node_id: str) -> int | None:
-        return None if node_id in self._hidden else super().unit_of(node_id)
+    def block_of(self, node_id: str) -> int | None:
+        return None if node_id in self._hidden else super().block_of(node_id)
 
-    def units_in(self, group: str) -> list[int]:
-        return [unit for unit in super().units_in(group) if unit not in self.hidden_units]
+    def blocks_in(self, group: str) -> list[int]:
+        return [block for block in super().blocks_in(group) if block not in self.hidden_blocks]
 
-    def nodes_of(self, unit: int) -> list[Node]:
-        return [] if unit in self.hidden_units else super().nodes_of(unit)
+    def nodes_of(self, block: int) -> list[Node]:
+        return [] if block in self.hidden_blocks else super().nodes_of(block)
 
     def node(self, node_id: str) -> Node | None:
         return None if node_id in self._hidden else super().node(node_id)

@@ -1,6 +1,6 @@
 """The graph as one snapshot of the cache holds it.
 
-Invariant: no answer depends on row numbers or on the history of updates, save the unit numbers
+Invariant: no answer depends on row numbers or on the history of updates, save the block numbers
 themselves. Only the pieces that a question touches are decoded.
 """
 
@@ -20,13 +20,13 @@ _CACHED_PAGES_KIB = 32 * 1024
 class Reader:
     """`connection` is inside a read transaction for as long as this is used."""
 
-    # Units that this reader acts as if it did not have.
-    hidden_units: frozenset[int] = frozenset()
+    # Blocks that this reader acts as if it did not have.
+    hidden_blocks: frozenset[int] = frozenset()
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
         connection.execute(f"PRAGMA cache_size = -{_CACHED_PAGES_KIB}")
-        self._units: dict[int, str] | None = None
+        self._blocks: dict[int, str] | None = None
         self._nodes_of = lru_cache(_CACHED_PIECES)(self._load_nodes)
         self._node_lines = lru_cache(_CACHED_PIECES)(self._load_node_lines)
         self._edge_lines = lru_cache(_CACHED_PIECES)(self._load_edge_lines)
@@ -34,25 +34,25 @@ class Reader:
         self._edges_from = lru_cache(_CACHED_PIECES)(self._load_edges_from)
         self._users = lru_cache(_CACHED_PIECES)(self._load_users)
 
-    def units(self) -> dict[int, str]:
-        """The id of each unit's head."""
-        if self._units is None:
-            self._units = dict(self.connection.execute("SELECT id, head FROM units"))
-        return self._units
+    def blocks(self) -> dict[int, str]:
+        """The id of each block's head."""
+        if self._blocks is None:
+            self._blocks = dict(self.connection.execute("SELECT id, head FROM blocks"))
+        return self._blocks
 
-    def unit_of(self, node_id: str) -> int | None:
-        for unit, lines in self._node_lines(pieces.group_of(node_id)):
+    def block_of(self, node_id: str) -> int | None:
+        for block, lines in self._node_lines(pieces.group_of(node_id)):
             if _first_lines(lines, "id", node_id, 1):
-                return unit
+                return block
         return None
 
-    def units_in(self, group: str) -> list[int]:
-        """The units that have nodes in a `pieces.group_of`."""
-        return [unit for unit, _ in self._node_lines(group)]
+    def blocks_in(self, group: str) -> list[int]:
+        """The blocks that have nodes in a `pieces.group_of`."""
+        return [block for block, _ in self._node_lines(group)]
 
-    def nodes_of(self, unit: int) -> list[Node]:
+    def nodes_of(self, block: int) -> list[Node]:
         """The head, then its members in source order."""
-        return self._nodes_of(unit)
+        return self._nodes_of(block)
 
     def node(self, node_id: str) -> Node | None:
         return self._node(node_id)
@@ -113,11 +113,11 @@ class Reader:
         )
         return sorted((group, marks.count(mark)) for group, marks in rows)
 
-    def _load_nodes(self, unit: int) -> list[Node]:
+    def _load_nodes(self, block: int) -> list[Node]:
         rows = self.connection.execute(
-            "SELECT places, lines FROM units JOIN node_pieces ON unit = units.id"
-            " WHERE units.id = ? ORDER BY grp",
-            (unit,),
+            "SELECT places, lines FROM blocks JOIN node_pieces ON block = blocks.id"
+            " WHERE blocks.id = ? ORDER BY grp",
+            (block,),
         ).fetchall()
         if not rows:
             return []
@@ -127,11 +127,11 @@ class Reader:
 
     def _load_node_lines(self, group: str) -> list[tuple[int, bytes]]:
         rows = self.connection.execute(
-            "SELECT unit, lines FROM node_pieces JOIN units ON units.id = unit"
+            "SELECT block, lines FROM node_pieces JOIN blocks ON blocks.id = block"
             " WHERE grp = ? ORDER BY head",
             (group,),
         )
-        return [(unit, pieces.unpack(lines)) for unit, lines in rows]
+        return [(block, pieces.unpack(lines)) for block, lines in rows]
 
     def _load_edge_lines(self, group: str) -> bytes:
         row = self.connection.execute(
@@ -144,7 +144,7 @@ class Reader:
 def graph_size(connection: sqlite3.Connection) -> tuple[int, int, int]:
     """How many files, nodes and edges there are."""
     files, nodes, edges = connection.execute(
-        "SELECT (SELECT count(unit) FROM files), (SELECT total(size) FROM units),"
+        "SELECT (SELECT count(block) FROM files), (SELECT total(size) FROM blocks),"
         " (SELECT total(size) FROM edge_pieces WHERE live)"
     ).fetchone()
     return files, int(nodes), int(edges)

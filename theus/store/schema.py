@@ -1,6 +1,6 @@
 """The cache's tables, apart from the search index's.
 
-Invariant: each row belongs to one unit or one path, and goes when that goes. Large values have
+Invariant: each row belongs to one block or one path, and goes when that goes. Large values have
 tables of their own, so that a scan of the small ones stays quick.
 """
 
@@ -9,23 +9,23 @@ SCHEMA = """
 CREATE TABLE revision (token TEXT NOT NULL);
 INSERT INTO revision VALUES ('');
 
--- Each path that the walk listed. One that was not indexed has no unit.
+-- Each path that the walk listed. One that was not indexed has no block.
 CREATE TABLE files (
-    path TEXT PRIMARY KEY, stamp INTEGER, digest, unit INTEGER, language TEXT,
+    path TEXT PRIMARY KEY, stamp INTEGER, digest, block INTEGER, language TEXT,
     reason TEXT NOT NULL, failed INTEGER NOT NULL
 ) WITHOUT ROWID;
 
-CREATE TABLE units (
+CREATE TABLE blocks (
     id INTEGER PRIMARY KEY AUTOINCREMENT, head TEXT NOT NULL UNIQUE, size INTEGER NOT NULL,
     places BLOB NOT NULL
 );
 CREATE TABLE node_pieces (
-    grp TEXT NOT NULL, unit INTEGER NOT NULL, lines BLOB NOT NULL, vectors BLOB NOT NULL
+    grp TEXT NOT NULL, block INTEGER NOT NULL, lines BLOB NOT NULL, vectors BLOB NOT NULL
 );
 CREATE INDEX node_pieces_by_group ON node_pieces (grp);
-CREATE INDEX node_pieces_by_unit ON node_pieces (unit);
+CREATE INDEX node_pieces_by_block ON node_pieces (block);
 
--- A group has one live piece. If several units give it edges, that is their merger, of origin 0.
+-- A group has one live piece. If several blocks give it edges, that is their merger, of origin 0.
 CREATE TABLE edge_pieces (
     id INTEGER PRIMARY KEY, grp TEXT NOT NULL, origin INTEGER NOT NULL, size INTEGER NOT NULL,
     live INTEGER NOT NULL
@@ -38,30 +38,30 @@ CREATE TABLE targets (
 ) WITHOUT ROWID;
 CREATE INDEX targets_by_piece ON targets (piece);
 
--- An entity lives while some unit names it.
+-- An entity lives while some block names it.
 CREATE TABLE entity_claims (
     entity TEXT, origin INTEGER, node BLOB NOT NULL, PRIMARY KEY (entity, origin)
 ) WITHOUT ROWID;
 CREATE INDEX entity_claims_by_origin ON entity_claims (origin);
 
 -- What the resolver reads.
-CREATE TABLE declarations (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE bodies (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE declarations (block INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE bodies (block INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE declared (
-    key INTEGER, unit INTEGER, path TEXT NOT NULL, PRIMARY KEY (key, unit)
+    key INTEGER, block INTEGER, path TEXT NOT NULL, PRIMARY KEY (key, block)
 ) WITHOUT ROWID;
-CREATE INDEX declared_by_unit ON declared (unit);
+CREATE INDEX declared_by_block ON declared (block);
 
 -- What it left behind for each file.
 CREATE TABLE resolutions (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, unit INTEGER NOT NULL UNIQUE, path TEXT NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT, block INTEGER NOT NULL UNIQUE, path TEXT NOT NULL,
     size INTEGER NOT NULL
 );
 CREATE TABLE lookups (bucket INTEGER NOT NULL, entries BLOB NOT NULL);
 CREATE INDEX lookups_by_bucket ON lookups (bucket);
-CREATE TABLE unresolved (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE unresolved (block INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE resolve_failures (
-    unit INTEGER PRIMARY KEY, path TEXT NOT NULL, reason TEXT NOT NULL,
+    block INTEGER PRIMARY KEY, path TEXT NOT NULL, reason TEXT NOT NULL,
     retry INTEGER NOT NULL
 );
 
@@ -75,20 +75,20 @@ CREATE TABLE compose_problems (
 
 -- What a document cites, and the labels that this is looked up by, one a line.
 CREATE TABLE citations (
-    unit INTEGER PRIMARY KEY, path TEXT NOT NULL, labels TEXT NOT NULL, data BLOB NOT NULL
+    block INTEGER PRIMARY KEY, path TEXT NOT NULL, labels TEXT NOT NULL, data BLOB NOT NULL
 );
 
--- Each note file as it was last read, and the units of notes and their files.
+-- Each note file as it was last read, and the blocks of notes and their files.
 CREATE TABLE note_files (
     location BLOB PRIMARY KEY, place TEXT NOT NULL, stamp INTEGER, records BLOB NOT NULL,
     reason TEXT NOT NULL
 );
-CREATE TABLE note_units (
-    head TEXT PRIMARY KEY, unit INTEGER NOT NULL, private INTEGER NOT NULL, digest BLOB NOT NULL,
+CREATE TABLE note_blocks (
+    head TEXT PRIMARY KEY, block INTEGER NOT NULL, private INTEGER NOT NULL, digest BLOB NOT NULL,
     words BLOB NOT NULL, state BLOB
 ) WITHOUT ROWID;
 -- The fingerprints of a file's nodes, once an anchor has needed them.
-CREATE TABLE prints (unit INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE prints (block INTEGER PRIMARY KEY, data BLOB NOT NULL);
 -- Has a row from when a note's words are deleted until no free page holds them.
 CREATE TABLE scrub_due (due INTEGER PRIMARY KEY);
 """

@@ -1,6 +1,6 @@
-"""Add and remove units and their edges, inside the caller's transaction.
+"""Add and remove blocks and their edges, inside the caller's transaction.
 
-Invariant: after `finish` the graph depends on the units that are present, not on the order in
+Invariant: after `finish` the graph depends on the blocks that are present, not on the order in
 which they came and went.
 """
 
@@ -18,9 +18,9 @@ from theus.store.pieces import EdgePiece, NodeBlock
 from theus.store.postings.writer import PostingsWriter, create_tables
 from theus.text.documents import Documents, describe_each
 
-# The origin of a piece that merges those of several units.
+# The origin of a piece that merges those of several blocks.
 _MERGED = 0
-# Added to a unit's number, these are the origins of what is worked out for it apart.
+# Added to a block's number, these are the origins of what is worked out for it apart.
 FINDINGS, MENTIONS = 1 << 48, 2 << 48
 # How many groups or entities are settled at once. Each is a parameter of one statement.
 _BATCH = 900
@@ -38,26 +38,26 @@ class GraphWriter:
         self.watches_nodes = False
         self.came_or_went: set[tuple[str, str, str, str]] = set()
 
-    def add_unit(self, unit: NodeBlock, documents: Documents) -> int:
+    def add_block(self, block: NodeBlock, documents: Documents) -> int:
         number = self._execute(
-            "INSERT INTO units (head, size, places) VALUES (?, ?, ?)",
-            (unit.head.id, len(unit.places), msgspec.msgpack.encode(unit.places)),
+            "INSERT INTO blocks (head, size, places) VALUES (?, ?, ?)",
+            (block.head.id, len(block.places), msgspec.msgpack.encode(block.places)),
         ).lastrowid
         assert number is not None
         self._connection.executemany(
             "INSERT INTO node_pieces VALUES (?, ?, ?, ?)",
-            ((piece.group, number, piece.lines, piece.vectors) for piece in unit.pieces),
+            ((piece.group, number, piece.lines, piece.vectors) for piece in block.pieces),
         )
         self._postings.add(number, documents)
         self._watch(number)
         return number
 
-    def remove_unit(self, number: int) -> None:
+    def remove_block(self, number: int) -> None:
         self._watch(number)
         self.set_edges(number, [], [])
-        self._execute("DELETE FROM node_pieces WHERE unit = ?", (number,))
-        self._execute("DELETE FROM units WHERE id = ?", (number,))
-        self._execute("DELETE FROM prints WHERE unit = ?", (number,))
+        self._execute("DELETE FROM node_pieces WHERE block = ?", (number,))
+        self._execute("DELETE FROM blocks WHERE id = ?", (number,))
+        self._execute("DELETE FROM prints WHERE block = ?", (number,))
         self._postings.remove(number)
 
     def scrub(self) -> None:
@@ -66,7 +66,7 @@ class GraphWriter:
         self._execute("INSERT OR IGNORE INTO scrub_due VALUES (1)")
 
     def set_edges(self, origin: int, edges: Iterable[EdgePiece], entities: Iterable[Node]) -> None:
-        """Replace the edges that the unit `origin` gives rise to, and the entities it names."""
+        """Replace the edges that the block `origin` gives rise to, and the entities it names."""
         old = self._execute("SELECT id, grp FROM edge_pieces WHERE origin = ?", (origin,))
         for number, group in old.fetchall():
             self._delete_piece(number)
@@ -88,9 +88,9 @@ class GraphWriter:
         self._postings.finish()
         self._execute("UPDATE revision SET token = ?", (os.urandom(8).hex(),))
 
-    def _watch(self, unit: int) -> None:
+    def _watch(self, block: int) -> None:
         if self.watches_nodes:
-            stored = self._execute("SELECT lines FROM node_pieces WHERE unit = ?", (unit,))
+            stored = self._execute("SELECT lines FROM node_pieces WHERE block = ?", (block,))
             for (lines,) in stored.fetchall():
                 nodes = pieces.decode_nodes(pieces.unpack(lines))
                 self.came_or_went ^= {(n.id, n.type, n.kind, n.label) for n in nodes}
@@ -116,11 +116,11 @@ class GraphWriter:
         for _, rows in groupby(sorted(self._execute(query, entities)), itemgetter(0)):
             claims = pieces.decode_nodes(pieces.SEPARATOR.join(node for _, node in rows))
             nodes.append(min(claims, key=lambda node: node.path is None))
-        query = f"SELECT id FROM units WHERE head {_among(entities)}"
+        query = f"SELECT id FROM blocks WHERE head {_among(entities)}"
         for (number,) in self._execute(query, entities).fetchall():
-            self.remove_unit(number)
+            self.remove_block(number)
         for node, documents in zip(nodes, describe_each(nodes), strict=True):
-            self.add_unit(pieces.encode_unit([node], documents.vectors), documents)
+            self.add_block(pieces.encode_block([node], documents.vectors), documents)
 
     def _settle_groups(self, groups: list[str]) -> None:
         unsettled = self._execute(

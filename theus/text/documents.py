@@ -1,4 +1,4 @@
-"""Describe a unit (a file with its symbols, an entity or a note) for the search index.
+"""Describe a node block (a file with its symbols, an entity or a note) for the search index.
 
 Invariant: only the nodes and the text decide the result, so it is cached with the file's facts.
 Each line counts once, for the innermost node that holds it.
@@ -49,7 +49,7 @@ _NAMESAKE_NUMBER = re.compile(r"~\d+")
 
 
 class Documents(Struct, array_like=True, gc=False):
-    """One document for each node of a unit, in the nodes' order."""
+    """One document for each node of a block, in the nodes' order."""
 
     path: str | None
     language: str | None
@@ -64,7 +64,7 @@ class Documents(Struct, array_like=True, gc=False):
 
 
 def describe(nodes: list[Node], text: str, *, generated: bool = False) -> Documents:
-    """`nodes` are the unit's own node, then its symbols in source order."""
+    """`nodes` are the block's own node, then its symbols in source order."""
     names = list(map(name_of, nodes))
     rows, postings = _rows_and_postings(nodes, names, _bodies(nodes, text))
     return Documents(

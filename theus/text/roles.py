@@ -37,7 +37,7 @@ _BY_KIND = {"test": Role.TEST, "doc": Role.DOC, "config": Role.CONFIG}
 
 
 def role_of(node: Node, *, generated: bool) -> int:
-    """The roles of a unit, given its first node, as bits."""
+    """The roles of a block, given its first node, as bits."""
     role = _role_of_path(node.path or "") | int(_BY_KIND.get(node.kind, 0))
     return role | Role.GENERATED.value if generated else role
 

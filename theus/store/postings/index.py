@@ -1,6 +1,6 @@
 """All segments seen as one index of the live documents.
 
-Invariant: nothing here shows a dead document. Documents and units are numbered by where they
+Invariant: nothing here shows a dead document. Documents and blocks are numbered by where they
 happen to be stored, so a ranking may use those numbers to look things up but never to break a tie.
 """
 
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from theus.store.postings.segment import UNIT_ROW, Array, Segment, read_segments
+from theus.store.postings.segment import BLOCK_ROW, Array, Segment, read_segments
 from theus.text.documents import NODE_ROW
 
 _CACHED_TERMS = 2048
@@ -33,16 +33,16 @@ _NO_MATCHES = Matches(np.empty(0, np.intp), np.empty(0, np.uint8), np.empty(0, n
 
 
 class SearchIndex:
-    """A snapshot: make a new one after the store has changed. `hidden` units count as dead."""
+    """A snapshot: make a new one after the store has changed. `hidden` blocks count as dead."""
 
     def __init__(self, connection: sqlite3.Connection, hidden: Collection[int] = ()) -> None:
         self._segments = read_segments(connection)
         self._starts = [0, *accumulate(len(each.rows) for each in self._segments)]
-        self._live_units = _joined([each.live_units for each in self._segments], np.dtype(bool))
-        units = _joined([each.units for each in self._segments], UNIT_ROW)
+        self._live_blocks = _joined([each.live_blocks for each in self._segments], np.dtype(bool))
+        blocks = _joined([each.blocks for each in self._segments], BLOCK_ROW)
         if hidden:
-            self._live_units = self._live_units & ~np.isin(units["unit"], list(hidden))
-        self._live = np.repeat(self._live_units, units["size"])
+            self._live_blocks = self._live_blocks & ~np.isin(blocks["block"], list(hidden))
+        self._live = np.repeat(self._live_blocks, blocks["size"])
         self.size = int(np.count_nonzero(self._live))
         self._matches = lru_cache(_CACHED_TERMS)(self._load_matches)
         self._dimension = lru_cache(_CACHED_DIMENSIONS)(Segment.dimension)
@@ -52,21 +52,21 @@ class SearchIndex:
         self.lengths = self._column("length")
         self.name_lengths = self._column("name_length")
         self.kinds = self._column("kind")
-        stored_firsts = np.cumsum(units["size"], dtype=np.intp) - units["size"]
-        units = units[self._live_units]
-        self.unit_of = np.repeat(np.arange(len(units)), units["size"])
-        # For each unit.
-        self.unit_numbers = units["unit"]
-        self.roles = units["role"]
-        self.firsts = np.cumsum(units["size"], dtype=np.intp) - units["size"]
-        # For each unit, how many dead documents are stored before it.
-        self._dead_before = stored_firsts[self._live_units] - self.firsts
+        stored_firsts = np.cumsum(blocks["size"], dtype=np.intp) - blocks["size"]
+        blocks = blocks[self._live_blocks]
+        self.block_of = np.repeat(np.arange(len(blocks)), blocks["size"])
+        # For each block.
+        self.block_numbers = blocks["block"]
+        self.roles = blocks["role"]
+        self.firsts = np.cumsum(blocks["size"], dtype=np.intp) - blocks["size"]
+        # For each block, how many dead documents are stored before it.
+        self._dead_before = stored_firsts[self._live_blocks] - self.firsts
 
     @cached_property
     def places(self) -> list[tuple[str | None, str | None]]:
-        """The path and language of each unit."""
+        """The path and language of each block."""
         stored = chain.from_iterable(segment.places for segment in self._segments)
-        return list(compress(stored, self._live_units.tolist()))
+        return list(compress(stored, self._live_blocks.tolist()))
 
     def matches(self, term: int, field: int = 0) -> Matches:
         """Where `term` stands; with a `field`, only the documents that have it there.
@@ -76,14 +76,14 @@ class SearchIndex:
         return self._matches(term, field)
 
     def label(self, document: int) -> str:
-        stored = document + self._dead_before.item(self.unit_of.item(document))
+        stored = document + self._dead_before.item(self.block_of.item(document))
         at = bisect_right(self._starts, stored) - 1
         return self._segments[at].label(stored - self._starts[at])
 
     def address(self, document: int) -> tuple[int, int]:
-        """The store's number for the document's unit, and its position among that unit's nodes."""
-        unit = self.unit_of[document]
-        return int(self.unit_numbers[unit]), document - int(self.firsts[unit])
+        """The store's number for the document's block, and its position among the block's nodes."""
+        block = self.block_of[document]
+        return int(self.block_numbers[block]), document - int(self.firsts[block])
 
     def documents_of(self, keys: list[int]) -> list[int]:
         """The document with each node key, or -1."""

@@ -1,6 +1,6 @@
-"""The stored form of a segment: the documents of some units, laid out for look-up by term.
+"""The stored form of a segment: the documents of some blocks, laid out for look-up by term.
 
-Invariant: a segment's blobs never change. Only its list of dead units grows, until the writer
+Invariant: a segment's blobs never change. Only its list of dead blocks grows, until the writer
 moves the live ones to a new segment.
 """
 
@@ -21,12 +21,12 @@ from theus.text.vectors import DIM
 
 Array = NDArray[Any]
 
-UNIT_ROW = np.dtype([("unit", "<i8"), ("size", "<u4"), ("role", "u1")])
+BLOCK_ROW = np.dtype([("block", "<i8"), ("size", "<u4"), ("role", "u1")])
 MATCH = np.dtype([("document", "<u4"), ("count", "u1"), ("fields", "u1")])
 _DIRECTORY = np.dtype([("term", "<u8"), ("size", "<u4")])
 
 # A blob's key is its segment's number above one of these.
-_UNITS, _ROWS, _PLACES, _LABELS, _LABEL_ENDS = range(5)
+_BLOCKS, _ROWS, _PLACES, _LABELS, _LABEL_ENDS = range(5)
 _FIRST_DIMENSION = 16
 _FIRST_BUCKET = _FIRST_DIMENSION + DIM
 _PART_BITS = 24
@@ -36,7 +36,7 @@ _FEW_DOCUMENTS = 1024
 
 
 class Segment:
-    """Documents are numbered from 0 in the order of their units; `dead` holds units' places."""
+    """Documents are numbered from 0 in the order of their blocks; `dead` holds blocks' places."""
 
     def __init__(self, connection: sqlite3.Connection, number: int, size: int, dead: bytes) -> None:
         self._connection = connection
@@ -46,22 +46,22 @@ class Segment:
         self.dead = np.frombuffer(dead, "<u4")
 
     @cached_property
-    def units(self) -> Array:
-        return np.frombuffer(self._blob(_UNITS), UNIT_ROW)
+    def blocks(self) -> Array:
+        return np.frombuffer(self._blob(_BLOCKS), BLOCK_ROW)
 
     @cached_property
     def rows(self) -> Array:
         return np.frombuffer(self._blob(_ROWS), NODE_ROW)
 
     @cached_property
-    def live_units(self) -> Array:
-        live = np.ones(len(self.units), bool)
+    def live_blocks(self) -> Array:
+        live = np.ones(len(self.blocks), bool)
         live[self.dead] = False
         return live
 
     @cached_property
     def places(self) -> list[tuple[str | None, str | None]]:
-        """The path and language of each unit."""
+        """The path and language of each block."""
         return msgspec.msgpack.decode(self._blob(_PLACES), type=list[tuple[str | None, str | None]])
 
     def label(self, document: int) -> str:
@@ -84,29 +84,29 @@ class Segment:
         return np.frombuffer(self._blob(_FIRST_DIMENSION + number), np.int8)
 
     def live_documents(self) -> Iterator[tuple[int, Documents]]:
-        """What was written, for each unit that is still live."""
+        """What was written, for each block that is still live."""
         buckets = [self._bucket(number) for number in range(_bucket_count(self.size))]
         terms = np.concatenate([np.repeat(each["term"], each["size"]) for each, _ in buckets])
         matches = np.concatenate([each for _, each in buckets])
         order = np.argsort(matches["document"])
         terms, matches = terms[order], matches[order]
         vectors = np.stack([self.dimension(number) for number in range(DIM)], axis=1)
-        bounds = np.concatenate([[0], np.cumsum(self.units["size"], dtype=np.int64)])
+        bounds = np.concatenate([[0], np.cumsum(self.blocks["size"], dtype=np.int64)])
         cuts = matches["document"].searchsorted(bounds)
-        for place in np.flatnonzero(self.live_units).tolist():
+        for place in np.flatnonzero(self.live_blocks).tolist():
             first, last = bounds[place : place + 2].tolist()
             own = slice(cuts[place], cuts[place + 1])
             postings = np.empty(own.stop - own.start, POSTING)
             postings["entry"] = terms[own] << POSITION_BITS | matches["document"][own] - first
             postings["count"], postings["fields"] = matches["count"][own], matches["fields"][own]
-            unit, _, role = self.units[place].tolist()
+            block, _, role = self.blocks[place].tolist()
             labels = [self.label(document) for document in range(first, last)]
             blobs = (
                 self.rows[first:last].tobytes(),
                 postings.tobytes(),
                 vectors[first:last].tobytes(),
             )
-            yield unit, Documents(*self.places[place], role, labels, *blobs)
+            yield block, Documents(*self.places[place], role, labels, *blobs)
 
     def drop(self) -> None:
         first = self.number << _PART_BITS
@@ -144,12 +144,12 @@ def read_segments(connection: sqlite3.Connection) -> list[Segment]:
     return [Segment(connection, *row) for row in rows.fetchall()]
 
 
-def write_segment(connection: sqlite3.Connection, units: dict[int, Documents]) -> int:
-    """Store `units` as a new segment, and return its number."""
-    size = sum(len(each.postings) for each in units.values()) // POSTING.itemsize
+def write_segment(connection: sqlite3.Connection, blocks: dict[int, Documents]) -> int:
+    """Store `blocks` as a new segment, and return its number."""
+    size = sum(len(each.postings) for each in blocks.values()) // POSTING.itemsize
     cursor = connection.execute("INSERT INTO search_segments (size, dead) VALUES (?, x'')", (size,))
     number = cursor.lastrowid or 0
-    for parts in _columns(units), _dimensions(units), _buckets(units, size):
+    for parts in _columns(blocks), _dimensions(blocks), _buckets(blocks, size):
         connection.executemany(
             "INSERT INTO search_blobs VALUES (?, ?, ?)",
             ((number << _PART_BITS | part, xxh32_intdigest(data), data) for part, data in parts),
@@ -157,23 +157,23 @@ def write_segment(connection: sqlite3.Connection, units: dict[int, Documents]) -
     return number
 
 
-def _columns(units: dict[int, Documents]) -> Iterator[tuple[int, bytes]]:
-    rows = [(unit, len(each.labels), each.role) for unit, each in units.items()]
-    yield _UNITS, np.array(rows, UNIT_ROW).tobytes()
-    yield _ROWS, b"".join(each.rows for each in units.values())
-    yield _PLACES, msgspec.msgpack.encode([(each.path, each.language) for each in units.values()])
-    labels = [label.encode() for each in units.values() for label in each.labels]
+def _columns(blocks: dict[int, Documents]) -> Iterator[tuple[int, bytes]]:
+    rows = [(block, len(each.labels), each.role) for block, each in blocks.items()]
+    yield _BLOCKS, np.array(rows, BLOCK_ROW).tobytes()
+    yield _ROWS, b"".join(each.rows for each in blocks.values())
+    yield _PLACES, msgspec.msgpack.encode([(each.path, each.language) for each in blocks.values()])
+    labels = [label.encode() for each in blocks.values() for label in each.labels]
     yield _LABELS, b"".join(labels)
     yield _LABEL_ENDS, np.cumsum([0, *map(len, labels)]).astype("<u4").tobytes()
 
 
-def _dimensions(units: dict[int, Documents]) -> Iterator[tuple[int, bytes]]:
-    vectors = np.frombuffer(b"".join(each.vectors for each in units.values()), np.int8)
+def _dimensions(blocks: dict[int, Documents]) -> Iterator[tuple[int, bytes]]:
+    vectors = np.frombuffer(b"".join(each.vectors for each in blocks.values()), np.int8)
     vectors = vectors.reshape(-1, DIM)
     if len(vectors) < _FEW_DOCUMENTS:
         yield _FIRST_DIMENSION, vectors.T.tobytes()
         return
-    # Turned a block at a time, to stay within the processor's cache.
+    # Turned a chunk at a time, to stay within the processor's cache.
     columns = np.empty((DIM, len(vectors)), np.int8)
     for start in range(0, len(vectors), 128):
         columns[:, start : start + 128] = vectors[start : start + 128].T
@@ -181,11 +181,11 @@ def _dimensions(units: dict[int, Documents]) -> Iterator[tuple[int, bytes]]:
         yield _FIRST_DIMENSION + number, columns[number].tobytes()
 
 
-def _buckets(units: dict[int, Documents], size: int) -> Iterator[tuple[int, bytes]]:
-    postings = np.frombuffer(b"".join(each.postings for each in units.values()), POSTING)
+def _buckets(blocks: dict[int, Documents], size: int) -> Iterator[tuple[int, bytes]]:
+    postings = np.frombuffer(b"".join(each.postings for each in blocks.values()), POSTING)
     entries = postings["entry"].copy()
-    firsts = np.cumsum([0, *(len(each.labels) for each in units.values())], dtype=np.uint64)
-    sizes = [len(each.postings) // POSTING.itemsize for each in units.values()]
+    firsts = np.cumsum([0, *(len(each.labels) for each in blocks.values())], dtype=np.uint64)
+    sizes = [len(each.postings) // POSTING.itemsize for each in blocks.values()]
     unsorted = np.empty(size, MATCH)
     unsorted["document"] = (entries & POSITION_MASK) + np.repeat(firsts[:-1], sizes)
     unsorted["count"], unsorted["fields"] = postings["count"], postings["fields"]

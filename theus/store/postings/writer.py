@@ -1,6 +1,6 @@
-"""Add units to the search index and remove them, inside the caller's transaction.
+"""Add blocks to the search index and remove them, inside the caller's transaction.
 
-Invariant: a unit is live in one segment at most. An edit writes a small segment and marks the
+Invariant: a block is live in one segment at most. An edit writes a small segment and marks the
 old copy dead; segments of like size are merged, so there are few and memory stays bounded.
 """
 
@@ -19,7 +19,7 @@ _NOTE_KINDS = [code for pair, code in KIND_CODES.items() if {"memory", "notes"} 
 _TABLES = (
     "search_segments (number INTEGER PRIMARY KEY, size INTEGER NOT NULL, dead BLOB NOT NULL)",
     "search_blobs (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL)",
-    "search_units (unit INTEGER PRIMARY KEY, segment INTEGER NOT NULL, place INTEGER NOT NULL)",
+    "search_blocks (block INTEGER PRIMARY KEY, segment INTEGER NOT NULL, place INTEGER NOT NULL)",
 )
 
 
@@ -29,7 +29,7 @@ def create_tables(connection: sqlite3.Connection) -> None:
 
 
 class PostingsWriter:
-    """Nothing is complete until `finish`. A changed unit is removed, then added again."""
+    """Nothing is complete until `finish`. A changed block is removed, then added again."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
@@ -39,21 +39,23 @@ class PostingsWriter:
         # Whether to rewrite each segment that holds a dead note.
         self.scrubbing = False
 
-    def add(self, unit: int, documents: Documents) -> None:
-        self._pending[unit] = documents
+    def add(self, block: int, documents: Documents) -> None:
+        self._pending[block] = documents
         self._pending_size += _size(documents)
         if self._pending_size >= FULL_SEGMENT:
             self._flush()
 
-    def remove(self, unit: int) -> None:
-        if unit in self._pending:
-            self._pending_size -= _size(self._pending.pop(unit))
+    def remove(self, block: int) -> None:
+        if block in self._pending:
+            self._pending_size -= _size(self._pending.pop(block))
             return
         execute = self._connection.execute
-        row = execute("SELECT segment, place FROM search_units WHERE unit = ?", (unit,)).fetchone()
+        row = execute(
+            "SELECT segment, place FROM search_blocks WHERE block = ?", (block,)
+        ).fetchone()
         if row is not None:
             self._newly_dead[row[0]].append(row[1])
-            execute("DELETE FROM search_units WHERE unit = ?", (unit,))
+            execute("DELETE FROM search_blocks WHERE block = ?", (block,))
 
     def finish(self) -> None:
         if self._pending or self._newly_dead:
@@ -70,31 +72,31 @@ class PostingsWriter:
                 )
 
     def _merge(self) -> None:
-        """Take back into the pending units each segment that is as small, or mostly dead."""
+        """Take back into the pending blocks each segment that is as small, or mostly dead."""
         segments = sorted(read_segments(self._connection), key=lambda each: -each.size)
         while segments:
             segment = segments.pop()
-            sizes = segment.units["size"]
+            sizes = segment.blocks["size"]
             mostly_dead = 2 * sizes[segment.dead].sum() > sizes.sum()
             is_small = segment.size <= min(2 * self._pending_size, FULL_SEGMENT // 4)
             if mostly_dead or is_small or (self.scrubbing and _has_dead_notes(segment)):
-                live = list(segment.live_documents()) if segment.live_units.any() else []
+                live = list(segment.live_documents()) if segment.live_blocks.any() else []
                 segment.drop()
-                for unit, documents in live:
-                    self.add(unit, documents)
+                for block, documents in live:
+                    self.add(block, documents)
 
     def _flush(self) -> None:
         if self._pending:
             number = write_segment(self._connection, self._pending)
             self._connection.executemany(
-                "INSERT OR REPLACE INTO search_units VALUES (?, ?, ?)",
-                ((unit, number, place) for place, unit in enumerate(self._pending)),
+                "INSERT OR REPLACE INTO search_blocks VALUES (?, ?, ?)",
+                ((block, number, place) for place, block in enumerate(self._pending)),
             )
         self._pending, self._pending_size = {}, 0
 
 
 def _has_dead_notes(segment: Segment) -> bool:
-    dead = np.repeat(~segment.live_units, segment.units["size"])
+    dead = np.repeat(~segment.live_blocks, segment.blocks["size"])
     return bool(np.isin(segment.rows["kind"][dead], _NOTE_KINDS).any())
 
 

@@ -1,6 +1,6 @@
-"""Keep a unit for each note and each note file, with edges to what the notes are about.
+"""Keep a block for each note and each note file, with edges to what the notes are about.
 
-Invariant: the units depend on the notes and the code as they now are. One is written only if it
+Invariant: the blocks depend on the notes and the code as they now are. One is written only if it
 would differ, and words that are gone are scrubbed from the cache.
 """
 
@@ -22,8 +22,8 @@ from theus.model.ids import file_id, memory_id
 from theus.model.results import NoteState
 from theus.store.files import FileTable
 from theus.store.lookup import named
-from theus.store.notes import NoteTable, NoteUnitRow
-from theus.store.pieces import encode_edges, encode_unit
+from theus.store.notes import NoteBlockRow, NoteTable
+from theus.store.pieces import encode_block, encode_edges
 from theus.store.postings.index import SearchIndex
 from theus.store.reader import Reader
 from theus.store.writer import GraphWriter
@@ -48,7 +48,7 @@ class _Wanted(NamedTuple):
     state: NoteState | None
 
 
-class NoteUnits:
+class NoteBlocks:
     """Serves one update, once its files are linked."""
 
     def __init__(
@@ -64,12 +64,12 @@ class NoteUnits:
 
     def sync(self, notes: Iterable[Note]) -> None:
         wanted = {each.node.id: each for each in self._wanted(notes)}
-        old, graph = self._table.units(), GraphWriter(self._connection)
+        old, graph = self._table.blocks(), GraphWriter(self._connection)
         gone = sorted(old.keys() - wanted.keys())
         is_changed = bool(gone)
         for head in gone:
-            graph.remove_unit(old[head].unit)
-            self._table.delete_unit(head)
+            graph.remove_block(old[head].block)
+            self._table.delete_block(head)
             graph.scrub()
         for head, each in wanted.items():
             digest = xxh3_128_digest(msgpack.encode(each))
@@ -77,14 +77,14 @@ class NoteUnits:
             if before := old.get(head):
                 if before.digest == digest:
                     continue
-                graph.remove_unit(before.unit)
+                graph.remove_block(before.block)
                 if before.words != words:
                     graph.scrub()
             documents = describe([each.node], each.node.text or "")
-            unit = graph.add_unit(encode_unit([each.node], documents.vectors), documents)
-            graph.set_edges(unit, encode_edges(each.edges), [])
+            block = graph.add_block(encode_block([each.node], documents.vectors), documents)
+            graph.set_edges(block, encode_edges(each.edges), [])
             state = msgpack.encode(each.state) if each.state else None
-            self._table.put_unit(NoteUnitRow(head, unit, each.private, digest, words, state))
+            self._table.put_block(NoteBlockRow(head, block, each.private, digest, words, state))
             is_changed = True
         if is_changed:
             graph.finish()
@@ -97,7 +97,7 @@ class NoteUnits:
         for place, held in by_place.items():
             head, private = _file_node(place, held), held[0].private
             row = FileTable(self._connection).get(place)
-            if row is None or row.unit is None:
+            if row is None or row.block is None:
                 yield _Wanted(head, private, [], None)
             elif private:
                 # The repository has a file of this name, which is another file.
