@@ -25,8 +25,8 @@ def test_a_reader_of_code_is_not_given_a_file_that_was_not_parsed():
     assert Inspection(path, text, language_of(path, text)).finish(None) == (None, "")
 
 
-def test_a_topic_that_fails_is_listed_and_the_others_stand(repo, monkeypatch):
-    monkeypatch.setattr(declared, "compose", fail)
+def test_a_pass_that_fails_is_listed_and_the_others_stand(repo, monkeypatch):
+    monkeypatch.setattr(declared, "link", fail)
     graph = repo.write({"a.py": APP}).graph()
     assert "entity:route:GET /x" in {node["id"] for node in graph["nodes"]}
     (failed,) = Project(repo.root).index().failed

@@ -43,16 +43,16 @@ def test_a_long_sum_of_lists_keeps_all_its_routes(repo):
     assert len(routes(graph)) == 600
 
 
-def test_gates_open_as_a_search_for_each_word_would():
+def test_the_prefilter_answers_as_a_search_for_each_word_would():
     patterns = (r"first|second", r"colou?r", r"(?i)upper", r"pick[(|]|other", r"more(?:a|b)")
     every = [each for each in frameworks() if not each.path]
     every += [Framework(pattern, patterns=(pattern,)) for pattern in patterns]
     pieces = [word for each in every for word in each.words]
     pieces += ["second", "color", "UPPER", "other", "moreb", "@a.get(", "router.put(", "é"] * 9
-    gates, chance = Prefilter(every), random.Random(9)
+    prefilter, chance = Prefilter(every), random.Random(9)
     for _ in range(300):
         text = "".join(p[chance.randrange(2) :] for p in chance.sample(pieces, chance.randrange(6)))
-        assert [opening.framework for opening in gates.opened("a", text)] == [
+        assert [candidate.framework for candidate in prefilter.candidates("a", text)] == [
             each
             for each in every
             if not (each.words or each.patterns)

@@ -1,4 +1,4 @@
-"""An update works out only some topics again, and must still give what a rebuild does."""
+"""An update runs only some passes again, and must still give what a rebuild does."""
 
 import random
 import shutil
@@ -46,27 +46,27 @@ def test_seeded_edits_give_the_graph_of_a_rebuild(tmp_path):
     assert len(seen) > 8
 
 
-def test_an_edit_works_out_only_the_topics_that_it_bears_on(repo, monkeypatch):
-    topics, compose_topic = [], linking.compose_topic
+def test_an_edit_runs_only_the_passes_that_it_bears_on(repo, monkeypatch):
+    passes, run_pass = [], linking.run_pass
 
-    def counted(evidence, topic):
-        topics.append(topic)
-        return compose_topic(evidence, topic)
+    def counted(facts, pass_name):
+        passes.append(pass_name)
+        return run_pass(facts, pass_name)
 
     def after(files):
-        topics.clear()
+        passes.clear()
         updated = graph(repo.write(files).root)
-        composed = list(topics)
+        ran = list(passes)
         assert updated == graph(repo.root, full=True)
-        return composed
+        return ran
 
-    monkeypatch.setattr(linking, "compose_topic", counted)
+    monkeypatch.setattr(linking, "run_pass", counted)
     inline = f"{EXPRESS}app.get('/y', () => db.query('SELECT * FROM a'))\n"
     graph(repo.write({"a.py": APP, "b.js": inline, "c.sql": "CREATE TABLE a (id INT);\n"}).root)
     assert after({"a.py": APP + "def other(): ...\n"}) == []
     assert after({"b.js": "\n" + inline}) == ["routes", "tables"]
     assert after({"c.sql": "CREATE TABLE shop.a (id INT);\n"}) == ["tables"]
-    assert after({".env": "KEY=1\n"}) == ["surroundings"]
+    assert after({".env": "KEY=1\n"}) == ["services"]
 
 
 def test_a_file_that_only_hands_a_router_on_bears_on_its_routes(repo):

@@ -1,1 +1,1 @@
-"""Routes, tables, commands and services: clues from each file, then one graph from all clues."""
+"""Routes, tables, commands and services: facts from each file, linked into one graph."""

@@ -19,8 +19,8 @@ _MAX_EARLIER, _MAX_OUTCOMES = 16, 40
 
 
 class Variables:
-    def __init__(self, reader: Lowering) -> None:
-        self._reader, self._root = reader, reader.outline.file.node
+    def __init__(self, lowering: Lowering) -> None:
+        self._lowering, self._root = lowering, lowering.outline.file.node
         self._assignments: dict[Binding, list[Node]] = {}
 
     def declared(self, name: Node, binding: Binding) -> Node | None:
@@ -37,19 +37,19 @@ class Variables:
         written = self._assignments[binding]
         count = bisect_right(written, name.start_byte, key=_END)
         earlier = written[max(count - _MAX_EARLIER, 0) : count]
-        scope_at = self._reader.scope_at
+        scope_at = self._lowering.scope_at
         sure = [each for each in earlier if scope_at(each.start_byte).end >= name.end_byte]
         found = sure or (earlier if is_unset else [])
         return found[-1].child_by_field_name("right") if found else None
 
     def _find_assignments(self, name: str, binding: Binding, home: Scope) -> list[Node]:
-        source, word, found = self._reader.source, name.encode(), []
+        source, word, found = self._lowering.source, name.encode(), []
         at = binding.visible - 1
         while word and (at := source.find(word, at + 1, home.end)) >= 0:
             sign = _SIGN.match(source, at + len(word))
             node = sign and self._root.named_descendant_for_byte_range(at, sign.end())
             is_assigned = node and node.type in ASSIGNMENTS and node.start_byte == at
-            if node and is_assigned and self._reader.names.lookup(name, at, VALUE)[0] is binding:
+            if node and is_assigned and self._lowering.names.lookup(name, at, VALUE)[0] is binding:
                 found.append(node)
         return sorted(found, key=_END)
 

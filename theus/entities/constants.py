@@ -2,7 +2,7 @@
 
 import re
 
-from theus.entities.locations import Things
+from theus.entities.locations import Locations
 from theus.entities.strings import pieces_of
 from theus.extract.lowering import Lowering
 from theus.model.declarations import VARIABLE_KINDS, Declaration
@@ -11,13 +11,13 @@ from theus.model.declarations import VARIABLE_KINDS, Declaration
 _BUILT_PATH = re.compile(rb"""(?=[^/]{0,120}/)[\w\s/.:,{}\[\]<>*?$+\\"'`-]{1,160}""")
 
 
-def fill_literals(reader: Lowering, declarations: list[Declaration]) -> None:
-    things = Things(reader)
-    for draft, declaration in zip(reader.binder.drafts, declarations, strict=False):
+def fill_literals(lowering: Lowering, declarations: list[Declaration]) -> None:
+    locations = Locations(lowering)
+    for draft, declaration in zip(lowering.binder.drafts, declarations, strict=False):
         if draft.kind not in VARIABLE_KINDS or declaration.literal or len(draft.origins) != 1:
             continue
         node = draft.origins[0].value
-        if node and _BUILT_PATH.fullmatch(reader.source, node.start_byte, node.end_byte):
-            pieces = pieces_of(node, things.value)
+        if node and _BUILT_PATH.fullmatch(lowering.source, node.start_byte, node.end_byte):
+            pieces = pieces_of(node, locations.value)
             if len(pieces) == 1 and isinstance(pieces[0], str):
                 declaration.literal = pieces[0]

@@ -1,11 +1,11 @@
-"""Entities that one clue declares whole."""
+"""Entities that one fact declares whole."""
 
 from theus.entities.entity_graph import EntityGraph
 from theus.entities.fact_index import FactIndex
 from theus.entities.facts import DeclaredEntity
 
 
-def compose(evidence: FactIndex, findings: EntityGraph) -> None:
-    for file, clue in evidence.each(DeclaredEntity):
-        entity = findings.declare(file, clue.at, clue.kind, clue.name, clue.signature, clue.doc)
-        findings.serve(file, entity, clue.handler)
+def link(facts: FactIndex, graph: EntityGraph) -> None:
+    for file, fact in facts.each(DeclaredEntity):
+        entity = graph.declare(file, fact.at, fact.kind, fact.name, fact.signature, fact.doc)
+        graph.serve(file, entity, fact.handler)

@@ -1,13 +1,13 @@
-"""The entities and edges that clues add up to, each under the file that gave rise to it."""
+"""The entities and edges that entity facts add up to, each under the file that gave rise to it."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from theus.entities.contributions import Contribution, Inline, inline_uses
 from theus.entities.fact_index import FactFile, FactIndex
 from theus.entities.facts import At
-from theus.entities.shares import Inline, Share, inline_uses
 from theus.model.graph import EXACT, Edge, Node
 from theus.model.ids import entity_id
 from theus.model.paths import shown
@@ -18,8 +18,8 @@ _MAX_NAME = 500
 
 
 class EntityGraph:
-    def __init__(self, evidence: FactIndex) -> None:
-        self._evidence = evidence
+    def __init__(self, facts: FactIndex) -> None:
+        self._facts = facts
         self.edges: dict[str, list[Edge]] = defaultdict(list)
         self.nodes: dict[str, dict[str, Node]] = defaultdict(dict)
         # The first declaration of each entity, which is the one that its node shows.
@@ -29,7 +29,7 @@ class EntityGraph:
         self._inline: dict[str, list[Inline]] = defaultdict(list)
 
     def identity(self, file: FactFile, kind: str, name: str) -> str:
-        scope = self._evidence.scope(file.path) if kind in _SCOPED else ""
+        scope = self._facts.scope(file.path) if kind in _SCOPED else ""
         return entity_id(kind, f"{name[:_MAX_NAME]}@{scope}" if scope else name[:_MAX_NAME])
 
     def declare(
@@ -113,10 +113,12 @@ class EntityGraph:
                         file, entity, reach.target, reach.kind, reach.confidence, reach.lines
                     )
 
-    def shares(self) -> dict[str, Share]:
+    def contributions(self) -> dict[str, Contribution]:
         """By path. `finish` has not run: they are finished when those of a file are added up."""
         return {
-            path: Share(self.edges[path], list(self.nodes[path].values()), self._inline[path])
+            path: Contribution(
+                self.edges[path], list(self.nodes[path].values()), self._inline[path]
+            )
             for path in sorted({*self.edges, *self.nodes, *self._inline})
         }
 

@@ -34,6 +34,6 @@ def variables_in(block: Item) -> list[tuple[str, int]]:
     return [(name, line) for name, line in found if NAME.fullmatch(name)]
 
 
-def compose(evidence: FactIndex, findings: EntityGraph) -> None:
-    for file, clue in evidence.each(VariableRead):
-        findings.use(file, clue.at, findings.assume(file, "env", clue.name))
+def link(facts: FactIndex, graph: EntityGraph) -> None:
+    for file, fact in facts.each(VariableRead):
+        graph.use(file, fact.at, graph.assume(file, "env", fact.name))

@@ -1,4 +1,4 @@
-"""The clues of all files, and which objects each thing may hold.
+"""The entity facts of all files, and a points-to analysis over their abstract locations.
 
 Invariant: every answer comes in an order that paths and lines decide, so that an update gives
 what a rebuild does. It changes only if `differences` names something that is in `consulted`.
@@ -12,24 +12,24 @@ from typing import Generic, NamedTuple, TypeVar, cast
 from msgspec import Struct
 from msgspec.msgpack import Decoder, decode
 
-from theus.entities.facts import HOLE, AllocationSite, At, Flow, ProjectManifest, Text, sort_name
+from theus.entities.facts import HOLE, AllocationSite, At, Flow, ProjectManifest, Text, type_key
 from theus.languages.registry import file_kind, language_named
 from theus.model.entity_facts import ResolvedFacts, Target
 from theus.model.ids import file_id, symbol_id
 
-_Clue = TypeVar("_Clue", bound=Struct)
-_Made = TypeVar("_Made", bound=AllocationSite)
+_Fact = TypeVar("_Fact", bound=Struct)
+_Site = TypeVar("_Site", bound=AllocationSite)
 # A helper that is handed every router of a large repository says nothing about any of them.
-_MAX_HELD = 32
-_FLOW = sort_name(Flow)
+_MAX_POINTS_TO = 32
+_FLOW = type_key(Flow)
 
 
 class FactFile:
-    """One file."""
+    """The resolved facts of one file."""
 
-    def __init__(self, path: str, language: str | None, testimony: ResolvedFacts) -> None:
+    def __init__(self, path: str, language: str | None, resolved: ResolvedFacts) -> None:
         self.path, self.language = path, language
-        self.sorts, self.targets = testimony.sorts, testimony.targets
+        self.by_type, self.targets = resolved.by_type, resolved.targets
 
     @cached_property
     def is_test(self) -> bool:
@@ -44,89 +44,89 @@ class FactFile:
         return "".join(HOLE if piece is None else piece for piece in pieces)
 
     def flows(self) -> Iterator[tuple[str, str]]:
-        """Pairs of things, of which the second may hold whatever the first does."""
-        for flow in decode(self.sorts[_FLOW], type=list[Flow]) if _FLOW in self.sorts else ():
-            if self[flow.source].thing and self[flow.sink].thing:
-                yield self[flow.source].thing, self[flow.sink].thing
+        """Pairs of locations, of which the second may hold whatever the first does."""
+        for flow in decode(self.by_type[_FLOW], type=list[Flow]) if _FLOW in self.by_type else ():
+            if self[flow.source].location and self[flow.sink].location:
+                yield self[flow.source].location, self[flow.sink].location
         for target in self.targets:
             for source in target.sources:
-                yield source, target.thing
+                yield source, target.location
 
     def overrides(self) -> list[tuple[str, str]]:
         """Pairs of parameters, of which the second's method overrides the first's."""
-        return [(base, target.thing) for target in self.targets for base in target.bases]
+        return [(base, target.location) for target in self.targets for base in target.bases]
 
     def node(self, at: At) -> str:
-        """The id of the symbol, or else the file, that a clue is in."""
+        """The id of the symbol, or else the file, that a fact is in."""
         return symbol_id(self.path, at.source) if at.source else file_id(self.path)
 
 
-class Found(NamedTuple, Generic[_Clue]):
+class Found(NamedTuple, Generic[_Fact]):
     file: FactFile
-    clue: _Clue
+    fact: _Fact
 
 
 def differences(old: bytes, new: bytes) -> set[str]:
-    """The sorts of clue, and the things, that two testimonies of a file may disagree on."""
+    """The fact types and locations on which two versions of a file's facts may differ."""
     before, after = (
         FactFile("", None, decode(data, type=ResolvedFacts) if data else ResolvedFacts({}, []))
         for data in (old, new)
     )
-    sorts = (before.sorts.keys() | after.sorts.keys()) - {_FLOW}
+    types = (before.by_type.keys() | after.by_type.keys()) - {_FLOW}
     flows = {*before.flows(), *before.overrides()} ^ {*after.flows(), *after.overrides()}
     # Their order decides nothing but which of an interface's arguments is handed on first.
     if before.overrides() != after.overrides():
         flows.update(before.overrides(), after.overrides())
-    return sorts | {source for source, _ in flows}
+    return types | {source for source, _ in flows}
 
 
 class FactIndex:
-    def __init__(self, witnesses: Iterable[FactFile]) -> None:
-        self._witnesses = sorted(witnesses, key=lambda witness: witness.path)
-        self.start_topic()
+    def __init__(self, files: Iterable[FactFile]) -> None:
+        self._files = sorted(files, key=lambda file: file.path)
+        self.start_pass()
 
-    def start_topic(self) -> None:
+    def start_pass(self) -> None:
         """Forget what was asked so far."""
-        # The sorts of clue that were asked for, and the things that objects were followed from.
+        # The fact types that were asked for, and the locations that objects were followed from.
         self.consulted: set[str] = set()
         # Paths, each with what a limit cost it.
         self.losses: set[tuple[str, str]] = set()
         self._decoded: dict[type, list[Found[Struct]]] = {}
-        self._held: dict[type, dict[str, list[int]]] = {}
+        self._points_to: dict[type, dict[str, list[int]]] = {}
         self._packages: dict[str, set[str]] | None = None
         self._projects: dict[str, tuple[str, ...]] = {}
 
-    def each(self, sort: type[_Clue]) -> list[Found[_Clue]]:
-        """All clues of exactly this class."""
-        if sort not in self._decoded:
-            self.consulted.add(name := sort_name(sort))
-            decoder = Decoder(list[sort])  # type: ignore[valid-type]
-            self._decoded[sort] = [
-                Found(witness, clue)
-                for witness in self._witnesses
-                if name in witness.sorts
-                for clue in decoder.decode(witness.sorts[name])
+    def each(self, fact_type: type[_Fact]) -> list[Found[_Fact]]:
+        """All facts of exactly this type."""
+        if fact_type not in self._decoded:
+            self.consulted.add(name := type_key(fact_type))
+            decoder = Decoder(list[fact_type])  # type: ignore[valid-type]
+            self._decoded[fact_type] = [
+                Found(file, fact)
+                for file in self._files
+                if name in file.by_type
+                for fact in decoder.decode(file.by_type[name])
             ]
-        return cast(list[Found[_Clue]], self._decoded[sort])
+        return cast(list[Found[_Fact]], self._decoded[fact_type])
 
     def lose(self, file: FactFile, what: str) -> None:
         """Tell the user that a limit was reached."""
         self.losses.add((file.path, f"linked in part: {what}"))
 
-    def held(self, sort: type[_Made], target: Target) -> list[int]:
-        """The objects that a target may hold, as positions in `each(sort)`."""
-        if sort not in self._held:
-            self._held[sort] = self._spread(sort) if self.each(sort) else {}
-            self.consulted.update(self._held[sort])
-        held = self._held[sort].get(target.thing, [])
-        if len(held) > _MAX_HELD:
-            what = f"one variable or parameter is followed to at most {_MAX_HELD} objects"
-            self.lose(self.each(sort)[held[-1]].file, what)
-            return held[:_MAX_HELD]
-        return held
+    def points_to(self, fact_type: type[_Site], target: Target) -> list[int]:
+        """The allocation sites that a target may point to, as positions in `each(fact_type)`."""
+        if fact_type not in self._points_to:
+            self._points_to[fact_type] = self._solve(fact_type) if self.each(fact_type) else {}
+            self.consulted.update(self._points_to[fact_type])
+        sites = self._points_to[fact_type].get(target.location, [])
+        if len(sites) > _MAX_POINTS_TO:
+            what = f"one variable or parameter is followed to at most {_MAX_POINTS_TO} objects"
+            self.lose(self.each(fact_type)[sites[-1]].file, what)
+            return sites[:_MAX_POINTS_TO]
+        return sites
 
-    def objects(self, sort: type[_Made], target: Target) -> list[Found[_Made]]:
-        return [self.each(sort)[position] for position in self.held(sort, target)]
+    def objects(self, fact_type: type[_Site], target: Target) -> list[Found[_Site]]:
+        return [self.each(fact_type)[position] for position in self.points_to(fact_type, target)]
 
     def scope(self, path: str) -> str:
         """The folder of the nearest manifest, which is "" for the root."""
@@ -155,28 +155,32 @@ class FactIndex:
     @cached_property
     def _sinks(self) -> dict[str, dict[str, None]]:
         sinks: dict[str, dict[str, None]] = defaultdict(dict)
-        for witness in self._witnesses:
-            for source, sink in witness.flows():
+        for file in self._files:
+            for source, sink in file.flows():
                 sinks[source][sink] = None
         return dict(sinks)
 
-    def _spread(self, sort: type[_Made]) -> dict[str, list[int]]:
-        held: dict[str, list[int]] = {}
-        for position, (file, made) in enumerate(self.each(sort)):
-            self._hand_on(held, file[made.ref].thing, position)
+    def _solve(self, fact_type: type[_Site]) -> dict[str, list[int]]:
+        points_to: dict[str, list[int]] = {}
+        for position, (file, site) in enumerate(self.each(fact_type)):
+            self._propagate(points_to, file[site.ref].location, position)
         # Where an interface is handed several, which implementation gets which is not known.
-        for witness in self._witnesses:
-            for base, heir in witness.overrides():
-                given = [p for p in held.get(base, ()) if not self.each(sort)[p].clue.is_stand_in()]
+        for file in self._files:
+            for base, heir in file.overrides():
+                given = [
+                    p
+                    for p in points_to.get(base, ())
+                    if not self.each(fact_type)[p].fact.is_stand_in()
+                ]
                 if len(given) == 1:
-                    self._hand_on(held, heir, given[0])
-        return held
+                    self._propagate(points_to, heir, given[0])
+        return points_to
 
-    def _hand_on(self, held: dict[str, list[int]], start: str, position: int) -> None:
+    def _propagate(self, points_to: dict[str, list[int]], start: str, position: int) -> None:
         queue = [start] if start else []
         while queue:
-            holder = held.setdefault(thing := queue.pop(), [])
+            sites = points_to.setdefault(location := queue.pop(), [])
             # One over the limit shows that it was passed.
-            if position not in holder and len(holder) <= _MAX_HELD:
-                holder.append(position)
-                queue += self._sinks.get(thing, ())
+            if position not in sites and len(sites) <= _MAX_POINTS_TO:
+                sites.append(position)
+                queue += self._sinks.get(location, ())

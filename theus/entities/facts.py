@@ -1,4 +1,4 @@
-"""The clues that every topic shares. A topic's own are subclasses of `EntityFact`."""
+"""The fact types that all passes share. A pass's own are subclasses of `EntityFact`."""
 
 from msgspec import Struct
 
@@ -28,12 +28,12 @@ class Flow(Struct, array_like=True):
 
 
 class AllocationSite(EntityFact):
-    """An object comes to be in the ref `ref`. Flows say where else it is found."""
+    """Where an object is created, into the ref `ref`. Flows say where else it is found."""
 
     ref: int
 
     def is_stand_in(self) -> bool:
-        """Whether it only stands for an object whose maker may be found elsewhere."""
+        """Whether it only stands for an object whose real allocation site may be elsewhere."""
         return False
 
 
@@ -56,6 +56,6 @@ class DeclaredEntity(EntityFact):
     handler: int = 0
 
 
-def sort_name(sort: type) -> str:
-    """What the clues of a class are stored under."""
-    return f"{sort.__module__}.{sort.__name__}"
+def type_key(fact_type: type) -> str:
+    """The key that facts of this type are stored under."""
+    return f"{fact_type.__module__}.{fact_type.__name__}"

@@ -27,7 +27,7 @@ def note_flows(file: Code) -> None:
 
 class _Flows:
     def __init__(self, file: Code) -> None:
-        self._file, self._reader, self._things = file, file.reader, file.things
+        self._file, self._lowering, self._locations = file, file.lowering, file.locations
         self._tracked = set(file.tracked)
         self._names = {
             name
@@ -38,17 +38,17 @@ class _Flows:
         self._noted: set[tuple[Ref, Ref]] = set()
 
     def through_declarations(self) -> None:
-        reader, ref = self._reader, self._things.ref
+        lowering, ref = self._lowering, self._locations.ref
         pairs = [
-            (ref(origin.value), Ref(reader.declared(draft)), draft.name)
-            for draft in reader.binder.drafts
+            (ref(origin.value), Ref(lowering.declared(draft)), draft.name)
+            for draft in lowering.binder.drafts
             if draft.kind in VARIABLE_KINDS
             for origin in draft.origins
             if origin.value
         ]
         pairs += [
-            (ref(node), self._things.function(scope), "")
-            for scope in reader.outline.scopes
+            (ref(node), self._locations.function(scope), "")
+            for scope in lowering.outline.scopes
             for returned, _ in scope.returns
             for node in outcomes(returned)
         ]
@@ -60,11 +60,11 @@ class _Flows:
             for outcome in outcomes(node)
             if outcome != node
         ]
-        pairs += [(ref(whole), Ref(path=reader.path), "") for whole in reader.wholes]
+        pairs += [(ref(whole), Ref(path=lowering.path), "") for whole in lowering.wholes]
         # A parameter may declare a field too.
         pairs += [
-            (self._things.parameter_at(draft.node), Ref(reader.declared(draft)), draft.name)
-            for draft in reader.binder.drafts
+            (self._locations.parameter_at(draft.node), Ref(lowering.declared(draft)), draft.name)
+            for draft in lowering.binder.drafts
             if draft.kind == "field" and draft.node.type.endswith("_parameter")
         ]
         # A field is used as a member of its owner, which is another ref than its declaration.
@@ -86,13 +86,15 @@ class _Flows:
         names = b"|".join(re.escape(name.encode()) for name in sorted(self._names) if name)
         pattern = re.compile(rb"(?<![\w$.])(?:%b)(?=\s*[,)};]|\r?\n)" % (names or rb"(?!)"))
         root = self._file.root
-        for found in islice(pattern.finditer(self._reader.source), _MAX_OCCURRENCES):
+        for found in islice(pattern.finditer(self._lowering.source), _MAX_OCCURRENCES):
             name = root.named_descendant_for_byte_range(*found.span())
             if name and name.byte_range == found.span():
                 self._pass(name)
 
     def _declaration_of(self, value: Node) -> str:
-        before = self._reader.source[max(value.start_byte - _MAX_NAME_BYTES, 0) : value.start_byte]
+        before = self._lowering.source[
+            max(value.start_byte - _MAX_NAME_BYTES, 0) : value.start_byte
+        ]
         found = re.search(rb"(?<![\w$])([\w$]+) ?:?= ?$", before)
         return found[1].decode() if found else ""
 
@@ -102,19 +104,19 @@ class _Flows:
         call = call_around(node)
         if call is None or node not in call.arguments:
             return
-        source, callee = self._things.ref(node), self._file.callee(call.node)
+        source, callee = self._locations.ref(node), self._file.callee(call.node)
         if source in self._tracked and callee and callee.parameter < 0:
             self._note(source, replace(callee, parameter=call.arguments.index(node)))
 
     def _store(self, node: Node, holder: Node) -> None:
-        if (source := self._things.ref(node)) not in self._tracked:
+        if (source := self._locations.ref(node)) not in self._tracked:
             return
         if holder.type == "keyed_element":
-            record = self._reader.value(holder.parent and holder.parent.parent)
+            record = self._lowering.value(holder.parent and holder.parent.parent)
             key = text_of(holder.child_by_field_name("key"))
-            self._note(source, Ref(self._reader.table.member(record, key)))
-        elif not self._things.is_local(holder):
-            self._note(source, self._things.ref(holder))
+            self._note(source, Ref(self._lowering.table.member(record, key)))
+        elif not self._locations.is_local(holder):
+            self._note(source, self._locations.ref(holder))
 
     def _note(self, source: Ref, sink: Ref) -> None:
         if (source, sink) not in self._noted:

@@ -1,7 +1,7 @@
-"""Put the clues of all files together. To add a topic, name its modules here.
+"""Link the entity facts of all files, in independent passes. To add a pass, name its modules here.
 
-Invariant: no two topics make entities of one kind, and none sees what another found. Each can
-therefore be worked out again alone.
+Invariant: no two passes make entities of one kind, and none sees what another found. Each can
+therefore be run again alone.
 """
 
 from collections.abc import Iterable
@@ -10,35 +10,35 @@ from importlib import import_module
 from theus.entities.entity_graph import EntityGraph
 from theus.entities.fact_index import FactFile, FactIndex
 
-# The modules of this package whose `compose` is run, in turn.
-TOPICS = {
+# The modules of this package whose `link` is run, in turn.
+PASSES = {
     "routes": ("routes.linking",),
     "commands": ("commands.linking",),
     "tables": ("tables.linking",),
-    "surroundings": ("declared", "environment", "services"),
+    "services": ("declared", "environment", "services"),
 }
 
 
-def compose_topic(evidence: FactIndex, topic: str) -> EntityGraph:
-    findings = EntityGraph(evidence)
-    _add_topic(evidence, findings, topic)
-    return findings
+def run_pass(facts: FactIndex, pass_name: str) -> EntityGraph:
+    graph = EntityGraph(facts)
+    _run_into(facts, graph, pass_name)
+    return graph
 
 
-def compose(witnesses: Iterable[FactFile]) -> EntityGraph:
-    """All topics at once."""
-    findings = EntityGraph(evidence := FactIndex(witnesses))
-    for topic in TOPICS:
-        _add_topic(evidence, findings, topic)
-    findings.finish()
-    return findings
+def link(files: Iterable[FactFile]) -> EntityGraph:
+    """All passes at once."""
+    graph = EntityGraph(facts := FactIndex(files))
+    for pass_name in PASSES:
+        _run_into(facts, graph, pass_name)
+    graph.finish()
+    return graph
 
 
-def _add_topic(evidence: FactIndex, findings: EntityGraph, topic: str) -> None:
-    for name in TOPICS[topic]:
-        module = import_module(f"{__package__}.{name}")
+def _run_into(facts: FactIndex, graph: EntityGraph, pass_name: str) -> None:
+    for module_name in PASSES[pass_name]:
+        module = import_module(f"{__package__}.{module_name}")
         try:
-            module.compose(evidence, findings)
-        except Exception as error:  # noqa: BLE001 - it costs this topic alone, and is listed
+            module.link(facts, graph)
+        except Exception as error:  # noqa: BLE001 - it costs this pass alone, and is listed
             cause = f"{type(error).__name__} in {module.__name__}: {error!s:.200}"
-            findings.failures.append(f"some entities could not be worked out ({cause})")
+            graph.failures.append(f"some entities could not be worked out ({cause})")

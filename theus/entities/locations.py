@@ -1,4 +1,6 @@
-"""Say which thing a piece of code means, as far as its own file can tell.
+"""Name the abstract location that a piece of code means, as far as its own file can tell.
+
+An abstract location is a variable, a parameter or a result that can hold an object.
 
 Invariant: a local variable is the value that it was last surely given, so it needs no flow.
 """
@@ -32,12 +34,12 @@ def origins_of(binding: Binding | None) -> Sequence[Origin]:
     return binding.draft.origins if binding.draft else binding.origins or ()
 
 
-class Things:
-    def __init__(self, reader: Lowering) -> None:
-        self._reader, self._variables = reader, Variables(reader)
+class Locations:
+    def __init__(self, lowering: Lowering) -> None:
+        self._lowering, self._variables = lowering, Variables(lowering)
 
     def ref(self, node: Node) -> Ref:
-        reader = self._reader
+        lowering = self._lowering
         for _ in range(_MAX_HOPS):
             node = bare(node)
             binding, scope = self._binding(node)
@@ -51,19 +53,19 @@ class Things:
             if (value := self.value(node, first=True)) is None:
                 return Ref(site=(binding.start, binding.visible))
             node = value
-        if function := reader.outline.functions.get(node.id):
+        if function := lowering.outline.functions.get(node.id):
             return self.function(function)
-        expression = reader.value(node, VALUE | CALLED)
-        op, _, _, *parts = reader.table.expressions[expression]
+        expression = lowering.value(node, VALUE | CALLED)
+        op, _, _, *parts = lowering.table.expressions[expression]
         if op in _NAMED:
             return Ref(expression)
         return Ref(parts[0] if op == Op.CALL else 0, (node.start_byte, node.end_byte))
 
     def function(self, scope: Scope) -> Ref:
         if scope.draft:
-            return Ref(self._reader.declared(scope.draft))
-        if any(bare(whole) == scope.node for whole in self._reader.wholes[-_MAX_HOPS:]):
-            return Ref(path=self._reader.path)
+            return Ref(self._lowering.declared(scope.draft))
+        if any(bare(whole) == scope.node for whole in self._lowering.wholes[-_MAX_HOPS:]):
+            return Ref(path=self._lowering.path)
         return Ref(site=(scope.node.start_byte, scope.node.end_byte))
 
     def value(self, node: Node, *, first: bool = False) -> Node | None:
@@ -90,12 +92,12 @@ class Things:
 
     def _member_value(self, name: Node) -> Node | None:
         """Where a bare name may be a member of a class or namespace: the value of that constant."""
-        reader = self._reader
-        if reader.syntax.class_scope != "methods" or name.type not in _NAMES:
+        lowering = self._lowering
+        if lowering.syntax.class_scope != "methods" or name.type not in _NAMES:
             return None
-        scope: Scope | None = reader.scope_at(name.start_byte)
+        scope: Scope | None = lowering.scope_at(name.start_byte)
         while scope:
-            if draft := reader.binder.member(scope, text_of(name)):
+            if draft := lowering.binder.member(scope, text_of(name)):
                 is_set_once = draft.kind in VARIABLE_KINDS and len(draft.origins) == 1
                 return draft.origins[0].value if is_set_once else None
             scope = scope.parent
@@ -103,7 +105,7 @@ class Things:
 
     def parameter_at(self, declaration: Node) -> Ref:
         """The parameter that is declared there, where its name is not yet in force."""
-        scope = self._reader.scope_at(declaration.start_byte)
+        scope = self._lowering.scope_at(declaration.start_byte)
         for position, parameter in enumerate(scope.parameters):
             if parameter.pattern and parameter.pattern.parent == declaration:
                 return self._parameter(text_of(parameter.pattern), scope, position)
@@ -121,17 +123,19 @@ class Things:
 
     def declared_type(self, node: Node) -> str:
         """The type that a variable, or a field of the class around it, is written with."""
-        reader, (binding, _) = self._reader, self._binding(node)
+        lowering, (binding, _) = self._lowering, self._binding(node)
         if binding:
             origins = origins_of(binding)
         else:
-            op, name, _, *parts = reader.table.expressions[reader.value(node)]
-            if op != Op.MEMBER or parts[0] != reader.this(node):
+            op, name, _, *parts = lowering.table.expressions[lowering.value(node)]
+            if op != Op.MEMBER or parts[0] != lowering.this(node):
                 return ""
-            field = reader.binder.member(reader.scope_at(node.start_byte).enclosing(CLASS), name)
+            field = lowering.binder.member(
+                lowering.scope_at(node.start_byte).enclosing(CLASS), name
+            )
             origins = field.origins if field else ()
         written = next((each.type for each in origins if each.type and not each.steps), None)
-        return self.spelled(reader.type(written))
+        return self.spelled(lowering.type(written))
 
     def latest(self, node: Node) -> Node:
         """For a variable that is declared several times, the last value above this use of it."""
@@ -147,8 +151,8 @@ class Things:
 
     def qualified(self, node: Node) -> str:
         """A name as its import spells it, such as `web.Router`; a global's own name; or ""."""
-        reader, node = self._reader, bare(node)
-        if isinstance(imported := reader.settled.get(node.id), int):
+        lowering, node = self._lowering, bare(node)
+        if isinstance(imported := lowering.settled.get(node.id), int):
             return self.spelled(imported)
         if callee := callee_of(node):
             return self.qualified(callee)
@@ -157,13 +161,13 @@ class Things:
                 return self.qualified(call.callee)
             owner = call.receiver and self.qualified(call.receiver)
             return f"{owner}.{call.name}" if owner else ""
-        index = reader.value(node, ANY_ROLE)
-        return self.spelled(index if index > 1 else reader.type(node))
+        index = lowering.value(node, ANY_ROLE)
+        return self.spelled(index if index > 1 else lowering.type(node))
 
     def spelled(self, index: int) -> str:
         names: list[str] = []
         while True:
-            op, text, _, *parts = self._reader.table.expressions[index]
+            op, text, _, *parts = self._lowering.table.expressions[index]
             if op in (Op.IMPORT, Op.NAMESPACE, Op.GLOBAL):
                 return ".".join(filter(None, [text, *reversed(names)]))
             if op == Op.MEMBER:
@@ -173,10 +177,10 @@ class Things:
             index = parts[op == Op.IMPLICIT]
 
     def _binding(self, node: Node) -> tuple[Binding | None, Scope]:
-        reader = self._reader
-        if node.type in reader.syntax.names or node.type in _NAMES:
-            return reader.names.lookup(text_of(node), node.start_byte, VALUE)
-        return None, reader.outline.file
+        lowering = self._lowering
+        if node.type in lowering.syntax.names or node.type in _NAMES:
+            return lowering.names.lookup(text_of(node), node.start_byte, VALUE)
+        return None, lowering.outline.file
 
     def _position(self, name: str, binding: Binding, scope: Scope) -> int | None:
         written = scope.parameter_list
@@ -188,9 +192,9 @@ class Things:
     def _parameter(self, name: str, function: Scope, position: int) -> Ref:
         own = self.function(function)
         if function.draft and "provided" in function.draft.settings:
-            return Ref(self._reader.names.context.provider(name, function))
+            return Ref(self._lowering.names.context.provider(name, function))
         draft = function.draft
-        if draft and draft.name == self._reader.syntax.constructor and draft.home.draft:
+        if draft and draft.name == self._lowering.syntax.constructor and draft.home.draft:
             # Its callers name the class.
-            own = Ref(self._reader.declared(draft.home.draft))
+            own = Ref(self._lowering.declared(draft.home.draft))
         return Ref(own.expression, own.site, position, own.path)

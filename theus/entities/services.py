@@ -13,7 +13,7 @@ _KIND = "service"
 
 
 class Service(EntityFact):
-    """One file's word on a service. Refs to files are likeliest first."""
+    """What one file says of a service. Refs to files are likeliest first."""
 
     name: str
     is_override: bool
@@ -35,61 +35,63 @@ class Start(EntityFact):
     files: list[int]
 
 
-def compose(evidence: FactIndex, findings: EntityGraph) -> None:
-    services = sorted(evidence.each(Service), key=_precedence)
+def link(facts: FactIndex, graph: EntityGraph) -> None:
+    services = sorted(facts.each(Service), key=_precedence)
     for file, service in services:
         signature = f"{_KIND} {service.name} {service.origin}".rstrip()
-        findings.declare(file, service.at, _KIND, service.name, signature)
+        graph.declare(file, service.at, _KIND, service.name, signature)
     if services:
-        links = _Links(evidence, findings)
+        links = _Links(facts, graph)
         for found in services:
             links.to_code(found)
-            links.to_surroundings(found)
+            links.to_environment(found)
 
 
 def _precedence(found: Found[Service]) -> tuple[bool, bool, int, int]:
     """The node shows the plainest file that says where the service comes from."""
     path = found.file.path
-    return not found.clue.origin, found.clue.is_override, path.count("/"), len(path)
+    return not found.fact.origin, found.fact.is_override, path.count("/"), len(path)
 
 
 class _Links:
-    def __init__(self, evidence: FactIndex, findings: EntityGraph) -> None:
-        self._findings = findings
+    def __init__(self, facts: FactIndex, graph: EntityGraph) -> None:
+        self._graph = graph
         self._manifests: dict[str, list[str]] = defaultdict(list)
         self._variables: dict[str, list[str]] = defaultdict(list)
         self._starts: dict[str, list[str]] = defaultdict(list)
-        for file, _ in evidence.each(ProjectManifest):
+        for file, _ in facts.each(ProjectManifest):
             self._manifests[f"{posixpath.dirname(file.path)}/"].append(file_id(file.path))
-        for file, clue in evidence.each(DeclaredEntity):
-            if clue.kind == "env":
-                self._variables[file.path].append(clue.name)
-        for file, start in evidence.each(Start):
+        for file, fact in facts.each(DeclaredEntity):
+            if fact.kind == "env":
+                self._variables[file.path].append(fact.name)
+        for file, start in facts.each(Start):
             self._starts[file.path] += filter(None, (file[ref].node for ref in start.files))
 
     def to_code(self, found: Found[Service]) -> None:
         file, service = found
         entity, lines = entity_id(_KIND, service.name), (service.at.line,)
         recipes = [file[ref] for ref in service.recipes if file[ref].node][:1]
-        manifests = self._manifests.get(file[service.folder].thing, [])
+        manifests = self._manifests.get(file[service.folder].location, [])
         for target in [*(recipe.node for recipe in recipes), *manifests]:
-            self._findings.refer(file, entity, target, lines=lines)
+            self._graph.refer(file, entity, target, lines=lines)
         runs = [file[ref].node for ref in service.runs if file[ref].node]
-        runs = runs or [node for each in recipes for node in self._starts.get(each.thing, ())]
+        runs = runs or [node for each in recipes for node in self._starts.get(each.location, ())]
         runs = runs or [file[ref].node for ref in service.usual_entries if file[ref].node][:1]
         # A path in an image is only taken to be the same one in the folder that builds it.
         for target in runs:
-            self._findings.refer(file, entity, target, "call", INFERRED, lines)
+            self._graph.refer(file, entity, target, "call", INFERRED, lines)
 
-    def to_surroundings(self, found: Found[Service]) -> None:
+    def to_environment(self, found: Found[Service]) -> None:
         file, service = found
-        findings, entity = self._findings, entity_id(_KIND, service.name)
+        graph, entity = self._graph, entity_id(_KIND, service.name)
         variables = list(service.variables)
         for target in (file[ref] for ref in service.variable_files if file[ref].node):
-            findings.refer(file, entity, target.node, lines=(service.at.line,))
-            variables += [(name, service.at.line) for name in self._variables.get(target.thing, ())]
+            graph.refer(file, entity, target.node, lines=(service.at.line,))
+            variables += [
+                (name, service.at.line) for name in self._variables.get(target.location, ())
+            ]
         for name, line in variables:
-            findings.refer(file, entity, findings.assume(file, "env", name), lines=(line,))
+            graph.refer(file, entity, graph.assume(file, "env", name), lines=(line,))
         for name, line in service.dependencies:
-            if (other := entity_id(_KIND, name)) in findings.declared:
-                findings.refer(file, entity, other, lines=(line,))
+            if (other := entity_id(_KIND, name)) in graph.declared:
+                graph.refer(file, entity, other, lines=(line,))

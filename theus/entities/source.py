@@ -1,4 +1,4 @@
-"""One file as a framework's readers see it, and the clues that they leave."""
+"""One file as a framework's readers see it, and the entity facts that they record."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from msgspec.msgpack import encode
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from theus.entities.facts import At, Text, sort_name
-from theus.entities.locations import Things
+from theus.entities.facts import At, Text, type_key
+from theus.entities.locations import Locations
 from theus.entities.shapes import Call, bare, call_of, line_of
 from theus.entities.strings import pieces_of
 from theus.extract.grammar import Captures, Settings
@@ -48,18 +48,18 @@ class Source:
         self.path, self.text, self.language = path, text, language
         # Why the file could be read only in part, for `status --skipped`.
         self.problem = ""
-        self._clues: dict[str, list[Struct]] = defaultdict(list)
+        self._facts: dict[str, list[Struct]] = defaultdict(list)
         self._added: set[tuple[type, bytes]] = set()
         self._refs = {Ref(): 0}
 
-    def add(self, clue: Struct) -> None:
-        self._clues[sort_name(type(clue))].append(clue)
+    def add(self, fact: Struct) -> None:
+        self._facts[type_key(type(fact))].append(fact)
 
-    def add_once(self, clue: Struct) -> None:
-        """For a clue that many matches repeat."""
-        if (key := (type(clue), encode(clue))) not in self._added:
+    def add_once(self, fact: Struct) -> None:
+        """For a fact that many matches repeat."""
+        if (key := (type(fact), encode(fact))) not in self._added:
             self._added.add(key)
-            self.add(clue)
+            self.add(fact)
 
     def intern(self, ref: Ref) -> int:
         return self._refs.setdefault(ref, len(self._refs))
@@ -71,18 +71,18 @@ class Source:
         ref = Ref(path="" if path == "." else path, exported=exported)
         return 0 if is_outside else self.intern(ref)
 
-    def clues(self) -> EntityFacts | None:
-        sorts = {name: encode(clues) for name, clues in sorted(self._clues.items())}
-        return EntityFacts(sorts, list(self._refs)) if sorts else None
+    def entity_facts(self) -> EntityFacts | None:
+        by_type = {name: encode(facts) for name, facts in sorted(self._facts.items())}
+        return EntityFacts(by_type, list(self._refs)) if by_type else None
 
 
 class Code(Source):
-    """A file that was parsed. `reader` builds expressions for what no node spells."""
+    """A file that was parsed. `lowering` builds expressions for what no node spells."""
 
-    def __init__(self, text: str, language: str, reader: Lowering, keys: Regions[str]) -> None:
-        super().__init__(reader.path, text, language)
-        self.reader, self.root, self._keys = reader, reader.outline.file.node, keys
-        self.things = Things(reader)
+    def __init__(self, text: str, language: str, lowering: Lowering, keys: Regions[str]) -> None:
+        super().__init__(lowering.path, text, language)
+        self.lowering, self.root, self._keys = lowering, lowering.outline.file.node, keys
+        self.locations = Locations(lowering)
         # The objects to follow through variables, results and arguments, and where each was seen.
         self.tracked: dict[Ref, list[Node]] = {}
         self._pieces: dict[int, list[str | Node | None]] = {}
@@ -100,25 +100,25 @@ class Code(Source):
 
     def ref(self, node: Node | None) -> int:
         """What a name, a chain of members, a call or a function stands for."""
-        return self.intern(self.things.ref(node)) if node else 0
+        return self.intern(self.locations.ref(node)) if node else 0
 
     def track(self, node: Node | None) -> int:
         """As `ref`, for an object that the file may hand on: a router, a client, a parser."""
         if node is None:
             return 0
-        ref = self.things.ref(node)
+        ref = self.locations.ref(node)
         self.tracked.setdefault(ref, []).append(bare(node))
         return self.intern(ref)
 
     def follow(self, ref: Ref, name: Node) -> int:
-        """As `track`, for a thing that `name` declares."""
+        """As `track`, for a location that `name` declares."""
         self.tracked.setdefault(ref, []).append(name)
         return self.intern(ref)
 
     def declared_as(self, written: Node) -> list[int]:
         """Track the fields and the file's variables that are declared with this very type."""
         return [
-            self.follow(Ref(self.reader.declared(draft)), draft.name_node or written)
+            self.follow(Ref(self.lowering.declared(draft)), draft.name_node or written)
             for draft in self._typed.get(written.id, ())
         ]
 
@@ -128,11 +128,11 @@ class Code(Source):
         return replace(at, line=line_of(name[0])) if name else at
 
     def named(self, expression: int) -> int:
-        """A ref to an expression that was built with `reader.table`."""
+        """A ref to an expression that was built with `lowering.table`."""
         return self.intern(Ref(expression))
 
     def declared(self, draft: DraftDeclaration) -> int:
-        return self.named(self.reader.declared(draft))
+        return self.named(self.lowering.declared(draft))
 
     def symbol(self, node: Node) -> int:
         """The innermost symbol around a node; a decorator is inside what it decorates."""
@@ -141,37 +141,37 @@ class Code(Source):
 
     def bases(self, node: Node) -> list[int]:
         """What the class around a node extends or implements."""
-        draft, reader = self._symbols.get(self._keys.at(node.start_byte)), self.reader
+        draft, lowering = self._symbols.get(self._keys.at(node.start_byte)), self.lowering
         written = draft.bases if draft else ()
-        return [self.named(reader.table.name_of(reader.type(base))) for base in written]
+        return [self.named(lowering.table.name_of(lowering.type(base))) for base in written]
 
     def parameter(self, function: Node, position: int) -> int:
         """A parameter of a function that is written or named there."""
-        return self.intern(replace(self.things.ref(function), parameter=position))
+        return self.intern(replace(self.locations.ref(function), parameter=position))
 
     def handler(self, node: Node | None) -> int:
         """The code that is run: a symbol, or else whatever the node's lines refer to."""
         if node is None:
             return 0
-        at, ref = self.at(node), self.things.ref(node)
+        at, ref = self.at(node), self.locations.ref(node)
         named = 0 if ref.site or ref.parameter >= 0 else ref.expression
         return self.intern(Ref(named, inline=(at.source, at.line, at.end_line)))
 
     def callee(self, node: Node) -> Ref | None:
         """The function that a call calls."""
         call = call_of(node)
-        if call and call.receiver and (not call.callee or self.reader.syntax.extension_methods):
-            owner = self.reader.value(call.receiver)
-            return Ref(self.reader.table.member(owner, call.name, CALLED))
-        return self.things.ref(call.callee) if call and call.callee else None
+        if call and call.receiver and (not call.callee or self.lowering.syntax.extension_methods):
+            owner = self.lowering.value(call.receiver)
+            return Ref(self.lowering.table.member(owner, call.name, CALLED))
+        return self.locations.ref(call.callee) if call and call.callee else None
 
     def qualified(self, node: Node | None) -> str:
         """A name, or what a call calls, as its import spells it: `web.Router`. Else ""."""
-        return self.things.qualified(node) if node else ""
+        return self.locations.qualified(node) if node else ""
 
     def value(self, node: Node | None) -> Node | None:
         """The node, or what it is set to if it is a variable of this file that is set once."""
-        return node and bare(self.things.value(bare(node)) or node)
+        return node and bare(self.locations.value(bare(node)) or node)
 
     def string(self, node: Node | None) -> Text:
         """A string, with a ref in place of each piece that this file does not spell."""
@@ -186,21 +186,21 @@ class Code(Source):
         if node is None:
             return []
         if (pieces := self._pieces.get(node.id)) is None:
-            pieces = self._pieces[node.id] = pieces_of(node, self.things.value)
+            pieces = self._pieces[node.id] = pieces_of(node, self.locations.value)
         return pieces
 
     def _constant(self, node: Node | None) -> int:
-        ref = self.things.ref(node) if node else None
+        ref = self.locations.ref(node) if node else None
         return self.intern(ref) if ref and not ref.site and ref.parameter < 0 else 0
 
     @cached_property
     def _typed(self) -> dict[int, list[DraftDeclaration]]:
         typed = defaultdict(list)
-        for draft in self.reader.binder.drafts:
+        for draft in self.lowering.binder.drafts:
             if draft.origins and (written := draft.origins[0].type):
                 typed[written.id].append(draft)
         return typed
 
     @cached_property
     def _symbols(self) -> dict[str, DraftDeclaration]:
-        return {draft.key: draft for draft in self.reader.binder.drafts if draft.key}
+        return {draft.key: draft for draft in self.lowering.binder.drafts if draft.key}

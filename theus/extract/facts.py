@@ -22,13 +22,13 @@ if TYPE_CHECKING:
 
 
 class Inspector(Protocol):
-    """Looks for clues to entities in one file."""
+    """Looks for entity facts in one file."""
 
     def code(self, reader: "Lowering", keys: "Regions[str]", own: "list[Declaration]") -> None:
         """Called first, if the file is parsed."""
 
     def finish(self, packages: list[str] | None) -> tuple[EntityFacts | None, str]:
-        """The clues, and why some may be missing. A manifest has the `packages` it asks for."""
+        """The facts, and why some may be missing. A manifest has the `packages` it asks for."""
 
 
 def extract(
@@ -60,8 +60,8 @@ def extract(
         packages = [package for package, _ in asked]
         bodies.entities += [EntityUse("imports", "package", name, "", line) for name, line in asked]
     if inspector:
-        bodies.clues, problem = inspector.finish(packages)
+        bodies.entity_facts, problem = inspector.finish(packages)
         facts.problem = facts.problem or (problem and f"parsed in part: {problem}")
-    if facts.declarations or bodies.entities or bodies.clues:
+    if facts.declarations or bodies.entities or bodies.entity_facts:
         facts.bodies = encode(bodies)
     return facts

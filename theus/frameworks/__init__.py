@@ -1,5 +1,5 @@
 """One folder a framework or file format: when it applies, a query, and a few readers.
 
-`inspection`, `gates` and `spec` run them, and name none. Each other module here is what several
+`inspection`, `prefilter` and `spec` run them, and name none. Each other module here is what several
 frameworks of one language share.
 """

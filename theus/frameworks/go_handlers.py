@@ -49,16 +49,16 @@ def handler_of(file: Code, node: Node | None) -> int:
 
 def serving(file: Code, node: Node) -> tuple[int, ...]:
     """The `ServeHTTP` of a handler that is a value."""
-    reader = file.reader
-    return (file.named(reader.table.member(reader.value(node), "ServeHTTP", CALLED)),)
+    lowering = file.lowering
+    return (file.named(lowering.table.member(lowering.value(node), "ServeHTTP", CALLED)),)
 
 
 def receiver_of(file: Code, node: Node | None, *embedded: str) -> int:
     """A router, or a struct that embeds one under one of these names."""
-    ref, reader = file.track(node), file.reader
+    ref, lowering = file.track(node), file.lowering
     if node and node.type == "identifier" and call_of(file.value(node)) is None:
         for name in embedded:
-            file.add(Flow(file.named(reader.table.member(reader.value(node), name)), ref))
+            file.add(Flow(file.named(lowering.table.member(lowering.value(node), name)), ref))
     return ref
 
 
@@ -82,8 +82,8 @@ def holders_of(file: Code, written: Node) -> list[int]:
     body = function and part(function, "body")
     if declaration.type != "parameter_declaration" or body is None:
         return []
-    scope = file.reader.scope_at(body.start_byte).function_around(body)
-    own = file.things.function(scope)
+    scope = file.lowering.scope_at(body.start_byte).function_around(body)
+    own = file.locations.function(scope)
     return [
         file.follow(replace(own, parameter=position), parameter.pattern)
         for position, parameter in enumerate(scope.parameters)
@@ -93,11 +93,11 @@ def holders_of(file: Code, written: Node) -> list[int]:
 
 def follow_result(file: Code, written: Node) -> None:
     """A function with this result hands back its own router, even inside middleware."""
-    scope = file.reader.scope_at(written.start_byte)
+    scope = file.lowering.scope_at(written.start_byte)
     for returned, _ in scope.returns:
-        result = file.intern(file.things.function(scope))
+        result = file.intern(file.locations.function(scope))
         for node, stripped in wrapped(file, returned):
-            if not stripped and not file.things.is_parameter(node):
+            if not stripped and not file.locations.is_parameter(node):
                 file.add(Flow(file.track(node), result))
 
 

@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from theus.entities.facts import ProjectManifest
-from theus.frameworks.prefilter import Opening, Prefilter
+from theus.frameworks.prefilter import Candidate, Prefilter
 from theus.frameworks.spec import Framework
 from theus.languages.spec import Language
 from theus.model.entity_facts import EntityFacts
@@ -50,27 +50,27 @@ def frameworks() -> tuple[Framework, ...]:
 class Inspection:
     def __init__(self, path: str, text: str, language: Language | None) -> None:
         self._path, self._text, self._language = path, text, language.name if language else ""
-        self._applying = _gates(self._language).opened(path, text)
+        self._applying = _prefilter(self._language).candidates(path, text)
         self._file: Source | None = None
 
-    def code(self, reader: Lowering, keys: Regions[str], own: list[Declaration]) -> None:
+    def code(self, lowering: Lowering, keys: Regions[str], own: list[Declaration]) -> None:
         from theus.entities.constants import fill_literals
 
-        fill_literals(reader, own)
+        fill_literals(lowering, own)
         if not self._applying:
             return
         from theus.entities.flows import note_flows
         from theus.entities.source import Code
 
-        file = self._file = Code(self._text, self._language, reader, keys)
-        has_query = any(opening.framework.query for opening in self._applying)
+        file = self._file = Code(self._text, self._language, lowering, keys)
+        has_query = any(candidate.framework.query for candidate in self._applying)
         if has_query and _is_too_deep(file.root):
             file.problem = f"entities are looked for at most {_MAX_DEPTH} levels deep"
-        for opening in self._applying:
-            readers = _readers(opening.framework.folder)
+        for candidate in self._applying:
+            readers = _readers(candidate.framework.folder)
             with _contained(file):
-                if opening.framework.query:
-                    for name, match in _matches(opening, file):
+                if candidate.framework.query:
+                    for name, match in _matches(candidate, file):
                         getattr(readers, name)(file, match)
                 elif hasattr(readers, "read_code"):
                     readers.read_code(file)
@@ -92,7 +92,7 @@ class Inspection:
                         readers.read(file)
         if packages is not None:
             file.add(ProjectManifest(packages))
-        return file.clues(), file.problem
+        return file.entity_facts(), file.problem
 
 
 @contextmanager
@@ -104,7 +104,7 @@ def _contained(file: Source) -> Iterator[None]:
 
 
 @cache
-def _gates(language: str) -> Prefilter:
+def _prefilter(language: str) -> Prefilter:
     return Prefilter(
         each for each in frameworks() if language in each.languages or not each.languages
     )
@@ -115,16 +115,16 @@ def _readers(folder: str) -> ModuleType:
     return import_module(f"{folder}.readers")
 
 
-def _matches(opening: Opening, file: Code) -> list[tuple[str, Match]]:
+def _matches(candidate: Candidate, file: Code) -> list[tuple[str, Match]]:
     from tree_sitter import QueryCursor
 
     from theus.entities.source import Match
     from theus.extract.grammar import query_of
 
-    framework = opening.framework
-    query = query_of(file.reader.syntax, (_query_file(framework),))
-    source, found = file.reader.source, {}
-    for stretch in _stretches(source, opening) if framework.is_local else [(0, len(source))]:
+    framework = candidate.framework
+    query = query_of(file.lowering.syntax, (_query_file(framework),))
+    source, found = file.lowering.source, {}
+    for stretch in _stretches(source, candidate) if framework.is_local else [(0, len(source))]:
         cursor = QueryCursor(query)
         cursor.set_max_start_depth(_MAX_DEPTH)
         cursor.set_byte_range(*stretch)
@@ -152,13 +152,13 @@ def _query_file(framework: Framework) -> Path:
     return Path(__file__).with_name(framework.folder.rpartition(".")[2]) / (framework.query or "")
 
 
-def _stretches(source: bytes, opening: Opening) -> Iterator[tuple[int, int]]:
+def _stretches(source: bytes, candidate: Candidate) -> Iterator[tuple[int, int]]:
     places = [
         found.span()
-        for pattern in opening.patterns
+        for pattern in candidate.patterns
         for found in re.finditer(pattern.encode(), source)
     ]
-    for word in map(str.encode, opening.words):
+    for word in map(str.encode, candidate.words):
         at = source.find(word)
         while at >= 0:
             places.append((at, at + len(word)))

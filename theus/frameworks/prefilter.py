@@ -11,7 +11,7 @@ from typing import NamedTuple
 from theus.frameworks.spec import Framework
 from theus.text.trigrams import TrigramFilter, fold
 
-_SHORTEST_SIFTED = 3
+_SHORTEST_FILTERED = 3
 # The pass costs as much as this many searches.
 _FEW_WORDS = 10
 # What a pattern without alternatives at its top level must start with.
@@ -21,7 +21,7 @@ _INNERMOST = re.compile(r"\\.|\[[^\]\\]*\]|\([^()\[\\]*\)")
 _compiled = cache(re.compile)
 
 
-class Opening(NamedTuple):
+class Candidate(NamedTuple):
     """A framework that applies, and those of its words and patterns that the text may hold."""
 
     framework: Framework
@@ -31,20 +31,20 @@ class Opening(NamedTuple):
 
 class Prefilter:
     def __init__(self, frameworks: Iterable[Framework]) -> None:
-        self._gates = [
+        self._triggers = [
             (each, frozenset(each.words), [(_head(pattern), pattern) for pattern in each.patterns])
             for each in frameworks
         ]
-        literals = {word for _, words, _ in self._gates for word in words}
-        literals.update(head for _, _, patterns in self._gates for head, _ in patterns)
-        sifted = sorted(word for word in literals if len(word) >= _SHORTEST_SIFTED)
-        self._sieve = TrigramFilter(sifted) if len(sifted) > _FEW_WORDS else None
-        self._unsifted = literals.difference(sifted if self._sieve else ())
+        literals = {word for _, words, _ in self._triggers for word in words}
+        literals.update(head for _, _, patterns in self._triggers for head, _ in patterns)
+        filtered = sorted(word for word in literals if len(word) >= _SHORTEST_FILTERED)
+        self._trigrams = TrigramFilter(filtered) if len(filtered) > _FEW_WORDS else None
+        self._unfiltered = literals.difference(filtered if self._trigrams else ())
 
-    def opened(self, path: str, text: str) -> list[Opening]:
-        likely = self._unsifted.union(self._sieve.passed(fold(text)) if self._sieve else ())
-        openings = []
-        for framework, words, headed in self._gates:
+    def candidates(self, path: str, text: str) -> list[Candidate]:
+        likely = self._unfiltered.union(self._trigrams.passed(fold(text)) if self._trigrams else ())
+        found = []
+        for framework, words, headed in self._triggers:
             if framework.path and not _compiled(framework.path).search(path):
                 continue
             own = list(words & likely)
@@ -54,8 +54,8 @@ class Prefilter:
                 or any(map(text.__contains__, own))
                 or any(_compiled(pattern).search(text) for pattern in patterns)
             ):
-                openings.append(Opening(framework, own, patterns))
-        return openings
+                found.append(Candidate(framework, own, patterns))
+        return found
 
 
 def _head(pattern: str) -> str:

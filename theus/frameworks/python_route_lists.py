@@ -59,7 +59,7 @@ class RouteLists(ABC):
         Entries that were read already are left out.
         """
         root = self.file.root
-        for found in pattern.finditer(self.file.reader.source):
+        for found in pattern.finditer(self.file.lowering.source):
             if found.end(1) in self._entries:
                 continue
             node = root.named_descendant_for_byte_range(*found.span(1))
@@ -130,13 +130,13 @@ class RouteLists(ABC):
         return above[::-1]
 
     def _owner(self, around: Node, call: Call | None) -> int:
-        reader, holder = self.file.reader, None
+        lowering, holder = self.file.lowering, None
         if call and call.name in _ADDERS:
             holder = call.receiver
         elif around.type in ("assignment", "augmented_assignment"):
             holder = around.child_by_field_name("left")
         elif around.type == "return_statement":
-            draft = reader.scope_at(around.start_byte).enclosing(FUNCTION).draft
+            draft = lowering.scope_at(around.start_byte).enclosing(FUNCTION).draft
             return self._declare(around, self.file.declared(draft), "") if draft else 0
         if holder is None or holder.type not in NAMES:
             return 0
@@ -148,7 +148,7 @@ class RouteLists(ABC):
             self._routers.add(ref)
             self.file.add(self.router(holder, ref, name))
             # A function that builds a list may return it.
-            function = self.file.reader.scope_at(holder.start_byte).enclosing(FUNCTION)
+            function = self.file.lowering.scope_at(holder.start_byte).enclosing(FUNCTION)
             for result, _ in function.returns if holder.type in NAMES else ():
                 if re.search(rf"\b{re.escape(text_of(holder))}\b", text_of(result)):
                     self.gather(result)
@@ -157,7 +157,7 @@ class RouteLists(ABC):
     def _holder(self, node: Node) -> tuple[int, str | None]:
         """One ref for all uses of a variable, and its name if a module's; None if imported."""
         file, name = self.file, text_of(node) if node.type == "identifier" else ""
-        scope = file.reader.scope_at(node.start_byte)
+        scope = file.lowering.scope_at(node.start_byte)
         while name not in scope.names and scope.parent:
             scope = scope.parent
         own = [each for each in scope.names.get(name, ()) if not each.transparent]

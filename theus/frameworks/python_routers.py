@@ -26,14 +26,14 @@ class RouterReader:
 
     def make(self, file: Code, call: Call, prefix: Text, namespace: str = "") -> int:
         """A call that makes a router if it calls one of the classes, or a subclass of one."""
-        at, made = file.at(call.node), file.track(call.node)
-        router = Router(at, made, self._framework, prefix, namespace=namespace)
+        at, allocation = file.at(call.node), file.track(call.node)
+        router = Router(at, allocation, self._framework, prefix, namespace=namespace)
         if not self._is_class(file.qualified(call.node)):
             router.conditions = (Condition(file.ref(call.callee), self._framework),)
             # The routes that the class declares on `self` are those of each instance.
-            file.add(Mount(at, self._framework, made, file.ref(call.callee)))
+            file.add(Mount(at, self._framework, allocation, file.ref(call.callee)))
         file.add(router)
-        return made
+        return allocation
 
     def derive(self, file: Code, definition: Node) -> None:
         """A subclass stands in for those of its instances whose making is not seen."""
@@ -50,10 +50,10 @@ class RouterReader:
         if node is None:
             return 0
         if text_of(node) == "self":
-            around = file.reader.scope_at(node.start_byte).enclosing(CLASS)
+            around = file.lowering.scope_at(node.start_byte).enclosing(CLASS)
             return file.declared(around.draft) if around.draft else 0
         ref = file.track(node)
-        if file.things.ref(node).parameter >= 0 and self._is_class(file.qualified(node)):
+        if file.locations.ref(node).parameter >= 0 and self._is_class(file.qualified(node)):
             file.add(Router(file.at(node), ref, self._framework, is_assumed=True))
         return ref
 
@@ -69,7 +69,7 @@ def bases_of(definition: Node) -> list[Node]:
 
 def class_scope(file: Code, definition: Node) -> Scope | None:
     body = definition.child_by_field_name("body") or definition
-    scope: Scope | None = file.reader.scope_at(body.start_byte)
+    scope: Scope | None = file.lowering.scope_at(body.start_byte)
     while scope and scope.node != definition:
         scope = scope.parent
     return scope
@@ -95,10 +95,10 @@ def name_of(node: Node | None) -> str:
 
 def members(file: Code, owner: Node) -> Callable[[str], int]:
     """Refs to the members, inherited ones too, of a class that is named or defined there."""
-    reader = file.reader
+    lowering = file.lowering
     scope = class_scope(file, owner) if owner.type == "class_definition" else None
-    whole = reader.declared(scope.draft) if scope and scope.draft else reader.value(owner)
-    return lambda name: file.named(reader.table.member(whole, name, CALLED | VALUE))
+    whole = lowering.declared(scope.draft) if scope and scope.draft else lowering.value(owner)
+    return lambda name: file.named(lowering.table.member(whole, name, CALLED | VALUE))
 
 
 def view_of(file: Code, node: Node | None) -> tuple[Node | None, bool]:
@@ -133,7 +133,7 @@ def alternatives(file: Code, node: Node | None) -> list[Node]:
     if node is None:
         return []
     if node.type == "identifier":
-        binding, _ = file.reader.names.lookup(text_of(node), node.start_byte, VALUE)
+        binding, _ = file.lowering.names.lookup(text_of(node), node.start_byte, VALUE)
         loops = [o for o in origins_of(binding) if o.via == "element" and not o.steps]
         if above := [o.value for o in loops if o.value and o.value.end_byte < node.start_byte]:
             return items_of(file.value(above[-1]))

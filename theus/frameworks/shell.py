@@ -46,7 +46,7 @@ NPM, MAKE = "npm", "make"
 
 
 def module_places(file: Source, folder: str, module: str, name: str = "") -> list[int]:
-    """Where a Python module may be, or with `name` a thing in it."""
+    """Where a Python module may be, or with `name` a definition in it."""
     path = module.replace(".", "/")
     endings = (".py", "/__init__.py" if name else "/__main__.py")
     return [

@@ -1,7 +1,7 @@
 """The entities that differ between a revision and the work tree.
 
-Invariant: a route's name may come from any file, so the revision's entities are composed as the
-index composes them, from the stored clues with those of the changed files put back.
+Invariant: a route's name may come from any file, so the revision's entities are linked as the
+index links them, from the stored facts with those of the changed files put back.
 """
 
 import sqlite3
@@ -12,7 +12,7 @@ from msgspec import msgpack
 
 from theus.entities.entity_graph import EntityGraph
 from theus.entities.fact_index import FactFile
-from theus.entities.linking import compose
+from theus.entities.linking import link
 from theus.graph.entity_links import STORED_KINDS
 from theus.graph.entity_names import method_of
 from theus.impact.versions import Version
@@ -40,13 +40,13 @@ def entity_changes(
     """`compared` holds each changed file with its old and new version."""
     stored = EntityFactTable(reader.connection).all()
     now = {path: (language, data) for path, language, data in stored}
-    then = _former_testimonies(reader, compared, now, text_of)
+    then = _former_facts(reader, compared, now, text_of)
     if then == now and now.keys().isdisjoint(file.path for file, _, _ in compared):
         return []
-    new_findings = _composed(now)
-    old_findings = new_findings if then == now else _composed(then)
-    old = _Side(old_findings, [version for _, version, _ in compared])
-    new = _Side(new_findings, [version for _, _, version in compared])
+    new_graph = _linked(now)
+    old_graph = new_graph if then == now else _linked(then)
+    old = _Side(old_graph, [version for _, version, _ in compared])
+    new = _Side(new_graph, [version for _, _, version in compared])
 
     def is_coincidence(change: Change) -> bool:
         """Tests that each build an application share names such as `GET /`, and nothing else."""
@@ -60,13 +60,13 @@ def entity_changes(
 class _Side:
     """The entities of one state of the repository."""
 
-    def __init__(self, findings: EntityGraph, versions: Sequence[Version]) -> None:
-        self.entities = findings.declared
+    def __init__(self, graph: EntityGraph, versions: Sequence[Version]) -> None:
+        self.entities = graph.declared
         self.uses: dict[str, list[Edge]] = defaultdict(list)
         self.runs: dict[str, set[str]] = defaultdict(set)
         self.places = Counter(
             edge.target
-            for edges in findings.edges.values()
+            for edges in graph.edges.values()
             for edge in edges
             if edge.type == "defines"
         )
@@ -77,7 +77,7 @@ class _Side:
             for version in versions
         }
         symbols = {version.nodes[0].path: version.nodes[1:] for version in versions}
-        for path, edges in sorted(findings.edges.items()):
+        for path, edges in sorted(graph.edges.items()):
             for edge in edges:
                 if edge.type != "defines":
                     self.uses[edge.target].append(edge)
@@ -137,14 +137,14 @@ def _differences(old: _Side, new: _Side) -> Iterator[Change]:
         yield Change(old.entities[entity], DELETED, former_uses=tuple(old.uses[entity]))
 
 
-def _composed(testimonies: Mapping[str, tuple[str | None, bytes]]) -> EntityGraph:
+def _linked(resolved_facts: Mapping[str, tuple[str | None, bytes]]) -> EntityGraph:
     decode = msgpack.Decoder(ResolvedFacts).decode
-    return compose(
-        FactFile(path, language, decode(data)) for path, (language, data) in testimonies.items()
+    return link(
+        FactFile(path, language, decode(data)) for path, (language, data) in resolved_facts.items()
     )
 
 
-def _former_testimonies(
+def _former_facts(
     reader: Reader,
     compared: Sequence[_Compared],
     now: Mapping[str, tuple[str | None, bytes]],
@@ -162,13 +162,13 @@ def _former_testimonies(
     resolver = Resolver(before)
     for path in sorted(due):
         try:
-            testimony = resolver.resolve(path, before.bodies(path)).testimony
+            resolved_facts = resolver.resolve(path, before.bodies(path)).resolved_facts
         except sqlite3.Error:
             raise
         except Exception:  # noqa: BLE001 - as in an index, such a file has no entities
-            testimony, resolver = b"", Resolver(before)
-        if testimony:
-            then[path] = languages[path], testimony
+            resolved_facts, resolver = b"", Resolver(before)
+        if resolved_facts:
+            then[path] = languages[path], resolved_facts
     return then
 
 

@@ -109,7 +109,12 @@ class _Linker:
         edges = encode_edges(outline_edges(task.path, bodies.outline) + found.edges)
         texts, self._files.texts_read = self._files.texts_read, []
         return Linked(
-            edges, found.entities, found.unresolved, found.lookups, found.testimony, texts=texts
+            edges,
+            found.entities,
+            found.unresolved,
+            found.lookups,
+            found.resolved_facts,
+            texts=texts,
         )
 
     def _forget(self) -> None:

@@ -69,7 +69,7 @@ class Linked(Struct, array_like=True, gc=False):
     entities: list[Node]
     unresolved: dict[str, int]
     lookups: bytes
-    testimony: bytes = b""
+    resolved_facts: bytes = b""
     failure: str = ""
     # SQLite's code, if the cache is at fault and not the file.
     store_error: int = 0

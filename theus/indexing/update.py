@@ -171,7 +171,7 @@ class Update:
         for path, result in zip(paths, results, strict=True):
             block, linked = self._blocks[path], self._linked(path, result)
             self._graph.set_edges(block, linked.edges, linked.entities)
-            self._entities.record(path, linked.testimony)
+            self._entities.record(path, linked.resolved_facts)
             self._facts.record_resolution(
                 block, path, linked.lookups, linked.unresolved, linked.failure
             )

@@ -117,7 +117,7 @@ class Bodies(Struct, array_like=True):
     references: list[Reference]
     imports: list[Import]
     entities: list[EntityUse]
-    clues: EntityFacts | None = None
+    entity_facts: EntityFacts | None = None
 
 
 def lookup_key(*parts: str) -> int:

@@ -1,14 +1,14 @@
-"""What one file says about entities, before the files are put together.
+"""What one file says about entities, before the files are linked.
 
-Invariant: a clue names things by their index in its file's `refs`. The resolver turns each `Ref`
-into a `Target` and leaves the clues as they are, so it knows no sort of clue.
+Invariant: a fact names what it is about by an index into its file's `refs`. The resolver turns
+each `Ref` into a `Target` and leaves the facts as they are, so it knows no fact type.
 """
 
 from msgspec import Struct
 
 
 class Ref(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """Something that a clue is about. Index 0 of each file is the empty one."""
+    """Something that a fact is about. Index 0 of each file is the empty one."""
 
     expression: int = 0
     # The bytes of a value that is made on the spot. `expression` is then what is called.
@@ -33,13 +33,13 @@ class Reach(Struct, array_like=True, gc=False):
 
 
 class Target(Struct, array_like=True, omit_defaults=True):
-    # The same text in each file that means the same thing, or "".
-    thing: str = ""
+    # Its abstract location, spelled alike in every file, or "".
+    location: str = ""
     # Its node's id, if it has one.
     node: str = ""
     # The short string that it is a constant for.
     literal: str | None = None
-    # Things whose value it holds.
+    # Locations whose value it holds.
     sources: tuple[str, ...] = ()
     # For inline code: the id of the node around it, its lines, and what it refers to.
     inline: tuple[str, int, int] | None = None
@@ -49,13 +49,13 @@ class Target(Struct, array_like=True, omit_defaults=True):
 
 
 class EntityFacts(Struct, array_like=True):
-    # An encoded list for each sort of clue, by the name of its class.
-    sorts: dict[str, bytes]
+    # An encoded list for each fact type, by the name of its class.
+    by_type: dict[str, bytes]
     refs: list[Ref]
 
 
 class ResolvedFacts(Struct, array_like=True):
-    """A file's clues, with a target for each of their refs."""
+    """A file's entity facts, with a target for each of their refs."""
 
-    sorts: dict[str, bytes]
+    by_type: dict[str, bytes]
     targets: list[Target]

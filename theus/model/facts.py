@@ -48,5 +48,5 @@ class Resolution(Struct, array_like=True, gc=False):
     unresolved: dict[str, int]
     # Little-endian u64 hashes of each question asked about other files, misses too.
     lookups: bytes
-    # The encoded `Testimony`, if the file has clues.
-    testimony: bytes
+    # The encoded `ResolvedFacts`, if the file has entity facts.
+    resolved_facts: bytes

@@ -12,7 +12,7 @@ from theus.resolve.edges import Edges
 from theus.resolve.evaluator import Evaluator
 from theus.resolve.relations import Relations
 from theus.resolve.repository import Repository
-from theus.resolve.targets import testify
+from theus.resolve.targets import resolve_facts
 from theus.resolve.uses import Uses
 
 _DECODER = Decoder(Bodies)
@@ -41,7 +41,7 @@ class Resolver:
                 Uses(evaluator, unit, edges, unresolved).link(decoded)
                 Relations(evaluator, unit, edges).link()
             found, entities = edges.finish()
-            testimony = testify(evaluator, path, decoded.clues, found)
+            resolved_facts = resolve_facts(evaluator, path, decoded.entity_facts, found)
         finally:
             if unit:
                 del unit.expressions[unit.declared :]
@@ -53,4 +53,4 @@ class Resolver:
         if sys.byteorder == "big":
             lookups.byteswap()
         counts = dict(sorted(unresolved.items()))
-        return Resolution(found, entities, counts, lookups.tobytes(), testimony)
+        return Resolution(found, entities, counts, lookups.tobytes(), resolved_facts)

@@ -1,4 +1,4 @@
-"""Say what each thing that a file's clues mention is, in terms that all files share."""
+"""Resolve the refs of a file's entity facts to abstract locations that all files share."""
 
 from contextlib import suppress
 from functools import cached_property
@@ -20,12 +20,14 @@ from theus.resolve.values import Function, ImportedModule, Value
 _MAX_HOPS = 4
 
 
-def testify(evaluator: Evaluator, path: str, clues: EntityFacts | None, edges: list[Edge]) -> bytes:
+def resolve_facts(
+    evaluator: Evaluator, path: str, facts: EntityFacts | None, edges: list[Edge]
+) -> bytes:
     """`edges` are the file's own, which code without a symbol takes its share of."""
-    if clues is None:
+    if facts is None:
         return b""
     return encode(
-        ResolvedFacts(clues.sorts, list(map(_Targets(evaluator, path, edges).of, clues.refs)))
+        ResolvedFacts(facts.by_type, list(map(_Targets(evaluator, path, edges).of, facts.refs)))
     )
 
 
@@ -43,12 +45,12 @@ class _Targets:
             with suppress(TooDeepError):
                 target = self._evaluated(self._unit, ref.expression)
         if ref.site:
-            sources = (target.thing, *target.sources) if target.thing else ()
+            sources = (target.location, *target.sources) if target.location else ()
             target = Target(f"{self._path}@{ref.site[0]}-{ref.site[1]}", sources=sources)
         if ref.parameter >= 0:
             # A call through an interface or a base hands its arguments to this method too.
             bases = tuple(f"{base}#{ref.parameter}" for base in self._bases.get(target.node, ()))
-            return Target(target.thing and f"{target.thing}#{ref.parameter}", bases=bases)
+            return Target(target.location and f"{target.location}#{ref.parameter}", bases=bases)
         if ref.inline and not target.node:
             key, first, last = ref.inline
             around = symbol_id(self._path, key) if key else file_id(self._path)
@@ -57,7 +59,7 @@ class _Targets:
 
     @cached_property
     def _bases(self) -> dict[str, list[str]]:
-        """The things that each of the file's methods overrides."""
+        """The locations that each of the file's methods overrides."""
         bases: dict[str, list[str]] = {}
         for edge in self._edges:
             if edge.kind == "override":
@@ -75,7 +77,7 @@ class _Targets:
                 )
                 if (definition := self._definition(found)) and definition.key:
                     sources = self._sources(definition)
-                    return Target(_thing(definition), node_id(definition), sources=sources)
+                    return Target(_location(definition), node_id(definition), sources=sources)
         return None
 
     def _place(self, path: str) -> Target:
@@ -91,13 +93,13 @@ class _Targets:
             file = self._file(found)
             return Target(file, file_id(file)) if file else Target()
         node = node_id(definition) if definition.key else ""
-        thing, sources = _thing(definition), self._sources(definition)
+        location, sources = _location(definition), self._sources(definition)
         if definition.kind == "field" and isinstance(found, Function) and found.instance:
             heir, holder = found.instance.of, definition.parent
             if holder >= 0 and heir is not definition.unit.definitions[holder]:
                 # Each subclass has its own value in a field that it inherits.
-                thing, sources = f"{thing}@{_thing(heir)}", (thing, *sources)
-        return Target(thing, node, definition.literal, sources)
+                location, sources = f"{location}@{_location(heir)}", (location, *sources)
+        return Target(location, node, definition.literal, sources)
 
     def _file(self, found: Value | None) -> str | None:
         """The file that a module is, past those that only hand on another."""
@@ -117,7 +119,7 @@ class _Targets:
         return found.found[0][0]
 
     def _sources(self, start: Definition) -> tuple[str, ...]:
-        """What a variable was set from, or a function hands on, in files that have no clues."""
+        """What a variable was set from, or a function hands on, in files that have no facts."""
         sources: list[str] = []
         definition: Definition | None = start
         while definition and definition.kind not in CLASS_KINDS and len(sources) < _MAX_HOPS:
@@ -126,7 +128,7 @@ class _Targets:
                 index = unit.expressions[index][3]
             found = self._evaluator.declared_name(unit, index)
             if definition := self._definition(found):
-                sources.append(_thing(definition))
+                sources.append(_location(definition))
             elif file := self._file(found):
                 sources.append(file)
         return tuple(sources)
@@ -148,7 +150,7 @@ class _Targets:
         )
 
 
-def _thing(definition: Definition) -> str:
+def _location(definition: Definition) -> str:
     unit = definition.unit
     if definition.key:
         return f"{unit.path}::{definition.key}"

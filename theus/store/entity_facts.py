@@ -1,4 +1,4 @@
-"""Each file's clues to entities, and what each topic last made of them."""
+"""Each file's resolved entity facts, and what each pass last made of them."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -19,57 +19,61 @@ class EntityFactTable:
         """
         query = (
             "SELECT data, language IS (SELECT language FROM files WHERE path = ?1)"
-            " FROM testimonies WHERE path = ?1"
+            " FROM resolved_facts WHERE path = ?1"
         )
         row = self._execute(query, (path,)).fetchone()
         former, is_same_language = (unpack(row[0]), row[1]) if row else (b"", True)
         if former == data and is_same_language:
             return None
         if data:
-            query = "REPLACE INTO testimonies SELECT path, language, ? FROM files WHERE path = ?"
+            query = "REPLACE INTO resolved_facts SELECT path, language, ? FROM files WHERE path = ?"
             self._execute(query, (pack(data), path))
         else:
-            self._execute("DELETE FROM testimonies WHERE path = ?", (path,))
+            self._execute("DELETE FROM resolved_facts WHERE path = ?", (path,))
         return former
 
     def all(self) -> Iterator[tuple[str, str | None, bytes]]:
-        """Each file's path, language and testimony."""
-        rows = self._execute("SELECT path, language, data FROM testimonies")
+        """Each file's path, language and resolved facts."""
+        rows = self._execute("SELECT path, language, data FROM resolved_facts")
         return ((path, language, unpack(data)) for path, language, data in rows)
 
-    def shares_of(self, path: str) -> list[bytes]:
-        rows = self._execute("SELECT data FROM shares WHERE path = ? ORDER BY topic", (path,))
+    def contributions_of(self, path: str) -> list[bytes]:
+        rows = self._execute("SELECT data FROM contributions WHERE path = ? ORDER BY pass", (path,))
         return [unpack(data) for (data,) in rows]
 
-    def set_shares(self, topic: str, shares: dict[str, bytes]) -> set[str]:
-        """Returns the paths whose share changed."""
-        old = dict(self._execute("SELECT path, data FROM shares WHERE topic = ?", (topic,)))
-        packed = ((path, pack(data)) for path, data in shares.items())
+    def set_contributions(self, pass_name: str, contributions: dict[str, bytes]) -> set[str]:
+        """Returns the paths whose contribution changed."""
+        old = dict(
+            self._execute("SELECT path, data FROM contributions WHERE pass = ?", (pass_name,))
+        )
+        packed = ((path, pack(data)) for path, data in contributions.items())
         new = {path: data for path, data in packed if old.pop(path, None) != data}
         self._execute_many(
-            "DELETE FROM shares WHERE path = ? AND topic = ?", ((path, topic) for path in old)
+            "DELETE FROM contributions WHERE path = ? AND pass = ?",
+            ((path, pass_name) for path in old),
         )
         self._execute_many(
-            "REPLACE INTO shares VALUES (?, ?, ?)", ((path, topic, new[path]) for path in new)
+            "REPLACE INTO contributions VALUES (?, ?, ?)",
+            ((path, pass_name, new[path]) for path in new),
         )
         return old.keys() | new.keys()
 
     def consulted(self) -> dict[str, list[str]]:
-        """What each topic's findings rest on."""
-        rows = self._execute("SELECT topic, consulted FROM topics")
-        return {topic: msgpack.decode(unpack(data), type=list[str]) for topic, data in rows}
+        """What each pass's result depends on."""
+        rows = self._execute("SELECT name, consulted FROM passes")
+        return {pass_name: msgpack.decode(unpack(data), type=list[str]) for pass_name, data in rows}
 
     def set_outcome(
         self,
-        topic: str,
+        pass_name: str,
         consulted: set[str],
         failures: list[str],
         losses: Iterable[tuple[str, str]],
     ) -> None:
         """`losses` are paths, each with what a limit cost it."""
         data = pack(msgpack.encode(sorted(consulted)))
-        self._execute("REPLACE INTO topics VALUES (?, ?)", (topic, data))
-        self._execute("DELETE FROM compose_problems WHERE topic = ?", (topic,))
-        rows = [(topic, "./", reason, True) for reason in failures]
-        rows += [(topic, path, reason, False) for path, reason in sorted(losses)]
-        self._execute_many("INSERT INTO compose_problems VALUES (?, ?, ?, ?)", rows)
+        self._execute("REPLACE INTO passes VALUES (?, ?)", (pass_name, data))
+        self._execute("DELETE FROM pass_problems WHERE pass = ?", (pass_name,))
+        rows = [(pass_name, "./", reason, True) for reason in failures]
+        rows += [(pass_name, path, reason, False) for path, reason in sorted(losses)]
+        self._execute_many("INSERT INTO pass_problems VALUES (?, ?, ?, ?)", rows)

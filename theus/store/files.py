@@ -57,7 +57,7 @@ class FileTable:
         rows = self._connection.execute(
             "SELECT path, reason, failed FROM files WHERE reason != ''"
             " UNION ALL SELECT path, reason, 1 FROM resolve_failures"
-            " UNION ALL SELECT DISTINCT path, reason, failed FROM compose_problems"
+            " UNION ALL SELECT DISTINCT path, reason, failed FROM pass_problems"
         )
         found = [(Skipped(path, reason), failed) for path, reason, failed in rows]
         return [entry for entry, _ in found], [entry for entry, failed in found if failed]

@@ -65,12 +65,12 @@ CREATE TABLE resolve_failures (
     retry INTEGER NOT NULL
 );
 
--- What a file says about entities, and its share of what each topic made of all files' clues.
-CREATE TABLE testimonies (path TEXT PRIMARY KEY, language TEXT, data BLOB NOT NULL);
-CREATE TABLE shares (path TEXT, topic TEXT, data BLOB NOT NULL, PRIMARY KEY (path, topic));
-CREATE TABLE topics (topic TEXT PRIMARY KEY, consulted BLOB NOT NULL);
-CREATE TABLE compose_problems (
-    topic TEXT NOT NULL, path TEXT NOT NULL, reason TEXT NOT NULL, failed INTEGER NOT NULL
+-- What a file says about entities, and what each linking pass contributed to it.
+CREATE TABLE resolved_facts (path TEXT PRIMARY KEY, language TEXT, data BLOB NOT NULL);
+CREATE TABLE contributions (path TEXT, pass TEXT, data BLOB NOT NULL, PRIMARY KEY (path, pass));
+CREATE TABLE passes (name TEXT PRIMARY KEY, consulted BLOB NOT NULL);
+CREATE TABLE pass_problems (
+    pass TEXT NOT NULL, path TEXT NOT NULL, reason TEXT NOT NULL, failed INTEGER NOT NULL
 );
 
 -- What a document cites, and the labels that this is looked up by, one a line.
@@ -100,9 +100,9 @@ PACKED_COLUMNS = (
     ("edge_lines", "lines"),
     ("declarations", "data"),
     ("bodies", "data"),
-    ("testimonies", "data"),
-    ("shares", "data"),
-    ("topics", "consulted"),
+    ("resolved_facts", "data"),
+    ("contributions", "data"),
+    ("passes", "consulted"),
     ("citations", "data"),
     ("note_files", "records"),
     ("prints", "data"),

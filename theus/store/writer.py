@@ -21,7 +21,7 @@ from theus.text.documents import Documents, describe_each
 # The origin of a piece that merges those of several blocks.
 _MERGED = 0
 # Added to a block's number, these are the origins of what is worked out for it apart.
-FINDINGS, MENTIONS = 1 << 48, 2 << 48
+ENTITIES, MENTIONS = 1 << 48, 2 << 48
 # How many groups or entities are settled at once. Each is a parameter of one statement.
 _BATCH = 900
 

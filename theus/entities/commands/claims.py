@@ -29,20 +29,20 @@ class Claim(NamedTuple):
     code: list[tuple[FactFile, int]]
 
 
-def settle(findings: EntityGraph, claims: list[Claim]) -> list[str]:
+def settle(graph: EntityGraph, claims: list[Claim]) -> list[str]:
     """Declares the claims, and returns the entity of each."""
     owners: dict[str, dict[str, tuple[bool, int]]] = defaultdict(dict)
     for claim in claims:
-        rivals = owners[findings.identity(claim.file, _KIND, claim.name)]
+        rivals = owners[graph.identity(claim.file, _KIND, claim.name)]
         rivals.setdefault(claim.owner, (claim.file.is_test, claim.rank))
     keepers = {identity: _foremost(rivals) for identity, rivals in owners.items()}
     entities = []
     for file, at, owner, _, name, typed, doc, code in claims:
-        keeps = owner in (name, keepers[findings.identity(file, _KIND, name)])
+        keeps = owner in (name, keepers[graph.identity(file, _KIND, name)])
         key = name if keeps else f"{owner} {name}"
-        entities.append(findings.declare(file, at, _KIND, key, f"{_KIND} {typed}", doc, name))
-        for witness, ref in code:
-            findings.serve(witness, entities[-1], ref)
+        entities.append(graph.declare(file, at, _KIND, key, f"{_KIND} {typed}", doc, name))
+        for home, ref in code:
+            graph.serve(home, entities[-1], ref)
     return entities
 
 

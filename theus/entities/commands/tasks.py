@@ -13,16 +13,16 @@ _MAX_PATTERNS = 2000
 
 
 class Tasks:
-    def __init__(self, evidence: FactIndex) -> None:
-        self._evidence, self._all = evidence, evidence.each(Task)
+    def __init__(self, facts: FactIndex) -> None:
+        self._facts, self._all = facts, facts.each(Task)
         # The folder that each file's tasks are run in.
         self._homes = {file.path: posixpath.dirname(file.path) for file, _ in self._all}
         includers: dict[str, set[str]] = defaultdict(set)
-        for file, clue in evidence.each(TaskFiles)[:_MAX_PATTERNS]:
-            for path in _matching(self._homes, clue.pattern):
+        for file, fact in facts.each(TaskFiles)[:_MAX_PATTERNS]:
+            for path in _matching(self._homes, fact.pattern):
                 includers[path].add(posixpath.dirname(file.path))
-        for file, _ in evidence.each(TaskFiles)[_MAX_PATTERNS:]:
-            evidence.lose(file, f"at most {_MAX_PATTERNS} includes of tasks are followed")
+        for file, _ in facts.each(TaskFiles)[_MAX_PATTERNS:]:
+            facts.lose(file, f"at most {_MAX_PATTERNS} includes of tasks are followed")
         self._includers = {path: sorted(folders) for path, folders in includers.items()}
         for path, folders in self._includers.items():
             if self._homes[path] not in folders:
@@ -32,14 +32,14 @@ class Tasks:
         claims = []
         for file, task in self._all:
             home = self._homes[file.path]
-            is_main = home == self._evidence.scope(file.path)
+            is_main = home == self._facts.scope(file.path)
             owner = task.runner if is_main else f"{task.runner} {task.folder_flag} {home or '.'}"
             rank, typed = OF_TOOL if is_main else OF_SUBFOLDER, f"{owner} {task.name}"
             code = [(file, ref) for ref in task.files]
             claims.append(Claim(file, task.at, owner, rank, task.name, typed, task.doc, code))
         return claims
 
-    def link(self, findings: EntityGraph, entities: list[str]) -> None:
+    def link(self, graph: EntityGraph, entities: list[str]) -> None:
         """`entities` are those of `claims`."""
         tasks = list(zip(self._all, entities, strict=True))
         known: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
@@ -51,9 +51,9 @@ class Tasks:
                 folder = posixpath.normpath(posixpath.join(self._homes[file.path], folder))
                 there = known.get((tool, folder), {})
                 for name in _matching(there, pattern):
-                    findings.refer(file, entity, there[name], "call", lines=(task.at.line,))
+                    graph.refer(file, entity, there[name], "call", lines=(task.at.line,))
             for needed in filter(None, (file[ref].node for ref in task.needs)):
-                findings.refer(file, entity, needed, lines=(task.at.line,))
+                graph.refer(file, entity, needed, lines=(task.at.line,))
 
 
 def _matching(names: dict[str, str], pattern: str) -> list[str]:

@@ -22,21 +22,21 @@ class Place(NamedTuple):
 
 
 class Trees:
-    """A command is its position among the `Command` clues."""
+    """A command is its position among the `Command` facts."""
 
-    def __init__(self, evidence: FactIndex) -> None:
-        self._evidence, self.commands = evidence, evidence.each(Command)
+    def __init__(self, facts: FactIndex) -> None:
+        self._facts, self.commands = facts, facts.each(Command)
         self.details: dict[int, list[Found[Detail]]] = defaultdict(list)
         self._parents: dict[int, list[tuple[int, str, str]]] = defaultdict(list)
         # The programs that are their only command, and that command.
         self.collapsed: dict[int, int] = {}
         self._known: dict[int, list[Place]] = {}
-        for found in evidence.each(Detail):
-            for command in self._held(found.file, found.clue.command, found.clue.framework):
+        for found in facts.each(Detail):
+            for command in self._points_to(found.file, found.fact.command, found.fact.framework):
                 self.details[command].append(found)
-        for file, attach in evidence.each(Attach):
-            for parent in self._held(file, attach.parent, attach.framework):
-                for child in self._held(file, attach.child, attach.framework):
+        for file, attach in facts.each(Attach):
+            for parent in self._points_to(file, attach.parent, attach.framework):
+                for child in self._points_to(file, attach.child, attach.framework):
                     if child != parent:
                         self._parents[child].append((parent, file.text(attach.name), attach.doc))
         self._collapse()
@@ -47,14 +47,14 @@ class Trees:
             for parent, _, _ in parents:
                 children[parent].append(child)
         for parent, (only, *others) in children.items():
-            is_bare = self.commands[parent].clue.collapses and parent not in self.details
+            is_bare = self.commands[parent].fact.collapses and parent not in self.details
             if is_bare and self.is_top(parent) and not others and only not in children:
                 self.collapsed[parent] = only
 
     def word(self, command: int) -> str:
         """Its own name, which holds `HOLE` if it is worked out at run time."""
         named = (self.commands[command], *self.details.get(command, ()))
-        return next(filter(None, (file.text(clue.name).strip() for file, clue in named)), "")
+        return next(filter(None, (file.text(fact.name).strip() for file, fact in named)), "")
 
     def program_name(self, command: int) -> str:
         word = self.word(command) or self.word(self.collapsed.get(command, command))
@@ -65,7 +65,7 @@ class Trees:
         return posixpath.basename(folder) or name if name.startswith("__") else name
 
     def is_top(self, command: int) -> bool:
-        return command not in self._parents and not self.commands[command].clue.is_derived
+        return command not in self._parents and not self.commands[command].fact.is_derived
 
     def places(self, command: int, depth: int = 0) -> list[Place]:
         if command in self._known or depth > _MAX_DEPTH:
@@ -78,15 +78,15 @@ class Trees:
             for outer in self.places(parent, depth + 1):
                 words = (*outer.words, word) if word else outer.words
                 found.append(Place(outer.root, words, not word, doc))
-        clue = self.commands[command].clue
-        if not found and not clue.is_derived:
-            found = [Place(command, (own,) if clue.is_part and own else ())]
+        fact = self.commands[command].fact
+        if not found and not fact.is_derived:
+            found = [Place(command, (own,) if fact.is_part and own else ())]
         if len(found := list(dict.fromkeys(found))) > _MAX_PLACES:
             what = f"a command is listed under at most {_MAX_PLACES} groups"
-            self._evidence.lose(self.commands[command].file, what)
+            self._facts.lose(self.commands[command].file, what)
         self._known[command] = found[:_MAX_PLACES]
         return self._known[command]
 
-    def _held(self, file: FactFile, ref: int, framework: str) -> list[int]:
-        held = self._evidence.held(Command, file[ref])
-        return [each for each in held if self.commands[each].clue.framework == framework]
+    def _points_to(self, file: FactFile, ref: int, framework: str) -> list[int]:
+        sites = self._facts.points_to(Command, file[ref])
+        return [each for each in sites if self.commands[each].fact.framework == framework]

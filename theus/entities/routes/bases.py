@@ -34,26 +34,24 @@ _Setting = TypeVar("_Setting", bound=Setting)
 
 
 class Bases:
-    def __init__(self, evidence: FactIndex) -> None:
-        self._evidence = evidence
+    def __init__(self, facts: FactIndex) -> None:
+        self._facts = facts
         # Of those that are as near as each other, one that has a prefix wins.
-        self._bases = self._grouped(
-            sorted(evidence.each(BasePath), key=lambda b: not b.clue.prefix)
-        )
-        self._versionings = self._grouped(evidence.each(Versioning))
+        self._bases = self._grouped(sorted(facts.each(BasePath), key=lambda b: not b.fact.prefix))
+        self._versionings = self._grouped(facts.each(Versioning))
 
     def before(self, file: FactFile, route: Route, path: str) -> list[str]:
         """The path as it is served, once for each version."""
         if not self._bases and not self._versionings:
             return [path]
-        key, prefix, versions = (route.framework, self._evidence.scope(file.path)), "", [""]
+        key, prefix, versions = (route.framework, self._facts.scope(file.path)), "", [""]
         if base := _nearest(file, self._bases.get(key, [])):
-            exempt = (joined(base.file.text(each)) for each in base.clue.exempt)
+            exempt = (joined(base.file.text(each)) for each in base.fact.exempt)
             if not any(_covers(each, path) for each in exempt):
-                prefix = base.file.text(base.clue.prefix)
+                prefix = base.file.text(base.fact.prefix)
         if found := _nearest(file, self._versionings.get(key, [])):
-            given = route.versions or found.clue.usual
-            versions = [each and found.clue.mark + each for each in given] or versions
+            given = route.versions or found.fact.usual
+            versions = [each and found.fact.mark + each for each in given] or versions
         return [joined(prefix, version, path.removeprefix("/")) for version in versions]
 
     def _grouped(
@@ -61,7 +59,7 @@ class Bases:
     ) -> dict[tuple[str, str], list[Found[_Setting]]]:
         groups = defaultdict(list)
         for found in settings:
-            groups[found.clue.framework, self._evidence.scope(found.file.path)].append(found)
+            groups[found.fact.framework, self._facts.scope(found.file.path)].append(found)
         return dict(groups)
 
 

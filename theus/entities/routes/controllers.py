@@ -39,50 +39,50 @@ class Controller(EntityFact):
     ignores_case: bool = False
 
 
-def routes(evidence: FactIndex) -> Iterator[Found[Route]]:
-    classes = {found.file[found.clue.ref].thing: found for found in evidence.each(Controller)}
+def routes(facts: FactIndex) -> Iterator[Found[Route]]:
+    classes = {found.file[found.fact.ref].location: found for found in facts.each(Controller)}
     classes.pop("", None)
     actions: dict[str, list[Found[Action]]] = defaultdict(list)
-    for found in evidence.each(Action):
-        actions[found.file[found.clue.owner].thing].append(found)
-    for thing, (_, controller) in classes.items():
+    for found in facts.each(Action):
+        actions[found.file[found.fact.owner].location].append(found)
+    for location, (_, controller) in classes.items():
         if controller.is_abstract:
             continue
-        names = _lineage(thing, classes)
-        lineage, hidden = [classes[name] for name in names], set[str]()
+        names = _ancestry(location, classes)
+        ancestry, hidden = [classes[name] for name in names], set[str]()
         for name in names:
-            own = [found for found in actions[name] if found.clue.name not in hidden]
-            hidden.update(found.clue.name for found in own)
+            own = [found for found in actions[name] if found.fact.name not in hidden]
+            hidden.update(found.fact.name for found in own)
             for found in own:
-                yield from _served(found, lineage, lineage[: names.index(name)])
+                yield from _served(found, ancestry, ancestry[: names.index(name)])
 
 
-def _lineage(thing: str, classes: dict[str, Found[Controller]]) -> list[str]:
-    lineage = [thing]
-    for each in lineage:
-        file, clue = classes[each]
-        for base in (file[ref].thing for ref in clue.bases):
-            if base in classes and base not in lineage and len(lineage) < _MAX_LINEAGE:
-                lineage.append(base)
-    return lineage
+def _ancestry(location: str, classes: dict[str, Found[Controller]]) -> list[str]:
+    ancestry = [location]
+    for each in ancestry:
+        file, fact = classes[each]
+        for base in (file[ref].location for ref in fact.bases):
+            if base in classes and base not in ancestry and len(ancestry) < _MAX_LINEAGE:
+                ancestry.append(base)
+    return ancestry
 
 
 def _served(
-    found: Found[Action], lineage: list[Found[Controller]], heirs: list[Found[Controller]]
+    found: Found[Action], ancestry: list[Found[Controller]], heirs: list[Found[Controller]]
 ) -> Iterator[Found[Route]]:
     file, action = found
-    prefixes = next(([f.text(p) for p in c.prefixes] for f, c in lineage if c.prefixes), [])
+    prefixes = next(([f.text(p) for p in c.prefixes] for f, c in ancestry if c.prefixes), [])
     if action.path is None and not prefixes:
         return
     own, at, handler = file.text(action.path or ()), action.at, action.handler
-    if heir := next((each for each in heirs if action.name in each.clue.overrides), None):
-        file, (at, handler) = heir.file, heir.clue.overrides[action.name]
-    tokens = {token: text for _, c in reversed(lineage) for token, text in c.tokens.items()}
+    if heir := next((each for each in heirs if action.name in each.fact.overrides), None):
+        file, (at, handler) = heir.file, heir.fact.overrides[action.name]
+    tokens = {token: text for _, c in reversed(ancestry) for token, text in c.tokens.items()}
     for prefix in [""] if action.is_absolute else prefixes or [""]:
         path = joined(prefix, own)
         for token, text in tokens.items():
             path = path.replace(token, text or action.name)
-        controller = lineage[0].clue
+        controller = ancestry[0].fact
         route = Route(at, controller.framework, 0, action.methods, (path,), handler)
         route.is_template, route.ignores_case = True, controller.ignores_case
         yield Found(file, route)

@@ -20,25 +20,25 @@ class Described(EntityFact):
     doc: str
 
 
-def describe(evidence: FactIndex, findings: EntityGraph, served: list[Served]) -> list[Served]:
+def describe(facts: FactIndex, graph: EntityGraph, served: list[Served]) -> list[Served]:
     """Returns the routes that are new."""
-    if not (described := evidence.each(Described)):
+    if not (described := facts.each(Described)):
         return []
     by_shape, added = defaultdict(list), []
     for route in served:
         by_shape[route.method, _shape(route.path)].append(route)
-    for file, clue in described:
+    for file, fact in described:
         # A proxy may take the prefix off before the code sees it.
-        shapes = [_shape(joined(prefix, clue.path)) for prefix in (*clue.prefixes, "", "{?}")]
-        alike = (by_shape.get((method, shape)) for shape in shapes for method in (clue.method, ANY))
-        project = evidence.scope(file.path)
-        same = next(filter(None, (_one(evidence, project, each or []) for each in alike)), None)
+        shapes = [_shape(joined(prefix, fact.path)) for prefix in (*fact.prefixes, "", "{?}")]
+        alike = (by_shape.get((method, shape)) for shape in shapes for method in (fact.method, ANY))
+        project = facts.scope(file.path)
+        same = next(filter(None, (_one(facts, project, each or []) for each in alike)), None)
         if same is None:
-            path = joined(*clue.prefixes[:1], clue.path)
-            entity = findings.declare(file, clue.at, "route", f"{clue.method} {path}", doc=clue.doc)
-            added.append(Served(entity, clue.method, path, file.path, ""))
+            path = joined(*fact.prefixes[:1], fact.path)
+            entity = graph.declare(file, fact.at, "route", f"{fact.method} {path}", doc=fact.doc)
+            added.append(Served(entity, fact.method, path, file.path, ""))
         else:
-            findings.declare_again(file, clue.at, same.entity, clue.doc)
+            graph.declare_again(file, fact.at, same.entity, fact.doc)
     return added
 
 
@@ -46,9 +46,9 @@ def _shape(path: str) -> str:
     return PLACEHOLDER.sub(lambda found: "?" if found[0] == "{?}" else "{}", path).rstrip("/")
 
 
-def _one(evidence: FactIndex, project: str, routes: list[Served]) -> Served | None:
+def _one(facts: FactIndex, project: str, routes: list[Served]) -> Served | None:
     """The route of this project, or else that of the only project which has one."""
-    projects = [evidence.scope(route.file) for route in routes]
+    projects = [facts.scope(route.file) for route in routes]
     if project in projects:
         return routes[projects.index(project)]
     return routes[0] if len(set(projects)) == 1 else None

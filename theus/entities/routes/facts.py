@@ -22,7 +22,7 @@ class Condition(Struct, array_like=True):
 
 
 class Router(AllocationSite):
-    """A thing that routes are declared on: an application, a blueprint, a group.
+    """An object that routes are declared on: an application, a blueprint, a group.
 
     One that `is_derived` is a router only if it is mounted on one, as a group is on its parent.
     One that `is_assumed`, such as a parameter of the right type, yields to any that flows there.
@@ -89,7 +89,7 @@ class Route(EntityFact):
 
 
 class Client(AllocationSite):
-    """A thing that sends requests, to paths under `base`."""
+    """An object that sends requests, to paths under `base`."""
 
     base: Text = ()
 

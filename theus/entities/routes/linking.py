@@ -23,27 +23,27 @@ _HOLES = re.compile(f"{HOLE}+")
 _ROOT = [("", "")]
 
 
-def compose(evidence: FactIndex, findings: EntityGraph) -> None:
-    routers, bases = Routers(evidence), Bases(evidence)
+def link(facts: FactIndex, graph: EntityGraph) -> None:
+    routers, bases = Routers(facts), Bases(facts)
     served: list[Served] = []
-    routes = [*evidence.each(Route), *controllers.routes(evidence), *listings.routes(evidence)]
-    for file, route in with_registered(evidence, routes):
-        if not _counts(evidence, routers, file, route):
+    routes = [*facts.each(Route), *controllers.routes(facts), *listings.routes(facts)]
+    for file, route in with_registered(facts, routes):
+        if not _counts(facts, routers, file, route):
             continue
         prefixes = routers.prefixes(file, route.router, route.framework) if route.router else _ROOT
         for prefix, namespace in prefixes:
             name = route.name and namespace + route.name
             for method, path in product(route.methods, _paths(bases, file, route, prefix)):
-                entity = _declare(findings, file, route, f"{method} {path}")
+                entity = _declare(graph, file, route, f"{method} {path}")
                 served.append(Served(entity, method, path, file.path, name, route.ignores_case))
-    served += describe(evidence, findings, served)
-    link_requests(evidence, findings, served)
+    served += describe(facts, graph, served)
+    link_requests(facts, graph, served)
 
 
-def _counts(evidence: FactIndex, routers: Routers, file: FactFile, route: Route) -> bool:
+def _counts(facts: FactIndex, routers: Routers, file: FactFile, route: Route) -> bool:
     return (
-        (not route.package or evidence.uses_package(file.path, route.package))
-        and holds(evidence, file, route.conditions)
+        (not route.package or facts.uses_package(file.path, route.package))
+        and holds(facts, file, route.conditions)
         and not any(routers.is_router(file, ref) for ref in route.unless)
     )
 
@@ -56,9 +56,9 @@ def _paths(bases: Bases, file: FactFile, route: Route, prefix: str) -> Iterator[
                 yield path
 
 
-def _declare(findings: EntityGraph, file: FactFile, route: Route, name: str) -> str:
-    entity = findings.declare(file, route.at, "route", name, doc=route.doc)
-    findings.serve(file, entity, route.handler, besides=route.router)
+def _declare(graph: EntityGraph, file: FactFile, route: Route, name: str) -> str:
+    entity = graph.declare(file, route.at, "route", name, doc=route.doc)
+    graph.serve(file, entity, route.handler, besides=route.router)
     for more in route.also:
-        findings.serve(file, entity, more)
+        graph.serve(file, entity, more)
     return entity

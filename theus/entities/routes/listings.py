@@ -48,10 +48,10 @@ class Switch(EntityFact):
     name: str
 
 
-def routes(evidence: FactIndex) -> Iterator[Found[Route]]:
+def routes(facts: FactIndex) -> Iterator[Found[Route]]:
     includers: dict[str, list[Found[Nesting]]] = defaultdict(list)
-    for file, each in evidence.each(Nesting):
-        if child := file[each.child].thing:
+    for file, each in facts.each(Nesting):
+        if child := file[each.child].location:
             includers[child].append(Found(file, each))
     known: dict[str, list[tuple[str, str]]] = {}
 
@@ -61,21 +61,21 @@ def routes(evidence: FactIndex) -> Iterator[Found[Route]]:
             found = (
                 (joined(outer, file.text(each.prefix)), f"{around}/{each.namespace}".strip("/"))
                 for file, each in includers.get(listing, ())
-                for outer, around in places(file[each.parent].thing, depth + 1)
+                for outer, around in places(file[each.parent].location, depth + 1)
                 or [(each.usual_prefix, "")]
             )
             distinct = list(dict.fromkeys(found))
             known[listing] = distinct[:_MAX_PLACES]
             if len(distinct) > _MAX_PLACES:
                 what = f"a list of routes is served under at most {_MAX_PLACES} prefixes"
-                evidence.lose(includers[listing][-1].file, what)
+                facts.lose(includers[listing][-1].file, what)
         return known.get(listing, [])
 
-    switches = {(evidence.scope(file.path), each.name) for file, each in evidence.each(Switch)}
-    for file, route in evidence.each(Listed):
-        if route.unless and (evidence.scope(file.path), route.unless) in switches:
+    switches = {(facts.scope(file.path), each.name) for file, each in facts.each(Switch)}
+    for file, route in facts.each(Listed):
+        if route.unless and (facts.scope(file.path), route.unless) in switches:
             continue
-        for prefix, namespace in places(file[route.listing].thing) or [(route.usual_prefix, "")]:
+        for prefix, namespace in places(file[route.listing].location) or [(route.usual_prefix, "")]:
             handler = route.handlers.get(namespace, route.handlers.get("*", 0))
             for path in with_and_without(f"{prefix}/{file.text(route.path)}"):
                 text = (joined(path).rstrip("/"),)

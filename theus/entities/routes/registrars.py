@@ -72,21 +72,21 @@ class RegistrarCall(EntityFact):
         return self.arguments[slot.position] if 0 <= slot.position < len(self.arguments) else None
 
 
-def with_registered(evidence: FactIndex, routes: list[Found[Route]]) -> list[Found[Route]]:
+def with_registered(facts: FactIndex, routes: list[Found[Route]]) -> list[Found[Route]]:
     """The routes of a registrar's calls take the place of the one that it spells in part."""
     registrars = defaultdict(list)
-    for found in evidence.each(Registrar):
-        registrars[found.file[found.clue.function].thing].append(found)
+    for found in facts.each(Registrar):
+        registrars[found.file[found.fact.function].location].append(found)
     registrars.pop("", None)
     if not registrars:
         return routes
     added, replaced = [], set()
-    for file, call in evidence.each(RegistrarCall):
-        for home, registrar in registrars.get(file[call.function].thing, ()):
+    for file, call in facts.each(RegistrarCall):
+        for home, registrar in registrars.get(file[call.function].location, ()):
             for route in _routes(file, call, home, registrar):
                 added.append(route)
                 replaced.add((home.path, registrar.at))
-    return [each for each in routes if (each.file.path, each.clue.at) not in replaced] + added
+    return [each for each in routes if (each.file.path, each.fact.at) not in replaced] + added
 
 
 def _routes(
@@ -100,7 +100,7 @@ def _routes(
     else:
         router = len(file.targets)
         targets = [*file.targets, home[registrar.router]]
-        file = FactFile(file.path, file.language, ResolvedFacts(file.sorts, targets))
+        file = FactFile(file.path, file.language, ResolvedFacts(file.by_type, targets))
     if not router:
         return
     named = call.given(registrar.name)

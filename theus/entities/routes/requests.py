@@ -34,35 +34,33 @@ class Served(NamedTuple):
     ignores_case: bool = False
 
 
-def link_requests(evidence: FactIndex, findings: EntityGraph, served: list[Served]) -> None:
+def link_requests(facts: FactIndex, graph: EntityGraph, served: list[Served]) -> None:
     if not served:
         return
-    routes, senders = _Routes(evidence, served), Senders(evidence)
+    routes, senders = _Routes(facts, served), Senders(facts)
     for file, at, method, url in senders.requests():
         for route in routes.hit(file.path, method, url):
-            findings.use(file, at, route.entity, "call", INFERRED)
-    _link_names(evidence, findings, routes, senders)
+            graph.use(file, at, route.entity, "call", INFERRED)
+    _link_names(facts, graph, routes, senders)
 
 
-def _link_names(
-    evidence: FactIndex, findings: EntityGraph, routes: "_Routes", senders: Senders
-) -> None:
+def _link_names(facts: FactIndex, graph: EntityGraph, routes: "_Routes", senders: Senders) -> None:
     called = set()
-    for file, url in sorted(evidence.each(NamedUrl), key=lambda found: not found.clue.client):
+    for file, url in sorted(facts.each(NamedUrl), key=lambda found: not found.fact.client):
         if not senders.bases(file, url.client):
             continue
         for route in routes.named(file.path, url.name, url.method):
             link = file.node(url.at), route.entity
             if url.client:
                 called.add(link)
-                findings.use(file, url.at, route.entity, "call", INFERRED)
+                graph.use(file, url.at, route.entity, "call", INFERRED)
             elif link not in called:
-                findings.use(file, url.at, route.entity, "use", INFERRED)
+                graph.use(file, url.at, route.entity, "use", INFERRED)
 
 
 class _Routes:
-    def __init__(self, evidence: FactIndex, served: list[Served]) -> None:
-        self._evidence, self._served = evidence, served
+    def __init__(self, facts: FactIndex, served: list[Served]) -> None:
+        self._facts, self._served = facts, served
         self.hit, self.named = cache(self._hit), cache(self._named)
         self._matched, self._is_test = cache(self._match), cache(_is_test)
         self._places: dict[str, tuple[str, list[str]]] = {}
@@ -124,7 +122,7 @@ class _Routes:
 
     def _place(self, path: str) -> tuple[str, list[str]]:
         if path not in self._places:
-            self._places[path] = self._evidence.scope(path), path.split("/")
+            self._places[path] = self._facts.scope(path), path.split("/")
         return self._places[path]
 
     @cached_property

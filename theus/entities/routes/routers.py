@@ -13,9 +13,9 @@ _MAX_PREFIXES, _MAX_DEPTH = 64, 30
 _Prefix = tuple[str, str]
 
 
-def holds(evidence: FactIndex, file: FactFile, conditions: tuple[Condition, ...]) -> bool:
+def holds(facts: FactIndex, file: FactFile, conditions: tuple[Condition, ...]) -> bool:
     return not conditions or any(
-        any(each.trait in trait.names for _, trait in evidence.objects(Trait, file[each.ref]))
+        any(each.trait in trait.names for _, trait in facts.objects(Trait, file[each.ref]))
         if each.trait
         else file[each.ref].node
         for each in conditions
@@ -23,19 +23,19 @@ def holds(evidence: FactIndex, file: FactFile, conditions: tuple[Condition, ...]
 
 
 class Routers:
-    """A router is its position among the `Router` clues."""
+    """A router is its position among the `Router` facts."""
 
-    def __init__(self, evidence: FactIndex) -> None:
-        self._evidence, self._all = evidence, evidence.each(Router)
+    def __init__(self, facts: FactIndex) -> None:
+        self._facts, self._all = facts, facts.each(Router)
         self._mounts: dict[int, list[tuple[int, str, Mount]]] = defaultdict(list)
         self._known: dict[int, list[_Prefix]] = {}
         # Copies are found among the routers as they are without any.
         self._copies: dict[int, list[int]] = {}
         self._copies = self._find_copies()
-        for file, mount in evidence.each(Mount):
+        for file, mount in facts.each(Mount):
             framework = "" if mount.is_open else mount.framework
-            for parent in self._held(file, mount.parent, mount.framework):
-                for child in self._held(file, mount.child, framework):
+            for parent in self._points_to(file, mount.parent, mount.framework):
+                for child in self._points_to(file, mount.child, framework):
                     if child != parent:
                         self._mounts[child].append((parent, file.text(mount.prefix), mount))
         for original, copies in self._copies.items():
@@ -43,8 +43,8 @@ class Routers:
 
     def _find_copies(self) -> dict[int, list[int]]:
         copies = defaultdict(list)
-        for position, (file, clue) in enumerate(self._all):
-            for original in self._held(file, clue.ref, clue.framework) if clue.is_copy else ():
+        for position, (file, fact) in enumerate(self._all):
+            for original in self._points_to(file, fact.ref, fact.framework) if fact.is_copy else ():
                 copies[original].append(position)
         return {original: found for original, found in copies.items() if len(found) > 1}
 
@@ -56,58 +56,58 @@ class Routers:
             self._mounts[copy] = self._mounts[copy] or own
 
     def is_router(self, file: FactFile, ref: int) -> bool:
-        return bool(self._held(file, ref, ""))
+        return bool(self._points_to(file, ref, ""))
 
     def prefixes(self, file: FactFile, ref: int, framework: str) -> list[_Prefix]:
-        found = (p for router in self._held(file, ref, framework) for p in self._of(router, 0))
+        found = (p for router in self._points_to(file, ref, framework) for p in self._of(router, 0))
         return self._limited(file, found)
 
     def _limited(self, file: FactFile, prefixes: Iterable[_Prefix]) -> list[_Prefix]:
         distinct = list(dict.fromkeys(prefixes))
         if len(distinct) > _MAX_PREFIXES:
-            self._evidence.lose(file, f"a router is served under at most {_MAX_PREFIXES} prefixes")
+            self._facts.lose(file, f"a router is served under at most {_MAX_PREFIXES} prefixes")
         return distinct[:_MAX_PREFIXES]
 
-    def _held(self, file: FactFile, ref: int, framework: str) -> list[int]:
-        held = self._evidence.held(Router, file[ref])
+    def _points_to(self, file: FactFile, ref: int, framework: str) -> list[int]:
+        sites = self._facts.points_to(Router, file[ref])
         fitting = [
             each
-            for each in held
-            if framework in ("", self._all[each].clue.framework) and self._counts(*self._all[each])
+            for each in sites
+            if framework in ("", self._all[each].fact.framework) and self._counts(*self._all[each])
         ]
         fitting = [
             router
             for each in fitting
-            for router in [copy for copy in self._copies.get(each, ()) if copy in held] or [each]
+            for router in [copy for copy in self._copies.get(each, ()) if copy in sites] or [each]
         ]
-        return [each for each in fitting if not self._all[each].clue.is_assumed] or fitting[:1]
+        return [each for each in fitting if not self._all[each].fact.is_assumed] or fitting[:1]
 
     def _counts(self, file: FactFile, router: Router) -> bool:
-        if router.package and not self._evidence.uses_package(file.path, router.package):
+        if router.package and not self._facts.uses_package(file.path, router.package):
             return False
-        return not router.is_copy and holds(self._evidence, file, router.conditions)
+        return not router.is_copy and holds(self._facts, file, router.conditions)
 
     def _of(self, router: int, depth: int) -> list[_Prefix]:
         if router in self._known:
             return self._known[router]
-        file, clue = self._all[router]
+        file, fact = self._all[router]
         if depth > _MAX_DEPTH:
-            self._evidence.lose(file, f"routers are followed at most {_MAX_DEPTH} mounts deep")
+            self._facts.lose(file, f"routers are followed at most {_MAX_DEPTH} mounts deep")
             return []
         # A router that is mounted under itself finds this.
         self._known[router] = []
-        own, mounts = file.text(clue.prefix), self._mounts.get(router, ())
+        own, mounts = file.text(fact.prefix), self._mounts.get(router, ())
         # A prefix that is not known is as a rule a setting, beside a mount for its default.
         known = {parent for parent, prefix, _ in mounts if HOLE not in prefix}
         found = [
             (
                 joined(outer, prefix, "" if mount.replaces else own),
-                namespace + (mount.namespace or clue.namespace),
+                namespace + (mount.namespace or fact.namespace),
             )
             for parent, prefix, mount in mounts
             if HOLE not in prefix or parent not in known
             for outer, namespace in self._of(parent, depth + 1)
         ]
-        alone = [] if clue.is_derived else [(own, clue.namespace)]
+        alone = [] if fact.is_derived else [(own, fact.namespace)]
         self._known[router] = self._limited(file, found) or alone
         return self._known[router]

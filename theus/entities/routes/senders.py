@@ -14,19 +14,19 @@ Sent = tuple[FactFile, At, str, str]
 
 
 class Senders:
-    def __init__(self, evidence: FactIndex) -> None:
-        self._evidence = evidence
+    def __init__(self, facts: FactIndex) -> None:
+        self._facts = facts
         self._supplied = {
-            (file.path, clue.ref): clue.library for file, clue in evidence.each(Supplied)
+            (file.path, fact.ref): fact.library for file, fact in facts.each(Supplied)
         }
         self._defaults: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for file, default in evidence.each(DefaultBase):
-            project = evidence.scope(file.path)
+        for file, default in facts.each(DefaultBase):
+            project = facts.scope(file.path)
             self._defaults[project, default.library].append(file.text(default.base))
         self._known: dict[tuple[str, int], list[str]] = {}
 
     def requests(self) -> Iterator[Sent]:
-        for file, request in self._evidence.each(Request):
+        for file, request in self._facts.each(Request):
             for base in self.bases(file, request.client):
                 yield file, request.at, request.method, _under(base, file.text(request.url))
         yield from self._wrapped()
@@ -44,18 +44,21 @@ class Senders:
         if not client:
             return [""]
         library = self._supplied.get((file.path, client))
-        if library is not None and not file[client].thing:
-            return self._defaults.get((self._evidence.scope(file.path), library), [""])
-        return [home.text(made.base) for home, made in self._evidence.objects(Client, file[client])]
+        if library is not None and not file[client].location:
+            return self._defaults.get((self._facts.scope(file.path), library), [""])
+        return [
+            home.text(allocation.base)
+            for home, allocation in self._facts.objects(Client, file[client])
+        ]
 
     def _wrapped(self) -> Iterator[Sent]:
         wrappers = defaultdict(list)
-        for home, wrapper in self._evidence.each(Wrapper):
-            if thing := home[wrapper.function].thing:
-                wrappers[thing].append((home, wrapper))
-        for file, call in self._evidence.each(PathCall) if wrappers else ():
+        for home, wrapper in self._facts.each(Wrapper):
+            if location := home[wrapper.function].location:
+                wrappers[location].append((home, wrapper))
+        for file, call in self._facts.each(PathCall) if wrappers else ():
             target, given = file[call.function], dict(enumerate(map(file.text, call.arguments)))
-            for home, wrapper in wrappers.get(target.thing, ()):
+            for home, wrapper in wrappers.get(target.location, ()):
                 if not (path := given.get(wrapper.position, "")).strip(HOLE):
                     continue
                 url = home.text(wrapper.before) + path + home.text(wrapper.after)

@@ -1,4 +1,4 @@
-"""Leave the clues of a call that sends a request, for the readers of any language."""
+"""Record the facts of a call that sends a request, for the readers of any language."""
 
 import re
 from collections.abc import Iterable
@@ -65,7 +65,7 @@ def send(
         method_position = method_at[1] if method_at and method_at[0] == function else -1
         usual = method
         if method_position >= 0:
-            scope = file.reader.scope_at(node.start_byte).function_around(node)
+            scope = file.lowering.scope_at(node.start_byte).function_around(node)
             usual = method_named(file, _default(scope, text_of(named_by)))
         before, after = text[:index], text[index + 1 :]
         file.add(Wrapper(at, function, client, position, before, after, usual, method_position))
@@ -93,7 +93,7 @@ def first_of(options: dict[str, Node], keys: Iterable[str]) -> Node | None:
 
 def _parameter(file: Code, node: Node) -> tuple[int, int] | None:
     """The function whose parameter a name is, and its position."""
-    ref = file.things.ref(node)
+    ref = file.locations.ref(node)
     if ref.parameter < 0:
         return None
     return file.intern(replace(ref, parameter=-1)), ref.parameter

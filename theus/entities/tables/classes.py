@@ -12,7 +12,7 @@ from theus.extract.scopes import DraftDeclaration
 
 
 def classes_of(file: Code) -> list[DraftDeclaration]:
-    drafts = file.reader.binder.drafts
+    drafts = file.lowering.binder.drafts
     return [draft for draft in drafts if draft.key and draft.kind in ("class", "interface")]
 
 
@@ -22,7 +22,7 @@ def place_of(draft: DraftDeclaration) -> At:
 
 def type_ref(file: Code, node: Node) -> int:
     """The class that a written type names."""
-    return file.named(file.reader.table.name_of(file.reader.type(node)))
+    return file.named(file.lowering.table.name_of(file.lowering.type(node)))
 
 
 def members_of(draft: DraftDeclaration) -> Iterator[DraftDeclaration]:
@@ -45,7 +45,7 @@ def settings_of(draft: DraftDeclaration) -> dict[str, Node]:
 def calls_at(file: Code, pattern: re.Pattern[bytes]) -> Iterator[Call]:
     """The calls whose name is where a match of the pattern ends."""
     root = file.root
-    for found in pattern.finditer(file.reader.source):
+    for found in pattern.finditer(file.lowering.source):
         node = name = root.descendant_for_byte_range(found.end() - 1, found.end())
         if name is None or not name.type.endswith("identifier"):
             continue

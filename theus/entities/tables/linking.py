@@ -22,13 +22,13 @@ class _Declaration(NamedTuple):
     form: str = "table"
 
 
-def compose(evidence: FactIndex, findings: EntityGraph) -> None:
-    tables = _Tables(evidence, findings)
+def link(facts: FactIndex, graph: EntityGraph) -> None:
+    tables = _Tables(facts, graph)
     for model in tables.models.all:
         tables.link_model(model)
-    for file, use in evidence.each(TableUse):
+    for file, use in facts.each(TableUse):
         tables.link_table_use(file, use)
-    for file, named in evidence.each(ModelUse):
+    for file, named in facts.each(ModelUse):
         tables.link_model_use(file, named)
 
 
@@ -43,16 +43,16 @@ def _join_table(model: Mapped, holder: Mapped, relation: Relation) -> str:
 
 
 class _Tables:
-    def __init__(self, evidence: FactIndex, findings: EntityGraph) -> None:
-        self._findings, self.models = findings, Models(evidence)
+    def __init__(self, facts: FactIndex, graph: EntityGraph) -> None:
+        self._graph, self.models = graph, Models(facts)
         declarations = [
             _Declaration(table.rank, file, table.at, name, table.form)
-            for file, table in evidence.each(Table)
+            for file, table in facts.each(Table)
             if (name := table_name(file.text(table.name)))
         ]
         for model in self.models.all:
-            file, at = model.file, model.clue.at
-            model.entity = findings.declare(file, at, "model", model.label)
+            file, at = model.file, model.fact.at
+            model.entity = graph.declare(file, at, "model", model.label)
             if model.has_own_table:
                 declarations.append(_Declaration(_OF_MODEL, file, at, model.table))
             for holder, relation in model.relations():
@@ -60,13 +60,13 @@ class _Tables:
                     place = At(at.source, relation.line, relation.line) if holder is model else at
                     declarations.append(_Declaration(_OF_MODEL, file, place, name))
         for each in sorted(declarations, key=lambda each: (each.file.is_test, each.rank)):
-            findings.declare(each.file, each.at, "table", each.name, f"{each.form} {each.name}")
+            graph.declare(each.file, each.at, "table", each.name, f"{each.form} {each.name}")
         self._known = Known(each.name for each in declarations)
 
     def link_model(self, model: Mapped) -> None:
-        file, refer = model.file, self._findings.refer
+        file, refer = model.file, self._graph.refer
         if model.table:
-            refer(file, model.entity, _table(model.table), lines=(model.clue.at.line,))
+            refer(file, model.entity, _table(model.table), lines=(model.fact.at.line,))
         if model.has_own_table and model.parent and model.parent.table:
             refer(file, _table(model.table), _table(model.parent.table))
         for holder, relation in model.relations():
@@ -74,8 +74,8 @@ class _Tables:
             ends = [other.table if other else self._keyed_table(holder.file, relation)]
             if other and not relation.ref and holder is model:
                 # No other edge ties the two classes, since a string names the one.
-                at = At(model.clue.at.source, relation.line, relation.line)
-                self._findings.use(file, at, other.entity)
+                at = At(model.fact.at.source, relation.line, relation.line)
+                self._graph.use(file, at, other.entity)
             if source := _join_table(model, holder, relation):
                 ends.append(model.table)
             elif relation.holds_key:
@@ -85,24 +85,24 @@ class _Tables:
                     refer(file, _table(source), _table(end))
 
     def link_table_use(self, file: FactFile, use: TableUse) -> None:
-        findings, written = self._findings, file.text(use.name)
+        graph, written = self._graph, file.text(use.name)
         if use.family:
             name = written.rpartition(".")[2]
             model = self.models.named(file, use.family, name, None)
-            if model and name == (model.clue.alias or model.clue.name):
-                findings.use(file, use.at, model.entity)
+            if model and name == (model.fact.alias or model.fact.name):
+                graph.use(file, use.at, model.entity)
                 return
         if not (name := table_name(written)):
             return
         if found := self._known.match(name):
             entity, confidence = _table(found[0]), found[1] if use.is_certain else INFERRED
         elif use.is_certain and not use.family and is_assumable(name):
-            entity, confidence = findings.assume(file, "table", name), EXACT
+            entity, confidence = graph.assume(file, "table", name), EXACT
         else:
             return
-        findings.use(file, use.at, entity, confidence=confidence)
+        graph.use(file, use.at, entity, confidence=confidence)
         if use.owner and (owner := self._known.match(table_name(file.text(use.owner)))):
-            findings.refer(file, _table(owner[0]), entity, confidence=confidence)
+            graph.refer(file, _table(owner[0]), entity, confidence=confidence)
 
     def link_model_use(self, file: FactFile, use: ModelUse) -> None:
         prefix = use.prefix or self.models.prefix(use.family, use.prefix_keys)
@@ -110,12 +110,12 @@ class _Tables:
         if model is None and use.name:
             model = self.models.named(file, use.family, use.name, prefix)
         if model:
-            self._findings.use(file, use.at, model.entity)
+            self._graph.use(file, use.at, model.entity)
             if use.changes_table and model.table:
-                self._findings.use(file, use.at, _table(model.table))
+                self._graph.use(file, use.at, _table(model.table))
 
     def _other_end(self, model: Mapped, holder: Mapped, relation: Relation) -> Mapped | None:
-        family = model.clue.family
+        family = model.fact.family
         if relation.ref:
             return self.models.of_class(holder.file, family, relation.ref)
         prefix = model.prefix if relation.prefix == "" else relation.prefix

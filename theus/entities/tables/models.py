@@ -17,7 +17,7 @@ class Mapped:
     """A class, with what it inherits."""
 
     file: FactFile
-    clue: Model
+    fact: Model
     is_settled: bool = False
     is_model: bool = False
     # The nearest model above it that is not abstract.
@@ -39,31 +39,31 @@ class Mapped:
 
     def relations(self) -> Iterator[tuple["Mapped", Relation]]:
         for holder in self.relation_holders:
-            for relation in holder.clue.relations:
+            for relation in holder.fact.relations:
                 yield holder, relation
 
 
 class Models:
-    def __init__(self, evidence: FactIndex) -> None:
-        self._evidence = evidence
-        prefixes = sorted(evidence.each(Prefix), key=lambda found: not found.clue.is_assumed)
+    def __init__(self, facts: FactIndex) -> None:
+        self._facts = facts
+        prefixes = sorted(facts.each(Prefix), key=lambda found: not found.fact.is_assumed)
         self._prefixes = {(each.family, each.key): each.prefix for _, each in prefixes}
-        self._namings = {each.family: each.naming for _, each in evidence.each(Naming)}
-        classes = [Mapped(file, clue) for file, clue in evidence.each(Model)]
+        self._namings = {each.family: each.naming for _, each in facts.each(Naming)}
+        classes = [Mapped(file, fact) for file, fact in facts.each(Model)]
         self._classes = {
-            (each.clue.family, each.file[each.clue.ref].thing): each
+            (each.fact.family, each.file[each.fact.ref].location): each
             for each in classes
-            if each.file[each.clue.ref].thing
+            if each.file[each.fact.ref].location
         }
         for each in classes:
             self._settle(each, 0)
-        self.all = [each for each in classes if each.is_model and not each.clue.is_abstract]
+        self.all = [each for each in classes if each.is_model and not each.fact.is_abstract]
         self._named: dict[tuple[str, str], list[Mapped]] = defaultdict(list)
         self._prefixed: dict[tuple[str, str, str | None], list[Mapped]] = defaultdict(list)
         for each in self.all:
-            for name in {each.clue.name.lower(), (each.clue.alias or each.clue.name).lower()}:
-                self._named[each.clue.family, name].append(each)
-                self._prefixed[each.clue.family, name, each.prefix].append(each)
+            for name in {each.fact.name.lower(), (each.fact.alias or each.fact.name).lower()}:
+                self._named[each.fact.family, name].append(each)
+                self._prefixed[each.fact.family, name, each.prefix].append(each)
         self._label()
 
     def of_class(self, file: FactFile, family: str, ref: int) -> Mapped | None:
@@ -85,47 +85,47 @@ class Models:
         return next((known[family, key] for key in keys if (family, key) in known), None)
 
     def _class(self, file: FactFile, family: str, ref: int) -> Mapped | None:
-        for thing in (file[ref].thing, *file[ref].sources):
-            if found := self._classes.get((family, thing)):
+        for location in (file[ref].location, *file[ref].sources):
+            if found := self._classes.get((family, location)):
                 return found
         return None
 
     def _settle(self, model: Mapped, depth: int) -> None:
         if model.is_settled or depth > _MAX_DEPTH:
             return
-        file, clue = model.file, model.clue
-        model.is_settled, model.is_model, model.splits = True, clue.is_root, clue.splits
-        model.naming, model.own_prefix = clue.naming, clue.prefix
-        model.own_table = file.text(clue.table)
-        if clue.relations:
+        file, fact = model.file, model.fact
+        model.is_settled, model.is_model, model.splits = True, fact.is_root, fact.splits
+        model.naming, model.own_prefix = fact.naming, fact.prefix
+        model.own_table = file.text(fact.table)
+        if fact.relations:
             model.relation_holders[model] = None
-        for ref in clue.bases:
-            if base := self._class(file, clue.family, ref):
+        for ref in fact.bases:
+            if base := self._class(file, fact.family, ref):
                 self._settle(base, depth + 1)
                 _inherit(model, base)
                 continue
-            for _, made in self._evidence.objects(ModelBase, file[ref]):
-                if made.family == clue.family:
-                    model.is_model, model.naming = True, model.naming or made.naming
-        if model.is_model and not clue.is_abstract:
+            for _, allocation in self._facts.objects(ModelBase, file[ref]):
+                if allocation.family == fact.family:
+                    model.is_model, model.naming = True, model.naming or allocation.naming
+        if model.is_model and not fact.is_abstract:
             own = model.own_prefix
-            model.prefix = self.prefix(clue.family, clue.prefix_keys) if own is None else own
+            model.prefix = self.prefix(fact.family, fact.prefix_keys) if own is None else own
             model.table = self._table(model)
 
     def _table(self, model: Mapped) -> str:
-        clue = model.clue
+        fact = model.fact
         if not (name := model.own_table):
-            if clue.shares and model.parent and model.parent.table and not model.splits:
+            if fact.shares and model.parent and model.parent.table and not model.splits:
                 return model.parent.table
-            name = clue.defaults.get(model.naming or self._namings.get(clue.family, ""), "")
+            name = fact.defaults.get(model.naming or self._namings.get(fact.family, ""), "")
             name = name and (model.prefix or "") + name
-        return table_name(f"{clue.schema}.{name}")
+        return table_name(f"{fact.schema}.{name}")
 
     def _label(self) -> None:
         """A name, qualified as far as it takes to stand for one class in its project."""
         left = self.all
         for step in range(4):
-            labels = [(self._evidence.scope(m.file.path), _qualified(m, step)) for m in left]
+            labels = [(self._facts.scope(m.file.path), _qualified(m, step)) for m in left]
             counts = Counter(labels)
             for model, label in zip(left, labels, strict=True):
                 model.label = label[1]
@@ -136,22 +136,22 @@ def _inherit(model: Mapped, base: Mapped) -> None:
     model.is_model |= base.is_model
     model.splits |= base.splits
     model.naming = model.naming or base.naming
-    if base.is_model and not base.clue.is_abstract:
+    if base.is_model and not base.fact.is_abstract:
         model.parent = model.parent or base
         return
     model.parent = model.parent or base.parent
     model.relation_holders |= base.relation_holders
-    if model.clue.takes_settings:
+    if model.fact.takes_settings:
         model.own_table = model.own_table or base.own_table
         model.own_prefix = base.own_prefix if model.own_prefix is None else model.own_prefix
 
 
 def _qualified(model: Mapped, step: int) -> str:
-    clue, path = model.clue, model.file.path
+    fact, path = model.fact, model.file.path
     if step == 0:
-        return clue.name
+        return fact.name
     if step == 1:
-        qualifier = clue.qualifier or (model.prefix or "").removesuffix("_")
-        return f"{qualifier}.{clue.name}" if qualifier else clue.name
+        qualifier = fact.qualifier or (model.prefix or "").removesuffix("_")
+        return f"{qualifier}.{fact.name}" if qualifier else fact.name
     module = posixpath.splitext(path)[0].replace("/", ".") if step == 2 else path
-    return f"{module}.{clue.at.source or clue.name}"
+    return f"{module}.{fact.at.source or fact.name}"

@@ -27,7 +27,7 @@ def read_code(file: Code) -> None:
         if (base := draft.node.child_by_field_name("superclass")) and base.named_children:
             _model(file, draft, base.named_children[0])
     root = file.root
-    for found in _MODULE_PREFIX.finditer(file.reader.source):
+    for found in _MODULE_PREFIX.finditer(file.lowering.source):
         if node := root.descendant_for_byte_range(found.start(), found.start() + 1):
             file.add(Prefix(_FAMILY, "::".join(_nesting(node)), found[1].decode()))
     for call in calls_at(file, _ISOLATE):

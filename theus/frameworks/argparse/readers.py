@@ -27,7 +27,7 @@ def _subclasses(file: Code) -> list[str]:
 
 def _receiver(file: Code, call: Call) -> int:
     """One variable often holds each subparser in turn."""
-    return file.track(call.receiver and file.things.latest(call.receiver))
+    return file.track(call.receiver and file.locations.latest(call.receiver))
 
 
 def parser(file: Code, match: Match) -> None:
@@ -63,7 +63,7 @@ def subcommand(file: Code, match: Match) -> None:
 
 def _through_helper(file: Code, name: Node) -> Iterator[tuple[Call, Node]]:
     """Where the name is a parameter: the file's calls of that function, and what each gives."""
-    position = file.things.ref(name).parameter
+    position = file.locations.ref(name).parameter
     function = _function_around(name) if position >= 0 else None
     helper = text_of(function.child_by_field_name("name")) if function else ""
     for call in file.once(_calls_by_name).get(helper, ())[:_MAX_CALLS] if helper else ():
@@ -73,7 +73,7 @@ def _through_helper(file: Code, name: Node) -> Iterator[tuple[Call, Node]]:
 
 def _calls_by_name(file: Code) -> dict[str, list[Call]]:
     calls: dict[str, list[Call]] = {}
-    for found in _CALL.finditer(file.reader.source):
+    for found in _CALL.finditer(file.lowering.source):
         name = file.root.named_descendant_for_byte_range(*found.span())
         if name and name.parent and name.parent.type == "call" and (call := call_of(name.parent)):
             calls.setdefault(call.name, []).append(call)

@@ -45,7 +45,7 @@ def endpoint(file: Code, match: Match) -> None:
         router, handler = _router(file, call.receiver), file.handler(run)
         file.add(_Route(at, _NAME, router, methods, path, handler))
     else:
-        _hand_on(file, call)
+        _propagate(file, call)
 
 
 def _builder(file: Code, node: Node) -> Node:
@@ -70,19 +70,19 @@ def _router(file: Code, node: Node) -> int:
     return ref
 
 
-def _hand_on(file: Code, call: Call) -> None:
+def _propagate(file: Code, call: Call) -> None:
     """A builder is not the repository's class, so a method of the repository on it extends it."""
     given = [(0, call.receiver)] if call.receiver else []
     for position, node in (*given, *enumerate(call.arguments)):
         builder = _builder(file, node)
-        made = call_of(builder)
-        is_group = made is not None and made.name == "MapGroup"
+        allocation = call_of(builder)
+        is_group = allocation is not None and allocation.name == "MapGroup"
         if (is_group or _is_given(file, builder)) and (callee := file.callee(call.node)):
             file.add(Flow(file.track(builder), file.intern(replace(callee, parameter=position))))
 
 
 def _is_given(file: Code, node: Node) -> bool:
     """Whether it is a parameter with a builder's type."""
-    if node.type != "identifier" or file.things.ref(node).parameter < 0:
+    if node.type != "identifier" or file.locations.ref(node).parameter < 0:
         return False
     return file.qualified(node).endswith(("RouteBuilder", "RouteGroupBuilder"))

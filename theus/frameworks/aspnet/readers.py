@@ -31,8 +31,8 @@ def message(file: Code, match: Match) -> None:
 
 
 def _send(file: Code, method: str, node: Node | None) -> None:
-    made = call_of(file.value(node))
-    url = file.string(made.given(0) if made and made.name == "Uri" else node)
+    allocation = call_of(file.value(node))
+    url = file.string(allocation.given(0) if allocation and allocation.name == "Uri" else node)
     if node and url:
         # A client's address is its base, so a path is often written without its first slash.
         if isinstance(url[0], str) and re.match(r"[\w.-]+(/|\?|$)", url[0]):

@@ -28,7 +28,7 @@ def _spell(found: re.Match[str]) -> str:
 
 
 def _router_of(file: Code, written: Node | None) -> Router | None:
-    """A clue without its ref, if the type is axum's router or may be."""
+    """A fact without its ref, if the type is axum's router or may be."""
     if written and written.type.startswith("generic_type"):
         written = written.child_by_field_name("type")
     name = file.qualified(written)
@@ -41,23 +41,23 @@ def _router_of(file: Code, written: Node | None) -> Router | None:
 
 
 def router(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) and (made := _router_of(file, call.receiver)):
-        file.add(replace(made, ref=file.track(match.node)))
+    if (call := call_of(match.node)) and (allocation := _router_of(file, call.receiver)):
+        file.add(replace(allocation, ref=file.track(match.node)))
 
 
 def parameter(file: Code, match: Match) -> None:
-    scope = file.reader.scope_at(match.node.start_byte).function_around(match.node)
+    scope = file.lowering.scope_at(match.node.start_byte).function_around(match.node)
     written = match.node.child_by_field_name("type")
     for position, each in enumerate(scope.parameters):
-        if each.type == written and each.pattern and (made := _router_of(file, written)):
-            own = replace(file.things.function(scope), parameter=position)
-            file.add(replace(made, ref=file.follow(own, each.pattern), is_assumed=True))
+        if each.type == written and each.pattern and (allocation := _router_of(file, written)):
+            own = replace(file.locations.function(scope), parameter=position)
+            file.add(replace(allocation, ref=file.follow(own, each.pattern), is_assumed=True))
 
 
 def result(file: Code, match: Match) -> None:
     """A function may hand on a router that another made."""
-    scope = file.reader.scope_at(match.node.start_byte)
-    file.follow(file.things.function(scope), match.node)
+    scope = file.lowering.scope_at(match.node.start_byte)
+    file.follow(file.locations.function(scope), match.node)
 
 
 def link(file: Code, match: Match) -> None:

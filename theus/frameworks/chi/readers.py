@@ -61,8 +61,8 @@ def group(file: Code, match: Match) -> None:
 
 def returned(file: Code, match: Match) -> None:
     if "chi.Router" in text_of(match.node.child_by_field_name("parameters")):
-        around = file.reader.scope_at(match.node.start_byte).function_around(match.node)
-        given = replace(file.things.function(around), parameter=_OF_RESULT)
+        around = file.lowering.scope_at(match.node.start_byte).function_around(match.node)
+        given = replace(file.locations.function(around), parameter=_OF_RESULT)
         file.add(Flow(file.intern(given), file.parameter(match.node, 0)))
 
 

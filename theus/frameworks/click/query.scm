@@ -2,5 +2,5 @@
  (#match? @_name "(^|[.])(command|group)$"))
 ((call function: (call function: (_) @_name)) @read.applied (#match? @_name "(^|[.])(command|group)$"))
 ((call function: (attribute attribute: (_) @_name)) @read.attach (#eq? @_name "add_command"))
-((call function: [(identifier) (attribute)] @_name) @read.made (#match? @_name "(Group|Command)$"))
+((call function: [(identifier) (attribute)] @_name) @read.allocation (#match? @_name "(Group|Command)$"))
 ((call function: [(identifier) (attribute)] @_name) @read.host (#match? @_name "(Flask|Quart|Blueprint)$"))

@@ -67,7 +67,7 @@ def attach(file: Code, match: Match) -> None:
             file.add(Attach(file.at(match.node), _NAME, parent, file.track(child), name))
 
 
-def made(file: Code, match: Match) -> None:
+def allocation(file: Code, match: Match) -> None:
     call, qualified = call_of(match.node), file.qualified(match.node)
     is_part = qualified in ("flask.cli.AppGroup", "quart.cli.AppGroup")
     is_group = qualified == "flask.cli.FlaskGroup"

@@ -48,7 +48,7 @@ class _Patterns(RouteLists):
         for call in self.calls(_ENTRY_NAME):
             if _ENTRY.fullmatch(self.file.qualified(call.node)):
                 self.gather(call.node)
-        for scope in self.file.reader.outline.scopes:
+        for scope in self.file.lowering.outline.scopes:
             if scope.draft and scope.draft.name.endswith(("urls", "urlpatterns")):
                 for result, _ in scope.returns:
                     self.gather(result)
@@ -59,7 +59,7 @@ class _Patterns(RouteLists):
     def router(self, holder: Node, ref: int, name: str) -> Router:
         if name != "urlpatterns":
             return super().router(holder, ref, name)
-        bindings = self.file.reader.outline.file.names.get("app_name", ())
+        bindings = self.file.lowering.outline.file.names.get("app_name", ())
         values = [origin.value for b in bindings if b.draft for origin in b.draft.origins]
         namespace = self._namespace(values[-1] if values else None)
         return Router(self.file.at(holder), ref, self.framework, namespace=namespace)
@@ -112,16 +112,16 @@ class _Patterns(RouteLists):
     def _include(self, router: int, path: Text, node: Node | None, named: Node | None) -> None:
         if node is None:
             return
-        file, reader, namespace = self.file, self.file.reader, self._namespace(named)
+        file, lowering, namespace = self.file, self.file.lowering, self._namespace(named)
         parts = items_of(node) if node.type == "tuple" else []
         if len(parts) in (2, 3) and parts[1].type != "call":
             node = parts[0]
             namespace = namespace or self._namespace(parts[-1]) or self._namespace(parts[1])
         if (dotted := file.literal(node)) is not None:
             is_module = _MODULE.fullmatch(dotted)
-            children = [self._of_module(reader.table.module(dotted))] if is_module else []
+            children = [self._of_module(lowering.table.module(dotted))] if is_module else []
         elif node.type in NAMES:
-            children = [*self.refs(node), self._of_module(reader.value(node))]
+            children = [*self.refs(node), self._of_module(lowering.value(node))]
         else:
             children = [self.inner(node)]
         for child in children:
@@ -133,9 +133,9 @@ class _Patterns(RouteLists):
         name, handler = file.literal(call.given(3, "name")) or "", file.handler(view)
         served: dict[str, tuple[int, ...]] = {ANY: ()}
         if view and is_class:
-            member, made = members(file, view), call_of(view.parent and view.parent.parent)
+            member, allocation = members(file, view), call_of(view.parent and view.parent.parent)
             # A viewset is told which of its actions serves each method.
-            actions = entries_of(file.value(made and made.given(0, "actions")))[1]
+            actions = entries_of(file.value(allocation and allocation.given(0, "actions")))[1]
             served = {
                 method.upper(): (member(file.literal(action) or ""),)
                 for method, action in actions.items()
@@ -146,7 +146,7 @@ class _Patterns(RouteLists):
             )
 
     def _of_module(self, module: int) -> int:
-        return self.file.named(self.file.reader.table.member(module, "urlpatterns", VALUE))
+        return self.file.named(self.file.lowering.table.member(module, "urlpatterns", VALUE))
 
     def _namespace(self, node: Node | None) -> str:
         return f"{name}:" if (name := self.file.literal(node)) else ""

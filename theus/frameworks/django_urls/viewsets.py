@@ -55,13 +55,13 @@ def router(file: Code, call: Call) -> None:
 
 
 def classes(file: Code, with_actions: list[Scope]) -> None:
-    for scope in file.reader.outline.scopes:
+    for scope in file.lowering.outline.scopes:
         if scope.kind == CLASS and scope.draft:
             names = " ".join(map(name_of, (scope.node, *bases_of(scope.node))))
             if "Router" in names:
                 ROUTERS.derive(file, scope.node)
             elif _VIEWSET.search(names) or scope in with_actions:
-                _viewset(file, scope.node, Ref(file.reader.declared(scope.draft)))
+                _viewset(file, scope.node, Ref(file.lowering.declared(scope.draft)))
 
 
 def register(file: Code, call: Call) -> None:
@@ -74,8 +74,8 @@ def register(file: Code, call: Call) -> None:
     at, on, path = file.at(call.node), ROUTERS.receiver(file, call.receiver), from_regex(text)
     if not on:
         return
-    made = call_of(file.value(call.receiver))
-    end = "" if made and text_of(made.given(None, "trailing_slash")) == "False" else "/"
+    allocation = call_of(file.value(call.receiver))
+    end = "" if allocation and text_of(allocation.given(None, "trailing_slash")) == "False" else "/"
     # The usual basename is the model's, which a viewset is as a rule named after.
     basename = file.literal(given(call, 2, "basename", "base_name"))
     basename = basename or name_of(viewset).lower().removesuffix("viewset")
@@ -86,17 +86,17 @@ def register(file: Code, call: Call) -> None:
         route.also = (member(name),)
         route.conditions = (Condition(member(name)), Condition(handler, name))
         file.add(route)
-    extras = _slot(file, file.things.ref(viewset), end)
+    extras = _slot(file, file.locations.ref(viewset), end)
     file.add(Mount(at, NAME, on, extras, path, namespace=f"{basename}-"))
 
 
 def action(file: Code, call: Call) -> Scope | None:
     """Returns the class that it is in."""
     function = decorated(call.node)
-    scope = file.reader.scope_at(call.node.start_byte).enclosing(CLASS)
+    scope = file.lowering.scope_at(call.node.start_byte).enclosing(CLASS)
     if not (function and scope.draft and file.qualified(call.node).startswith("rest_framework.")):
         return None
-    own, name = Ref(file.reader.declared(scope.draft)), name_of(function)
+    own, name = Ref(file.lowering.declared(scope.draft)), name_of(function)
     path = from_regex(file.string(given(call, 2, "url_path"))) or (name,)
     if text_of(call.given(1, "detail")) == "True":
         path = ("{pk}/", *path)
@@ -132,7 +132,7 @@ def _viewset(file: Code, definition: Node, own: Ref) -> None:
         if not qualified.startswith("rest_framework"):
             file.add(Flow(file.ref(base), file.intern(own)))
             for end in _SLOTS:
-                inherited = _slot(file, file.things.ref(base), end)
+                inherited = _slot(file, file.locations.ref(base), end)
                 file.add(Mount(at, NAME, _slot(file, own, end), inherited))
         elif offered := _OFFERED.get(qualified.rpartition(".")[2]):
             file.add(Trait(at, file.intern(own), offered))
@@ -142,14 +142,14 @@ def _slot(file: Code, viewset: Ref, end: str) -> int:
     return file.intern(replace(viewset, parameter=_SLOTS[end]))
 
 
-def _nesting(file: Code, made: Call | None) -> Text:
+def _nesting(file: Code, allocation: Call | None) -> Text:
     """The prefix of a router of drf-nested-routers, whose parents are in the same file."""
     prefix: Text = ()
     for _ in range(_MAX_NESTING):
-        if made is None or "Nested" not in made.name:
+        if allocation is None or "Nested" not in allocation.name:
             break
-        lookup = file.literal(made.given(None, "lookup")) or "nested"
-        parent = from_regex(file.string(made.given(1, "parent_prefix")))
+        lookup = file.literal(allocation.given(None, "lookup")) or "nested"
+        parent = from_regex(file.string(allocation.given(1, "parent_prefix")))
         prefix = (*parent, f"/{{{lookup}_pk}}" + "/" * bool(prefix), *prefix)
-        made = call_of(file.value(made.given(0, "parent_router")))
+        allocation = call_of(file.value(allocation.given(0, "parent_router")))
     return prefix

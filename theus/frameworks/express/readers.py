@@ -93,7 +93,7 @@ def _start(file: Code, call: Call) -> tuple[int, Node | None]:
         return 0, None
     owner = file.track(node)
     # To find a node's parent costs by its depth, which in a chain is the chain's length.
-    if not path and not _GOES_ON.match(file.reader.source, call.node.end_byte):
+    if not path and not _GOES_ON.match(file.lowering.source, call.node.end_byte):
         around = call.node.parent
         if around and around.type not in ("expression_statement", "member_expression"):
             file.add(Flow(owner, file.track(call.node)))
@@ -129,18 +129,18 @@ def _chain(file: Code, node: Node) -> _Chain:
 
 def _describe(file: Code, node: Node, ref: int) -> None:
     """Say what a receiver may be, where it is not made on the spot."""
-    made = call_of(file.things.value(node, first=True) or node)
-    if made and _MAKERS.fullmatch(file.qualified(made.node)):
+    allocation = call_of(file.locations.value(node, first=True) or node)
+    if allocation and _MAKERS.fullmatch(file.qualified(allocation.node)):
         return
-    if made or text_of(node.child_by_field_name("object")) == "this":
+    if allocation or text_of(node.child_by_field_name("object")) == "this":
         file.add_once(Router(_ANYWHERE, ref, _NAME, is_copy=True))
-    if made or node.type not in _NAMES:
+    if allocation or node.type not in _NAMES:
         return
     # What is handed in from an unknown place is a router if its type or its name says so.
-    written = file.things.declared_type(node)
+    written = file.locations.declared_type(node)
     if _TYPES.fullmatch(written):
         file.add_once(Router(_ANYWHERE, ref, _NAME, is_assumed=True))
-    elif not written and text_of(node) in ("app", "router") and file.things.is_parameter(node):
+    elif not written and text_of(node) in ("app", "router") and file.locations.is_parameter(node):
         file.add_once(Router(_ANYWHERE, ref, _NAME, is_assumed=True, package="npm/express"))
 
 
@@ -186,7 +186,7 @@ def _handlers(file: Code, code: list[Node]) -> tuple[int, tuple[int, ...]]:
     )
     local = file.value(last)
     # A local variable has no symbol, so the call that gives its value stands for it.
-    is_unnamed = call_of(local) and file.things.ref(last).site
+    is_unnamed = call_of(local) and file.locations.ref(last).site
     return file.handler(local if is_unnamed else last), tuple(filter(None, refs))
 
 

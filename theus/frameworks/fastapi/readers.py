@@ -35,8 +35,8 @@ _ENTRY_NAME = re.compile(rb"\b(\w*Route|Mount)\(")
 
 def router(file: Code, match: Match) -> None:
     if call := call_of(match.node):
-        made = _ROUTERS.make(file, call, _path(file, given(call, None, "prefix")))
-        _Lists(file).fill(made, given(call, 0 if call.name == "Router" else None, "routes"))
+        allocation = _ROUTERS.make(file, call, _path(file, given(call, None, "prefix")))
+        _Lists(file).fill(allocation, given(call, 0 if call.name == "Router" else None, "routes"))
 
 
 def subclass(file: Code, match: Match) -> None:

@@ -37,9 +37,9 @@ def router(file: Code, match: Match) -> None:
     if call.name.endswith("Namespace"):
         _ROUTERS.make(file, call, _path(file, given(call, 2, "path") or given(call, 0, "name")))
     elif call.name.endswith("Api"):
-        made = _ROUTERS.make(file, call, _path(file, given(call, None, "prefix")))
+        allocation = _ROUTERS.make(file, call, _path(file, given(call, None, "prefix")))
         if parent := given(call, 0, "app"):
-            file.add(Mount(file.at(call.node), _NAME, _ROUTERS.receiver(file, parent), made))
+            file.add(Mount(file.at(call.node), _NAME, _ROUTERS.receiver(file, parent), allocation))
     else:
         namespace = _namespace(file, call.given(0, "name")) if "Blueprint" in call.name else ""
         _ROUTERS.make(file, call, _path(file, given(call, None, "url_prefix")), namespace)
@@ -58,7 +58,7 @@ def _mount(file: Code, call: Call) -> None:
     prefix = given(call, 1, "url_prefix", "path")
     parent, at = _ROUTERS.receiver(file, call.receiver), file.at(call.node)
     path, namespace = _path(file, prefix), _namespace(file, call.given(None, "name"))
-    if prefix and call.receiver and file.things.is_parameter(call.receiver):
+    if prefix and call.receiver and file.locations.is_parameter(call.receiver):
         # A plugin's hook is handed its application by a library, and the prefix holds all the same.
         file.add(Router(at, parent, _NAME, is_assumed=True))
     for child in alternatives(file, call.given(0, "blueprint", "ns")):
@@ -71,10 +71,10 @@ def _late_mount(file: Code, call: Call) -> None:
 
 
 def _section(file: Code, call: Call) -> None:
-    at, made = file.at(call.node), file.track(call.node)
+    at, allocation = file.at(call.node), file.track(call.node)
     prefix = _path(file, given(call, 2, "path") or given(call, 0, "name"))
-    file.add(Router(at, made, _NAME, prefix, is_derived=True))
-    file.add(Mount(at, _NAME, _ROUTERS.receiver(file, call.receiver), made))
+    file.add(Router(at, allocation, _NAME, prefix, is_derived=True))
+    file.add(Mount(at, _NAME, _ROUTERS.receiver(file, call.receiver), allocation))
 
 
 def _decorator(file: Code, call: Call) -> None:
@@ -96,8 +96,8 @@ def _rule(file: Code, call: Call) -> None:
     view, is_class = view_of(file, written)
     name = file.literal(given(call, 1))
     if view and is_class:
-        made = call_of(file.value(written))
-        name = name or file.literal(made and made.given(0, "name"))
+        allocation = call_of(file.value(written))
+        name = name or file.literal(allocation and allocation.given(0, "name"))
         _serve_class(file, call, rule, view, file.handler(view), name or "")
     else:
         _serve(file, call, rule, file.handler(view), name or name_of(view))

@@ -35,7 +35,7 @@ def read_code(file: Code) -> None:
                 name = found[1].rpartition(".")[2]
                 file.add(ModelUse(file.at(base), _FAMILY, name, ref=_argument(file, base)))
     root = file.root
-    for query in _SHORT_QUERY.finditer(file.reader.source) if "Query" in file.text else ():
+    for query in _SHORT_QUERY.finditer(file.lowering.source) if "Query" in file.text else ():
         node = root.descendant_for_byte_range(*query.span(1))
         if node and is_string(node):
             file.add(ModelUse(file.at(node), _FAMILY, query[1].decode()))

@@ -63,7 +63,7 @@ class RouteFile:
         if node is None or node.type not in ("name", "qualified_name"):
             return False
         written = text_of(node)
-        name = self._file.things.spelled(resolve(self._file.reader, written, node, TYPE))
+        name = self._file.locations.spelled(resolve(self._file.lowering, written, node, TYPE))
         # The global alias tells nothing by itself.
         self._package = "" if name == _FACADE else _PACKAGE
         return name in (_FACADE, "Route")
@@ -156,8 +156,8 @@ class RouteFile:
     def _method(self, controller: Node | None, name: str, group: Group) -> dict[str, int]:
         if controller is None:
             return {}
-        reader = self._file.reader
-        table = reader.table
+        lowering = self._file.lowering
+        table = lowering.table
 
         def ref(*classes: int) -> int:
             methods = (table.member(table.instance(each), name, CALLED) for each in classes)
@@ -169,7 +169,7 @@ class RouteFile:
 
         if controller.type == "class_constant_access_expression":
             owner = children(controller)[0]
-            return {"*": ref(resolve(reader, text_of(owner), owner, TYPE))}
+            return {"*": ref(resolve(lowering, text_of(owner), owner, TYPE))}
         written = inside(group.namespace, self._class_name(controller).partition("@")[0])
         folder, stem = posixpath.split(self._file.path.removesuffix(".php"))
         module = inside(camelize(posixpath.dirname(folder)).replace("::", "/"), "Http/Controllers")

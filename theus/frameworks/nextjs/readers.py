@@ -63,14 +63,14 @@ def _spell(found: re.Match[str]) -> str:
 
 
 def _exported(file: Code, names: dict[str, str]) -> Iterator[tuple[str, At, int]]:
-    reader, table = file.reader, file.reader.table
+    lowering, table = file.lowering, file.lowering.table
     drafts: dict[str, DraftDeclaration] = {}
-    for draft in reader.binder.drafts:
-        if draft.name in names and draft.home is reader.outline.file and _is_exported(draft):
+    for draft in lowering.binder.drafts:
+        if draft.name in names and draft.home is lowering.outline.file and _is_exported(draft):
             drafts.setdefault(draft.name, draft)
     for name, draft in drafts.items():
-        if name in ("default", WHOLE) and reader.wholes:
-            value = reader.wholes[-1]
+        if name in ("default", WHOLE) and lowering.wholes:
+            value = lowering.wholes[-1]
             declared = value.child_by_field_name("name")
             yield name, file.at(value), file.symbol(declared) if declared else file.handler(value)
         elif draft.key:

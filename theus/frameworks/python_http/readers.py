@@ -42,7 +42,7 @@ def call(file: Code, match: Match) -> None:
         if name := _route_name(file, found):
             file.add(NamedUrl(file.at(match.node), name))
     elif found.name.endswith(("lient", "ession", "client_class")):
-        _made(file, found)
+        _allocation(file, found)
     elif found.name.startswith("_"):
         note_path_call(file, found)
     else:
@@ -53,10 +53,10 @@ def parameter(file: Code, match: Match) -> None:
     if (base := _base_of(file.qualified(match.get("type")))) is None:
         return
     # The name is not yet bound where it is written, so it is looked up where it is used.
-    function = file.reader.scope_at(match.node.start_byte).function_around(match.node).node
+    function = file.lowering.scope_at(match.node.start_byte).function_around(match.node).node
     name = re.escape(match.captures["name"][0].text or b"")
     used = re.compile(rb"(?<![\w.])%b\b" % name).finditer(
-        file.reader.source, match.node.end_byte, function.end_byte
+        file.lowering.source, match.node.end_byte, function.end_byte
     )
     for found in islice(used, _MAX_USES):
         node = function.named_descendant_for_byte_range(*found.span())
@@ -84,7 +84,7 @@ def _base_of(kind: str) -> Text | None:
     return () if _TEST_CLIENTS.fullmatch(kind) else (0,) if _CLIENTS.fullmatch(kind) else None
 
 
-def _made(file: Code, call: Call) -> None:
+def _allocation(file: Code, call: Call) -> None:
     kind = file.qualified(call.node)
     is_test = call.name.endswith(("test_client", "client_class")) and call.receiver
     if not is_test and _base_of(kind) is None:
@@ -138,8 +138,8 @@ def _client(file: Code, receiver: Node, holder: str) -> int:
 
 
 def _is_fixture(file: Code, node: Node) -> bool:
-    expression = file.things.ref(node).expression if node.type == "identifier" else 0
-    return bool(file.reader.table.expressions[expression][0] == Op.PROVIDED)
+    expression = file.locations.ref(node).expression if node.type == "identifier" else 0
+    return bool(file.lowering.table.expressions[expression][0] == Op.PROVIDED)
 
 
 def _reversal(file: Code, url: Node) -> Call | None:

@@ -24,7 +24,7 @@ class Registrars(NamedTuple):
     dispatcher: str = ""
 
     def note(self, file: Code, call: Call, on: int, path: Node | None, view: Node | None) -> None:
-        scope = file.reader.scope_at(call.node.start_byte).enclosing(FUNCTION)
+        scope = file.lowering.scope_at(call.node.start_byte).enclosing(FUNCTION)
         if not on or scope.kind != FUNCTION or scope.draft is None:
             return
         own = _Parameters(file, scope.node)
@@ -68,9 +68,9 @@ class _Parameters:
 
     def slot(self, node: Node | None) -> Slot | None:
         """The parameter that a name is, unless the function sets it anew."""
-        if node is None or node.type != "identifier" or not self._file.things.is_parameter(node):
+        if node is None or node.type != "identifier" or not self._file.locations.is_parameter(node):
             return None
-        name, position = text_of(node), self._file.things.ref(node).parameter
+        name, position = text_of(node), self._file.locations.ref(node).parameter
         if position < 0 or self._is_set(name):
             return None
         for each in self._written:
@@ -112,7 +112,7 @@ class _Parameters:
 
     def _is_set(self, name: str) -> bool:
         """A keyword argument on a line of its own is told apart by the tree."""
-        function, source = self._function, self._file.reader.source
+        function, source = self._function, self._file.lowering.source
         pattern = re.compile(rb"\b(%b)\s*\+?=(?!=)" % re.escape(name.encode()))
         for found in pattern.finditer(source, *function.byte_range):
             node = function.named_descendant_for_byte_range(*found.span(1))

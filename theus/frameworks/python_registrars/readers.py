@@ -21,7 +21,7 @@ _MAX_STEPS = 8
 
 def read_code(file: Code) -> None:
     seen = set()
-    for found in _PATH.finditer(file.reader.source):
+    for found in _PATH.finditer(file.lowering.source):
         node = _call_around(file.root.named_descendant_for_byte_range(*found.span()))
         if node and node.id not in seen:
             seen.add(node.id)
@@ -78,6 +78,6 @@ def _argument(file: Code, node: Node) -> Argument:
     if is_class or argument.name[:1].isupper():
         member = members(file, view)
         argument.members = {name: member(name) for name in (*VERBS, "dispatch_request")}
-    if is_class and (made := call_of(value)):
-        argument.name = file.literal(made.given(0, "name")) or ""
+    if is_class and (allocation := call_of(value)):
+        argument.name = file.literal(allocation.given(0, "name")) or ""
     return argument

@@ -219,7 +219,7 @@ class Drawing:
 
     def _action(self, controller: str, action: str) -> int:
         """An action that only renders its view has no method, and then its class stands for it."""
-        table = self._file.reader.table
+        table = self._file.lowering.table
         *modules, name = map(camelize, controller.strip("/").split("/"))
         owner = table.member(table.namespace(".".join(modules)), f"{name}Controller", TYPE | VALUE)
         method = table.member(table.instance(owner), action, CALLED)
@@ -229,7 +229,7 @@ class Drawing:
         if node is None or node.type == "nil":
             return ""
         variables = dict(scope.variables)
-        pieces = pieces_of(node, self._file.things.value)
+        pieces = pieces_of(node, self._file.locations.value)
         return "".join(p if isinstance(p, str) else variables.get(text_of(p), HOLE) for p in pieces)
 
     def _texts(self, node: Node | None, scope: RouteScope) -> list[str]:

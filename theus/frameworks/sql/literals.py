@@ -37,7 +37,7 @@ _MAX_CLIMB, _LOOK_BACK = 300, 80
 
 def candidates(file: Code) -> Iterator[tuple[Node, bool]]:
     """Each whole string, and whether it stands where code would put SQL."""
-    source, root, done = file.reader.source.lower(), file.root, 0
+    source, root, done = file.lowering.source.lower(), file.root, 0
     for start in sorted(found.start() for each in _KEYWORDS for found in each.finditer(source)):
         if start < done or (node := root.descendant_for_byte_range(start + 1, start + 2)) is None:
             continue

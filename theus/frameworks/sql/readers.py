@@ -54,7 +54,7 @@ def _family(file: Code, node: Node, statement: Statement) -> str:
     family = _OBJECT_QUERIES.get(file.language, "")
     if not family or statement.verb not in ("SELECT", "UPDATE", "DELETE"):
         return ""
-    source, start, end = file.reader.source, node.start_byte, node.end_byte
+    source, start, end = file.lowering.source, node.start_byte, node.end_byte
     # What another annotation says is of another query.
     before = source[max(start - _NEAR, 0) : start].rpartition(b"@")[2]
     after = source[end : end + _NEAR // 2].partition(b"@")[0]

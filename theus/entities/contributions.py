@@ -1,4 +1,4 @@
-"""What one topic makes of one file, and how the topics' shares of a file add up."""
+"""What one pass contributes to one file, and how a file's contributions add up."""
 
 from collections import defaultdict
 
@@ -18,7 +18,7 @@ class Inline(Struct, array_like=True, gc=False):
     is_own: bool
 
 
-class Share(Struct, array_like=True):
+class Contribution(Struct, array_like=True):
     edges: list[Edge]
     nodes: list[Node]
     inline: list[Inline]
@@ -41,7 +41,9 @@ def inline_uses(edges: list[Edge], handlers: list[Inline]) -> list[Edge]:
     ]
 
 
-def add_up(shares: list[Share]) -> tuple[list[Edge], list[Node]]:
-    edges = [edge for share in shares for edge in share.edges]
-    edges += inline_uses(edges, [handler for share in shares for handler in share.inline])
-    return edges, [node for share in shares for node in share.nodes]
+def add_up(contributions: list[Contribution]) -> tuple[list[Edge], list[Node]]:
+    edges = [edge for contribution in contributions for edge in contribution.edges]
+    edges += inline_uses(
+        edges, [handler for contribution in contributions for handler in contribution.inline]
+    )
+    return edges, [node for contribution in contributions for node in contribution.nodes]
