@@ -65,7 +65,7 @@ class CallEvaluator:
             if result is None and definition.flags & HOLDER:
                 return Instance(definition)
             if result is None or not result.generic:
-                return result if result or definition.unit.path else MAYBE_EXTERNAL
+                return result if result or definition.tree.path else MAYBE_EXTERNAL
             return substitute(result, self._bindings(callee, found, arguments))
         if isinstance(callee, Signature):
             result, bindings = callee.parts[0], dict[str, Value | None]()
@@ -89,7 +89,7 @@ class CallEvaluator:
         taken = self._parameters(found[0])
         if not taken or (position >= len(taken) and not found[0].flags & VARIADIC):
             return None
-        trails = position == arguments.size - 1 and found[0].unit.syntax.trailing_functions
+        trails = position == arguments.size - 1 and found[0].tree.syntax.trailing_functions
         wanted = taken[-1 if trails else min(position, len(taken) - 1)]
         if wanted and wanted.generic:
             bindings = self._bindings(callee, found, arguments)
@@ -117,7 +117,7 @@ class CallEvaluator:
         """The overload that fits best. The argument at `callback` is a function."""
         choices = function.found
         first = choices[0][0]
-        if len(choices) == 1 or not (first.flags & PROTOTYPE or first.unit.syntax.overloads):
+        if len(choices) == 1 or not (first.flags & PROTOTYPE or first.tree.syntax.overloads):
             return choices[0]
         fitting = [found for found in choices if takes(found[0], arguments.size)] or [choices[0]]
         if len(fitting) == 1:
@@ -161,9 +161,9 @@ class CallEvaluator:
         given = bound_of(given)
         if isinstance(given, ClassOf) and isinstance(given.instance, Instance):
             # A class that is passed as a value, where the language wraps it in a type.
-            return (given.instance,) if not ancestor.unit.path and not ancestor.bases else None
+            return (given.instance,) if not ancestor.tree.path and not ancestor.bases else None
         seen = self._hierarchy.seen_as(given, ancestor) if isinstance(given, Instance) else None
-        if seen is None and not ancestor.unit.path and isinstance(given, Tuple | Union):
+        if seen is None and not ancestor.tree.path and isinstance(given, Tuple | Union):
             return (self._evaluator.held(self._evaluator.members.find(given, ELEMENT, VALUE)),)
         return seen.arguments if seen else None
 
@@ -174,19 +174,19 @@ class CallEvaluator:
         plain = bound_of(value)
         if isinstance(plain, Instance):
             if plain.of.kind == "type" and plain.of.bases:
-                base = evaluator.declared(plain.of.unit, plain.of.bases[0])
+                base = evaluator.declared(plain.of.tree, plain.of.bases[0])
                 if isinstance(base, Signature):
                     return substitute(base, self._hierarchy.bindings(plain))
             return evaluator.held(
-                evaluator.members.find(value, plain.of.unit.syntax.call_member, CALLED)
+                evaluator.members.find(value, plain.of.tree.syntax.call_member, CALLED)
             )
         return plain
 
     def _only_method(self, instance: Instance) -> Value | None:
-        for view in self._hierarchy.lineage(instance.of).ancestors:
+        for view in self._hierarchy.linearization(instance.of).ancestors:
             if view.of.kind != "interface":
                 return None
-            members = self._evaluator.units.all_members(view.of)
+            members = self._evaluator.trees.all_members(view.of)
             if abstract := [member for member in members if member.flags & PROTOTYPE]:
                 found = self._evaluator.members.find(instance, abstract[0].name, CALLED)
                 return found if len(abstract) == 1 else None
@@ -204,7 +204,7 @@ class CallEvaluator:
             if isinstance(callee, Super)
             else Instance(instance.of, arguments.types or instance.arguments)
         )
-        found = self._evaluator.members.find(owner, instance.of.unit.syntax.constructor, CALLED)
+        found = self._evaluator.members.find(owner, instance.of.tree.syntax.constructor, CALLED)
         is_function = isinstance(found, Named) and found.found[0][0].kind in FUNCTION_KINDS
         return found if is_function and isinstance(found, Named) else None
 
@@ -213,7 +213,7 @@ class CallEvaluator:
             return instance
         if arguments.types:
             return Instance(instance.of, arguments.types)
-        names = self._hierarchy.lineage(instance.of).type_parameters if arguments.size else ()
+        names = self._hierarchy.linearization(instance.of).type_parameters if arguments.size else ()
         constructor = self._constructor(ClassOf(instance), arguments) if names else None
         if constructor is None:
             return instance
@@ -226,8 +226,8 @@ class CallEvaluator:
 
     def _parameters(self, definition: Definition) -> Values:
         declared = self._evaluator.declared
-        self._evaluator.units.touch(definition)
-        return tuple([(p and declared(definition.unit, p)) or None for p in definition.parameters])
+        self._evaluator.trees.touch(definition)
+        return tuple([(p and declared(definition.tree, p)) or None for p in definition.parameters])
 
     def _bindings(
         self, function: Function, found: Found, arguments: Arguments
@@ -256,10 +256,10 @@ class CallEvaluator:
 
     def _fit(self, definition: Definition, arguments: Arguments, callback: int) -> float:
         score = -0.5 if definition.flags & VARIADIC else 0.0
-        top_type = definition.unit.syntax.top_type
+        top_type = definition.tree.syntax.top_type
         for position, wanted in enumerate(self._parameters(definition)[: arguments.size]):
             written = bound_of(arguments.at(position))
-            given = self._hierarchy.translated(written, definition.unit)
+            given = self._hierarchy.translated(written, definition.tree)
             if isinstance(wanted, Instance) and wanted.of.name == top_type:
                 # Anything fits, though less well than it fits a narrower type.
                 is_same = isinstance(given, Instance) and given.of is wanted.of

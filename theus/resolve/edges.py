@@ -10,7 +10,7 @@ from theus.resolve.item_tree import Definition
 
 def node_id(definition: Definition) -> str:
     if not definition.id:
-        definition.id = symbol_id(definition.unit.path, definition.key)
+        definition.id = symbol_id(definition.tree.path, definition.key)
     return definition.id
 
 

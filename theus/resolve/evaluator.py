@@ -29,9 +29,9 @@ from theus.resolve.values import (
     is_known,
     substitute,
 )
-from theus.resolve.vfs import RecordingWorkspace
+from theus.resolve.vfs import RecordingVfs
 
-# The expressions of one unit that were worked out for one question.
+# The expressions of one tree that were worked out for one question.
 Seen = dict[int, Value | None]
 
 _RECORD = Op.RECORD.value
@@ -40,8 +40,8 @@ _RECORD = Op.RECORD.value
 class Evaluator:
     def __init__(self, repository: Repository) -> None:
         self.memo = Memo()
-        self.units = ItemTrees(repository, self.memo)
-        self.workspace = RecordingWorkspace(repository, self.memo)
+        self.trees = ItemTrees(repository, self.memo)
+        self.vfs = RecordingVfs(repository, self.memo)
         self.hierarchy = Hierarchy(self)
         self.members, self.names, self.calls = Members(self), Names(self), CallEvaluator(self)
         # What is known of the bodies of the file being resolved.
@@ -50,32 +50,32 @@ class Evaluator:
             getattr(self, f"_{op.name.lower()}", self._unknown) for op in Op
         ]
 
-    def evaluate(self, unit: ItemTree, index: int, seen: Seen) -> Value | None:
+    def evaluate(self, tree: ItemTree, index: int, seen: Seen) -> Value | None:
         """The result may be `Named`."""
         if index in seen:
             return seen[index]
-        expression = unit.expressions[index]
+        expression = tree.expressions[index]
         if expression[0] == _RECORD:
-            return values.ObjectLiteral(unit, index)
-        result = seen[index] = self._operations[expression[0]](unit, expression, seen)
+            return values.ObjectLiteral(tree, index)
+        result = seen[index] = self._operations[expression[0]](tree, expression, seen)
         return result
 
-    def value(self, unit: ItemTree, index: int, seen: Seen) -> Value | None:
-        result = self.evaluate(unit, index, seen)
+    def value(self, tree: ItemTree, index: int, seen: Seen) -> Value | None:
+        result = self.evaluate(tree, index, seen)
         return self.held(result) if type(result) is Named else result
 
-    def declared(self, unit: ItemTree, index: int) -> Value | None:
+    def declared(self, tree: ItemTree, index: int) -> Value | None:
         """The value of an expression in a declaration, shared by all who ask."""
-        return self.memo.recall(self._fresh_value, unit, index)
+        return self.memo.recall(self._fresh_value, tree, index)
 
-    def declared_name(self, unit: ItemTree, index: int) -> Value | None:
-        if index < unit.declared:
-            return self.memo.recall(self._fresh_name, unit, index)
-        return self.evaluate(unit, index, self.bodies)
+    def declared_name(self, tree: ItemTree, index: int) -> Value | None:
+        if index < tree.declared:
+            return self.memo.recall(self._fresh_name, tree, index)
+        return self.evaluate(tree, index, self.bodies)
 
     def value_of(self, definition: Definition) -> Value | None:
-        self.units.touch(definition)
-        return self.declared(definition.unit, definition.value) if definition.value else None
+        self.trees.touch(definition)
+        return self.declared(definition.tree, definition.value) if definition.value else None
 
     def held(self, found: Value | None) -> Value | None:
         """The value that a name holds."""
@@ -98,110 +98,110 @@ class Evaluator:
             value = substitute(value, self.members.bindings(found, found.found[0]))
         if found.others:
             value = values.union([value, *map(self.held, found.others)])
-        if value is None and not definition.unit.path:
+        if value is None and not definition.tree.path:
             return MAYBE_EXTERNAL
         return values.class_of(value) if kind == "type" else value
 
-    def arguments(self, unit: ItemTree, call: Expression, seen: Seen) -> Arguments:
+    def arguments(self, tree: ItemTree, call: Expression, seen: Seen) -> Arguments:
         first = 4 + call[2]
-        types = self._values(unit, call[4:first], seen) if call[2] else ()
-        given = self._receivers(unit, call, seen) + call[first:]
-        return Arguments(len(given), lambda at: self.value(unit, given[at], seen), types)
+        types = self._values(tree, call[4:first], seen) if call[2] else ()
+        given = self._receivers(tree, call, seen) + call[first:]
+        return Arguments(len(given), lambda at: self.value(tree, given[at], seen), types)
 
-    def _receivers(self, unit: ItemTree, call: Expression, seen: Seen) -> tuple[int, ...]:
+    def _receivers(self, tree: ItemTree, call: Expression, seen: Seen) -> tuple[int, ...]:
         """The receiver, if the call passes it as the first argument."""
-        if unit.syntax.extension_methods:
-            callee = unit.expressions[call[3]]
+        if tree.syntax.extension_methods:
+            callee = tree.expressions[call[3]]
             if callee[0] == Op.MEMBER and extensions.takes_receiver(
-                self.evaluate(unit, call[3], seen)
+                self.evaluate(tree, call[3], seen)
             ):
                 return (callee[3],)
         return ()
 
-    def _fresh_value(self, unit: ItemTree, index: int) -> Value | None:
-        return self.value(unit, index, {})
+    def _fresh_value(self, tree: ItemTree, index: int) -> Value | None:
+        return self.value(tree, index, {})
 
-    def _fresh_name(self, unit: ItemTree, index: int) -> Value | None:
-        return self.evaluate(unit, index, {})
+    def _fresh_name(self, tree: ItemTree, index: int) -> Value | None:
+        return self.evaluate(tree, index, {})
 
-    def _values(self, unit: ItemTree, indexes: tuple[int, ...], seen: Seen) -> Values:
-        return tuple([self.value(unit, index, seen) for index in indexes])
+    def _values(self, tree: ItemTree, indexes: tuple[int, ...], seen: Seen) -> Values:
+        return tuple([self.value(tree, index, seen) for index in indexes])
 
     # One method for each operation follows, found by its name.
 
-    def _unknown(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+    def _unknown(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         return None
 
-    def _outside(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+    def _outside(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         return EXTERNAL
 
-    def _declared(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        definition = unit.definitions[expression[2]]
-        self.units.touch(definition)
+    def _declared(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        definition = tree.definitions[expression[2]]
+        self.trees.touch(definition)
         if definition.previous < 0:
             return Named(((definition, None),))
         overloads = [definition]
         while overloads[-1].previous >= 0 and len(overloads) < 100:
-            overloads.append(unit.definitions[overloads[-1].previous])
+            overloads.append(tree.definitions[overloads[-1].previous])
         return values.named(in_order(overloads[::-1]))
 
-    def _global(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+    def _global(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         _, name, role, inside = expression
-        namespace = unit.expressions[inside][1] if inside else None
-        return self.memo.recall(self.names.unbound, unit, name, role, namespace)
+        namespace = tree.expressions[inside][1] if inside else None
+        return self.memo.recall(self.names.unbound, tree, name, role, namespace)
 
-    def _implicit(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+    def _implicit(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         _, name, role, receiver, outer, *in_scope = expression
-        owner = self.value(unit, receiver, seen)
+        owner = self.value(tree, receiver, seen)
         found = self.members.find(owner, name, role)
         if in_scope and owner:
-            found = extended(self, owner, found, self.evaluate(unit, in_scope[0], seen))
+            found = extended(self, owner, found, self.evaluate(tree, in_scope[0], seen))
         if isinstance(found, Named):
             return Named(found.found, found.instance, found.receiver)
-        return self.evaluate(unit, outer, seen)
+        return self.evaluate(tree, outer, seen)
 
-    def _member(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        owner = self.value(unit, expression[3], seen)
+    def _member(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        owner = self.value(tree, expression[3], seen)
         found = self.members.find(owner, expression[1], expression[2])
-        if len(expression) > 4 and unit.syntax.extension_methods:
-            size = len(unit.expressions[expression[4]]) - 3
+        if len(expression) > 4 and tree.syntax.extension_methods:
+            size = len(tree.expressions[expression[4]]) - 3
             if isinstance(found, Named) and extensions.takes_none(found, size):
-                return extensions.find(self, unit, owner, expression[1]) or MAYBE_EXTERNAL
+                return extensions.find(self, tree, owner, expression[1]) or MAYBE_EXTERNAL
         elif len(expression) > 4:
-            return extended(self, owner, found, self.evaluate(unit, expression[4], seen))
-        if unit.syntax.extension_methods and expression[2] == CALLED and type(found) is not Named:
-            return extensions.find(self, unit, owner, expression[1]) or found
+            return extended(self, owner, found, self.evaluate(tree, expression[4], seen))
+        if tree.syntax.extension_methods and expression[2] == CALLED and type(found) is not Named:
+            return extensions.find(self, tree, owner, expression[1]) or found
         return found
 
-    def _either(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+    def _either(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         result = None
         for child in expression[3:]:
-            if is_known(result := self.evaluate(unit, child, seen)):
+            if is_known(result := self.evaluate(tree, child, seen)):
                 break
         return result
 
-    def _import(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        return self.memo.recall(self.names.locate, unit, expression[1])
+    def _import(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return self.memo.recall(self.names.locate, tree, expression[1])
 
-    def _namespace(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        return ImportedModule(Module(namespace=expression[1]), unit)
+    def _namespace(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return ImportedModule(Module(namespace=expression[1]), tree)
 
-    def _this_module(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        return ImportedModule(Module(file=unit.path), unit)
+    def _this_module(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return ImportedModule(Module(file=tree.path), tree)
 
-    def _builtin(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        return self.names.builtin(unit, expression[1], expression[2]) or EXTERNAL
+    def _builtin(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return self.names.builtin(tree, expression[1], expression[2]) or EXTERNAL
 
-    def _held(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        return self.value(unit, expression[3], seen)
+    def _held(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return self.value(tree, expression[3], seen)
 
-    def _call(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        callee = self.value(unit, expression[3], seen)
-        return callee and self.calls.result(callee, self.arguments(unit, expression, seen))
+    def _call(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        callee = self.value(tree, expression[3], seen)
+        return callee and self.calls.result(callee, self.arguments(tree, expression, seen))
 
-    def _instance(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        found = self.names.whole(self.evaluate(unit, expression[3], seen))
-        arguments = self._values(unit, expression[4:], seen)
+    def _instance(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        found = self.names.whole(self.evaluate(tree, expression[3], seen))
+        arguments = self._values(tree, expression[4:], seen)
         if isinstance(found, Named):
             definition = next((d for d, _ in found.found if d.roles & TYPE), found.found[0][0])
             if definition.flags & HOLDER:
@@ -219,22 +219,22 @@ class Evaluator:
             )
         return found if isinstance(found, TypeVariable) or not is_known(found) else None
 
-    def _class_of(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        return values.class_of(self.value(unit, expression[3], seen))
+    def _class_of(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return values.class_of(self.value(tree, expression[3], seen))
 
-    def _function(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        parts = self._values(unit, expression[3:], seen)
+    def _function(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        parts = self._values(tree, expression[3:], seen)
         return values.Signature(parts[:-1], parts[-1]) if expression[2] else values.Signature(parts)
 
-    def _expected(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        call = unit.expressions[expression[3]]
-        callee = self.value(unit, call[3], seen)
-        arguments, result = self.arguments(unit, call, seen), self.value(unit, expression[4], seen)
-        position = expression[2] + len(self._receivers(unit, call, seen))
+    def _expected(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        call = tree.expressions[expression[3]]
+        callee = self.value(tree, call[3], seen)
+        arguments, result = self.arguments(tree, call, seen), self.value(tree, expression[4], seen)
+        position = expression[2] + len(self._receivers(tree, call, seen))
         return self.calls.expected(callee, arguments, position, result)
 
-    def _parameter(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        function = self.value(unit, expression[3], seen)
+    def _parameter(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        function = self.value(tree, expression[3], seen)
         signature, position = self.calls.signature(function), expression[2] + 1
         if signature is None:
             return None if is_known(function) else function and MAYBE_EXTERNAL
@@ -242,36 +242,36 @@ class Evaluator:
             return signature.receiver
         return signature.parts[position] if position < len(signature.parts) else None
 
-    def _type_variable(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        return TypeVariable(expression[1], self.value(unit, expression[3], seen))
+    def _type_variable(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return TypeVariable(expression[1], self.value(tree, expression[3], seen))
 
-    def _super(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        instance = self.value(unit, expression[3], seen)
+    def _super(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        instance = self.value(tree, expression[3], seen)
         return instance and values.Super(instance)
 
-    def _union(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        return values.union(self._values(unit, expression[3:], seen))
+    def _union(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return values.union(self._values(tree, expression[3:], seen))
 
-    def _first(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+    def _first(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         """The first that says something. An empty container says less than a later choice."""
         if expression[2]:
-            against, tested = self._values(unit, expression[3:], seen)
+            against, tested = self._values(tree, expression[3:], seen)
             narrow = narrowing.passing if expression[2] == PASSED else narrowing.failing
             return narrow(self.hierarchy, tested, against)
         fallback = None
         for child in expression[3:]:
-            value = self.value(unit, child, seen)
+            value = self.value(tree, child, seen)
             if is_known(value) and not values.is_vague(value):
                 return value
             if not is_known(fallback):
                 fallback = value or fallback
         return fallback
 
-    def _tuple(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        return values.Tuple(self._values(unit, expression[3:], seen))
+    def _tuple(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return values.Tuple(self._values(tree, expression[3:], seen))
 
-    def _item(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        owner, position = self.value(unit, expression[3], seen), expression[2]
+    def _item(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        owner, position = self.value(tree, expression[3], seen), expression[2]
         if isinstance(owner, values.Union):
             owner = next((c for c in owner.choices if isinstance(c, values.Tuple)), owner)
         if isinstance(owner, values.Tuple):
@@ -279,10 +279,10 @@ class Evaluator:
         indexed = self.held(self.members.find(owner, INDEXED, VALUE))
         return indexed if is_known(indexed) else self.held(self.members.find(owner, ELEMENT, VALUE))
 
-    def _provided(self, unit: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+    def _provided(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         _, name, replaces, receiver = expression
         if receiver and not replaces:
-            found = self.members.find(self.value(unit, receiver, seen), name, VALUE)
+            found = self.members.find(self.value(tree, receiver, seen), name, VALUE)
             if isinstance(found, Named) and found.found[0][0].flags & PROVIDER:
                 return found
-        return self.names.provided(unit, name, int(replaces and not receiver))
+        return self.names.provided(tree, name, int(replaces and not receiver))

@@ -27,10 +27,10 @@ if TYPE_CHECKING:
     from theus.resolve.evaluator import Evaluator
 
 
-def find(evaluator: Evaluator, unit: ItemTree, receiver: Value | None, name: str) -> Named | None:
+def find(evaluator: Evaluator, tree: ItemTree, receiver: Value | None, name: str) -> Named | None:
     if receiver is None or isinstance(receiver, ClassOf | ImportedModule):
         return None
-    visible = evaluator.memo.recall(_visible, evaluator, unit, name) or ()
+    visible = evaluator.memo.recall(_visible, evaluator, tree, name) or ()
     fitting = [(d, None) for d in visible if _accepts(evaluator, d, receiver)]
     return Named(tuple(fitting), inferred=True) if fitting else None
 
@@ -47,27 +47,27 @@ def takes_receiver(callee: Value | None) -> bool:
 def takes_none(methods: Named, size: int) -> bool:
     """Whether these are the repository's methods, and none takes that many arguments."""
     return all(
-        d.unit.path and d.kind in FUNCTION_KINDS and not d.flags & PROPERTY and not takes(d, size)
+        d.tree.path and d.kind in FUNCTION_KINDS and not d.flags & PROPERTY and not takes(d, size)
         for d, _ in methods.found
     )
 
 
-def _visible(evaluator: Evaluator, unit: ItemTree, name: str) -> list[Definition]:
-    declared = evaluator.units.declaring(name, "method", unit.syntax.family)
+def _visible(evaluator: Evaluator, tree: ItemTree, name: str) -> list[Definition]:
+    declared = evaluator.trees.declaring(name, "method", tree.syntax.family)
     found = [d for d in declared if d.flags & EXTENDS and d.parent >= 0 and d.parameters]
-    return [d for d in found if evaluator.names.sees(unit, d.unit.definitions[d.parent])]
+    return [d for d in found if evaluator.names.sees(tree, d.tree.definitions[d.parent])]
 
 
 def _accepts(evaluator: Evaluator, function: Definition, given: Value | None) -> bool:
-    evaluator.units.touch(function)
-    wanted = bound_of(evaluator.declared(function.unit, function.parameters[0]))
+    evaluator.trees.touch(function)
+    wanted = bound_of(evaluator.declared(function.tree, function.parameters[0]))
     given = bound_of(given)
     if isinstance(wanted, Instance):
-        if wanted.of.name == function.unit.syntax.top_type:
+        if wanted.of.name == function.tree.syntax.top_type:
             return True
         if isinstance(given, Instance):
             return evaluator.hierarchy.seen_as(given, wanted.of) is not None
-        return given is MAYBE_EXTERNAL or (given is EXTERNAL and not wanted.of.unit.path)
+        return given is MAYBE_EXTERNAL or (given is EXTERNAL and not wanted.of.tree.path)
     if wanted is not None and isinstance(given, Instance) and not is_known(wanted):
-        return evaluator.hierarchy.lineage(given.of).is_open
+        return evaluator.hierarchy.linearization(given.of).is_open
     return True

@@ -41,22 +41,22 @@ class Linearization(NamedTuple):
 
 class Hierarchy:
     def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator, self._units = evaluator, evaluator.units
+        self._evaluator, self._trees = evaluator, evaluator.trees
         self._recall = evaluator.memo.recall
 
-    def lineage(self, of: Definition) -> Linearization:
-        return self._recall(self._trace, of) or Linearization((), (Instance(of),), (), False)
+    def linearization(self, of: Definition) -> Linearization:
+        return self._recall(self._linearize, of) or Linearization((), (Instance(of),), (), False)
 
     def bindings(self, instance: Instance) -> Bindings:
         if not instance.arguments:
             return NO_BINDINGS
-        names = instance.of.type_parameters or self.lineage(instance.of).type_parameters
+        names = instance.of.type_parameters or self.linearization(instance.of).type_parameters
         return dict(zip(names, instance.arguments, strict=False))
 
     def seen_as(self, instance: Instance, ancestor: Definition) -> Instance | None:
         if instance.of is ancestor:
             return instance
-        for view in self.lineage(instance.of).ancestors:
+        for view in self.linearization(instance.of).ancestors:
             if view.of is ancestor:
                 seen = substitute(view, self.bindings(instance))
                 return seen if isinstance(seen, Instance) else None
@@ -64,12 +64,12 @@ class Hierarchy:
 
     def translated(self, value: Value | None, into: ItemTree) -> Value | None:
         """A built-in type of another language of the family, as the prelude of `into` has it."""
-        if not isinstance(value, Instance) or value.of.unit.path:
+        if not isinstance(value, Instance) or value.of.tree.path:
             return value
-        if value.of.unit is prelude_of(into):
+        if value.of.tree is prelude_of(into):
             return value
-        for view in self.lineage(value.of).ancestors:
-            is_top = view.of.name == view.of.unit.syntax.top_type
+        for view in self.linearization(value.of).ancestors:
+            is_top = view.of.name == view.of.tree.syntax.top_type
             name = (is_top and into.syntax.top_type) or view.of.name
             if found := self._evaluator.names.builtin(into, name, TYPE):
                 return Instance(found.found[0][0], value.arguments)
@@ -77,47 +77,47 @@ class Hierarchy:
 
     def attached(self, to: Definition, name: str) -> list[Definition]:
         """Members that are written outside their type."""
-        syntax = to.unit.syntax
+        syntax = to.tree.syntax
         if not syntax.attaches:
             return []
-        found = self._units.declaring(name, "attached", syntax.family, to.name)
+        found = self._trees.declaring(name, "attached", syntax.family, to.name)
         return [d for d in found if d.owner_name == to.name and self._is_owner(to, d)]
 
     def owner(self, member: Definition) -> Definition | None:
         if member.parent >= 0:
-            holder: Definition = member.unit.definitions[member.parent]
+            holder: Definition = member.tree.definitions[member.parent]
             return holder
-        owner = self._evaluator.declared(member.unit, member.owner) if member.owner else None
+        owner = self._evaluator.declared(member.tree, member.owner) if member.owner else None
         return owner.of if isinstance(owner, Instance) else None
 
     def parts(self, of: Definition) -> list[Definition]:
         """The other declarations of the same type."""
-        unit = of.unit
-        if of.kind not in CLASS_KINDS or not of.name or not unit.path:
+        tree = of.tree
+        if of.kind not in CLASS_KINDS or not of.name or not tree.path:
             return []
-        if of.namespace is not None and unit.syntax.open_types:
+        if of.namespace is not None and tree.syntax.open_types:
             found = self._evaluator.names.namespace_members(
-                unit.syntax.family, of.namespace, of.name
+                tree.syntax.family, of.namespace, of.name
             )
-        elif of.parent >= 0 and unit.syntax.open_types:
-            outer = unit.definitions[of.parent]
+        elif of.parent >= 0 and tree.syntax.open_types:
+            outer = tree.definitions[of.parent]
             found = [
                 member
                 for part in (outer, *self.parts(outer))
-                for member in self._units.members_of(part, of.name)
+                for member in self._trees.members_of(part, of.name)
             ]
-        elif unit.syntax.assignment_declares or of.namespace is not None:
+        elif tree.syntax.assignment_declares or of.namespace is not None:
             return []
         else:
-            found = self._units.members(unit.path, of.parent, of.name)
+            found = self._trees.members(tree.path, of.parent, of.name)
         return [part for part in found if part is not of and part.kind in CLASS_KINDS]
 
     def _is_owner(self, to: Definition, member: Definition) -> bool:
         owner = self.owner(member)
         return owner is to or (owner is not None and owner in self.parts(to))
 
-    def _trace(self, of: Definition) -> Linearization:
-        self._units.touch(of)
+    def _linearize(self, of: Definition) -> Linearization:
+        self._trees.touch(of)
         parts = dict.fromkeys((of, *self.parts(of)))
         written = [(part, base) for part in parts for base in part.bases]
         written += [(added, added.value) for added in self.attached(of, ADDED_BASE)]
@@ -125,23 +125,25 @@ class Hierarchy:
             written.append((of, of.value))
         values: list[Value | None] = []
         for part, expression in written:
-            value = bound_of(self._evaluator.value(part.unit, expression, {}))
+            value = bound_of(self._evaluator.value(part.tree, expression, {}))
             values += value.choices if isinstance(value, Union) else (value,)
         ahead, lenders = _mixed_in(values, Super), _mixed_in(values, ClassOf)
-        if of.unit.syntax.mixins:
+        if of.tree.syntax.mixins:
             values = [v for v in reversed(values) if not isinstance(v, Super | ClassOf)]
             values.sort(key=lambda v: isinstance(v, Instance) and v.of.kind == "class")
         bases = [v for v in values if isinstance(v, Instance) and v.of not in parts]
-        is_open = len(bases) < len(values) or not of.unit.path
+        is_open = len(bases) < len(values) or not of.tree.path
         names = of.type_parameters or _type_variables(bases)
         own = tuple([TypeVariable(name, None) for name in names])
-        order = [view for mixin in ahead for view in self.lineage(mixin.of).ancestors]
+        order = [view for mixin in ahead for view in self.linearization(mixin.of).ancestors]
         order += [Instance(part, own) for part in parts]
         for base in bases:
-            lineage = self.lineage(base.of)
+            linearization = self.linearization(base.of)
             bindings = self.bindings(base)
-            is_open = is_open or (lineage.is_open and bool(base.of.unit.path or base.of.bases))
-            for ancestor in lineage.ancestors:
+            is_open = is_open or (
+                linearization.is_open and bool(base.of.tree.path or base.of.bases)
+            )
+            for ancestor in linearization.ancestors:
                 view = substitute(ancestor, bindings)
                 if isinstance(view, Instance) and view.of not in parts:
                     order.append(view)

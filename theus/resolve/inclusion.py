@@ -1,4 +1,4 @@
-"""What a file can name where files are pasted into one another, and linked afterwards.
+"""What a file can name where files are included as text, and linked afterwards.
 
 Invariant: a prototype that a file includes stands for its body, wherever that is written.
 """
@@ -27,15 +27,17 @@ class TranslationUnit(NamedTuple):
     is_whole: bool
 
 
-def pasted(evaluator: Evaluator, path: str) -> TranslationUnit:
-    return evaluator.memo.recall(_paste, evaluator, path) or TranslationUnit({path}, [], False)
+def translation_unit(evaluator: Evaluator, path: str) -> TranslationUnit:
+    return evaluator.memo.recall(_follow_includes, evaluator, path) or TranslationUnit(
+        {path}, [], False
+    )
 
 
-def reachable(evaluator: Evaluator, unit: ItemTree, rivals: list[Definition]) -> list[Definition]:
+def reachable(evaluator: Evaluator, tree: ItemTree, rivals: list[Definition]) -> list[Definition]:
     """Those of a namespace's namesakes that the file can mean."""
-    included = pasted(evaluator, unit.path)
-    seen = [rival for rival in rivals if rival.unit.path in included.paths]
-    linked = [d for d in rivals if d.unit.path not in included.paths and not d.flags & STATIC]
+    included = translation_unit(evaluator, tree.path)
+    seen = [rival for rival in rivals if rival.tree.path in included.paths]
+    linked = [d for d in rivals if d.tree.path not in included.paths and not d.flags & STATIC]
     if not seen:
         # A class is often named before it is included; anything else may be a library's.
         return [d for d in linked if included.is_whole or d.kind in CLASS_KINDS]
@@ -46,41 +48,41 @@ def reachable(evaluator: Evaluator, unit: ItemTree, rivals: list[Definition]) ->
 
 def prototypes_of(evaluator: Evaluator, body: Definition) -> list[Definition]:
     """The declarations of a definition that its own file includes."""
-    unit, namespace = body.unit, body.namespace
+    tree, namespace = body.tree, body.namespace
     rivals: list[Definition] = []
     if owner := evaluator.hierarchy.owner(body):
-        rivals = evaluator.units.members_of(owner, body.name)
-    elif body.owner and isinstance(named := evaluator.declared(unit, body.owner), ImportedModule):
+        rivals = evaluator.trees.members_of(owner, body.name)
+    elif body.owner and isinstance(named := evaluator.declared(tree, body.owner), ImportedModule):
         namespace = named.module.namespace
     if namespace is not None:
-        paths = pasted(evaluator, unit.path).paths
-        found = evaluator.names.namespace_members(unit.syntax.family, namespace, body.name)
-        rivals = [rival for rival in found if rival.unit.path in paths]
+        paths = translation_unit(evaluator, tree.path).paths
+        found = evaluator.names.namespace_members(tree.syntax.family, namespace, body.name)
+        rivals = [rival for rival in found if rival.tree.path in paths]
     return [d for d in rivals if d.flags & PROTOTYPE and is_body_of(evaluator, body, d)]
 
 
 def is_body_of(evaluator: Evaluator, body: Definition, prototype: Definition) -> bool:
     if body.flags & PROTOTYPE or body.kind == "macro":
         return False
-    return not body.unit.syntax.overloads or same_parameters(evaluator, body, prototype)
+    return not body.tree.syntax.overloads or same_parameters(evaluator, body, prototype)
 
 
 def _qualified(evaluator: Evaluator, prototype: Definition) -> list[Definition]:
     """Namesakes that are written outside the prototype's namespace, with its name before theirs."""
     if not prototype.namespace:
         return []
-    family, last = prototype.unit.syntax.family, prototype.namespace.rpartition(".")[2]
-    found = evaluator.units.declaring(prototype.name, "attached", family, last)
+    family, last = prototype.tree.syntax.family, prototype.namespace.rpartition(".")[2]
+    found = evaluator.trees.declaring(prototype.name, "attached", family, last)
     return [d for d in found if d.owner_name == last and not evaluator.hierarchy.owner(d)]
 
 
-def _paste(evaluator: Evaluator, path: str) -> TranslationUnit:
+def _follow_includes(evaluator: Evaluator, path: str) -> TranslationUnit:
     queue, paths, is_whole = [path], {path}, True
     opened: dict[str, Value] = {}
     while queue:
-        for wildcard in evaluator.units.members(queue.pop(), TOP, WILDCARD):
-            source = evaluator.declared(wildcard.unit, wildcard.value)
-            op, written = wildcard.unit.expressions[wildcard.value][:2]
+        for wildcard in evaluator.trees.members(queue.pop(), TOP, WILDCARD):
+            source = evaluator.declared(wildcard.tree, wildcard.value)
+            op, written = wildcard.tree.expressions[wildcard.value][:2]
             if op == Op.NAMESPACE and source:
                 opened[written] = source
             elif not isinstance(source, ImportedModule) or source.module.file is None:

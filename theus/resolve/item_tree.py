@@ -22,7 +22,7 @@ from theus.resolve.repository import Repository
 class Definition(Declaration, eq=False):
     """A declaration that knows where it is."""
 
-    unit: Any = None
+    tree: Any = None
     index: int = 0
     id: str = ""
     # Of the question about its name in its file, once that has been asked.
@@ -40,7 +40,7 @@ _PRELUDES: dict[Path, ItemTree] = {}
 
 
 class ItemTree:
-    """One file. A prelude is a unit without a path."""
+    """One file. A prelude is an item tree without a path."""
 
     def __init__(self, path: str, declarations: bytes) -> None:
         stored = _DECODER.decode(declarations)
@@ -52,7 +52,7 @@ class ItemTree:
         self.declared = len(self.expressions)
         self.by_name: dict[str, list[Definition]] = {}
         for index, definition in enumerate(self.definitions):
-            definition.unit, definition.index = self, index
+            definition.tree, definition.index = self, index
             if definition.parent != DETACHED or definition.owner:
                 self.by_name.setdefault(definition.name, []).append(definition)
         self._by_parent: dict[int, list[Definition]] | None = None
@@ -79,42 +79,42 @@ class ItemTrees:
 
     def touch(self, definition: Definition) -> None:
         if not definition.lookup:
-            definition.lookup = lookup_key(definition.unit.path, definition.name)
+            definition.lookup = lookup_key(definition.tree.path, definition.name)
         self._memo.lookups.append(definition.lookup)
 
     def members(self, path: str, parent: int, name: str) -> list[Definition]:
         self._memo.lookups.append(lookup_key(path, name))
-        unit = self.get(path)
-        return [d for d in unit.by_name.get(name, ()) if d.parent == parent] if unit else []
+        tree = self.get(path)
+        return [d for d in tree.by_name.get(name, ()) if d.parent == parent] if tree else []
 
     def members_of(self, holder: Definition, name: str) -> list[Definition]:
-        unit: ItemTree = holder.unit
-        self._memo.lookups.append(lookup_key(unit.path, name))
-        found, index = unit.by_name.get(name), holder.index
+        tree: ItemTree = holder.tree
+        self._memo.lookups.append(lookup_key(tree.path, name))
+        found, index = tree.by_name.get(name), holder.index
         return [d for d in found if d.parent == index] if found else []
 
     def all_members(self, holder: Definition) -> list[Definition]:
-        self._memo.lookups.append(members_key(holder.unit.path, holder.name))
-        members: list[Definition] = holder.unit.children(holder.index)
+        self._memo.lookups.append(members_key(holder.tree.path, holder.name))
+        members: list[Definition] = holder.tree.children(holder.index)
         return members
 
     def attached_beside(self, holder: Definition) -> list[Definition]:
         """The members that are written outside a type of this name, in its own file."""
-        self._memo.lookups.append(members_key(holder.unit.path, holder.name))
-        detached = holder.unit.children(DETACHED)
+        self._memo.lookups.append(members_key(holder.tree.path, holder.name))
+        detached = holder.tree.children(DETACHED)
         return [d for d in detached if d.owner and d.owner_name == holder.name]
 
     def automatic(self, path: str) -> list[Definition]:
         self._memo.lookups.append(automatic_key(path))
-        unit = self.get(path)
-        return [d for d in unit.children(TOP) if d.flags & AUTOMATIC] if unit else []
+        tree = self.get(path)
+        return [d for d in tree.children(TOP) if d.flags & AUTOMATIC] if tree else []
 
     def declaring(self, name: str, *question: str) -> list[Definition]:
         """The definitions of a name in each file that answers one of the shared questions."""
         found: list[Definition] = []
         for path in self.paths_declaring(lookup_key(*question, name)):
-            if unit := self.get(path):
-                found += unit.by_name.get(name, ())
+            if tree := self.get(path):
+                found += tree.by_name.get(name, ())
         return found
 
     def paths_declaring(self, key: int) -> Sequence[str]:
@@ -130,11 +130,11 @@ def automatic_key(path: str) -> int:
     return lookup_key(path, "", "automatic")
 
 
-def prelude_of(unit: ItemTree) -> ItemTree | None:
+def prelude_of(tree: ItemTree) -> ItemTree | None:
     """Languages that share a prelude share its very classes."""
-    file = unit.syntax.prelude
+    file = tree.syntax.prelude
     if file and file not in _PRELUDES:
-        _PRELUDES[file] = ItemTree("", encode(read_prelude(file, unit.language, unit.syntax)))
+        _PRELUDES[file] = ItemTree("", encode(read_prelude(file, tree.language, tree.syntax)))
     return _PRELUDES[file] if file else None
 
 

@@ -50,7 +50,7 @@ _MAX_POINTERS = 4
 
 def in_order(namesakes: list[Definition]) -> list[Definition]:
     """The one that is meant, unless arguments say otherwise, comes first."""
-    if len(namesakes) == 1 or namesakes[0].unit.syntax.overloads:
+    if len(namesakes) == 1 or namesakes[0].tree.syntax.overloads:
         return namesakes
     if namesakes[0].flags & (PROPERTY | PROTOTYPE):
         return namesakes
@@ -61,7 +61,7 @@ def principal(parts: list[Definition]) -> list[Definition]:
     """Of a type that several files reopen, the parts in a file that is named after it."""
 
     def is_at_home(part: Definition) -> bool:
-        stem: str = part.unit.path.rpartition("/")[2].partition(".")[0]
+        stem: str = part.tree.path.rpartition("/")[2].partition(".")[0]
         return part.kind in CLASS_KINDS and stem.replace("_", "").lower() == part.name.lower()
 
     return (len(parts) > 1 and list(filter(is_at_home, parts))) or parts
@@ -74,7 +74,7 @@ def _is_on_side(member: Definition, static: bool) -> bool:
 
 class Members:
     def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator, self._units = evaluator, evaluator.units
+        self._evaluator, self._trees = evaluator, evaluator.trees
         self._hierarchy, self._recall = evaluator.hierarchy, evaluator.memo.recall
 
     def find(
@@ -83,7 +83,7 @@ class Members:
         """`receiver` is what the member's own `self` stands for, if that is not `owner`."""
         if isinstance(owner, Instance):
             found = self._of_instance(owner, name, role, receiver or owner, False, False)
-            if owner.of.unit.syntax.dereference:
+            if owner.of.tree.syntax.dereference:
                 return self._through_pointers(owner, name, role, found)
             return found
         if isinstance(owner, TypeVariable):
@@ -98,9 +98,9 @@ class Members:
             return self._of_union(owner, name, role)
         if isinstance(owner, ObjectLiteral):
             # An object may spread itself, by way of a declaration.
-            if owner.expression < owner.unit.declared:
-                return self._recall(self._of_record, owner.unit, owner.expression, name, role)
-            return self._of_record(owner.unit, owner.expression, name, role)
+            if owner.expression < owner.tree.declared:
+                return self._recall(self._of_record, owner.tree, owner.expression, name, role)
+            return self._of_record(owner.tree, owner.expression, name, role)
         if isinstance(owner, Tuple) and name in (ELEMENT, INDEXED):
             return union(owner.items)
         if isinstance(owner, Function):
@@ -118,17 +118,17 @@ class Members:
             if isinstance(seen, Instance):
                 bindings.update(self._hierarchy.bindings(seen))
                 if definition.owner:
-                    written = self._evaluator.declared(definition.unit, definition.owner)
+                    written = self._evaluator.declared(definition.tree, definition.owner)
                     self._evaluator.calls.unify(written, seen, bindings, override=True)
         if function.receiver:
             bindings[SELF] = function.receiver
             if definition.extends:
-                written = self._evaluator.declared(definition.unit, definition.extends)
+                written = self._evaluator.declared(definition.tree, definition.extends)
                 self._evaluator.calls.unify(written, function.receiver, bindings)
         return bindings
 
     def declared_in(self, holder: Definition, name: str, role: int) -> list[Definition]:
-        found, syntax = self._units.members_of(holder, name), holder.unit.syntax
+        found, syntax = self._trees.members_of(holder, name), holder.tree.syntax
         if syntax.namespace_types and holder.namespace is not None:
             inside, family = f"{holder.namespace}.{holder.name}", syntax.family
             nested = self._evaluator.names.namespace_members(family, inside.lstrip("."), name)
@@ -142,10 +142,10 @@ class Members:
         self, pointer: Instance, name: str, role: int, own: Value | None
     ) -> Value | None:
         """What the repository adds to a built-in pointer yields to the members of its target."""
-        is_added = isinstance(own, Named) and own.found[0][0].unit.path and not pointer.of.unit.path
+        is_added = isinstance(own, Named) and own.found[0][0].tree.path and not pointer.of.tree.path
         if isinstance(own, Named) and not is_added:
             return own
-        way = pointer.of.unit.syntax.dereference
+        way = pointer.of.tree.syntax.dereference
         for _ in range(_MAX_POINTERS):
             method = self._of_instance(pointer, way, CALLED, pointer, False, False)
             if not isinstance(method, Named):
@@ -181,9 +181,9 @@ class Members:
         self, of: Instance, name: str, role: int, receiver: Value, static: bool, inherited: bool
     ) -> Value | None:
         found = self._recall(self._inherited, of.of, name, role, static, inherited)
-        if (companion := of.of.unit.syntax.companion) and (static or not isinstance(found, tuple)):
+        if (companion := of.of.tree.syntax.companion) and (static or not isinstance(found, tuple)):
             holders = self._recall(self._inherited, of.of, companion, VALUE, True, False)
-            if isinstance(holders, tuple) and name != of.of.unit.syntax.constructor:
+            if isinstance(holders, tuple) and name != of.of.tree.syntax.constructor:
                 shared = self._recall(self._inherited, holders[0][0], name, role, False, False)
                 if isinstance(shared, tuple):
                     found, of = shared, Instance(holders[0][0])
@@ -191,21 +191,23 @@ class Members:
             return found
         first = found[0][0]
         if first.kind == ALIAS:
-            return self._evaluator.declared_name(first.unit, first.value)
+            return self._evaluator.declared_name(first.tree, first.value)
         return Named(found, of, receiver, True)
 
     def _inherited(
         self, of: Definition, name: str, role: int, static: bool, inherited: bool
     ) -> tuple[Found, ...] | Value | None:
-        lineage, syntax = self._hierarchy.lineage(of), of.unit.syntax
+        linearization, syntax = self._hierarchy.linearization(of), of.tree.syntax
         overloads, mixins = syntax.overloads, syntax.mixins
         found: list[Found] = []
         assigned: list[Found] = []
         passed_over = [of, *self._hierarchy.parts(of)] if inherited else []
         hides = syntax.hides_interfaces and of.kind != "interface"
         if mixins and inherited:
-            passed_over += takewhile(lambda one: one is not of, (v.of for v in lineage.ancestors))
-        for view in lineage.ancestors:
+            passed_over += takewhile(
+                lambda one: one is not of, (v.of for v in linearization.ancestors)
+            )
+        for view in linearization.ancestors:
             if view.of in passed_over or (found and hides and view.of.kind == "interface"):
                 continue
             own = self.declared_in(view.of, name, role)
@@ -233,13 +235,13 @@ class Members:
             return tuple(found or assigned)
         if of.kind in VARIABLE_KINDS:
             return self.find(self._evaluator.value_of(of), name, role)
-        for alias in self._units.members_of(of, INCLUDED) if of.kind == "module" else ():
+        for alias in self._trees.members_of(of, INCLUDED) if of.kind == "module" else ():
             if is_known(passed_on := self.find(self._evaluator.value_of(alias), name, role)):
                 return passed_on
-        return MAYBE_EXTERNAL if lineage.is_open else None
+        return MAYBE_EXTERNAL if linearization.is_open else None
 
     def _lent(self, to: Definition, name: str, role: int) -> tuple[Found, ...] | None:
-        for lender in self._hierarchy.lineage(to).lenders:
+        for lender in self._hierarchy.linearization(to).lenders:
             found = self._recall(self._inherited, lender.of, name, role, False, False)
             if isinstance(found, tuple):
                 return found
@@ -250,18 +252,18 @@ class Members:
         names = [value for value in found if isinstance(value, Named)]
         if not names:
             return union(found)
-        names.sort(key=lambda one: not one.found[0][0].unit.path)
+        names.sort(key=lambda one: not one.found[0][0].tree.path)
         first = Named(names[0].found, names[0].instance, names[0].receiver, True)
         first.others = tuple(names[1:])
         return first
 
-    def _of_record(self, unit: ItemTree, record: int, name: str, role: int) -> Value | None:
+    def _of_record(self, tree: ItemTree, record: int, name: str, role: int) -> Value | None:
         evaluator = self._evaluator
-        fields = [unit.expressions[index] for index in unit.expressions[record][3:]]
+        fields = [tree.expressions[index] for index in tree.expressions[record][3:]]
         for wanted in (name, ""):
             for _, label, _, expression in fields:
                 if label == wanted:
-                    found = evaluator.declared_name(unit, expression)
+                    found = evaluator.declared_name(tree, expression)
                     found = found if label else self.find(evaluator.held(found), name, role)
                     if isinstance(found, Named):
                         return Named(found.found, found.instance, found.receiver, True)

@@ -15,9 +15,9 @@ from theus.resolve.values import (
 
 def passing(hierarchy: Hierarchy, value: Value | None, tested: Value | None) -> Value | None:
     if tested is EXTERNAL:
-        # Only a class with a base from outside can be an instance of an outside class.
+        # Only a class with an external base can be an instance of an external class.
         plain = bound_of(value)
-        may_extend = isinstance(plain, Instance) and hierarchy.lineage(plain.of).is_open
+        may_extend = isinstance(plain, Instance) and hierarchy.linearization(plain.of).is_open
         return value if may_extend else EXTERNAL
     if not is_known(tested):
         return value
@@ -30,7 +30,7 @@ def passing(hierarchy: Hierarchy, value: Value | None, tested: Value | None) -> 
 def failing(hierarchy: Hierarchy, value: Value | None, tested: Value | None) -> Value | None:
     choices = choices_of(value)
     left = [choice for choice in choices if not _is_a(hierarchy, choice, tested)]
-    # A union keeps no choice from outside, so with none left the value is one of those.
+    # A union keeps no external choice, so with none left the value is one of those.
     return value if len(left) == len(choices) else union(left) or EXTERNAL
 
 
@@ -38,6 +38,6 @@ def _is_a(hierarchy: Hierarchy, value: Value | None, tested: Value | None) -> bo
     return isinstance(value, Instance) and any(
         isinstance(one, Instance)
         # A prelude's classes extend each other to share members, and not as the real ones do.
-        and (one.of is value.of or (value.of.unit.path and hierarchy.seen_as(value, one.of)))
+        and (one.of is value.of or (value.of.tree.path and hierarchy.seen_as(value, one.of)))
         for one in choices_of(tested)
     )

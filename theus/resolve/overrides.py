@@ -19,14 +19,14 @@ _MAX_INTERFACES = 200
 
 def overridden(evaluator: Evaluator, method: Definition, owner: Definition) -> Iterator[Definition]:
     """The nearest method of the same name through each base."""
-    syntax = method.unit.syntax
+    syntax = method.tree.syntax
     if method.name == CONSTRUCTOR or (syntax.overloads and method.flags & STATIC):
         return
     if method.owner and not method.flags & CONFORMS:
         namesakes = evaluator.hierarchy.attached(owner, method.name)
         if any(namesake.flags & CONFORMS for namesake in namesakes):
             return
-    for base in evaluator.hierarchy.lineage(owner).bases:
+    for base in evaluator.hierarchy.linearization(owner).bases:
         if syntax.structural and base.of.kind != "interface":
             continue
         side = ClassOf(base) if syntax.mixins and method.flags & STATIC else base
@@ -49,10 +49,10 @@ def implemented(
     """The methods of each interface whose every method the owner has."""
     if owner.kind == "interface":
         return
-    family = method.unit.syntax.family
-    for wanted in evaluator.units.declaring(method.name, "abstract", family)[:_MAX_INTERFACES]:
+    family = method.tree.syntax.family
+    for wanted in evaluator.trees.declaring(method.name, "abstract", family)[:_MAX_INTERFACES]:
         if wanted.flags & PROTOTYPE and wanted.parent >= 0 and _is_alike(evaluator, method, wanted):
-            interface = wanted.unit.definitions[wanted.parent]
+            interface = wanted.tree.definitions[wanted.parent]
             if evaluator.memo.recall(_satisfies, evaluator, owner, interface):
                 yield wanted
 
@@ -62,19 +62,19 @@ def implemented_by_bases(evaluator: Evaluator, owner: Definition) -> Iterator[De
 
     They are found from the methods in each base's own file: one such method is enough.
     """
-    units = evaluator.units
-    for view in evaluator.hierarchy.lineage(owner).ancestors[1:]:
-        for method in (*units.all_members(view.of), *units.attached_beside(view.of)):
-            if method.kind == "method" and method.unit.path:
+    trees = evaluator.trees
+    for view in evaluator.hierarchy.linearization(owner).ancestors[1:]:
+        for method in (*trees.all_members(view.of), *trees.attached_beside(view.of)):
+            if method.kind == "method" and method.tree.path:
                 for wanted in implemented(evaluator, method, owner):
-                    yield wanted.unit.definitions[wanted.parent]
+                    yield wanted.tree.definitions[wanted.parent]
 
 
 def _satisfies(evaluator: Evaluator, owner: Definition, interface: Definition) -> bool:
     if interface.kind != "interface":
         return False
-    for view in evaluator.hierarchy.lineage(interface).ancestors:
-        for wanted in evaluator.units.all_members(view.of):
+    for view in evaluator.hierarchy.linearization(interface).ancestors:
+        for wanted in evaluator.trees.all_members(view.of):
             found = evaluator.members.find(Instance(owner), wanted.name, CALLED)
             if not isinstance(found, Named) or not _is_alike(evaluator, found.found[0][0], wanted):
                 return False
@@ -96,12 +96,12 @@ def same_parameters(evaluator: Evaluator, one: Definition, other: Definition) ->
 
 def _same_type(evaluator: Evaluator, *sides: tuple[Definition, int]) -> bool:
     """Only what is known to differ does."""
-    left, right = (evaluator.declared(owner.unit, index) for owner, index in sides)
+    left, right = (evaluator.declared(owner.tree, index) for owner, index in sides)
     if left is None or right is None or left.generic or right.generic:
         return True
     translated = evaluator.hierarchy.translated
-    return _is_same(left, translated(right, sides[0][0].unit)) or _is_same(
-        right, translated(left, sides[1][0].unit)
+    return _is_same(left, translated(right, sides[0][0].tree)) or _is_same(
+        right, translated(left, sides[1][0].tree)
     )
 
 

@@ -74,9 +74,9 @@ class _Reader:
         self.declarations.append(Declaration(name, kind, parent, "", roles, flags, UNKNOWN))
         return self.declarations[-1]
 
-    def _type(self, tree: ast.expr | None) -> int:
+    def _type(self, node: ast.expr | None) -> int:
         table = self.table
-        match tree:
+        match node:
             case ast.Name(id="Self"):
                 return table.type_variable(SELF)
             case ast.Name(id="Outside"):

@@ -16,16 +16,16 @@ _ROLE = PROVIDED | PROVIDER
 
 
 class Relations:
-    def __init__(self, evaluator: Evaluator, unit: ItemTree, edges: Edges) -> None:
-        self._evaluator, self._unit, self._edges = evaluator, unit, edges
+    def __init__(self, evaluator: Evaluator, tree: ItemTree, edges: Edges) -> None:
+        self._evaluator, self._tree, self._edges = evaluator, tree, edges
 
     def link(self) -> None:
-        definitions = self._unit.definitions
+        definitions = self._tree.definitions
         for definition in definitions:
             if relate := self._relation_of(definition):
                 with suppress(TooDeepError):
                     relate(definition)
-        if self._unit.syntax.includes:
+        if self._tree.syntax.includes:
             for definition in definitions:
                 with suppress(TooDeepError):
                     self._tie(definition)
@@ -35,7 +35,7 @@ class Relations:
     def _relation_of(self, definition: Definition) -> Callable[[Definition], None] | None:
         if definition.key and (definition.kind == "method" or definition.owner):
             return self._member
-        if definition.key and definition.bases and self._unit.syntax.structural:
+        if definition.key and definition.bases and self._tree.syntax.structural:
             return self._embedding
         return self._added_base if definition.name == ADDED_BASE else None
 
@@ -47,13 +47,13 @@ class Relations:
                     self._edges.references({body.key: []}, prototype, "override", EXACT)
 
     def _automatic(self, takers: list[Definition]) -> None:
-        unit = self._unit
-        for provider in self._evaluator.names.automatic(unit):
+        tree = self._tree
+        for provider in self._evaluator.names.automatic(tree):
             if provider.key:
                 self._edges.references(
                     {taker.key: [] for taker in takers}, provider, "use", INFERRED
                 )
-        for provider in unit.definitions:
+        for provider in tree.definitions:
             if provider.flags & AUTOMATIC and provider.parent >= 0 and provider.key:
                 keys = [taker.key for taker in takers if taker.parent == provider.parent]
                 self._edges.references({key: [] for key in keys}, provider, "use", INFERRED)
@@ -74,16 +74,16 @@ class Relations:
         owner = evaluator.hierarchy.owner(member)
         if owner is None:
             return
-        if member.owner and owner.key and owner.unit.path:
+        if member.owner and owner.key and owner.tree.path:
             edges.contains(owner, member)
         if member.kind != "method":
             return
         for base in overrides.overridden(evaluator, member, owner):
-            if base.key and base.unit.path:
+            if base.key and base.tree.path:
                 edges.references({member.key: []}, base, "override", EXACT)
-        if self._unit.syntax.structural:
+        if self._tree.syntax.structural:
             for wanted in overrides.implemented(evaluator, member, owner):
-                interface = wanted.unit.definitions[wanted.parent]
+                interface = wanted.tree.definitions[wanted.parent]
                 if wanted.key and interface.key and owner.key:
                     edges.references({member.key: []}, wanted, "override", INFERRED)
                     edges.between(node_id(owner), node_id(interface), "inherit", INFERRED, ())

@@ -34,21 +34,21 @@ class Resolver:
         for use in decoded.entities:
             if not use.unless:
                 edges.to_entity(use)
-        unit, evaluator.bodies = evaluator.units.get(path), {}
+        tree, evaluator.bodies = evaluator.trees.get(path), {}
         try:
-            if unit:
-                unit.expressions += decoded.expressions
-                Uses(evaluator, unit, edges, unresolved).link(decoded)
-                Relations(evaluator, unit, edges).link()
+            if tree:
+                tree.expressions += decoded.expressions
+                Uses(evaluator, tree, edges, unresolved).link(decoded)
+                Relations(evaluator, tree, edges).link()
             found, entities = edges.finish()
             resolved_facts = resolve_facts(evaluator, path, decoded.entity_facts, found)
         finally:
-            if unit:
-                del unit.expressions[unit.declared :]
+            if tree:
+                del tree.expressions[tree.declared :]
         keys = evaluator.memo.finish_file()
-        if unit:
+        if tree:
             # An edited file is resolved again anyway.
-            keys -= {lookup_key(path, name) for name in unit.by_name}
+            keys -= {lookup_key(path, name) for name in tree.by_name}
         lookups = array("Q", keys)
         if sys.byteorder == "big":
             lookups.byteswap()

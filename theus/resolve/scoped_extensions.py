@@ -46,7 +46,7 @@ def extended(
     fitting = tuple([found for distance, found in ranked if distance < _PERHAPS])
     if not fitting and ranked and not own:
         fitting = tuple([found for _, found in ranked])
-        is_one_type = len({(d.unit, d.extends) for d, _ in fitting}) == 1
+        is_one_type = len({(d.tree, d.extends) for d, _ in fitting}) == 1
         if not is_one_type or (owner is None and _may_be_member(evaluator, fitting[0][0])):
             return member
     if not fitting:
@@ -60,24 +60,24 @@ def extended(
 
 def _distance(evaluator: Evaluator, owner: Value | None, extension: Definition) -> int | None:
     """How far the extended type is above the receiver's, or None if it cannot be above it."""
-    evaluator.units.touch(extension)
-    written = evaluator.declared(extension.unit, extension.extends)
+    evaluator.trees.touch(extension)
+    written = evaluator.declared(extension.tree, extension.extends)
     wanted, given = _plain(written), _plain(owner)
     if wanted is None and isinstance(written, TypeVariable):
         return _ANY
-    if isinstance(wanted, Instance) and wanted.of.name == extension.unit.syntax.top_type:
+    if isinstance(wanted, Instance) and wanted.of.name == extension.tree.syntax.top_type:
         return _ANY
     if given is None:
         return _PERHAPS
     if not isinstance(given, Instance):
-        is_ours = isinstance(wanted, Instance) and wanted.of.unit.path
+        is_ours = isinstance(wanted, Instance) and wanted.of.tree.path
         return None if is_ours else _PERHAPS
-    lineage = evaluator.hierarchy.lineage(given.of)
+    linearization = evaluator.hierarchy.linearization(given.of)
     if not isinstance(wanted, Instance):
-        return _PERHAPS if lineage.is_open and given.of.unit.path else None
-    for distance, view in enumerate(lineage.ancestors):
+        return _PERHAPS if linearization.is_open and given.of.tree.path else None
+    for distance, view in enumerate(linearization.ancestors):
         # Languages of one family each have a prelude, and mean the same by its names.
-        are_built_in = not view.of.unit.path and not wanted.of.unit.path
+        are_built_in = not view.of.tree.path and not wanted.of.tree.path
         if view.of is wanted.of or (are_built_in and view.of.name == wanted.of.name):
             return distance
     return None
@@ -89,6 +89,6 @@ def _plain(value: Value | None) -> Value | None:
 
 
 def _may_be_member(evaluator: Evaluator, extension: Definition) -> bool:
-    name, prelude = extension.name.removeprefix(EXTENSION_MARK), prelude_of(extension.unit)
-    key = lookup_key("method", extension.unit.syntax.family, name)
-    return bool((prelude and name in prelude.by_name) or evaluator.units.paths_declaring(key))
+    name, prelude = extension.name.removeprefix(EXTENSION_MARK), prelude_of(extension.tree)
+    key = lookup_key("method", extension.tree.syntax.family, name)
+    return bool((prelude and name in prelude.by_name) or evaluator.trees.paths_declaring(key))

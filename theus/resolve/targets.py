@@ -1,4 +1,4 @@
-"""Resolve the refs of a file's entity facts to abstract locations that all files share."""
+"""Resolve the refs of a file's entity facts to abstract locations, named alike in all files."""
 
 from contextlib import suppress
 from functools import cached_property
@@ -34,16 +34,16 @@ def resolve_facts(
 class _Targets:
     def __init__(self, evaluator: Evaluator, path: str, edges: list[Edge]) -> None:
         self._evaluator, self._path, self._edges = evaluator, path, edges
-        self._unit = evaluator.units.get(path)
+        self._tree = evaluator.trees.get(path)
         self._by_line: dict[tuple[str, int], list[Edge]] | None = None
 
     def of(self, ref: Ref) -> Target:
         if ref.path and ref.exported and (export := self._export(ref.path, ref.exported)):
             return export
         target = Target() if ref.path is None else self._place(ref.path)
-        if self._unit and ref.expression:
+        if self._tree and ref.expression:
             with suppress(TooDeepError):
-                target = self._evaluated(self._unit, ref.expression)
+                target = self._evaluated(self._tree, ref.expression)
         if ref.site:
             sources = (target.location, *target.sources) if target.location else ()
             target = Target(f"{self._path}@{ref.site[0]}-{ref.site[1]}", sources=sources)
@@ -67,12 +67,12 @@ class _Targets:
         return bases
 
     def _export(self, path: str, name: str) -> Target | None:
-        if self._evaluator.workspace.is_file(path):
-            unit, names = self._evaluator.units.get(path), self._evaluator.names
+        if self._evaluator.vfs.is_file(path):
+            tree, names = self._evaluator.trees.get(path), self._evaluator.names
             with suppress(TooDeepError):
                 found = (
-                    names.in_module(ImportedModule(Module(path), unit), name, VALUE)
-                    if unit
+                    names.in_module(ImportedModule(Module(path), tree), name, VALUE)
+                    if tree
                     else None
                 )
                 if (definition := self._definition(found)) and definition.key:
@@ -81,13 +81,13 @@ class _Targets:
         return None
 
     def _place(self, path: str) -> Target:
-        workspace = self._evaluator.workspace
-        if workspace.is_file(path):
+        vfs = self._evaluator.vfs
+        if vfs.is_file(path):
             return Target(path, file_id(path))
-        return Target(f"{path}/" if workspace.is_folder(path) else "")
+        return Target(f"{path}/" if vfs.is_folder(path) else "")
 
-    def _evaluated(self, unit: ItemTree, expression: int) -> Target:
-        found = self._evaluator.evaluate(unit, expression, self._evaluator.bodies)
+    def _evaluated(self, tree: ItemTree, expression: int) -> Target:
+        found = self._evaluator.evaluate(tree, expression, self._evaluator.bodies)
         definition = self._definition(found)
         if definition is None:
             file = self._file(found)
@@ -96,7 +96,7 @@ class _Targets:
         location, sources = _location(definition), self._sources(definition)
         if definition.kind == "field" and isinstance(found, Function) and found.instance:
             heir, holder = found.instance.of, definition.parent
-            if holder >= 0 and heir is not definition.unit.definitions[holder]:
+            if holder >= 0 and heir is not definition.tree.definitions[holder]:
                 # Each subclass has its own value in a field that it inherits.
                 location, sources = f"{location}@{_location(heir)}", (location, *sources)
         return Target(location, node, definition.literal, sources)
@@ -113,9 +113,9 @@ class _Targets:
 
     def _definition(self, found: Value | None) -> Definition | None:
         found = self._evaluator.names.whole(found)
-        if not isinstance(found, Function) or not found.found[0][0].unit.path:
+        if not isinstance(found, Function) or not found.found[0][0].tree.path:
             return None
-        self._evaluator.units.touch(found.found[0][0])
+        self._evaluator.trees.touch(found.found[0][0])
         return found.found[0][0]
 
     def _sources(self, start: Definition) -> tuple[str, ...]:
@@ -123,10 +123,10 @@ class _Targets:
         sources: list[str] = []
         definition: Definition | None = start
         while definition and definition.kind not in CLASS_KINDS and len(sources) < _MAX_HOPS:
-            unit, index = definition.unit, definition.value
-            while unit.expressions[index][0] in (Op.HELD, Op.CALL):
-                index = unit.expressions[index][3]
-            found = self._evaluator.declared_name(unit, index)
+            tree, index = definition.tree, definition.value
+            while tree.expressions[index][0] in (Op.HELD, Op.CALL):
+                index = tree.expressions[index][3]
+            found = self._evaluator.declared_name(tree, index)
             if definition := self._definition(found):
                 sources.append(_location(definition))
             elif file := self._file(found):
@@ -151,8 +151,8 @@ class _Targets:
 
 
 def _location(definition: Definition) -> str:
-    unit = definition.unit
+    tree = definition.tree
     if definition.key:
-        return f"{unit.path}::{definition.key}"
-    holder = unit.definitions[definition.parent].name if definition.parent >= 0 else ""
-    return f"{unit.path}::{holder}.{definition.name}"
+        return f"{tree.path}::{definition.key}"
+    holder = tree.definitions[definition.parent].name if definition.parent >= 0 else ""
+    return f"{tree.path}::{holder}.{definition.name}"

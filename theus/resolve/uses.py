@@ -41,9 +41,9 @@ _CALL, _IMPLICIT, _MEMBER = Op.CALL.value, Op.IMPLICIT.value, Op.MEMBER.value
 
 class Uses:
     def __init__(
-        self, evaluator: Evaluator, unit: ItemTree, edges: Edges, unresolved: Counter[str]
+        self, evaluator: Evaluator, tree: ItemTree, edges: Edges, unresolved: Counter[str]
     ) -> None:
-        self._evaluator, self._unit, self._seen = evaluator, unit, evaluator.bodies
+        self._evaluator, self._tree, self._seen = evaluator, tree, evaluator.bodies
         self._edges, self._unresolved = edges, unresolved
         self._reached: set[Definition] = set()
 
@@ -52,7 +52,7 @@ class Uses:
             try:
                 self._reference(reference)
             except TooDeepError:
-                self._count(reference, self._unit.expressions[reference.expression])
+                self._count(reference, self._tree.expressions[reference.expression])
         for use in bodies.entities:
             if use.unless:
                 with suppress(TooDeepError):
@@ -63,16 +63,16 @@ class Uses:
                 self._import(imported)
 
     def _entity(self, use: EntityUse) -> None:
-        if not isinstance(self._evaluator.evaluate(self._unit, use.unless, self._seen), Named):
+        if not isinstance(self._evaluator.evaluate(self._tree, use.unless, self._seen), Named):
             self._edges.to_entity(use)
 
     def _reference(self, reference: Reference) -> None:
-        evaluator, unit, index = self._evaluator, self._unit, reference.expression
-        call = expression = unit.expressions[index]
+        evaluator, tree, index = self._evaluator, self._tree, reference.expression
+        call = expression = tree.expressions[index]
         if expression[0] == _CALL:
             index = expression[3]
-            expression = unit.expressions[index]
-        found = evaluator.evaluate(unit, index, self._seen)
+            expression = tree.expressions[index]
+        found = evaluator.evaluate(tree, index, self._seen)
         if type(found) is not Named and found:
             found = self._as_named(found, reference.kind)
         if isinstance(found, Named):
@@ -82,7 +82,7 @@ class Uses:
         elif reference.kind == "call" and (found is None or found is MAYBE_EXTERNAL):
             self._count(reference, expression)
             while expression[0] == _IMPLICIT:
-                expression = unit.expressions[expression[4]]
+                expression = tree.expressions[expression[4]]
             if found is None and expression[0] == _MEMBER:
                 self._guess(reference, expression)
 
@@ -90,7 +90,7 @@ class Uses:
         if isinstance(found, Super) and kind == "call":
             bound = bound_of(found.instance)
             if isinstance(bound, Instance):
-                bases = self._evaluator.hierarchy.lineage(bound.of).bases
+                bases = self._evaluator.hierarchy.linearization(bound.of).bases
                 classes = [base.of for base in bases[:1] if base.of.kind != "interface"]
                 return Named(((classes[0], None),)) if classes else found
         return self._evaluator.names.whole(found) if isinstance(found, ImportedModule) else found
@@ -99,37 +99,37 @@ class Uses:
         target, kind = found.found[0][0], reference.kind
         if len(found.found) > 1:
             target = self._pick(kind, found, call)
-        if target.key and target.unit.path and not self._is_outside_overload(found, call):
+        if target.key and target.tree.path and not self._is_external_overload(found, call):
             if kind == "type" and target.kind in FUNCTION_KINDS:
                 kind = "use"
             self._reached.add(target)
             confidence = INFERRED if found.inferred else EXACT
             self._edges.references(reference.sites, target, kind, confidence)
 
-    def _is_outside_overload(self, found: Named, call: Expression) -> bool:
-        """Whether the call has too few arguments for ours, and an outside base may take them."""
+    def _is_external_overload(self, found: Named, call: Expression) -> bool:
+        """Whether the call has too few arguments for ours, and an external base may take them."""
         if (
             call[0] != _CALL
             or found.instance is None
-            or not found.instance.of.unit.syntax.overloads
+            or not found.instance.of.tree.syntax.overloads
         ):
             return False
         size = len(call) - 4 - call[2]
         lacking = (d.kind == "method" and d.required > size for d, _ in found.found)
         differs = size < _FEW_ARGUMENTS and all(lacking)
-        return differs and self._evaluator.hierarchy.lineage(found.instance.of).is_open
+        return differs and self._evaluator.hierarchy.linearization(found.instance.of).is_open
 
     def _pick(self, kind: str, found: Named, call: Expression) -> Definition:
         role = {"call": CALLED, "use": VALUE}.get(kind, TYPE)
         rivals = [d for d, _ in found.found if d.roles & role] or [found.found[0][0]]
         target = rivals[0]
         if call[0] == _CALL and target.kind in FUNCTION_KINDS:
-            arguments = self._evaluator.arguments(self._unit, call, self._seen)
+            arguments = self._evaluator.arguments(self._tree, call, self._seen)
             target = self._evaluator.calls.choose(found, arguments)[0]
         if target.flags & PROTOTYPE:
             # A declaration stands for the body that is written elsewhere for it.
             owner, size = self._evaluator.hierarchy.owner, len(target.parameters)
-            if self._unit.syntax.includes:
+            if self._tree.syntax.includes:
                 rivals = [d for d in rivals if inclusion.is_body_of(self._evaluator, d, target)]
             for rival in rivals:
                 has_body = not rival.flags & PROTOTYPE
@@ -143,17 +143,17 @@ class Uses:
 
     def _guess(self, reference: Reference, member: Expression) -> None:
         """Only a receiver of which nothing is known is guessed at."""
-        evaluator, unit = self._evaluator, self._unit
-        receiver = evaluator.value(unit, member[3], self._seen)
+        evaluator, tree = self._evaluator, self._tree
+        receiver = evaluator.value(tree, member[3], self._seen)
         if receiver is None or (isinstance(receiver, TypeVariable) and receiver.bound is None):
-            question = (evaluator, unit.syntax, prelude_of(unit), member[1])
+            question = (evaluator, tree.syntax, prelude_of(tree), member[1])
             for target in evaluator.memo.recall(_namesakes, *question) or ():
                 self._edges.references(reference.sites, target, "call", GUESS)
 
     def _import(self, imported: Import) -> None:
-        evaluator, unit, edges = self._evaluator, self._unit, self._edges
-        source = evaluator.evaluate(unit, imported.module, self._seen)
-        member = evaluator.evaluate(unit, imported.member, self._seen)
+        evaluator, tree, edges = self._evaluator, self._tree, self._edges
+        source = evaluator.evaluate(tree, imported.module, self._seen)
+        member = evaluator.evaluate(tree, imported.member, self._seen)
         if (
             isinstance(member, ImportedModule)
             and member.module.file
@@ -168,7 +168,7 @@ class Uses:
         ):
             source = member
         if isinstance(source, Named):
-            edges.imports(source.found[0][0].unit.path, imported.line)
+            edges.imports(source.found[0][0].tree.path, imported.line)
         elif isinstance(source, ImportedModule):
             module = source.module
             if module.file:
@@ -178,9 +178,9 @@ class Uses:
             elif module.namespace is not None and (source is member or not imported.member):
                 folders = tuple(f"{folder}/".lstrip("/") for folder in module.folders) or ""
                 for target in self._reached:
-                    is_inside = target.unit.path.startswith(folders)
+                    is_inside = target.tree.path.startswith(folders)
                     if is_inside and self._namespace_of(target) == module.namespace:
-                        edges.imports(target.unit.path, imported.line)
+                        edges.imports(target.tree.path, imported.line)
 
     def _namespace_of(self, definition: Definition) -> str | None:
         while definition.namespace is None and (
@@ -199,9 +199,9 @@ def _namesakes(
 ) -> list[Definition]:
     if prelude and name in prelude.by_name:
         return []
-    paths = evaluator.units.paths_declaring(lookup_key("method", syntax.family, name))
+    paths = evaluator.trees.paths_declaring(lookup_key("method", syntax.family, name))
     if len(paths) > _MAX_GUESSES:
         return []
-    found = evaluator.units.declaring(name, "method", syntax.family)
-    methods = {(d.unit, d.key): d for d in found if d.kind == "method" and d.key}
+    found = evaluator.trees.declaring(name, "method", syntax.family)
+    methods = {(d.tree, d.key): d for d in found if d.kind == "method" and d.key}
     return list(methods.values()) if len(methods) <= _MAX_GUESSES else []

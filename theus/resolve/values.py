@@ -37,7 +37,7 @@ Values = tuple[Value | None, ...]
 Bindings = Mapping[str, Value | None]
 NO_BINDINGS: Bindings = {}
 
-# A name or a type from outside the repository, and whatever calling such a thing returns.
+# An external name or type, and whatever calling one returns.
 # The second may be the repository's after all, so calls on it are counted as unresolved.
 EXTERNAL, MAYBE_EXTERNAL = Value(), Value()
 
@@ -104,21 +104,21 @@ class Signature(Value):
 class ObjectLiteral(Value):
     """An object literal. Its fields are evaluated when they are asked for."""
 
-    __slots__ = ("expression", "unit")
+    __slots__ = ("expression", "tree")
 
-    def __init__(self, unit: ItemTree, expression: int) -> None:
+    def __init__(self, tree: ItemTree, expression: int) -> None:
         super().__init__()
-        self.unit, self.expression = unit, expression
+        self.tree, self.expression = tree, expression
 
 
 class ImportedModule(Value):
-    """A module or a namespace, as the language of `unit` finds it."""
+    """A module or a namespace, as the language of `tree` finds it."""
 
-    __slots__ = ("module", "unit")
+    __slots__ = ("module", "tree")
 
-    def __init__(self, module: Module, unit: ItemTree) -> None:
+    def __init__(self, module: Module, tree: ItemTree) -> None:
         self.generic, self.size = False, 1
-        self.module, self.unit = module, unit
+        self.module, self.tree = module, tree
 
 
 # A definition, and its class as the receiver's class inherits it.
@@ -171,7 +171,7 @@ def is_vague(value: Value | None) -> bool:
     """Whether it is a type variable without a bound, or a container of nothing known."""
     if isinstance(value, TypeVariable):
         return value.bound is None
-    return isinstance(value, Instance) and not value.of.unit.path and value.size == 1
+    return isinstance(value, Instance) and not value.of.tree.path and value.size == 1
 
 
 def bound_of(value: Value | None) -> Value | None:

@@ -11,7 +11,7 @@ from theus.resolve.repository import Repository
 T = TypeVar("T")
 
 
-class RecordingWorkspace:
+class RecordingVfs:
     def __init__(self, repository: Repository, memo: Memo) -> None:
         self._repository, self._memo = repository, memo
         self._paths = repository.paths()

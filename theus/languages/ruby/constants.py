@@ -1,6 +1,6 @@
 """What a constant means: in the bodies around it, then in its class's ancestors, then at the top.
 
-Invariant: a base is looked up without ancestors, so that no lineage asks for itself.
+Invariant: a base is looked up without ancestors, so that no linearization asks for itself.
 """
 
 from __future__ import annotations

@@ -11,34 +11,34 @@ _LOAD_PATH = ("lib", "test", "spec")
 
 
 class RubyModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         if module.startswith("."):
-            return _file(workspace, parent(importer), module) or _file(workspace, "", module)
-        found = workspace.cached(_on_load_path, parent(importer), module)
-        return found or _gem(workspace, importer, module)
+            return _file(vfs, parent(importer), module) or _file(vfs, "", module)
+        found = vfs.cached(_on_load_path, parent(importer), module)
+        return found or _gem(vfs, importer, module)
 
 
-def _file(workspace: Vfs, folder: str, written: str) -> Module | None:
+def _file(vfs: Vfs, folder: str, written: str) -> Module | None:
     path = joined(folder, written)
     choices = (f"{path}.rb", path) if path and "." in path.rpartition("/")[2] else (f"{path}.rb",)
-    return next((Module(file=one) for one in choices if path and workspace.is_file(one)), None)
+    return next((Module(file=one) for one in choices if path and vfs.is_file(one)), None)
 
 
-def _on_load_path(workspace: Vfs, folder: str, module: str) -> Module | None:
+def _on_load_path(vfs: Vfs, folder: str, module: str) -> Module | None:
     for home in upward(folder):
         for root in _LOAD_PATH:
-            if found := _file(workspace, child(home, root), module):
+            if found := _file(vfs, child(home, root), module):
                 return found
     # Another gem of the same repository.
     name = module.removesuffix(".rb") + ".rb"
-    for path in workspace.named(name.rpartition("/")[2]):
+    for path in vfs.named(name.rpartition("/")[2]):
         if f"/{path}".endswith(f"/lib/{name}"):
             return Module(file=path)
-    return _file(workspace, "", module) if "/" in module else None
+    return _file(vfs, "", module) if "/" in module else None
 
 
-def _gem(workspace: Vfs, importer: str, module: str) -> Module:
-    gems = {gem for home in upward(parent(importer)) for gem in _gems(workspace, home, importer)}
+def _gem(vfs: Vfs, importer: str, module: str) -> Module:
+    gems = {gem for home in upward(parent(importer)) for gem in _gems(vfs, home, importer)}
     words = module.removesuffix(".rb").split("/")
     for size in range(len(words), 0, -1):
         for gem in sorted(gems):
@@ -52,13 +52,13 @@ def _letters(name: str) -> str:
     return name.replace("-", "").replace("_", "").lower()
 
 
-def _gems(workspace: Vfs, home: str, importer: str) -> list[str]:
+def _gems(vfs: Vfs, home: str, importer: str) -> list[str]:
     """A gemspec bears the name of its folder, or of the library that the importer is in."""
     inside = importer.removeprefix(child(home, "lib/")).removesuffix(".rb").split("/")
     stems = {home.rpartition("/")[2], inside[0], inside[0].replace("_", "-"), "-".join(inside[:2])}
     names = ["Gemfile", "gems.rb", *[f"{stem}.gemspec" for stem in stems]]
-    return [gem for name in names for gem in workspace.cached(_asked, child(home, name))]
+    return [gem for name in names for gem in vfs.cached(_asked, child(home, name))]
 
 
-def _asked(workspace: Vfs, manifest: str) -> list[str]:
-    return [dependency.package for dependency in read_gems(workspace.text(manifest) or "")]
+def _asked(vfs: Vfs, manifest: str) -> list[str]:
+    return [dependency.package for dependency in read_gems(vfs.text(manifest) or "")]
