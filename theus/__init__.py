@@ -10,6 +10,7 @@ from theus.errors import TheusError
 from theus.version import __version__
 
 if TYPE_CHECKING:
+    from theus.api import Project
     from theus.context.contents import Package
     from theus.context.material import Material
     from theus.export.formats import Export
@@ -30,10 +31,7 @@ if TYPE_CHECKING:
     from theus.model.impact import Impact, Selection
     from theus.model.results import Answer, Hit, IndexReport, Status, Subgraph
     from theus.model.walks import Calls, Chain, Profile
-    from theus.project import Project
-    from theus.project.forgetting import Forgotten
-    from theus.project.remembering import Remembered
-    from theus.render.notes import Memories, Memory
+    from theus.notes.results import Forgotten, Memories, Memory, Remembered
     from theus.repomap.atlas import Atlas
     from theus.repomap.maps import Map
 
@@ -84,7 +82,6 @@ _NAMES_BY_MODULE = {
     "theus.context.contents": ["Package"],
     "theus.export.formats": ["Export"],
     "theus.context.material": ["Material"],
-    "theus.render.notes": ["Memories", "Memory"],
     "theus.memory.jsonl": ["Imported"],
     "theus.memory.notes": ["Note", "NoteFile"],
     "theus.memory.projects": ["KnownProject"],
@@ -101,9 +98,8 @@ _NAMES_BY_MODULE = {
     "theus.model.impact": ["Impact", "Selection"],
     "theus.model.results": ["Answer", "Hit", "IndexReport", "Status", "Subgraph"],
     "theus.model.walks": ["Calls", "Chain", "Profile"],
-    "theus.project": ["Project"],
-    "theus.project.forgetting": ["Forgotten"],
-    "theus.project.remembering": ["Remembered"],
+    "theus.api": ["Project"],
+    "theus.notes.results": ["Forgotten", "Memories", "Memory", "Remembered"],
 }
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.

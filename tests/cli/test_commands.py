@@ -98,7 +98,7 @@ def test_an_error_is_short_and_exits_2(theus, arguments, cause):
 
 
 def test_a_bug_is_told_without_a_traceback(theus, monkeypatch):
-    monkeypatch.setattr("theus.project.Project.status", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("theus.api.Project.status", lambda *_, **__: 1 / 0)
     code, _, errors = theus("status")
     assert code == 2
     assert errors.startswith("Error: ZeroDivisionError") and "THEUS_DEBUG" in errors

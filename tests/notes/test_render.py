@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from theus.memory.notes import Note
 from theus.model.graph import Edge, Node
 from theus.model.results import Answer, Hit, Subgraph
-from theus.render.notes import Memory, render_recall
+from theus.notes.render import render_recall
+from theus.notes.results import Memory
 from theus.search.render import render_answer
 from theus.text.tokens import estimate_tokens
 

@@ -37,7 +37,7 @@ def stop_at(signal, last, log):
                 os.killpg(0, signal)
 
     # Imports are slow under a profiler.
-    for module in ("filelock", "theus.cli.group", "theus.project", "theus.indexing.update"):
+    for module in ("filelock", "theus.cli.group", "theus.api", "theus.indexing.update"):
         import_module(module)
     subprocess.Popen = Logged
     sys.setprofile(count)

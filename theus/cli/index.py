@@ -52,7 +52,7 @@ def command(
     began = time.monotonic()
     root = root if path is None else path
     with head_start(root), shown_progress(delay=0) as progress:
-        from theus.project import Project
+        from theus.api import Project
 
         project = Project(root, progress=progress)
         report = project.index(full=full, jobs=jobs, from_store=from_store)

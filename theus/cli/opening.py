@@ -11,14 +11,14 @@ from theus.cli.progress import shown_progress
 from theus.errors import TheusError
 
 if TYPE_CHECKING:
-    from theus.project import Project
+    from theus.api import Project
 
 _FOR_ANSWERS = ("theus.search.engine", "theus.text.secrets")
 
 
 def head_start(root: str | None) -> AbstractContextManager[None]:
     """Look for changes on another core while Theus loads, for a command that is sure to look."""
-    if "theus.project" in sys.modules:
+    if "theus.api" in sys.modules:
         # Nothing is left to load, and there may be threads.
         return nullcontext()
     from theus.config.cpus import default_jobs
@@ -32,7 +32,7 @@ def head_start(root: str | None) -> AbstractContextManager[None]:
 def asked(root: str | None, *, refresh: bool, quiet: bool = False) -> Iterator["Project"]:
     """For a command that answers from the index. With `quiet`, progress is not shown."""
     with head_start(root) if refresh else nullcontext(), shown_progress() as progress:
-        from theus.project import Project
+        from theus.api import Project
 
         # Now rather than after the wait for the walk.
         for module in _FOR_ANSWERS:
@@ -45,7 +45,7 @@ def opened(
     root: str | None, *, refresh: bool = True, anywhere: bool = False
 ) -> Iterator["Project"]:
     """With `anywhere`, the home folder will do: for work that indexes nothing."""
-    from theus.project import Project
+    from theus.api import Project
 
     with shown_progress() as progress:
         try:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import click
 
+from theus.api import Project
 from theus.cli import options, streams, values
 from theus.cli.opening import opened
 from theus.memory.projects import KnownProject
-from theus.project import Project
 from theus.text.terminal import counted
 
 

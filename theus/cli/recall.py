@@ -4,7 +4,7 @@ import click
 
 from theus.cli import options, streams
 from theus.cli.opening import opened
-from theus.render.notes import memories_data, render_recall
+from theus.notes.render import memories_data, render_recall
 
 
 @click.command("recall")

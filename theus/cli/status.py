@@ -26,7 +26,7 @@ def command(root: str | None, skipped: bool, format_name: str) -> None:
       theus status --skipped
     """
     with head_start(root):
-        from theus.project import Project
+        from theus.api import Project
 
         status = Project(root).status(ignored=skipped)
     streams.tell_all(status.notices)

@@ -12,7 +12,7 @@ from click import Context, Parameter
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-    from theus.project import Project
+    from theus.api import Project
 
 _MOST_NAMES = 1000
 
@@ -75,7 +75,7 @@ def _few(found: list[str]) -> list[str]:
 
 def _project(context: Context) -> "Project":
     """The one that the nearest `--root` names, else `context.obj`, else the one around us."""
-    from theus.project import Project
+    from theus.api import Project
 
     while not context.params.get("root") and context.parent:
         context = context.parent

@@ -10,7 +10,7 @@ from theus.cli.opening import asked
 from theus.model.walks import Calls, Chain, Profile
 
 if TYPE_CHECKING:
-    from theus.project import Project
+    from theus.api import Project
 
 _Answer = TypeVar("_Answer", Calls, Chain, Profile)
 _Command = Callable[..., Any]

@@ -9,7 +9,8 @@ from theus.context.material import Material, material_data
 from theus.context.preamble import REPOSITORY, Preamble
 from theus.memory.sessions.records import History
 from theus.memory.sessions.spoken_secrets import masked
-from theus.render.notes import Memories, Memory, memories_data
+from theus.notes.render import memories_data
+from theus.notes.results import Memories, Memory
 
 
 class Contents(Struct, frozen=True):

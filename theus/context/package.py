@@ -13,9 +13,8 @@ from theus.context.candidates import SnippetCandidate, head_of, offers_of
 from theus.context.material import ANSWER, CHANGED, Material, Piece
 from theus.model.graph import Node
 from theus.render.budget import Attempt, cut_words, settle, tallies
-from theus.render.cards import clipped, name_of
+from theus.render.cards import NOTE_WIDTHS, clipped, name_of
 from theus.render.formats import FORMATS
-from theus.render.notes import NOTE_WIDTHS
 from theus.render.snippets import FileSnippet, render_sheet
 from theus.text.tokens import estimate_tokens
 

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from theus.context.relevance import bearing_on
+from theus.notes.render import subjects_of
+from theus.notes.results import Memory
+from theus.render.budget import note_block
 from theus.render.formats import FORMATS
-from theus.render.notes import Memory, note_block, subjects_of
 from theus.render.sections import section
 from theus.text.tokens import estimate_tokens
 

@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from theus.render.notes import Memory
+from theus.notes.results import Memory
 from theus.search.question import LONGEST_QUERY, STOP_WORDS
 from theus.text.terms import stem, words
 

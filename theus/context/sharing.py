@@ -16,9 +16,11 @@ from theus.context.preamble import (
     Document,
     Preamble,
     map_forms,
+    read_standing,
 )
 from theus.render.sections import CUT_MARK, fits, most_that_fit, opening, quoted, section
 from theus.text.tokens import estimate_tokens
+from theus.workspace import Workspace
 
 MAP = "map"
 # In the order of their claim on room that is left over.
@@ -48,6 +50,18 @@ class Printed(Struct, frozen=True):
 
 def standing_cap(budget: int, standing_tokens: int) -> int:
     return min(standing_tokens, budget // 4)
+
+
+def room_for_history(workspace: Workspace, budget: int | None) -> int:
+    """History's share of what standing text leaves by default. It needs no index."""
+    settings = workspace.settings()
+    budget = budget or settings.session.budget
+    standing = read_standing(workspace.note_store(), settings.context.instructions)
+    printed = share_standing(
+        standing, "text", standing_cap(budget, settings.context.standing_tokens)
+    )
+    left = budget - sum(estimate_tokens(each.text) for each in printed)
+    return int(settings.session.history_share * left)
 
 
 def share_standing(standing: Preamble, format_name: str, room: int) -> list[Printed]:

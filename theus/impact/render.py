@@ -6,10 +6,9 @@ import msgspec
 
 from theus.model.impact import Impact, Impacted, Selection
 from theus.render.budget import Block, fit
-from theus.render.cards import Card, name_of, note_cards, place_of
+from theus.render.cards import NOTE_WIDTHS, Card, name_of, note_cards, place_of
 from theus.render.formats import FORMATS, Format
 from theus.render.listings import LISTINGS, Listing, Row
-from theus.render.notes import NOTE_WIDTHS
 from theus.render.rows import section_forms
 from theus.text.tokens import estimate_tokens
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
+from theus.api import Project
 from theus.errors import TheusError
 from theus.impact.render import render_impact
 from theus.mcp.replies import FORMAT, listing, reply
@@ -12,7 +13,6 @@ from theus.mcp.tool import MOST, Budget, Tool
 from theus.model.graph import TYPES_AND_KINDS
 from theus.navigation.render import render_calls
 from theus.navigation.render_profile import render_profile
-from theus.project import Project
 from theus.repomap.render import render_map, symbols_for
 from theus.search.render import render_answer
 

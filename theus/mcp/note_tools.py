@@ -8,14 +8,15 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
+from theus.api import Project
 from theus.errors import TheusError
-from theus.mcp.memory_files import MemoryFiles
+from theus.mcp.memory_files import file_page, file_rows
 from theus.mcp.replies import FORMAT, listing, reply
 from theus.mcp.tool import MOST, Budget, Tool
 from theus.model.ids import memory_id
-from theus.project import Project
+from theus.notes.files import VisibleFiles
+from theus.notes.render import render_recall
 from theus.render.cards import subject_name
-from theus.render.notes import render_recall
 
 PROGRAM = "theus-mcp"
 # What was written must be confirmed, so these tools take no budget that could be too small.
@@ -51,7 +52,7 @@ class Remember(Tool, frozen=True):
         elif not private:
             lines.append("The note is private, and this server shows team notes alone.")
         lines += (f"About {subject_name(anchor.subject)}" for anchor in note.anchors)
-        notices = MemoryFiles(project.root, private).tellable(done.notices)
+        notices = VisibleFiles(project.root, private).tellable(done.notices)
         return reply(partial(listing, "line", lines), notices, _RECEIPT_TOKENS)
 
 
@@ -66,7 +67,7 @@ class Forget(Tool, frozen=True):
     id: Annotated[tuple[str, ...], Meta(min_length=1, description="The ids of the notes.")]
 
     def answer(self, project: Project, private: bool) -> str:
-        files = MemoryFiles(project.root, private)
+        files = VisibleFiles(project.root, private)
         known = {spelling for each in files.note_ids() for spelling in (each, memory_id(each))}
         if unknown := [each for each in self.id if each not in known]:
             raise TheusError(
@@ -115,9 +116,9 @@ class ReadMemoryFile(Tool, frozen=True):
     budget: Budget = 4000
 
     def answer(self, project: Project, private: bool) -> str:
-        files = MemoryFiles(project.root, private)
+        files = VisibleFiles(project.root, private)
         if self.path:
-            return reply(partial(files.page, self.path, self.line), (), self.budget)
-        rows = files.rows()
+            return reply(partial(file_page, files, self.path, self.line), (), self.budget)
+        rows = file_rows(files)
         miss = [] if rows else ["There are no memory files."]
         return reply(partial(listing, "file", rows), miss + files.notices, self.budget)

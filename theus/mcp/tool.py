@@ -10,8 +10,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 import msgspec
 from msgspec import Meta, Struct
 
+from theus.api import Project
 from theus.errors import TheusError
-from theus.project import Project
 
 MOST = 1_000_000_000
 

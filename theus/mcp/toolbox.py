@@ -7,6 +7,7 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
+from theus.api import Project
 from theus.config.settings import load_settings
 from theus.errors import TheusError
 from theus.graph.naming import UnknownNameError
@@ -14,7 +15,6 @@ from theus.indexing.refresh import Progress
 from theus.mcp.code_tools import Callers, Context, Impact, Map, Query, Show
 from theus.mcp.note_tools import Forget, MemorySearch, ReadMemoryFile, Remember
 from theus.mcp.tool import Tool
-from theus.project import Project
 from theus.text.terminal import printable
 
 TOOLS: tuple[type[Tool], ...] = (

@@ -11,12 +11,11 @@ from theus.model.graph import Node
 from theus.model.results import Line
 from theus.model.walks import Profile, Reached
 from theus.navigation.render import left_out, no_callers, title_block
-from theus.render.budget import Block, fit
+from theus.render.budget import Block, fit, note_block
 from theus.render.cards import clipped, name_of
 from theus.render.folding import by_worth, folded
 from theus.render.formats import FORMATS
 from theus.render.listings import LISTINGS, Listing, Row
-from theus.render.notes import note_block
 from theus.render.rows import LINE_WIDTH, reached_data, row_of, section_forms, sizes
 
 # A line of source costs less than a row, and is what `show` is mostly asked for.

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec import Struct
 
 from theus.errors import TheusError
+from theus.model.graph import Node
+from theus.render.cards import NOTE_WIDTHS, NoteCard, clipped
 from theus.render.formats import Format
 from theus.text.terminal import counted
 from theus.text.tokens import estimate_tokens
@@ -31,6 +33,11 @@ class Attempt(Struct, frozen=True):
     document: str
     last_line: str
     is_empty: bool
+
+
+def note_block(node: Node, style: Format, about: Sequence[str] = (), why: str = "") -> Block:
+    cards = (NoteCard(node, clipped(node.text or "", width), about, why) for width in NOTE_WIDTHS)
+    return Block("note", list(dict.fromkeys(map(style.note, cards))))
 
 
 def fit(

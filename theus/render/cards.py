@@ -9,6 +9,8 @@ from theus.model.graph import Edge, Node, kind_of
 from theus.model.ids import symbol_prefix
 from theus.model.results import Line
 
+# How many characters of a note are shown, as the budget allows.
+NOTE_WIDTHS = (160, 600, 4000)
 # An edge's kind or type, as read from its source and from its target.
 _VERBS = {
     "call": ("calls", "called by"),

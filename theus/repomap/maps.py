@@ -3,7 +3,7 @@
 Invariant: a path filter hides things and changes no symbol's score.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -15,6 +15,9 @@ from theus.repomap.importance import RankedSymbol, rank
 from theus.repomap.parts import Part, parts_of, summary
 from theus.repomap.repo_graph import RepoGraph
 from theus.store.reader import Reader
+from theus.workspace import OpenIndex
+
+_SEEDS = 20
 
 
 class Map(Struct, frozen=True):
@@ -29,6 +32,29 @@ class Map(Struct, frozen=True):
     owners: dict[str, Node]
     notes: dict[str, list[Node]]
     notices: list[str] = []
+
+
+def map_of(index: OpenIndex, text: str, globs: Sequence[str], limit: int, private: bool) -> Map:
+    survey = RepoGraph(index.reader, index.searcher.index)
+    paths = index.paths_passing(globs, ["file"]).intersection(survey.files)
+    notices = []
+    seeds: dict[str, float] = {}
+    if not paths:
+        notices.append(
+            "No indexed file passes --path. Try a wider one."
+            if globs
+            else "The index has no files. See 'theus status --skipped'."
+        )
+    elif text.strip():
+        answer = index.searcher.search(text, limit=_SEEDS, depth=0, paths=globs, private=private)
+        hits = [hit for hit in answer.results if hit.node.id in survey.nodes and hit.score > 0]
+        seeds = {hit.node.id: 1 / place for place, hit in enumerate(hits, start=2)}
+        notices += answer.notices
+        if not seeds:
+            notices.append("No code matches the question, so the map is not focused.")
+    drawn = draw(index.reader, survey, paths, text, seeds, limit=limit, private=private)
+    drawn.notices.extend(notices)
+    return drawn
 
 
 def draw(

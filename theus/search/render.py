@@ -8,8 +8,9 @@ import msgspec
 
 from theus.model.graph import GUESS, Edge, Node
 from theus.model.results import Answer, Hit, Line
-from theus.render.budget import Block, fit
+from theus.render.budget import Block, fit, note_block
 from theus.render.cards import (
+    NOTE_WIDTHS,
     Card,
     Links,
     clipped,
@@ -19,7 +20,6 @@ from theus.render.cards import (
     verb_of,
 )
 from theus.render.formats import FORMATS
-from theus.render.notes import NOTE_WIDTHS, note_block
 
 _LINE_WIDTH = 200
 _FIRST_LINES = 2

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from theus.cli import streams
 from theus.model.results import AnchorState
+from theus.notes.render import memories_data
+from theus.notes.results import Memories, Memory
 from theus.render.cards import clipped, marks_of, subject_name
-from theus.render.notes import Memories, Memory, memories_data
 
 _TEXT_WIDTH = 72
 

@@ -5,7 +5,7 @@ import click
 from theus.cli import options, streams, values
 from theus.cli.memory.listing import in_full, write_list
 from theus.cli.opening import opened
-from theus.render.notes import Memories
+from theus.notes.results import Memories
 from theus.text.terminal import counted
 
 

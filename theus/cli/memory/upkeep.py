@@ -6,7 +6,7 @@ from theus.cli import options, prompts, streams, values
 from theus.cli.memory.listing import write_list
 from theus.cli.opening import opened
 from theus.memory.anchors import MOVED
-from theus.render.notes import memories_data
+from theus.notes.render import memories_data
 from theus.text.terminal import counted
 
 

@@ -23,9 +23,9 @@ def command(root: str | None) -> None:
       theus shell
       theus shell < questions.txt
     """
+    from theus.api import Project
     from theus.cli.shell.recording import Recorder
     from theus.cli.shell.running import run_line
-    from theus.project import Project
 
     project = Project(root, refresh=False)
     recorder = Recorder(project)

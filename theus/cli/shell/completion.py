@@ -18,7 +18,7 @@ from theus.cli.shell.parsing import split
 from theus.errors import TheusError
 
 if TYPE_CHECKING:
-    from theus.project import Project
+    from theus.api import Project
 
 # What to insert, and a few words on it.
 _Offer = tuple[str, str]

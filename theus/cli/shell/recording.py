@@ -16,7 +16,7 @@ from theus.model.graph import Node
 from theus.render.cards import name_of
 
 if TYPE_CHECKING:
-    from theus.project import Project
+    from theus.api import Project
 
 _RESULTS_NAMED = 3
 

@@ -14,7 +14,7 @@ from theus.cli.shell.completion import LineCompleter
 from theus.cli.shell.history import PrivateHistory
 
 if TYPE_CHECKING:
-    from theus.project import Project
+    from theus.api import Project
 
 
 def typed_lines(project: "Project") -> Iterator[str]:

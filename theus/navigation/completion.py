@@ -11,7 +11,6 @@ from theus.errors import TheusError
 from theus.model.graph import KINDS
 from theus.model.ids import file_id, symbol_prefix
 from theus.model.paths import from_disk, shown
-from theus.project.base import Base
 from theus.store.cache import open_snapshot
 from theus.store.faults import explained
 from theus.store.reader import Reader
@@ -19,36 +18,20 @@ from theus.store.reader import Reader
 _MOST_OWNERS = 200
 
 
-class Completing(Base):
-    def names(self, prefix: str, limit: int = 50, *, only_paths: bool = False) -> list[str]:
-        """The NAMEs that start with `prefix`, sorted: labels, `Owner.member`, paths, `path::name`.
-
-        An entity also goes by `kind:label`, and a route by its path. A file's path is given up to
-        its next `/`. Letter case is ignored only if nothing fits as typed.
-        The index is read as it is; without one that can be read, there are no names.
-        """
-        if limit < 1:
-            raise TheusError(f"limit is {limit}. Make it 1 or more.")
-        prefix, folder = shown(from_disk(prefix)), store_folder(self.root)
-        try:
-            with explained(folder):
-                if (opened := open_snapshot(folder)) is None:
-                    return []
-                with closing(opened[1]) as connection:
-                    found = set((_paths if only_paths else _names)(Reader(connection), prefix))
-        except TheusError:
-            # The next question repairs the index, or says what is wrong with it.
-            return []
-        fitting = [name for name in found if name.startswith(prefix)]
-        fitting = fitting or [name for name in found if name.lower().startswith(prefix.lower())]
-        return sorted(fitting)[:limit]
-
-    def note_ids(self, prefix: str = "") -> dict[str, str]:
-        """The text of each note that can be changed, by its id, the newest first."""
-        notes = sorted(self._library().notes(), key=lambda note: note.time, reverse=True)
-        return {
-            note.id: note.text for note in notes if note.writable and note.id.startswith(prefix)
-        }
+def names_from(root: str, prefix: str, *, only_paths: bool) -> list[str]:
+    prefix, folder = shown(from_disk(prefix)), store_folder(root)
+    try:
+        with explained(folder):
+            if (opened := open_snapshot(folder)) is None:
+                return []
+            with closing(opened[1]) as connection:
+                found = set((_paths if only_paths else _names)(Reader(connection), prefix))
+    except TheusError:
+        # The next question repairs the index, or says what is wrong with it.
+        return []
+    fitting = [name for name in found if name.startswith(prefix)]
+    fitting = fitting or [name for name in found if name.lower().startswith(prefix.lower())]
+    return sorted(fitting)
 
 
 def _names(reader: Reader, prefix: str) -> Iterator[str]:

@@ -1,0 +1,124 @@
+"""Gather what an LLM needs for a task, and write it within a budget."""
+
+import json
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from theus.config.settings import Settings, load_settings
+from theus.context.assembly import assemble
+from theus.context.contents import Contents, Package, contents_data
+from theus.context.gathering import Gatherer
+from theus.context.history import last_question
+from theus.context.material import CHANGED, Material
+from theus.context.preamble import read_standing
+from theus.context.recalled import choose_notes
+from theus.errors import TheusError
+from theus.notes.recall import notes_in
+from theus.notes.sessions import live_history
+from theus.text.terminal import counted, printable_json
+from theus.workspace import OpenIndex, Workspace
+
+_FORMATS = ("text", "markdown", "xml", "json")
+_LEAST_HITS, _TOKENS_A_HIT, _MOST_HITS = 40, 400, 500
+
+
+class ContextRequest(NamedTuple):
+    """See `Project.context`."""
+
+    text: str
+    budget: int
+    diff: str | None
+    paths: Sequence[str]
+    private: bool
+
+
+def package_for(
+    workspace: Workspace, request: ContextRequest, format: str, *, full: bool, session: bool
+) -> Package:
+    if format not in _FORMATS:
+        raise TheusError(f"There is no format {format!r}. Use one of: {', '.join(_FORMATS)}.")
+    settings, budget = workspace.settings(), request.budget
+    with workspace.reading():
+        contents = _contents(workspace, request, settings, full, session)
+    notices = contents.material.notices + _advice_on(contents, request.diff, request.paths)
+    if format != "json":
+        output, spent = assemble(contents, format, budget, settings)
+        return Package(output, notices, budget, spent)
+    try:
+        _, spent = assemble(contents, "text", budget, settings)
+    except TheusError:
+        # A budget too small for any text is no obstacle to JSON.
+        spent = []
+    data = msgspec.to_builtins(contents_data(contents))
+    output = printable_json(json.dumps(data, ensure_ascii=False, separators=(",", ":"))) + "\n"
+    return Package(output, notices, budget, spent, data)
+
+
+def material_for(index: OpenIndex, request: ContextRequest) -> Material:
+    text, budget, diff, paths, private = request
+    limit = min(max(_LEAST_HITS, budget // _TOKENS_A_HIT), _MOST_HITS)
+    is_wanted = index.paths_passing(paths).__contains__ if paths else lambda _: True
+    gatherer = Gatherer(index.visible(private), index.text_of, is_wanted)
+    notices = []
+    if diff is not None:
+        from theus.impact.diffing import changes_since
+
+        change = changes_since(index.reader, index.root, diff, load_settings(index.root).index)
+        gatherer.add_changes(change.changes)
+        shown = {each.node.path for each in change.changes}
+        if others := sorted({*change.cosmetic, *change.unfollowed} - shown):
+            more = f" and {counted(len(others) - 1, 'more file')}" if others[1:] else ""
+            notices.append(f"Changed, but not in code, and left out: {others[0]}{more}.")
+        elif not change.changes:
+            notices.append(f"Nothing differs from {diff}.")
+    if text.strip() or (paths and diff is None):
+        answer = index.searcher.search(text, limit=limit, depth=0, paths=paths, private=private)
+        gatherer.add_hits(answer.results)
+        notices += answer.notices if text.strip() else []
+    return gatherer.finish(text, notices)
+
+
+def _contents(
+    workspace: Workspace, request: ContextRequest, settings: Settings, full: bool, session: bool
+) -> Contents:
+    text, _, diff, paths, private = request
+    history = live_history(workspace) if session and private else None
+    task = text or (last_question(history) if history else "")
+    material = workspace.answer(lambda index: material_for(index, request._replace(text=task)))
+    memories = notes_in(workspace, None, private)
+    notices = list(dict.fromkeys(material.notices + memories.notices))
+    if session and not private:
+        notices.append("History is private, so --no-private leaves it out.")
+    elif session and not history:
+        notices.append("No session is live, so there is no history. See 'theus session add'.")
+    standing = read_standing(
+        workspace.note_store(), settings.context.instructions, private=private, full=full
+    )
+    # The repository's instructions come under their label, and not again as code.
+    labelled = {
+        os.path.relpath(path, workspace.root).replace(os.sep, "/")
+        for path in ([] if paths else standing.repository_paths)
+    }
+    pieces = [p for p in material.pieces if p.role == CHANGED or p.node.path not in labelled]
+    has_task = bool(task or paths or diff is not None)
+    recalled = choose_notes(memories.results, task, newest=not has_task, full=full)
+    material = replace(material, pieces=pieces, notices=notices)
+    return Contents(task, standing, recalled, material, history, full)
+
+
+def _advice_on(contents: Contents, diff: str | None, paths: Sequence[str]) -> list[str]:
+    """Why a package has no code."""
+    material = contents.material
+    if material.pieces or material.advice or material.gone:
+        return []
+    standing = contents.standing
+    has_memory = standing.documents or standing.files or contents.recalled or contents.history
+    if contents.task or paths:
+        return ["No code matches." if has_memory else "Nothing matches, so the package is empty."]
+    if diff is None and not has_memory:
+        return ['There is no task. Try: theus context "where are users saved"']
+    return []

@@ -1,0 +1,89 @@
+"""Answer `impact` from the open index: what a change reaches, or the tests to run for it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from theus.config.settings import load_settings
+from theus.errors import TheusError
+from theus.graph.entity_names import hidden_by
+from theus.graph.naming import find
+from theus.graph.notes import notes_about
+from theus.graph.unresolved import unseen_callers
+from theus.impact.dependents import ReverseDependencies
+from theus.impact.diffing import changes_since, is_followed
+from theus.impact.pages import pages_for
+from theus.impact.reach import spread
+from theus.impact.selection import Suite
+from theus.model.impact import NAMED, Change, Diff, Impact, Selection
+from theus.text.terminal import counted
+from theus.workspace import OpenIndex
+
+_PATHS_NAMED = 10
+
+
+def impact_of(
+    index: OpenIndex,
+    names: Sequence[str],
+    diff: str | None,
+    depth: int | None,
+    guesses: bool,
+    private: bool,
+) -> Impact:
+    change = _change(index, names, diff, private)
+    hops = ReverseDependencies(index.reader, index.text_of, guesses)
+    found = [
+        replace(each, notes=notes_about(index.reader, each.node.id, private=private))
+        for each in spread(hops, change.changes, depth)
+    ]
+    known = {each.node.id for each in found}
+    notices = _notices(change, diff)
+    for name, named in zip(names, change.changes, strict=False):
+        notices += hidden_by(index.reader, name, named.node)
+    if left := [edge for edge in hops.guesses_left if edge.source not in known]:
+        notices.append(f"Left out: {counted(len(left), 'guessed call')}. Add --guesses.")
+    changed = [each for each in found if not each.depth]
+    notices += unseen_callers(index.reader, (each.node for each in changed))
+    results = sorted(found[len(changed) :], key=lambda each: each.depth)
+    return Impact(changed, results, change.unfollowed, notices, pages_for(hops, found))
+
+
+def tests_for(
+    index: OpenIndex, names: Sequence[str], diff: str | None, depth: int | None, private: bool
+) -> Selection:
+    change = _change(index, names, diff, private)
+    hops = ReverseDependencies(index.reader, index.text_of, guesses=True)
+    tests = Suite(hops).select(change.changes, depth)
+    notices = _notices(change, diff)
+    if change.unfollowed:
+        notices.append("Any test may depend on such a file: run the whole suite to be sure.")
+    if change.changes and not tests and not change.unfollowed:
+        notices.append("The graph leads to no test. One may still run this code unseen.")
+    return Selection(tests, change.unfollowed, notices)
+
+
+def _change(index: OpenIndex, names: Sequence[str], revision: str | None, private: bool) -> Diff:
+    if not names and revision is None:
+        raise TheusError("There is no change to follow. Give a NAME, or --diff HEAD.")
+    reader = index.visible(private)
+    nodes = [find(reader, name, root=index.root, command="theus impact") for name in names]
+    diff = Diff([], [], [])
+    if revision is not None:
+        diff = changes_since(index.reader, index.root, revision, load_settings(index.root).index)
+    unfollowed = {node.path for node in nodes if node.path and not is_followed(node)}
+    changes = [Change(node, NAMED) for node in nodes] + diff.changes
+    return Diff(changes, sorted(unfollowed.union(diff.unfollowed)), diff.cosmetic)
+
+
+def _notices(change: Diff, revision: str | None) -> list[str]:
+    notices = []
+    if change.unfollowed:
+        notices.append(f"The graph cannot follow a change to {_listed(change.unfollowed)}.")
+    if change.cosmetic:
+        notices.append(f"Only comments, blank lines or prose differ in {_listed(change.cosmetic)}.")
+    return notices or ([] if change.changes else [f"Nothing differs from {revision}."])
+
+
+def _listed(paths: list[str]) -> str:
+    more = f" and {len(paths) - _PATHS_NAMED} more" if paths[_PATHS_NAMED:] else ""
+    return ", ".join(paths[:_PATHS_NAMED]) + more

@@ -1,0 +1,61 @@
+"""Answer `show`, `callers`, `callees` and `path` from the open index."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from theus.graph.entity_names import hidden_by
+from theus.graph.excerpts import Excerpts
+from theus.graph.subjects import subjects_named
+from theus.graph.walking import Walker
+from theus.model.graph import Node
+from theus.model.walks import Calls, Chain, Profile
+from theus.navigation.calls import CallGraph
+from theus.navigation.chains import Chains
+from theus.navigation.profiles import profile_of
+from theus.workspace import OpenIndex
+
+_Answer = TypeVar("_Answer", Calls, Chain, Profile)
+
+
+def show(index: OpenIndex, name: str, depth: int, guesses: bool, private: bool) -> Profile:
+    def question(graph: CallGraph) -> Profile:
+        return profile_of(graph, _subjects(index, graph, name, "theus show"), depth)
+
+    return _walk(index, question, guesses, private)
+
+
+def calls(
+    index: OpenIndex, name: str, direction: str, depth: int, guesses: bool, private: bool
+) -> Calls:
+    def question(graph: CallGraph) -> Calls:
+        return graph.calls(_subjects(index, graph, name, f"theus {direction}"), direction, depth)
+
+    return _walk(index, question, guesses, private)
+
+
+def chain(
+    index: OpenIndex, start: str, goal: str, depth: int | None, guesses: bool, private: bool
+) -> Chain:
+    def question(graph: CallGraph) -> Chain:
+        starts, goals = (_subjects(index, graph, name, "") for name in (start, goal))
+        return Chains(graph, depth).between(starts, goals)
+
+    return _walk(index, question, guesses, private)
+
+
+def _subjects(index: OpenIndex, graph: CallGraph, name: str, command: str) -> list[Node]:
+    subjects = subjects_named(graph.kin, name, index.root, command)
+    graph.notices += hidden_by(graph.kin.reader, name, subjects[0])
+    return subjects
+
+
+def _walk(
+    index: OpenIndex, question: Callable[[CallGraph], _Answer], guesses: bool, private: bool
+) -> _Answer:
+    walker = Walker(index.visible(private))
+    excerpts = Excerpts(walker.kin.node, index.text_of)
+    graph = CallGraph(walker, excerpts, guesses=guesses)
+    answer = question(graph)
+    return replace(answer, notices=graph.notices + excerpts.notices())
