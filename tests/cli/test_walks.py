@@ -227,7 +227,7 @@ def test_a_language_names_the_constructor_that_its_syntax_does():
     for language in languages():
         if language.syntax and language.constructor not in ("", CLASS_NAME):
             # A query may file its constructors under "<new>", whatever their label.
-            assert language.syntax().constructor in (language.constructor, "<new>")
+            assert language.syntax().members.constructor in (language.constructor, "<new>")
 
 
 def test_a_new_object_runs_no_override_of_a_sibling_class(repo):

@@ -93,7 +93,7 @@ class Locations:
     def _member_value(self, name: Node) -> Node | None:
         """Where a bare name may be a member of a class or namespace: the value of that constant."""
         lowering = self._lowering
-        if lowering.syntax.class_scope != "methods" or name.type not in _NAMES:
+        if lowering.syntax.scopes.class_scope != "methods" or name.type not in _NAMES:
             return None
         scope: Scope | None = lowering.scope_at(name.start_byte)
         while scope:
@@ -194,7 +194,7 @@ class Locations:
         if function.draft and "provided" in function.draft.settings:
             return Ref(self._lowering.names.context.provider(name, function))
         draft = function.draft
-        if draft and draft.name == self._lowering.syntax.constructor and draft.home.draft:
+        if draft and draft.name == self._lowering.syntax.members.constructor and draft.home.draft:
             # Its callers name the class.
             own = Ref(self._lowering.declared(draft.home.draft))
         return Ref(own.expression, own.site, position, own.path)

@@ -160,7 +160,11 @@ class Code(Source):
     def callee(self, node: Node) -> Ref | None:
         """The function that a call calls."""
         call = call_of(node)
-        if call and call.receiver and (not call.callee or self.lowering.syntax.extension_methods):
+        if (
+            call
+            and call.receiver
+            and (not call.callee or self.lowering.syntax.members.extension_methods)
+        ):
             owner = self.lowering.value(call.receiver)
             return Ref(self.lowering.table.member(owner, call.name, CALLED))
         return self.locations.ref(call.callee) if call and call.callee else None

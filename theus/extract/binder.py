@@ -43,7 +43,7 @@ class Binder:
         self.outline, self.syntax, self.reader = outline, syntax, reader
         self.scope_at = outline.regions.at
         self.drafts: list[DraftDeclaration] = []
-        self.roles = _ROLES | dict(syntax.roles)
+        self.roles = _ROLES | dict(syntax.scopes.roles)
         self._latest: dict[tuple[Scope, str, str], DraftDeclaration] = {}
 
     def bind_all(self, parsed: Parsed) -> None:
@@ -88,7 +88,7 @@ class Binder:
         else:
             binding.compute = target
         (self.outline.file if scope.kind == NAMESPACE else scope).bind(name, binding)
-        if scope.kind == CLASS or (self.syntax.exports_imports and scope.kind <= NAMESPACE):
+        if scope.kind == CLASS or (self.syntax.scopes.exports_imports and scope.kind <= NAMESPACE):
             draft = self.draft(name, ALIAS, at, scope)
             draft.target, draft.roles = target, roles
 
@@ -200,7 +200,7 @@ class Binder:
         self, home: Scope, name: str, previous: DraftDeclaration | None, origin: Origin
     ) -> bool:
         """Whether it only assigns to a name that is defined or imported already."""
-        if not self.syntax.assignment_declares:
+        if not self.syntax.scopes.assignment_declares:
             return False
         if previous is None:
             return name in home.names and any(each.transparent for each in home.names[name])
@@ -216,7 +216,7 @@ class Binder:
     def _bind_definition(self, draft: DraftDeclaration) -> None:
         home, syntax, node = draft.home, self.syntax, draft.node
         # These are found by the resolver, which also sees other files and base classes.
-        if home.kind == CLASS and syntax.class_scope != "body" and not is_module(home):
+        if home.kind == CLASS and syntax.scopes.class_scope != "body" and not is_module(home):
             return
         if home.kind <= NAMESPACE and home.namespace is not None:
             if "private" not in draft.settings:
@@ -224,8 +224,8 @@ class Binder:
             home = self.outline.file
         visible = draft.body.start_byte if draft.body else node.end_byte
         is_local = draft.kind in VARIABLE_KINDS and home.kind > CLASS
-        hoisted = not is_local and not syntax.assignment_declares
-        if draft.previous and (syntax.overloads or draft.previous.flags & PROTOTYPE):
+        hoisted = not is_local and not syntax.scopes.assignment_declares
+        if draft.previous and (syntax.members.overloads or draft.previous.flags & PROTOTYPE):
             for binding in home.names.get(draft.name, ()):
                 if binding.draft is draft.previous:
                     binding.draft = draft
@@ -239,7 +239,7 @@ class Binder:
         reader, draft = self.reader, scope.draft
         parameters = list(self.syntax.parameters(reader, node))
         start, end, roles = node.start_byte, node.end_byte, self.roles["local"]
-        if self.syntax.explicit_self and draft and parameters and _takes_receiver(draft):
+        if self.syntax.scopes.explicit_self and draft and parameters and _takes_receiver(draft):
             receiver = parameters[0].pattern
             if receiver and not parameters[0].variadic:
                 written = parameters.pop(0).type

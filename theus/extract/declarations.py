@@ -50,7 +50,7 @@ def _declaration(draft: DraftDeclaration, reader: Lowering) -> Declaration:
         declaration.literal = _literal(draft, reader.source)
         if draft.bases:
             declaration.bases = tuple([reader.type(base) for base in draft.bases])
-        if base := reader.syntax.implicit_bases.get(draft.kind):
+        if base := reader.syntax.members.implicit_bases.get(draft.kind):
             declaration.bases += (table.builtin(base),)
     if scope:
         declaration.type_parameters = scope.type_parameters
@@ -79,7 +79,7 @@ def _declaration(draft: DraftDeclaration, reader: Lowering) -> Declaration:
         pass
     elif block:
         declaration.parent = block.index
-    elif home.kind <= NAMESPACE and not reader.syntax.export_wrappers:
+    elif home.kind <= NAMESPACE and not reader.syntax.scopes.export_wrappers:
         declaration.parent = TOP
         if "private" not in draft.settings and draft.kind != ALIAS:
             declaration.namespace = home.namespace

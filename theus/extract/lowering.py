@@ -153,7 +153,7 @@ class Lowering:
 
     def wildcard(self, module: int | Callable[[], int], at: Node) -> None:
         draft = self.binder.draft(WILDCARD, ALIAS, at, self.outline.file)
-        draft.target, draft.exported = module, self.syntax.exports_imports
+        draft.target, draft.exported = module, self.syntax.scopes.exports_imports
 
     def export(self, name: str, target: int | Callable[[], int]) -> None:
         draft = self.binder.draft(name, ALIAS, self.outline.file.node, self.outline.file)

@@ -46,7 +46,7 @@ class LexicalNames:
     def __init__(self, reader: Lowering) -> None:
         self._reader, self._syntax, self._table = reader, reader.syntax, reader.table
         self._starts, self._scopes = reader.outline.regions.starts, reader.outline.regions.values
-        self._implicit = reader.syntax.class_scope == "methods"
+        self._implicit = reader.syntax.scopes.class_scope == "methods"
         self.context = FileContext(reader)
         # For each name: where a test of its type is settled, what follows, and the tested name.
         self.narrowings: dict[str, list[tuple[int, int, Callable[[int], int], Node]]] = {}
@@ -115,11 +115,11 @@ class LexicalNames:
         self, scope: Scope, name: str, position: int, role: int
     ) -> tuple[Binding | None, Scope]:
         bindings = scope.names.get(name)
-        deferred, in_body_only = False, self._syntax.class_scope == "body"
+        deferred, in_body_only = False, self._syntax.scopes.class_scope == "body"
         while True:
             kind = scope.kind
             if bindings:
-                found, wide = None, self._syntax.wide_variables
+                found, wide = None, self._syntax.scopes.wide_variables
                 if kind != CLASS:
                     # A function sees the file as it stands once all of it has run.
                     at = scope.end if deferred and kind == FILE else position
@@ -158,7 +158,11 @@ class LexicalNames:
     def linkable(self) -> set[str] | None:
         """The names that can mean a definition, or None if any name can."""
         outline, drafts = self._reader.outline, self._reader.binder.drafts
-        if self._implicit or self._syntax.namespace or any(d.name == WILDCARD for d in drafts):
+        if (
+            self._implicit
+            or self._syntax.scopes.namespace
+            or any(d.name == WILDCARD for d in drafts)
+        ):
             return None
         return {
             name
@@ -183,7 +187,7 @@ class LexicalNames:
             values = [reader.origin(origin, given) for origin in binding.origins or ()]
             first = scope.names[name][0]
             # A variable keeps the type that it was first given, whatever it is assigned.
-            if first is not binding and first.origins and self._syntax.assignment_declares:
+            if first is not binding and first.origins and self._syntax.scopes.assignment_declares:
                 values += [reader.origin(origin) for origin in first.origins if origin.type]
             value = values[0] if binding.transparent else self._table.first(values)
         reader.nesting -= 1
@@ -221,7 +225,7 @@ class LexicalNames:
             scope = scope.parent
         extensions = []
         is_plain = role != TYPE and not name.startswith(EXTENSION_MARK)
-        if receivers and self._syntax.scoped_extensions and is_plain:
+        if receivers and self._syntax.members.scoped_extensions and is_plain:
             extensions.append(self.meaning(EXTENSION_MARK + name, position, role))
         for receiver in reversed(receivers):
             outer = self._table.add(Op.IMPLICIT, name, role, receiver, outer, *extensions) or outer

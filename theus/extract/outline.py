@@ -66,8 +66,8 @@ class Outline:
 
     def _nest(self, parsed: Parsed, syntax: Syntax, reader: LoweringContext) -> None:
         names: dict[Scope, str] = {}
-        if syntax.namespace:
-            self.file.namespace = syntax.namespace(reader.path, "")
+        if syntax.scopes.namespace:
+            self.file.namespace = syntax.scopes.namespace(reader.path, "")
             names = self._namespaces(parsed, reader)
         self.scopes += names
         self.scopes.sort(key=lambda scope: (scope.start, -scope.end, scope.kind))
@@ -75,11 +75,11 @@ class Outline:
         for scope in self.scopes:
             parent = scope.parent = self.regions.around(scope.start)
             scope.namespace = parent.namespace
-            if scope.kind == NAMESPACE and syntax.namespace:
+            if scope.kind == NAMESPACE and syntax.scopes.namespace:
                 outer = written.get(parent.enclosing(NAMESPACE), "")
                 outer = "" if "absolute" in scope.settings else outer
                 written[scope] = ".".join(filter(None, (outer, names[scope])))
-                scope.namespace = syntax.namespace(reader.path, written[scope])
+                scope.namespace = syntax.scopes.namespace(reader.path, written[scope])
             self.regions.enter(scope.start, scope.end, scope)
         self.regions.close()
 

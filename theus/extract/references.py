@@ -113,7 +113,7 @@ class References:
             if identity in reader.settled:
                 continue
             callee = None
-            if reader.syntax.overloads:
+            if reader.syntax.members.overloads:
                 self._invocations.add(callee := reader.call(call))
                 self._invocations.discard(UNKNOWN)
             ends[callee or reader.callee(call)].append(end - 1)

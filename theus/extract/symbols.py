@@ -97,7 +97,7 @@ def _extent(draft: DraftDeclaration, syntax: Syntax) -> _Extent:
         lead = lead.next_sibling
         header = lead.start_byte
     while syntax.wrappers and (parent := outer.parent) and parent.type in syntax.wrappers:
-        draft.exported = draft.exported or parent.type in syntax.export_wrappers
+        draft.exported = draft.exported or parent.type in syntax.scopes.export_wrappers
         if alone and parent.named_child_count > 1:
             alone = not any(_has_twin(outer, side) for side in _SIDES)
         if alone:
@@ -134,7 +134,9 @@ def _folded(extents: list[_Extent], syntax: Syntax) -> list[_Extent]:
         place = places[draft]
         earlier: DraftDeclaration | None = draft.previous
         while earlier and (earlier.flags & PROTOTYPE or "clause" in earlier.settings):
-            if earlier in by_draft and (not syntax.overloads or _same_arity(draft, earlier)):
+            if earlier in by_draft and (
+                not syntax.members.overloads or _same_arity(draft, earlier)
+            ):
                 folded, between = by_draft[earlier], extents[places[earlier] + 1 : place]
                 if all(other.first.end_byte <= folded.last.end_byte for other in between):
                     extent.first, place = folded.first, places[earlier]
@@ -143,7 +145,7 @@ def _folded(extents: list[_Extent], syntax: Syntax) -> list[_Extent]:
                     break
                 del by_draft[earlier]
                 extent.sharers += (earlier,)
-            earlier = None if syntax.overloads and extent.sharers else earlier.previous
+            earlier = None if syntax.members.overloads and extent.sharers else earlier.previous
     return list(by_draft.values())
 
 

@@ -1,4 +1,4 @@
-"""How a language's syntax is read: a query, a few readers, and its rules of scope.
+"""How a language's syntax is read: a query, a few readers, and its rules of scope and members.
 
 The query's captures are the same in every language; docs/adding-a-language.md lists them.
 """
@@ -109,12 +109,85 @@ TypeReader = Callable[[LoweringContext, "Node"], int]
 
 
 @dataclass(frozen=True, eq=False)
+class ScopeRules:
+    """Where a name is seen, in its own file and from others."""
+
+    # If set, other files see only what these `wrappers` hold, or what is exported by name.
+    export_wrappers: frozenset[str] = frozenset()
+    # Whether other files see the names that this one imports.
+    exports_imports: bool = False
+    # Which names a wildcard import leaves out.
+    is_private: Callable[[str], bool] = lambda name: False
+    # The namespace of a file's top level, from its path and its `@namespace` (or ""). If set,
+    # top-level names are shared by all the files of that namespace.
+    namespace: Callable[[str, str], str] | None = None
+    # Whether code sees the names of the namespaces around its own.
+    nested_namespaces: bool = False
+    # Where a member is seen by its bare name: nowhere, in the class's own body, or in its
+    # methods too, inherited members included.
+    class_scope: Literal["none", "body", "methods"] = "none"
+    # Whether a method's first parameter is its receiver.
+    explicit_self: bool = False
+    # Whether a variable hides outer names in all of its scope, even above its declaration.
+    wide_variables: bool = False
+    # Whether assigning to a top-level variable or a field again is the same symbol.
+    assignment_declares: bool = False
+    # The roles that each kind answers to, where they differ from the usual. Also "local".
+    roles: Mapping[str, int] = field(default_factory=dict)
+    # Whether a wildcard import of a file pastes it in. A file then sees of a namespace only what
+    # it includes, and the bodies of the prototypes among that, unless those are `static`.
+    includes: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class MemberRules:
+    """Which members a type has, and which of them a call means."""
+
+    # The class of the prelude that each kind of type extends without saying so.
+    implicit_bases: Mapping[str, str] = field(default_factory=dict)
+    # The class of the prelude that every value is an instance of.
+    top_type: str | None = None
+    # Whether functions of one name are told apart by their parameters.
+    overloads: bool = False
+    # Whether members may be written outside their type, in any file.
+    attaches: bool = False
+    # Whether a method that its receiver lacks is sought among the functions marked `extends`.
+    extension_methods: bool = False
+    # Whether a definition with `@extends` is a member of that type wherever its name is in scope.
+    scoped_extensions: bool = False
+    # The name of the nested class whose members the class around it also answers to.
+    companion: str = ""
+    # The method whose result has the members that its receiver lacks, as a smart pointer's does.
+    dereference: str = ""
+    # Whether a function that is a call's last argument goes to the last parameter.
+    trailing_functions: bool = False
+    # Whether a class's methods hide all of its interfaces' overloads of that name.
+    hides_interfaces: bool = False
+    # Whether types of one name and namespace are parts of one type.
+    open_types: bool = False
+    # Whether a type also holds what is declared in the namespace of its name.
+    namespace_types: bool = False
+    # Whether a class and its instances have their members apart, and later bases come first. A base
+    # that is a `class_of` then lends its members to the class, and a `super` comes ahead of it.
+    mixins: bool = False
+    # Whether a type implements each interface whose methods it has.
+    structural: bool = False
+    # The names of the members that construct an instance, and that make one callable.
+    constructor: str = CONSTRUCTOR
+    call_member: str = "<call>"
+
+
+@dataclass(frozen=True, eq=False)
 class Syntax:
+    """A language's grammar and how its nodes are read, with its two sets of rules."""
+
     # Its name in the language pack, or a function that returns a `tree_sitter.Language`.
     grammar: str | Callable[[], object]
     queries: tuple[Path, ...]
     # Languages of one family see each other's namespaces and methods.
     family: str
+    scopes: ScopeRules = ScopeRules()
+    members: MemberRules = MemberRules()
 
     # Queries that are run only over the stretch of a file in which one of their words stands.
     rare: Mapping[Path, tuple[bytes, ...]] = field(default_factory=dict)
@@ -166,61 +239,3 @@ class Syntax:
     wrappers: frozenset[str] = frozenset()
     # Siblings that belong to the definition after them, such as attributes.
     attributes: frozenset[str] = frozenset()
-    # If set, other files see only what such a wrapper holds, or what is exported by name.
-    export_wrappers: frozenset[str] = frozenset()
-    # Whether other files see the names that this one imports.
-    exports_imports: bool = False
-    # Which names a wildcard import leaves out.
-    is_private: Callable[[str], bool] = lambda name: False
-    # The namespace of a file's top level, from its path and its `@namespace` (or ""). If set,
-    # top-level names are shared by all the files of that namespace.
-    namespace: Callable[[str, str], str] | None = None
-    # Whether code sees the names of the namespaces around its own.
-    nested_namespaces: bool = False
-
-    # Where a member is seen by its bare name: nowhere, in the class's own body, or in its
-    # methods too, inherited members included.
-    class_scope: Literal["none", "body", "methods"] = "none"
-    # Whether a method's first parameter is its receiver.
-    explicit_self: bool = False
-    # Whether a variable hides outer names in all of its scope, even above its declaration.
-    wide_variables: bool = False
-    # Whether assigning to a top-level variable or a field again is the same symbol.
-    assignment_declares: bool = False
-    # The roles that each kind answers to, where they differ from the usual. Also "local".
-    roles: Mapping[str, int] = field(default_factory=dict)
-    # The class of the prelude that each kind of type extends without saying so.
-    implicit_bases: Mapping[str, str] = field(default_factory=dict)
-    # The class of the prelude that every value is an instance of.
-    top_type: str | None = None
-    # Whether functions of one name are told apart by their parameters.
-    overloads: bool = False
-    # Whether members may be written outside their type, in any file.
-    attaches: bool = False
-    # Whether a method that its receiver lacks is sought among the functions marked `extends`.
-    extension_methods: bool = False
-    # Whether a definition with `@extends` is a member of that type wherever its name is in scope.
-    scoped_extensions: bool = False
-    # The name of the nested class whose members the class around it also answers to.
-    companion: str = ""
-    # The method whose result has the members that its receiver lacks, as a smart pointer's does.
-    dereference: str = ""
-    # Whether a function that is a call's last argument goes to the last parameter.
-    trailing_functions: bool = False
-    # Whether a wildcard import of a file pastes it in. A file then sees of a namespace only what
-    # it includes, and the bodies of the prototypes among that, unless those are `static`.
-    includes: bool = False
-    # Whether a class's methods hide all of its interfaces' overloads of that name.
-    hides_interfaces: bool = False
-    # Whether types of one name and namespace are parts of one type.
-    open_types: bool = False
-    # Whether a type also holds what is declared in the namespace of its name.
-    namespace_types: bool = False
-    # Whether a class and its instances have their members apart, and later bases come first. A base
-    # that is a `class_of` then lends its members to the class, and a `super` comes ahead of it.
-    mixins: bool = False
-    # Whether a type implements each interface whose methods it has.
-    structural: bool = False
-    # The names of the members that construct an instance, and that make one callable.
-    constructor: str = CONSTRUCTOR
-    call_member: str = "<call>"

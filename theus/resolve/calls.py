@@ -89,7 +89,7 @@ class CallEvaluator:
         taken = self._parameters(found[0])
         if not taken or (position >= len(taken) and not found[0].flags & VARIADIC):
             return None
-        trails = position == arguments.size - 1 and found[0].tree.syntax.trailing_functions
+        trails = position == arguments.size - 1 and found[0].tree.syntax.members.trailing_functions
         wanted = taken[-1 if trails else min(position, len(taken) - 1)]
         if wanted and wanted.generic:
             bindings = self._bindings(callee, found, arguments)
@@ -117,7 +117,9 @@ class CallEvaluator:
         """The overload that fits best. The argument at `callback` is a function."""
         choices = function.found
         first = choices[0][0]
-        if len(choices) == 1 or not (first.flags & PROTOTYPE or first.tree.syntax.overloads):
+        if len(choices) == 1 or not (
+            first.flags & PROTOTYPE or first.tree.syntax.members.overloads
+        ):
             return choices[0]
         fitting = [found for found in choices if takes(found[0], arguments.size)] or [choices[0]]
         if len(fitting) == 1:
@@ -178,7 +180,7 @@ class CallEvaluator:
                 if isinstance(base, Signature):
                     return substitute(base, self._hierarchy.bindings(plain))
             return evaluator.held(
-                evaluator.members.find(value, plain.of.tree.syntax.call_member, CALLED)
+                evaluator.members.find(value, plain.of.tree.syntax.members.call_member, CALLED)
             )
         return plain
 
@@ -204,7 +206,9 @@ class CallEvaluator:
             if isinstance(callee, Super)
             else Instance(instance.of, arguments.types or instance.arguments)
         )
-        found = self._evaluator.members.find(owner, instance.of.tree.syntax.constructor, CALLED)
+        found = self._evaluator.members.find(
+            owner, instance.of.tree.syntax.members.constructor, CALLED
+        )
         is_function = isinstance(found, Named) and found.found[0][0].kind in FUNCTION_KINDS
         return found if is_function and isinstance(found, Named) else None
 
@@ -256,7 +260,7 @@ class CallEvaluator:
 
     def _fit(self, definition: Definition, arguments: Arguments, callback: int) -> float:
         score = -0.5 if definition.flags & VARIADIC else 0.0
-        top_type = definition.tree.syntax.top_type
+        top_type = definition.tree.syntax.members.top_type
         for position, wanted in enumerate(self._parameters(definition)[: arguments.size]):
             written = bound_of(arguments.at(position))
             given = self._hierarchy.translated(written, definition.tree)

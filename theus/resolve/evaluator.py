@@ -110,7 +110,7 @@ class Evaluator:
 
     def _receivers(self, tree: ItemTree, call: Expression, seen: Seen) -> tuple[int, ...]:
         """The receiver, if the call passes it as the first argument."""
-        if tree.syntax.extension_methods:
+        if tree.syntax.members.extension_methods:
             callee = tree.expressions[call[3]]
             if callee[0] == Op.MEMBER and extensions.takes_receiver(
                 self.evaluate(tree, call[3], seen)
@@ -163,13 +163,17 @@ class Evaluator:
     def _member(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         owner = self.value(tree, expression[3], seen)
         found = self.members.find(owner, expression[1], expression[2])
-        if len(expression) > 4 and tree.syntax.extension_methods:
+        if len(expression) > 4 and tree.syntax.members.extension_methods:
             size = len(tree.expressions[expression[4]]) - 3
             if isinstance(found, Named) and extensions.takes_none(found, size):
                 return extensions.find(self, tree, owner, expression[1]) or MAYBE_EXTERNAL
         elif len(expression) > 4:
             return extended(self, owner, found, self.evaluate(tree, expression[4], seen))
-        if tree.syntax.extension_methods and expression[2] == CALLED and type(found) is not Named:
+        if (
+            tree.syntax.members.extension_methods
+            and expression[2] == CALLED
+            and type(found) is not Named
+        ):
             return extensions.find(self, tree, owner, expression[1]) or found
         return found
 

@@ -63,7 +63,7 @@ def _accepts(evaluator: Evaluator, function: Definition, given: Value | None) ->
     wanted = bound_of(evaluator.declared(function.tree, function.parameters[0]))
     given = bound_of(given)
     if isinstance(wanted, Instance):
-        if wanted.of.name == function.tree.syntax.top_type:
+        if wanted.of.name == function.tree.syntax.members.top_type:
             return True
         if isinstance(given, Instance):
             return evaluator.hierarchy.seen_as(given, wanted.of) is not None

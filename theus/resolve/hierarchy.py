@@ -69,8 +69,8 @@ class Hierarchy:
         if value.of.tree is prelude_of(into):
             return value
         for view in self.linearization(value.of).ancestors:
-            is_top = view.of.name == view.of.tree.syntax.top_type
-            name = (is_top and into.syntax.top_type) or view.of.name
+            is_top = view.of.name == view.of.tree.syntax.members.top_type
+            name = (is_top and into.syntax.members.top_type) or view.of.name
             if found := self._evaluator.names.builtin(into, name, TYPE):
                 return Instance(found.found[0][0], value.arguments)
         return EXTERNAL
@@ -78,7 +78,7 @@ class Hierarchy:
     def attached(self, to: Definition, name: str) -> list[Definition]:
         """Members that are written outside their type."""
         syntax = to.tree.syntax
-        if not syntax.attaches:
+        if not syntax.members.attaches:
             return []
         found = self._trees.declaring(name, "attached", syntax.family, to.name)
         return [d for d in found if d.owner_name == to.name and self._is_owner(to, d)]
@@ -95,18 +95,18 @@ class Hierarchy:
         tree = of.tree
         if of.kind not in CLASS_KINDS or not of.name or not tree.path:
             return []
-        if of.namespace is not None and tree.syntax.open_types:
+        if of.namespace is not None and tree.syntax.members.open_types:
             found = self._evaluator.names.namespace_members(
                 tree.syntax.family, of.namespace, of.name
             )
-        elif of.parent >= 0 and tree.syntax.open_types:
+        elif of.parent >= 0 and tree.syntax.members.open_types:
             outer = tree.definitions[of.parent]
             found = [
                 member
                 for part in (outer, *self.parts(outer))
                 for member in self._trees.members_of(part, of.name)
             ]
-        elif tree.syntax.assignment_declares or of.namespace is not None:
+        elif tree.syntax.scopes.assignment_declares or of.namespace is not None:
             return []
         else:
             found = self._trees.members(tree.path, of.parent, of.name)
@@ -128,7 +128,7 @@ class Hierarchy:
             value = bound_of(self._evaluator.value(part.tree, expression, {}))
             values += value.choices if isinstance(value, Union) else (value,)
         ahead, lenders = _mixed_in(values, Super), _mixed_in(values, ClassOf)
-        if of.tree.syntax.mixins:
+        if of.tree.syntax.members.mixins:
             values = [v for v in reversed(values) if not isinstance(v, Super | ClassOf)]
             values.sort(key=lambda v: isinstance(v, Instance) and v.of.kind == "class")
         bases = [v for v in values if isinstance(v, Instance) and v.of not in parts]

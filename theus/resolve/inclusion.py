@@ -64,7 +64,7 @@ def prototypes_of(evaluator: Evaluator, body: Definition) -> list[Definition]:
 def is_body_of(evaluator: Evaluator, body: Definition, prototype: Definition) -> bool:
     if body.flags & PROTOTYPE or body.kind == "macro":
         return False
-    return not body.tree.syntax.overloads or same_parameters(evaluator, body, prototype)
+    return not body.tree.syntax.members.overloads or same_parameters(evaluator, body, prototype)
 
 
 def _qualified(evaluator: Evaluator, prototype: Definition) -> list[Definition]:

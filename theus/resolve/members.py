@@ -50,7 +50,7 @@ _MAX_POINTERS = 4
 
 def in_order(namesakes: list[Definition]) -> list[Definition]:
     """The one that is meant, unless arguments say otherwise, comes first."""
-    if len(namesakes) == 1 or namesakes[0].tree.syntax.overloads:
+    if len(namesakes) == 1 or namesakes[0].tree.syntax.members.overloads:
         return namesakes
     if namesakes[0].flags & (PROPERTY | PROTOTYPE):
         return namesakes
@@ -83,7 +83,7 @@ class Members:
         """`receiver` is what the member's own `self` stands for, if that is not `owner`."""
         if isinstance(owner, Instance):
             found = self._of_instance(owner, name, role, receiver or owner, False, False)
-            if owner.of.tree.syntax.dereference:
+            if owner.of.tree.syntax.members.dereference:
                 return self._through_pointers(owner, name, role, found)
             return found
         if isinstance(owner, TypeVariable):
@@ -129,11 +129,11 @@ class Members:
 
     def declared_in(self, holder: Definition, name: str, role: int) -> list[Definition]:
         found, syntax = self._trees.members_of(holder, name), holder.tree.syntax
-        if syntax.namespace_types and holder.namespace is not None:
+        if syntax.members.namespace_types and holder.namespace is not None:
             inside, family = f"{holder.namespace}.{holder.name}", syntax.family
             nested = self._evaluator.names.namespace_members(family, inside.lstrip("."), name)
             found += principal(nested)
-        if syntax.attaches:
+        if syntax.members.attaches:
             found += self._hierarchy.attached(holder, name)
             found.sort(key=lambda definition: definition.flags & CONFORMS)
         return found and [definition for definition in found if definition.roles & role]
@@ -145,7 +145,7 @@ class Members:
         is_added = isinstance(own, Named) and own.found[0][0].tree.path and not pointer.of.tree.path
         if isinstance(own, Named) and not is_added:
             return own
-        way = pointer.of.tree.syntax.dereference
+        way = pointer.of.tree.syntax.members.dereference
         for _ in range(_MAX_POINTERS):
             method = self._of_instance(pointer, way, CALLED, pointer, False, False)
             if not isinstance(method, Named):
@@ -181,9 +181,11 @@ class Members:
         self, of: Instance, name: str, role: int, receiver: Value, static: bool, inherited: bool
     ) -> Value | None:
         found = self._recall(self._inherited, of.of, name, role, static, inherited)
-        if (companion := of.of.tree.syntax.companion) and (static or not isinstance(found, tuple)):
+        if (companion := of.of.tree.syntax.members.companion) and (
+            static or not isinstance(found, tuple)
+        ):
             holders = self._recall(self._inherited, of.of, companion, VALUE, True, False)
-            if isinstance(holders, tuple) and name != of.of.tree.syntax.constructor:
+            if isinstance(holders, tuple) and name != of.of.tree.syntax.members.constructor:
                 shared = self._recall(self._inherited, holders[0][0], name, role, False, False)
                 if isinstance(shared, tuple):
                     found, of = shared, Instance(holders[0][0])
@@ -198,11 +200,11 @@ class Members:
         self, of: Definition, name: str, role: int, static: bool, inherited: bool
     ) -> tuple[Found, ...] | Value | None:
         linearization, syntax = self._hierarchy.linearization(of), of.tree.syntax
-        overloads, mixins = syntax.overloads, syntax.mixins
+        overloads, mixins = syntax.members.overloads, syntax.members.mixins
         found: list[Found] = []
         assigned: list[Found] = []
         passed_over = [of, *self._hierarchy.parts(of)] if inherited else []
-        hides = syntax.hides_interfaces and of.kind != "interface"
+        hides = syntax.members.hides_interfaces and of.kind != "interface"
         if mixins and inherited:
             passed_over += takewhile(
                 lambda one: one is not of, (v.of for v in linearization.ancestors)

@@ -56,12 +56,12 @@ class Names:
         while inside is not None:
             if found := self._in_namespace(tree, inside, name, role):
                 return found
-            if not inside or not tree.syntax.nested_namespaces:
+            if not inside or not tree.syntax.scopes.nested_namespaces:
                 break
             if self._vfs.has_namespace(f"{inside}.{name}") and role != CALLED:
                 return ImportedModule(Module(namespace=f"{inside}.{name}"), tree)
             inside = inside.rpartition(".")[0]
-        if tree.syntax.includes:
+        if tree.syntax.scopes.includes:
             opened = inclusion.translation_unit(self._evaluator, tree.path).opened
         else:
             opened = self._wildcards(tree.path, VALUE)
@@ -221,7 +221,7 @@ class Names:
             if not self._is_public(module.file, name):
                 return None
             return self._recall(self._exported, module.file, name, role)
-        if module.namespace is None or tree.syntax.is_private(name):
+        if module.namespace is None or tree.syntax.scopes.is_private(name):
             return None
         return self._in_namespace(tree, module.namespace, name, role)
 
@@ -229,7 +229,7 @@ class Names:
         tree, listed = self._trees.get(path), self._recall(self._public_names, path)
         if listed is not None:
             return name in listed
-        return not (tree and tree.syntax.is_private(name))
+        return not (tree and tree.syntax.scopes.is_private(name))
 
     def _public_names(self, path: str) -> set[str] | None:
         lists = self._trees.members(path, TOP, PUBLIC)
@@ -243,15 +243,15 @@ class Names:
         found = self.namespace_members(tree.syntax.family, namespace, name)
         sees, vfs = tree.rules.sees, self._vfs
         fitting = [d for d in found if d.roles & role and sees(vfs, tree.path, d.tree.path)]
-        if fitting and tree.syntax.includes:
+        if fitting and tree.syntax.scopes.includes:
             fitting = inclusion.reachable(self._evaluator, tree, fitting)
         if not fitting:
             return None
         if role & CALLED and any(d.kind in CLASS_KINDS for d in fitting) and role != CALLED:
             fitting = [d for d in fitting if d.kind in CLASS_KINDS]
-        if tree.syntax.namespace_types:
+        if tree.syntax.members.namespace_types:
             fitting = principal(fitting)
-        if tree.syntax.includes:
+        if tree.syntax.scopes.includes:
             return _nearest(tree, fitting)
         if all(definition.tree is fitting[0].tree for definition in fitting):
             return named(in_order(fitting))
@@ -280,13 +280,13 @@ def _nearest(tree: ItemTree, rivals: list[Definition]) -> Named:
         return bool(definition.flags & PROTOTYPE), -shared_depth(tree.path, definition.tree.path)
 
     rivals = sorted(rivals, key=distance)
-    if tree.syntax.overloads:
+    if tree.syntax.members.overloads:
         return named(rivals)
     by_tree: dict[ItemTree, list[Definition]] = {}
     for rival in rivals:
         if distance(rival) == distance(rivals[0]):
             by_tree.setdefault(rival.tree, []).append(rival)
-    if tree.syntax.includes:
+    if tree.syntax.scopes.includes:
         # Each branch of a conditional may define it, within one file too.
         nearest, *others = [named([rival]) for own in by_tree.values() for rival in own]
     else:

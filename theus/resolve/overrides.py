@@ -20,22 +20,22 @@ _MAX_INTERFACES = 200
 def overridden(evaluator: Evaluator, method: Definition, owner: Definition) -> Iterator[Definition]:
     """The nearest method of the same name through each base."""
     syntax = method.tree.syntax
-    if method.name == CONSTRUCTOR or (syntax.overloads and method.flags & STATIC):
+    if method.name == CONSTRUCTOR or (syntax.members.overloads and method.flags & STATIC):
         return
     if method.owner and not method.flags & CONFORMS:
         namesakes = evaluator.hierarchy.attached(owner, method.name)
         if any(namesake.flags & CONFORMS for namesake in namesakes):
             return
     for base in evaluator.hierarchy.linearization(owner).bases:
-        if syntax.structural and base.of.kind != "interface":
+        if syntax.members.structural and base.of.kind != "interface":
             continue
-        side = ClassOf(base) if syntax.mixins and method.flags & STATIC else base
+        side = ClassOf(base) if syntax.members.mixins and method.flags & STATIC else base
         found = evaluator.members.find(side, method.name, CALLED)
         rivals = [d for d, _ in found.found] if isinstance(found, Named) else []
         rivals = [rival for rival in rivals if rival.kind in FUNCTION_KINDS]
-        if syntax.overloads:
+        if syntax.members.overloads:
             rivals = [rival for rival in rivals if same_parameters(evaluator, method, rival)]
-        if syntax.includes:
+        if syntax.scopes.includes:
             # Calls lead to the body, so that is where an override has to be found from.
             holder = evaluator.hierarchy.owner
             rivals = [rival for rival in rivals if holder(rival) is holder(rivals[0])]

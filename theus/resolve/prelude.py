@@ -31,8 +31,11 @@ def read_prelude(file: Path, language: str, syntax: Syntax) -> Declarations:
 class _Reader:
     def __init__(self, syntax: Syntax) -> None:
         self.table, self.declarations = ExprArena(_MAX_DEPTH), list[Declaration]()
-        self._roles = syntax.roles
-        self._special = {"__init__": syntax.constructor, "__call__": syntax.call_member}
+        self._roles = syntax.scopes.roles
+        self._special = {
+            "__init__": syntax.members.constructor,
+            "__call__": syntax.members.call_member,
+        }
 
     def block(self, statements: list[ast.stmt], parent: int) -> None:
         for statement in statements:

@@ -25,7 +25,7 @@ class Relations:
             if relate := self._relation_of(definition):
                 with suppress(TooDeepError):
                     relate(definition)
-        if self._tree.syntax.includes:
+        if self._tree.syntax.scopes.includes:
             for definition in definitions:
                 with suppress(TooDeepError):
                     self._tie(definition)
@@ -35,7 +35,7 @@ class Relations:
     def _relation_of(self, definition: Definition) -> Callable[[Definition], None] | None:
         if definition.key and (definition.kind == "method" or definition.owner):
             return self._member
-        if definition.key and definition.bases and self._tree.syntax.structural:
+        if definition.key and definition.bases and self._tree.syntax.members.structural:
             return self._embedding
         return self._added_base if definition.name == ADDED_BASE else None
 
@@ -81,7 +81,7 @@ class Relations:
         for base in overrides.overridden(evaluator, member, owner):
             if base.key and base.tree.path:
                 edges.references({member.key: []}, base, "override", EXACT)
-        if self._tree.syntax.structural:
+        if self._tree.syntax.members.structural:
             for wanted in overrides.implemented(evaluator, member, owner):
                 interface = wanted.tree.definitions[wanted.parent]
                 if wanted.key and interface.key and owner.key:

@@ -65,7 +65,7 @@ def _distance(evaluator: Evaluator, owner: Value | None, extension: Definition) 
     wanted, given = _plain(written), _plain(owner)
     if wanted is None and isinstance(written, TypeVariable):
         return _ANY
-    if isinstance(wanted, Instance) and wanted.of.name == extension.tree.syntax.top_type:
+    if isinstance(wanted, Instance) and wanted.of.name == extension.tree.syntax.members.top_type:
         return _ANY
     if given is None:
         return _PERHAPS

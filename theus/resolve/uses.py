@@ -111,7 +111,7 @@ class Uses:
         if (
             call[0] != _CALL
             or found.instance is None
-            or not found.instance.of.tree.syntax.overloads
+            or not found.instance.of.tree.syntax.members.overloads
         ):
             return False
         size = len(call) - 4 - call[2]
@@ -129,7 +129,7 @@ class Uses:
         if target.flags & PROTOTYPE:
             # A declaration stands for the body that is written elsewhere for it.
             owner, size = self._evaluator.hierarchy.owner, len(target.parameters)
-            if self._tree.syntax.includes:
+            if self._tree.syntax.scopes.includes:
                 rivals = [d for d in rivals if inclusion.is_body_of(self._evaluator, d, target)]
             for rival in rivals:
                 has_body = not rival.flags & PROTOTYPE

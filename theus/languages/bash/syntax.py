@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from theus.languages.bash.environment import read_from_outside
 from theus.languages.bash.modules import ANYWHERE
 from theus.languages.readers import part, unquoted
-from theus.languages.syntax import LoweringContext, Syntax
+from theus.languages.syntax import LoweringContext, ScopeRules, Syntax
 from theus.model.expressions import CALLED, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -96,7 +96,9 @@ SYNTAX = Syntax(
     },
     environment=read_from_outside,
     prepare=_prepare,
-    exports_imports=True,
-    assignment_declares=True,
-    roles={"function": CALLED} | dict.fromkeys(("variable", "constant", "local"), VALUE),
+    scopes=ScopeRules(
+        exports_imports=True,
+        assignment_declares=True,
+        roles={"function": CALLED} | dict.fromkeys(("variable", "constant", "local"), VALUE),
+    ),
 )

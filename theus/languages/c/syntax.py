@@ -14,7 +14,7 @@ from theus.languages.c.declarators import bare, unwrap
 from theus.languages.c.definitions import expand
 from theus.languages.c.preprocessor import prepare
 from theus.languages.readers import children, part
-from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax
+from theus.languages.syntax import LoweringContext, Parameter, ScopeRules, Steps, Syntax
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, TYPE, VALUE
 
 if TYPE_CHECKING:
@@ -118,10 +118,12 @@ C = Syntax(
     hooks={"include": _read_include, "macro_body": _read_macro_body},
     expand=expand,
     prepare=partial(prepare, result_type="void "),
-    namespace=lambda path, written: written,
-    # `struct stat` and `stat()` are two things.
-    roles=dict.fromkeys(("struct", "enum", "type"), TYPE),
-    includes=True,
+    scopes=ScopeRules(
+        namespace=lambda path, written: written,
+        # `struct stat` and `stat()` are two things.
+        roles=dict.fromkeys(("struct", "enum", "type"), TYPE),
+        includes=True,
+    ),
 )
 
 CPP = replace(
@@ -142,10 +144,11 @@ CPP = replace(
         "factory": _read_factory,
         "qualifier": _read_qualifier,
     },
-    roles=dict.fromkeys(("class", "struct", "enum", "type"), TYPE | CALLED),
-    nested_namespaces=True,
-    class_scope="methods",
-    overloads=True,
-    attaches=True,
-    call_member="operator()",
+    scopes=replace(
+        C.scopes,
+        roles=dict.fromkeys(("class", "struct", "enum", "type"), TYPE | CALLED),
+        nested_namespaces=True,
+        class_scope="methods",
+    ),
+    members=replace(C.members, overloads=True, attaches=True, call_member="operator()"),
 )

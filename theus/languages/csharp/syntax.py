@@ -11,7 +11,14 @@ from theus.languages.csharp.prepare import prepare
 from theus.languages.csharp.types import TYPES, declared_name, simple_name
 from theus.languages.csharp.values import EXPECTS, VALUES, initialized
 from theus.languages.readers import children, part
-from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax
+from theus.languages.syntax import (
+    LoweringContext,
+    MemberRules,
+    Parameter,
+    ScopeRules,
+    Steps,
+    Syntax,
+)
 from theus.model.expressions import CALLED, TYPE, VALUE, Op
 
 if TYPE_CHECKING:
@@ -129,16 +136,20 @@ SYNTAX = Syntax(
     namings={"operator": _operator_name, "type": declared_name},
     prepare=prepare,
     attributes=frozenset({"attribute_list"}),
-    namespace=lambda path, name: name,
-    nested_namespaces=True,
-    class_scope="methods",
-    roles=dict.fromkeys(("method", "function", "field", "constant", "local"), CALLED | VALUE)
-    | dict.fromkeys(("class", "struct", "interface", "enum", "type"), TYPE | VALUE),
-    implicit_bases={"enum": "Enum", "class": "Object", "struct": "Object"},
-    top_type="Object",
-    overloads=True,
-    attaches=True,
-    open_types=True,
-    hides_interfaces=True,
-    extension_methods=True,
+    scopes=ScopeRules(
+        namespace=lambda path, name: name,
+        nested_namespaces=True,
+        class_scope="methods",
+        roles=dict.fromkeys(("method", "function", "field", "constant", "local"), CALLED | VALUE)
+        | dict.fromkeys(("class", "struct", "interface", "enum", "type"), TYPE | VALUE),
+    ),
+    members=MemberRules(
+        implicit_bases={"enum": "Enum", "class": "Object", "struct": "Object"},
+        top_type="Object",
+        overloads=True,
+        attaches=True,
+        open_types=True,
+        hides_interfaces=True,
+        extension_methods=True,
+    ),
 )

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.dart.directives import HOOKS
 from theus.languages.readers import children, children_of, part
-from theus.languages.syntax import LoweringContext, Parameter, Syntax
+from theus.languages.syntax import LoweringContext, MemberRules, Parameter, ScopeRules, Syntax
 from theus.model.declarations import CONSTRUCTOR, EXTENSION_MARK
 from theus.model.expressions import CALLED, OUTSIDE, SELF, TYPE, UNKNOWN, VALUE
 
@@ -152,7 +152,7 @@ SYNTAX = Syntax(
     parameters=_parameters,
     hooks=HOOKS | {"extension": _read_extension},
     namings={"constructor": _constructor_name, "operator": _operator_name},
-    scoped_extensions=True,
     attributes=frozenset({"annotation"}),
-    class_scope="methods",
+    scopes=ScopeRules(class_scope="methods"),
+    members=MemberRules(scoped_extensions=True),
 )

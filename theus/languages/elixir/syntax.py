@@ -10,7 +10,7 @@ from theus.languages.elixir import forms
 from theus.languages.elixir.lexicon import lexicon, module
 from theus.languages.elixir.shapes import TYPESPECS, arguments, form, head, operator
 from theus.languages.readers import child_of, children, part
-from theus.languages.syntax import LoweringContext, Syntax
+from theus.languages.syntax import LoweringContext, ScopeRules, Syntax
 from theus.model.expressions import ANY_ROLE, OUTSIDE
 
 if TYPE_CHECKING:
@@ -109,7 +109,9 @@ SYNTAX = Syntax(
         "test": _name_test,
     },
     describe=_describe,
-    # Modules have one flat space of names, whatever file they are in.
-    namespace=lambda path, written: "",
-    roles=dict.fromkeys(("function", "method", "macro", "constant"), ANY_ROLE),
+    scopes=ScopeRules(
+        # Modules have one flat space of names, whatever file they are in.
+        namespace=lambda path, written: "",
+        roles=dict.fromkeys(("function", "method", "macro", "constant"), ANY_ROLE),
+    ),
 )

@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.go.modules import namespace_of
 from theus.languages.readers import children, part, unquoted
-from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax
+from theus.languages.syntax import (
+    LoweringContext,
+    MemberRules,
+    Parameter,
+    ScopeRules,
+    Steps,
+    Syntax,
+)
 from theus.model.expressions import ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -178,8 +185,6 @@ SYNTAX = Syntax(
     },
     hooks={"import": _read_import, "embedded": _read_embedded, "type_switch": _read_type_switch},
     wrappers=frozenset({"type_declaration", "var_declaration", "const_declaration"}),
-    namespace=namespace_of,
-    is_private=lambda name: not name[:1].isupper(),
-    attaches=True,
-    structural=True,
+    scopes=ScopeRules(namespace=namespace_of, is_private=lambda name: not name[:1].isupper()),
+    members=MemberRules(attaches=True, structural=True),
 )

@@ -10,7 +10,7 @@ from theus.languages.haskell.declared import given_names, type_name
 from theus.languages.haskell.imports import meaning, read_module
 from theus.languages.haskell.preprocessor import without_directives, without_prose
 from theus.languages.readers import child_of, children, part
-from theus.languages.syntax import LoweringContext, Syntax
+from theus.languages.syntax import LoweringContext, ScopeRules, Syntax
 from theus.model.expressions import ANY_ROLE, OUTSIDE
 
 if TYPE_CHECKING:
@@ -134,7 +134,9 @@ SYNTAX = Syntax(
     docstring=_module_doc,
     unwrap=without_prose,
     prepare=without_directives,
-    # Other files see only what `read_module` exports by name.
-    export_wrappers=frozenset({"exports"}),
-    roles=dict.fromkeys(("function", "method", "constant", "field", "local"), ANY_ROLE),
+    scopes=ScopeRules(
+        # Other files see only what `read_module` exports by name.
+        export_wrappers=frozenset({"exports"}),
+        roles=dict.fromkeys(("function", "method", "constant", "field", "local"), ANY_ROLE),
+    ),
 )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.readers import children, part
-from theus.languages.syntax import LoweringContext, Parameter, Syntax
+from theus.languages.syntax import LoweringContext, MemberRules, Parameter, ScopeRules, Syntax
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, OUTSIDE, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -149,12 +149,12 @@ SYNTAX = Syntax(
         ),
     },
     hooks={"import": _read_import, "method_reference": _read_method_reference},
-    namespace=lambda path, package: package,
-    class_scope="methods",
-    roles={"method": CALLED}
-    | dict.fromkeys(("field", "constant", "variable", "local"), VALUE)
-    | dict.fromkeys(("class", "interface", "enum"), TYPE | VALUE),
-    implicit_bases={"enum": "Enum"},
-    top_type="Object",
-    overloads=True,
+    scopes=ScopeRules(
+        namespace=lambda path, package: package,
+        class_scope="methods",
+        roles={"method": CALLED}
+        | dict.fromkeys(("field", "constant", "variable", "local"), VALUE)
+        | dict.fromkeys(("class", "interface", "enum"), TYPE | VALUE),
+    ),
+    members=MemberRules(implicit_bases={"enum": "Enum"}, top_type="Object", overloads=True),
 )

@@ -12,7 +12,14 @@ from theus.languages.javascript import statements
 from theus.languages.javascript.rewriting import within_the_grammar
 from theus.languages.javascript.types import TYPES, awaited, parameter_nodes
 from theus.languages.readers import children, part, unquoted
-from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax
+from theus.languages.syntax import (
+    LoweringContext,
+    MemberRules,
+    Parameter,
+    ScopeRules,
+    Steps,
+    Syntax,
+)
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
 
 if TYPE_CHECKING:
@@ -221,10 +228,12 @@ JAVASCRIPT = Syntax(
         {"export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"}
     ),
     attributes=frozenset({"decorator"}),
-    export_wrappers=frozenset({"export_statement", "ambient_declaration"}),
-    wide_variables=True,
-    roles={"interface": TYPE, "type": TYPE},
-    constructor="constructor",
+    scopes=ScopeRules(
+        export_wrappers=frozenset({"export_statement", "ambient_declaration"}),
+        wide_variables=True,
+        roles={"interface": TYPE, "type": TYPE},
+    ),
+    members=MemberRules(constructor="constructor"),
 )
 TYPESCRIPT = replace(
     JAVASCRIPT,

@@ -6,7 +6,7 @@ from theus.languages import readers
 from theus.languages.kotlin import declarations, values
 from theus.languages.kotlin.hooks import HOOKS
 from theus.languages.kotlin.prepare import prepare
-from theus.languages.syntax import Syntax
+from theus.languages.syntax import MemberRules, ScopeRules, Syntax
 from theus.model.expressions import CALLED, TYPE, VALUE
 
 _HERE = Path(__file__).parent
@@ -29,16 +29,20 @@ SYNTAX = Syntax(
         "variadic": readers.collected("Array"),
     },
     hooks=HOOKS,
-    namespace=lambda path, package: package.replace("`", ""),
-    class_scope="methods",
-    roles=dict.fromkeys(("function", "method"), CALLED)
-    | dict.fromkeys(("field", "constant", "variable"), VALUE)
-    | {"interface": TYPE | VALUE},
-    implicit_bases={"enum": "Enum"},
-    top_type="Any",
-    overloads=True,
-    scoped_extensions=True,
-    companion="Companion",
-    trailing_functions=True,
-    call_member="invoke",
+    scopes=ScopeRules(
+        namespace=lambda path, package: package.replace("`", ""),
+        class_scope="methods",
+        roles=dict.fromkeys(("function", "method"), CALLED)
+        | dict.fromkeys(("field", "constant", "variable"), VALUE)
+        | {"interface": TYPE | VALUE},
+    ),
+    members=MemberRules(
+        implicit_bases={"enum": "Enum"},
+        top_type="Any",
+        overloads=True,
+        scoped_extensions=True,
+        companion="Companion",
+        trailing_functions=True,
+        call_member="invoke",
+    ),
 )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.readers import children, children_of, part
-from theus.languages.syntax import LoweringContext, Parameter, Syntax
+from theus.languages.syntax import LoweringContext, MemberRules, Parameter, ScopeRules, Syntax
 from theus.model.declarations import WHOLE
 from theus.model.expressions import ANY_ROLE, OUTSIDE, UNKNOWN, VALUE
 
@@ -178,8 +178,10 @@ SYNTAX = Syntax(
         "locals": _locals,
         "declared": _declared,
     },
-    # Globals are shared by all files.
-    namespace=lambda path, declared: "",
-    assignment_declares=True,
-    attaches=True,
+    scopes=ScopeRules(
+        # Globals are shared by all files.
+        namespace=lambda path, declared: "",
+        assignment_declares=True,
+    ),
+    members=MemberRules(attaches=True),
 )

@@ -6,7 +6,7 @@ from theus.languages import readers
 from theus.languages.php.statements import HOOKS, patterns
 from theus.languages.php.types import TYPES, parameters
 from theus.languages.php.values import VALUES
-from theus.languages.syntax import Syntax
+from theus.languages.syntax import MemberRules, ScopeRules, Syntax
 from theus.model.expressions import CALLED, OUTSIDE, TYPE, VALUE
 
 _HERE = Path(__file__).parent
@@ -25,10 +25,11 @@ SYNTAX = Syntax(
     patterns=patterns,
     protocols={"variadic": readers.collected("array")},
     hooks=HOOKS,
-    namespace=lambda path, declared: declared,
-    roles=dict.fromkeys(("function", "method"), CALLED)
-    | dict.fromkeys(("field", "constant", "variable", "local"), VALUE)
-    | dict.fromkeys(("class", "interface", "enum"), TYPE),
-    implicit_bases={"enum": "BackedEnum"},
-    call_member="__invoke",
+    scopes=ScopeRules(
+        namespace=lambda path, declared: declared,
+        roles=dict.fromkeys(("function", "method"), CALLED)
+        | dict.fromkeys(("field", "constant", "variable", "local"), VALUE)
+        | dict.fromkeys(("class", "interface", "enum"), TYPE),
+    ),
+    members=MemberRules(implicit_bases={"enum": "BackedEnum"}, call_member="__invoke"),
 )

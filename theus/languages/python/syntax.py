@@ -11,7 +11,15 @@ from theus.languages.arena import ExprArena
 from theus.languages.python import statements
 from theus.languages.python.annotations import annotation, quoted_type
 from theus.languages.readers import children, part, unquoted
-from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax, ValueReader
+from theus.languages.syntax import (
+    LoweringContext,
+    MemberRules,
+    Parameter,
+    ScopeRules,
+    Steps,
+    Syntax,
+    ValueReader,
+)
 from theus.model.expressions import ANY_ROLE, ELEMENT, INDEXED, OUTSIDE, UNKNOWN
 
 if TYPE_CHECKING:
@@ -200,13 +208,14 @@ SYNTAX = Syntax(
     },
     docstring=_docstring,
     wrappers=frozenset({"decorated_definition"}),
-    exports_imports=True,
-    is_private=lambda name: name.startswith("_"),
-    class_scope="body",
-    explicit_self=True,
-    wide_variables=True,
-    assignment_declares=True,
-    roles=dict.fromkeys(("variable", "constant", "local"), ANY_ROLE),
-    constructor="__init__",
-    call_member="__call__",
+    scopes=ScopeRules(
+        exports_imports=True,
+        is_private=lambda name: name.startswith("_"),
+        class_scope="body",
+        explicit_self=True,
+        wide_variables=True,
+        assignment_declares=True,
+        roles=dict.fromkeys(("variable", "constant", "local"), ANY_ROLE),
+    ),
+    members=MemberRules(constructor="__init__", call_member="__call__"),
 )

@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.readers import children, part
 from theus.languages.ruby import calls, constants
-from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax
+from theus.languages.syntax import (
+    LoweringContext,
+    MemberRules,
+    Parameter,
+    ScopeRules,
+    Steps,
+    Syntax,
+)
 from theus.model.expressions import CALLED, OUTSIDE, TYPE, UNKNOWN, VALUE
 
 if TYPE_CHECKING:
@@ -163,15 +170,19 @@ SYNTAX = Syntax(
         "callback": calls.read_callback,
         "require": _read_require,
     },
-    namespace=lambda path, written: written,
-    nested_namespaces=True,
-    roles=dict.fromkeys(("function", "method"), CALLED)
-    | dict.fromkeys(("class", "module", "constant"), TYPE | VALUE)
-    | {"local": VALUE},
-    attaches=True,
-    open_types=True,
-    namespace_types=True,
-    mixins=True,
-    constructor="initialize",
-    call_member="call",
+    scopes=ScopeRules(
+        namespace=lambda path, written: written,
+        nested_namespaces=True,
+        roles=dict.fromkeys(("function", "method"), CALLED)
+        | dict.fromkeys(("class", "module", "constant"), TYPE | VALUE)
+        | {"local": VALUE},
+    ),
+    members=MemberRules(
+        attaches=True,
+        open_types=True,
+        namespace_types=True,
+        mixins=True,
+        constructor="initialize",
+        call_member="call",
+    ),
 )

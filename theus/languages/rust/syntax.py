@@ -13,7 +13,7 @@ from theus.languages.rust.paths import MACRO
 from theus.languages.rust.types import TYPES
 from theus.languages.rust.unwrapping import unwrap_items
 from theus.languages.rust.values import VALUES
-from theus.languages.syntax import LoweringContext, Syntax
+from theus.languages.syntax import LoweringContext, MemberRules, ScopeRules, Syntax
 from theus.model.expressions import CALLED, OUTSIDE, TYPE, VALUE
 
 if TYPE_CHECKING:
@@ -67,11 +67,15 @@ SYNTAX = Syntax(
     },
     docstring=_inner_documentation,
     attributes=frozenset({"attribute_item"}),
-    exports_imports=True,
-    namespace=namespace_of,
-    roles={"method": CALLED, "field": VALUE, "module": TYPE, "interface": TYPE, "macro": MACRO},
-    implicit_bases=dict.fromkeys(("struct", "enum"), "Derived"),
-    overloads=True,
-    attaches=True,
-    dereference="deref",
+    scopes=ScopeRules(
+        exports_imports=True,
+        namespace=namespace_of,
+        roles={"method": CALLED, "field": VALUE, "module": TYPE, "interface": TYPE, "macro": MACRO},
+    ),
+    members=MemberRules(
+        implicit_bases=dict.fromkeys(("struct", "enum"), "Derived"),
+        overloads=True,
+        attaches=True,
+        dereference="deref",
+    ),
 )

@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING
 from theus.languages import readers
 from theus.languages.readers import child_of, children, part
 from theus.languages.scala.imports import read_import, read_package
-from theus.languages.syntax import LoweringContext, Parameter, Steps, Syntax
+from theus.languages.syntax import (
+    LoweringContext,
+    MemberRules,
+    Parameter,
+    ScopeRules,
+    Steps,
+    Syntax,
+)
 from theus.model.declarations import EXTENSION_MARK
 from theus.model.expressions import CALLED, TYPE, UNKNOWN, VALUE
 
@@ -170,13 +177,14 @@ SYNTAX = Syntax(
         "extension": _read_extension,
         "bare": _read_bare_name,
     },
-    namespace=lambda path, package: package,
-    class_scope="methods",
-    roles=dict.fromkeys(("function", "method"), CALLED)
-    | dict.fromkeys(("field", "constant", "variable", "module"), VALUE)
-    | {"class": TYPE | CALLED, "interface": TYPE, "type": TYPE},
-    top_type="Any",
-    overloads=True,
-    scoped_extensions=True,
-    call_member="apply",
+    scopes=ScopeRules(
+        namespace=lambda path, package: package,
+        class_scope="methods",
+        roles=dict.fromkeys(("function", "method"), CALLED)
+        | dict.fromkeys(("field", "constant", "variable", "module"), VALUE)
+        | {"class": TYPE | CALLED, "interface": TYPE, "type": TYPE},
+    ),
+    members=MemberRules(
+        top_type="Any", overloads=True, scoped_extensions=True, call_member="apply"
+    ),
 )

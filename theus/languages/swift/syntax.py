@@ -11,7 +11,7 @@ from theus.languages.readers import child_of, children, part, unquoted
 from theus.languages.swift import bindings
 from theus.languages.swift.bindings import NAME
 from theus.languages.swift.modules import NAMESPACE
-from theus.languages.syntax import LoweringContext, Syntax
+from theus.languages.syntax import LoweringContext, MemberRules, ScopeRules, Syntax
 from theus.model.expressions import ANY_ROLE, CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
 
 if TYPE_CHECKING:
@@ -236,10 +236,8 @@ SYNTAX = Syntax(
         "capture": bindings.read_capture,
     },
     prepare=_prepare,
-    namespace=lambda path, written: NAMESPACE,
-    class_scope="methods",
-    overloads=True,
-    attaches=True,
-    constructor="init",
-    call_member="callAsFunction",
+    scopes=ScopeRules(namespace=lambda path, written: NAMESPACE, class_scope="methods"),
+    members=MemberRules(
+        overloads=True, attaches=True, constructor="init", call_member="callAsFunction"
+    ),
 )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from theus.languages import readers
 from theus.languages.readers import children, part
-from theus.languages.syntax import LoweringContext, Parameter, Syntax
+from theus.languages.syntax import LoweringContext, Parameter, ScopeRules, Syntax
 from theus.languages.zig import chains
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, OUTSIDE, UNKNOWN, VALUE
 
@@ -106,8 +106,10 @@ SYNTAX = Syntax(
     },
     prepare=_prepare,
     wrappers=frozenset({"SuffixExpr", "ErrorUnionExpr", "VarDecl"}),
-    exports_imports=True,
-    class_scope="methods",
-    roles=dict.fromkeys(("function", "method", "constant", "variable", "local"), ANY_ROLE)
-    | {"field": CALLED | VALUE},
+    scopes=ScopeRules(
+        exports_imports=True,
+        class_scope="methods",
+        roles=dict.fromkeys(("function", "method", "constant", "variable", "local"), ANY_ROLE)
+        | {"field": CALLED | VALUE},
+    ),
 )
