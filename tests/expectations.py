@@ -1,4 +1,4 @@
-"""Fixtures that carry their expectations in comments. docs/languages.md gives the format."""
+"""Fixtures that carry their expectations in comments. docs/extending.md gives the format."""
 
 import re
 from collections import defaultdict

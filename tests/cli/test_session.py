@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support import CHECKOUT
+from tests.recipes.pages import blocks
 from theus import Project
 from theus.memory.note_store import NoteStore
 from theus.memory.sessions.records import Turn
@@ -68,8 +68,7 @@ def test_a_lapsed_session_is_found_with_no_further_turn(shop, verb):
 
 @pytest.mark.skipif(os.name != "posix" or not shutil.which("sh"), reason="needs a POSIX shell")
 def test_the_documented_loop(shop, tmp_path):
-    page = (CHECKOUT / "docs/sessions.md").read_text(encoding="utf-8")
-    (loop,) = re.findall(r"^```sh\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    (loop,) = blocks("context.md", "sh", "Sessions")
     (tools := tmp_path / "bin").mkdir()
     scripts = {
         "theus": f'exec "{sys.executable}" -P -m theus "$@"',

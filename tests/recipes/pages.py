@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
@@ -19,9 +20,19 @@ SHOP = {
 }
 
 
-def blocks(page, language):
-    tokens = MarkdownIt().parse((CHECKOUT / "docs" / page).read_text("utf-8"))
-    return [token.content for token in tokens if token.type == "fence" and token.info == language]
+def parsed(path):
+    return MarkdownIt().enable("table").parse(path.read_text("utf-8"))
+
+
+def blocks(page, language, section=None):
+    """The page's code blocks in a language, or only those of one second-level section."""
+    found, current = [], None
+    for token, following in pairwise([*parsed(CHECKOUT / "docs" / page), None]):
+        if token.type == "heading_open" and token.tag == "h2":
+            current = following.content
+        elif token.type == "fence" and token.info == language and section in (None, current):
+            found.append(token.content)
+    return found
 
 
 def programs(folder, **stand_ins):

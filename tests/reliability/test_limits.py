@@ -1,4 +1,4 @@
-"""Each limit of docs/limits.md, met by a real process under a cap on memory and CPU time."""
+"""Each limit of docs/configuration.md, met by a real process with capped memory and CPU time."""
 
 import json
 import os

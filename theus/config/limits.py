@@ -1,4 +1,4 @@
-"""The most that Theus takes of what a user hands it. docs/limits.md states these.
+"""The most that Theus takes of what a user hands it. docs/configuration.md states these.
 
 Invariant: a limit stops new input alone. What is already stored opens at any size.
 """

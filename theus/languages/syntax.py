@@ -1,6 +1,6 @@
 """How a language's syntax is read: a query, a few readers, and its rules of scope and members.
 
-The query's captures are the same in every language; docs/adding-a-language.md lists them.
+The query's captures are the same in every language; docs/extending.md lists them.
 """
 
 from __future__ import annotations

@@ -1,7 +1,7 @@
 """Read a language's prelude: what its built-in types hold and return.
 
 Every prelude is written in one notation, that of a Python stub, so reading one needs no grammar.
-docs/adding-a-language.md describes it.
+docs/extending.md describes it.
 """
 
 import ast

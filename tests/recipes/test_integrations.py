@@ -1,4 +1,4 @@
-"""The recipes of docs/llm-tools.md, with stand-ins that keep what each tool is given."""
+"""The pipes of docs/integrations.md, with stand-ins that keep what each tool is given."""
 
 import os
 
@@ -18,9 +18,8 @@ def test_each_tool_gets_the_code_and_the_task(repo, tmp_path):
     git(repo.root, "switch", "-qc", "work")
     repo.write({"cart.py": SHOP["cart.py"].replace("n * 2", "n * 3")}).commit()
     tools = dict.fromkeys(("llm", "claude", "codex", "ollama"), KEEP)
-    done = bash(
-        "\n".join(blocks("llm-tools.md", "sh")), repo.root, programs(tmp_path / "bin", **tools)
-    )
+    script = "\n".join(blocks("integrations.md", "sh", "Pipes"))
+    done = bash(script, repo.root, programs(tmp_path / "bin", **tools))
     assert done.returncode == 0 and "Error" not in done.stdout, done.stdout
     prompts = (tmp_path / "prompts").read_text().split("\f")[:-1]
     question, body = "Where is the cart total computed?", "return n * 3"
