@@ -23,8 +23,7 @@ from typing import NamedTuple
 
 from theus import Project
 from theus.context.package import render_context
-from theus.navigation.render import render_calls
-from theus.navigation.render_profile import render_profile
+from theus.navigation.render import render_calls, render_profile
 from theus.search.render import render_answer
 
 BUDGETS = (300, 1000, 2000, 4000, 16000)

@@ -7,6 +7,7 @@ import pytest
 
 from theus import Project
 from theus.errors import TheusError
+from theus.render.formats import FORMATS
 from theus.repomap.parts import summary
 from theus.repomap.render import map_data, render_map
 from theus.text.tokens import estimate_tokens
@@ -75,7 +76,7 @@ def test_a_question_and_a_path_focus_it(project):
     assert set(labels(project.map(paths=["tests"]))) == {"test_it"}
     assert "not focused" in project.map("zzqqxxjj").notices[-1]
     nothing = project.map(paths=["nowhere"])
-    assert (nothing.results, render_map(nothing, "text", 300)) == ([], "")
+    assert (nothing.results, render_map(nothing, FORMATS["text"], 300)) == ([], "")
     assert "--path" in nothing.notices[-1]
 
 
@@ -83,15 +84,15 @@ def test_a_question_and_a_path_focus_it(project):
 def test_the_budget_is_kept_and_filled(project, format_name):
     drawn = project.map()
     for budget in (300, 700, 1500):
-        output = render_map(drawn, format_name, budget)
+        output = render_map(drawn, FORMATS[format_name], budget)
         assert 0.85 * budget <= estimate_tokens(output) <= budget
         assert "class Ledger" in output
         assert "Cut to fit" in output.splitlines()[-1]
         if format_name == "xml":
             assert ElementTree.fromstring(output).find("symbols/file/symbol").text == "class Ledger"
-    assert "Cut to fit" not in render_map(drawn, format_name, 16000)
+    assert "Cut to fit" not in render_map(drawn, FORMATS[format_name], 16000)
     with pytest.raises(TheusError, match="holds nothing"):
-        render_map(drawn, format_name, 3)
+        render_map(drawn, FORMATS[format_name], 3)
 
 
 def test_an_update_equals_a_rebuild(project, repo):

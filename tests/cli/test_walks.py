@@ -10,8 +10,8 @@ from theus import Project
 from theus.graph.naming import AmbiguousNameError
 from theus.languages.registry import languages
 from theus.languages.spec import CLASS_NAME
-from theus.navigation.render import render_calls, render_chain
-from theus.navigation.render_profile import render_profile
+from theus.navigation.render import render_calls, render_chain, render_profile
+from theus.render.formats import FORMATS
 from theus.text.tokens import estimate_tokens
 
 STORES = """\
@@ -135,7 +135,7 @@ def test_callers(project, name, callers):
 
 
 def test_a_call_through_a_base_is_marked_and_quoted(project):
-    text = render_calls(project.callers("Disk.save"), "text", 2000)
+    text = render_calls(project.callers("Disk.save"), FORMATS["text"], 2000)
     assert "function keep  (through Store.save)\n      4  store.save()\n" in text
     assert "Overridden by (1)\n  stores.py:15  method Fast.save\n" in text
 
@@ -155,10 +155,12 @@ def test_callers_go_on_out_of_a_nested_function_and_cycles_end(project):
 def test_guesses_are_counted_until_asked_for(project):
     calls = project.callers("sync")
     assert not calls.results
-    assert "1 guessed call (--guesses) and 1 unresolved call" in render_calls(calls, "text", 200)
+    assert "1 guessed call (--guesses) and 1 unresolved call" in render_calls(
+        calls, FORMATS["text"], 200
+    )
     assert keys(project.callers("sync", guesses=True).results) == ["blind"]
     assert project.path("blind", "sync").needs_guesses
-    text = render_calls(project.callers("flush"), "text", 500)
+    text = render_calls(project.callers("flush"), FORMATS["text"], 500)
     assert "1 guessed call left out: add --guesses. 1 call of that name could not be" in text
 
 
@@ -166,7 +168,7 @@ def test_path_prefers_calls_then_other_edges_then_tells_of_the_reverse(project):
     chain = ["main", "outer", "build", "Store.__init__", "connect"]
     assert keys(project.path("main", "connect").results) == chain
     assert not project.path("main", "connect", depth=3).results
-    assert "By other edges" in render_chain(project.path("main", "STORE_URL"), "text", 500)
+    assert "By other edges" in render_chain(project.path("main", "STORE_URL"), FORMATS["text"], 500)
     backward = project.path("connect", "main")
     assert (backward.results, keys(backward.reverse)) == ([], chain)
     # To name a class is not to run its methods.
@@ -187,13 +189,13 @@ def test_show_has_the_sections_of_each_kind_of_node(project):
 @pytest.mark.parametrize("format_name", ["text", "markdown", "xml"])
 @pytest.mark.parametrize("budget", [300, 700, 2000])
 def test_a_tight_budget_folds_the_source_and_starves_no_section(project, format_name, budget):
-    text = render_profile(project.show("long.py::long"), format_name, budget)
+    text = render_profile(project.show("long.py::long"), FORMATS[format_name], budget)
     assert estimate_tokens(text) <= budget
     assert all(word in text for word in ("def long()", "folded", "user0", "tiny", "Cut to fit"))
 
 
 def test_source_stays_text_in_xml(project):
-    card = ElementTree.fromstring(render_profile(project.show("ping"), "xml", 2000))
+    card = ElementTree.fromstring(render_profile(project.show("ping"), FORMATS["xml"], 2000))
     assert card.findtext("callees/result/site") == 'pong("</code>```")'
 
 
@@ -246,5 +248,9 @@ def test_a_new_object_runs_no_override_of_a_sibling_class(repo):
 
 
 def test_unresolved_calls_are_told_with_their_files(project):
-    assert "of that name. Look in app.py." in render_calls(project.callers("sync"), "text", 200)
-    assert "resolved. Look in app.py." in render_profile(project.show("flush"), "text", 500)
+    assert "of that name. Look in app.py." in render_calls(
+        project.callers("sync"), FORMATS["text"], 200
+    )
+    assert "resolved. Look in app.py." in render_profile(
+        project.show("flush"), FORMATS["text"], 500
+    )

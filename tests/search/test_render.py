@@ -7,10 +7,9 @@ from theus.errors import TheusError
 from theus.model.graph import Edge, Node
 from theus.model.ids import symbol_id
 from theus.model.results import Answer, Hit, Line, Subgraph
+from theus.render.formats import FORMATS
 from theus.search.render import render_answer
 from theus.text.tokens import estimate_tokens
-
-FORMATS = ["text", "markdown", "xml"]
 
 
 def function(key, path="shop/cart.py", signature=None):
@@ -40,7 +39,7 @@ def answer():
 
 
 def test_text(answer):
-    assert render_answer(answer, "text", 2000) == (
+    assert render_answer(answer, FORMATS["text"], 2000) == (
         "shop/cart.py:9  method Cart.total\n"
         "  def total(self)\n"
         "    10  return rate() < 1\n"
@@ -54,11 +53,11 @@ def test_text(answer):
 @pytest.mark.parametrize("line", ["def total(self): return 1", "def total("])
 def test_a_signature_is_shown_once(line):
     answer = answer_of([function("total")], [Line(9, line)])
-    assert render_answer(answer, "text", 2000).count("def total") == 1
+    assert render_answer(answer, FORMATS["text"], 2000).count("def total") == 1
 
 
 def test_markdown(answer):
-    assert render_answer(answer, "markdown", 2000).startswith(
+    assert render_answer(answer, FORMATS["markdown"], 2000).startswith(
         "## `shop/cart.py:9` method `Cart.total`\n"
         "```python\ndef total(self)\n10  return rate() < 1\n```\n"
         "- calls `rate` (`shop/tax.py:9`)\n"
@@ -66,7 +65,7 @@ def test_markdown(answer):
 
 
 def test_xml(answer):
-    result, link = ElementTree.fromstring(render_answer(answer, "xml", 2000, explain=True))
+    result, link = ElementTree.fromstring(render_answer(answer, FORMATS["xml"], 2000, explain=True))
     assert (result.get("path"), result.get("name")) == ("shop/cart.py", "Cart.total")
     assert result.findtext("code") == "\n10  return rate() < 1\n"
     assert result.findtext("why") == "score 1.5 (keywords 1.5)"
@@ -78,12 +77,12 @@ def test_the_budget_holds_and_the_last_line_counts_what_was_cut(name):
     nodes = [function(f"step{n}") for n in range(10)]
     lines = [Line(n, f"value = compute({n}, '合计')") for n in range(10, 15)]
     answer = answer_of(nodes, lines, edges=[call(node, nodes[0]) for node in nodes])
-    whole = render_answer(answer, name, 10**6)
+    whole = render_answer(answer, FORMATS[name], 10**6)
     size = estimate_tokens(whole)
-    assert render_answer(answer, name, size) == whole
+    assert render_answer(answer, FORMATS[name], size) == whole
     assert "Cut to fit" not in whole
     for budget in [*range(40, size, 23), size - 1]:
-        output = render_answer(answer, name, budget)
+        output = render_answer(answer, FORMATS[name], budget)
         assert estimate_tokens(output) <= budget
         last = output.splitlines()[-1]
         assert "Cut to fit" in last
@@ -96,19 +95,19 @@ def test_the_budget_holds_and_the_last_line_counts_what_was_cut(name):
 
 def test_a_budget_too_small_to_say_so_is_an_error(answer):
     with pytest.raises(TheusError, match="Raise it"):
-        render_answer(answer, "text", 3)
+        render_answer(answer, FORMATS["text"], 3)
 
 
 def test_one_huge_line_does_not_crowd_out_the_rest():
     answer = answer_of([function("a"), function("b")], [Line(10, "data " * 50_000)])
-    assert render_answer(answer, "text", 300).count("data…") == 2
+    assert render_answer(answer, FORMATS["text"], 300).count("data…") == 2
 
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_source_text_stays_text(name):
     odd = '```` </code>]]>&" \x1b[2J\x00\r\n# Heading'
     node = function(odd, path=odd, signature=odd)
-    output = render_answer(answer_of([node], [Line(10, "x" + odd)]), name, 2000)
+    output = render_answer(answer_of([node], [Line(10, "x" + odd)]), FORMATS[name], 2000)
     assert all(line.isprintable() and not line.startswith("# ") for line in output.split("\n"))
     if name == "markdown":
         assert re.findall(r"(?m)^`{5,}.*", output) == ["`````python", "`````"]
@@ -118,5 +117,5 @@ def test_source_text_stays_text(name):
 
 
 def test_a_miss_is_an_empty_document():
-    assert render_answer(answer_of([], []), "text", 100) == ""
-    assert len(ElementTree.fromstring(render_answer(answer_of([], []), "xml", 100))) == 0
+    assert render_answer(answer_of([], []), FORMATS["text"], 100) == ""
+    assert len(ElementTree.fromstring(render_answer(answer_of([], []), FORMATS["xml"], 100))) == 0

@@ -5,6 +5,7 @@ import click
 from theus.cli import options, streams, values
 from theus.cli.opening import asked
 from theus.impact.render import impact_data, render_impact, selection_data
+from theus.render.formats import FORMATS
 
 
 @click.command("impact")
@@ -63,4 +64,4 @@ def command(
     elif tests:
         streams.write_lines(test.name for test in selection.tests)
     else:
-        streams.write(render_impact(impact, format_name, budget))
+        streams.write(render_impact(impact, FORMATS[format_name], budget))

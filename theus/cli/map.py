@@ -35,6 +35,7 @@ def command(
       theus map --path src/shop
     """
     text = streams.read_text(words)
+    from theus.render.formats import FORMATS
     from theus.repomap.render import map_data, render_map, symbols_for
 
     with asked(root, refresh=refresh) as project:
@@ -43,4 +44,4 @@ def command(
     if format_name == "json":
         streams.write_json(map_data(drawn))
     else:
-        streams.write(render_map(drawn, format_name, budget))
+        streams.write(render_map(drawn, FORMATS[format_name], budget))

@@ -73,6 +73,7 @@ def command(
     elif not (text := streams.read_text(words)) and not is_filtered:
         raise click.UsageError('There is no question. Try: theus query "where are users saved"')
     with asked(root, refresh=refresh, quiet=batch) as project:
+        from theus.render.formats import FORMATS
         from theus.search.render import answer_data, render_answer
 
         ask = partial(
@@ -94,7 +95,7 @@ def command(
     if format_name == "json":
         streams.write_json(answer_data(answer, explain=explain))
     else:
-        streams.write(render_answer(answer, format_name, budget, explain=explain))
+        streams.write(render_answer(answer, FORMATS[format_name], budget, explain=explain))
     if not answer.results:
         ways_out = ("other words" if text else "", "fewer filters" if is_filtered else "")
         streams.tell(f"Nothing matches. Try {' or '.join(filter(None, ways_out))}.")

@@ -5,6 +5,7 @@ import click
 from theus.cli import options, streams
 from theus.cli.opening import opened
 from theus.notes.render import memories_data, render_recall
+from theus.render.formats import FORMATS
 
 
 @click.command("recall")
@@ -50,6 +51,6 @@ def command(
         streams.write_json({"query": text} | memories_data(memories))
         return
     budget = budget or project.memory_settings.recall_tokens
-    streams.write(render_recall(memories.results, format_name, budget))
+    streams.write(render_recall(memories.results, FORMATS[format_name], budget))
     if not memories.results:
         streams.tell("No note matches." if text else "No notes. Add one with 'theus remember'.")

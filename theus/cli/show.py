@@ -6,7 +6,7 @@ import click
 
 from theus.cli import values
 from theus.cli.walking import tell_answer, walk_options
-from theus.navigation.render_profile import profile_data, render_profile
+from theus.navigation.render import profile_data, render_profile
 
 
 @click.command("show")

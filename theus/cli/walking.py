@@ -8,6 +8,8 @@ import click
 from theus.cli import options, streams
 from theus.cli.opening import asked
 from theus.model.walks import Calls, Chain, Profile
+from theus.render.base import Format
+from theus.render.formats import FORMATS
 
 if TYPE_CHECKING:
     from theus.api import Project
@@ -38,7 +40,7 @@ def walk_options(*, depth: int | None, meaning: str) -> Callable[[_Command], _Co
 def tell_answer(
     ask: Callable[["Project"], _Answer],
     as_data: Callable[[_Answer], dict[str, Any]],
-    render: Callable[[_Answer, str, int], str],
+    render: Callable[[_Answer, Format, int], str],
     *,
     root: str | None,
     refresh: bool,
@@ -64,6 +66,6 @@ def tell_answer(
     if format_name == "json":
         streams.write_json(as_data(answer))
     else:
-        streams.write(render(answer, format_name, budget))
+        streams.write(render(answer, FORMATS[format_name], budget))
     if not isinstance(answer, Profile) and not answer.results:
         raise click.exceptions.Exit(1)

@@ -13,18 +13,18 @@ from theus.config.settings import Settings
 from theus.context.contents import Contents, Spent
 from theus.context.history import HISTORY, Thread, thread_of
 from theus.context.material import Material
-from theus.context.package import code_part, render_context
+from theus.context.package import code_alone, code_part
 from theus.context.preamble import INSTRUCTIONS, PERSONA, REPOSITORY, RULES, TOOLS, USER
 from theus.context.recalled import RECALL, Recalled, recall_block, wording
 from theus.context.sharing import MAP, Printed, share_standing, standing_cap
+from theus.render.base import Format
 from theus.render.budget import Attempt, cut_words, settle, tallies
-from theus.render.formats import FORMATS
 from theus.text.terminal import counted
 from theus.text.tokens import estimate_tokens
 
 _CODE = "code"
 _ORDER = (PERSONA, USER, MAP, RECALL, _CODE, HISTORY, REPOSITORY, TOOLS, RULES, INSTRUCTIONS)
-_CODE_TITLE = "# Code from the repository\n"
+_CODE_TITLE = "Code from the repository"
 _BRIEF_CUT = "Cut to fit the budget."
 # Below this budget, the last line does not spend tokens on what was cut.
 _TELLING_BUDGET = 250
@@ -39,16 +39,16 @@ class _Part(NamedTuple):
 
 
 def assemble(
-    contents: Contents, format_name: str, budget: int, settings: Settings
+    contents: Contents, style: Format, budget: int, settings: Settings
 ) -> tuple[str, list[Spent]]:
-    standing, style = contents.standing, FORMATS[format_name]
+    standing = contents.standing
     if not (standing.documents or standing.files or contents.recalled or contents.history):
-        output = render_context(contents.material, format_name, budget)
+        output = code_alone(contents.material, style, budget)
         return output, [Spent(_CODE, estimate_tokens(output), budget)]
     parts: list[_Part] = []
 
     def attempt(room: int) -> Attempt:
-        parts[:] = _parts(contents, format_name, budget, room, settings)
+        parts[:] = _parts(contents, style, budget, room, settings)
         parts.sort(key=lambda each: _ORDER.index(each.spent.part))
         cuts, texts = [cut for part in parts for cut in part.cuts], [part.text for part in parts]
         words = cut_words(cuts) if budget >= _TELLING_BUDGET else _BRIEF_CUT
@@ -61,7 +61,7 @@ def assemble(
 
 
 def _parts(
-    contents: Contents, format_name: str, budget: int, room: int, settings: Settings
+    contents: Contents, style: Format, budget: int, room: int, settings: Settings
 ) -> list[_Part]:
     material, memory = contents.material, settings.memory
     has_code = bool(material.pieces or material.gone)
@@ -69,8 +69,8 @@ def _parts(
     spare = room - room // 4 if has_code or contents.history else room
     cap = spare if contents.full else standing_cap(budget, settings.context.standing_tokens)
     pins = [each for each in contents.recalled if each.note.pinned]
-    for_pins = estimate_tokens(recall_block(pins, format_name, room, 0).text)
-    printed = share_standing(contents.standing, format_name, max(0, min(cap, room - for_pins)))
+    for_pins = estimate_tokens(recall_block(pins, style, room, 0).text)
+    printed = share_standing(contents.standing, style, max(0, min(cap, room - for_pins)))
     parts = [_standing_part(each) for each in printed]
     standing_cost = sum(part.spent.tokens for part in parts)
     room -= standing_cost
@@ -83,19 +83,19 @@ def _parts(
         wanted = wanted[: memory.recall_limit + sum(each.note.pinned for each in wanted)]
         fair = max(room // 4, min(room // 2, _ONE_NOTE)) if has_code or contents.history else room
         share = min(memory.recall_tokens, fair) + for_pins
-    recalled = recall_block(wanted, format_name, room, share)
+    recalled = recall_block(wanted, style, room, share)
     said |= {wording(each.node.text or "") for each in recalled.shown}
     parts.append(_recall_part(recalled, len(wanted), min(share, room)))
     room -= parts[-1].spent.tokens
 
     if contents.history:
         most = min(room, int(settings.session.history_share * (budget - standing_cost)))
-        thread = thread_of(contents.history, contents.task, format_name, most)
+        thread = thread_of(contents.history, contents.task, style, most)
         parts.append(_history_part(thread, most))
         room -= parts[-1].spent.tokens
 
     advice = [a for a in material.advice if a.is_beside_code and wording(a.note.text) not in said]
-    return [*parts, _code_part(replace(material, advice=advice), format_name, room)]
+    return [*parts, _code_part(replace(material, advice=advice), style, room)]
 
 
 def _standing_part(printed: Printed) -> _Part:
@@ -124,9 +124,9 @@ def _history_part(thread: Thread, limit: int) -> _Part:
     return _Part(thread.text, spent, _cuts("turn", thread.clipped, thread.total - thread.shown))
 
 
-def _code_part(material: Material, format_name: str, room: int) -> _Part:
-    title = "" if format_name == "xml" else _CODE_TITLE
-    code = code_part(material, format_name, room - estimate_tokens(title))
+def _code_part(material: Material, style: Format, room: int) -> _Part:
+    title = style.heading(_CODE_TITLE)
+    code = code_part(material, style, room - estimate_tokens(title))
     text = title + code.blocks if code.blocks else ""
     return _Part(text, Spent(_CODE, estimate_tokens(text), max(room, 0)), code.cuts)
 

@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from theus.memory.sessions.records import History, Turn
 from theus.memory.sessions.spoken_secrets import masked
-from theus.render.sections import CUT_MARK, fits, labelled, most_that_fit, opening, section
+from theus.render.base import Format
+from theus.render.fitting import CUT_MARK, fits, most_that_fit, opening
 from theus.text.tokens import estimate_tokens
 
 HISTORY = "history"
@@ -42,21 +43,21 @@ def last_question(history: History) -> str:
     return next((masked(turn.content.strip()) for turn in turns if turn.role == "user"), "")
 
 
-def thread_of(history: History, task: str, format_name: str, room: int) -> Thread:
+def thread_of(history: History, task: str, style: Format, room: int) -> Thread:
     """A `task` that is not the last question closes the thread, as the user's next turn."""
     turns = [turn for turn in history.turns if turn.content.strip()]
     if task and not _is_last_question(task, history):
         turns.append(Turn("user", task))
-    room -= estimate_tokens(section(format_name, HISTORY, _TITLE, "\n\n"))
-    recent, clipped = _recent(turns, format_name, room)
+    room -= estimate_tokens(style.section(HISTORY, _TITLE, "\n\n"))
+    recent, clipped = _recent(turns, style, room)
     past = ""
     if history.earlier or history.summary or clipped or len(recent) < len(turns):
-        fewer = _recent(turns, format_name, room - int(room * _PAST_SHARE))
+        fewer = _recent(turns, style, room - int(room * _PAST_SHARE))
         recent, clipped = fewer if fewer[0] else (recent, clipped)
         unshown, shown = turns[: len(turns) - len(recent)], "".join(recent)
         left = room - estimate_tokens(shown)
-        past = _past(history, unshown, clipped, task, format_name, left, shown)
-    text = section(format_name, HISTORY, _TITLE, past + "".join(recent))
+        past = _past(history, unshown, clipped, task, style, left, shown)
+    text = style.section(HISTORY, _TITLE, past + "".join(recent))
     return Thread(text, len(recent), len(clipped), len(history.earlier) + len(turns))
 
 
@@ -64,14 +65,14 @@ def _is_last_question(task: str, history: History) -> bool:
     return last_question(history).split() in (task.split(), masked(task).split())
 
 
-def _recent(turns: Sequence[Turn], format_name: str, room: int) -> tuple[list[str], list[Turn]]:
+def _recent(turns: Sequence[Turn], style: Format, room: int) -> tuple[list[str], list[Turn]]:
     """The newest turns that fit, oldest first, and which of them are clipped."""
     blocks: list[str] = []
     clipped: list[Turn] = []
     left = room
     for turn in reversed(turns):
         text = masked(turn.content.strip())
-        block = _turn(turn.role, text, format_name)
+        block = _turn(turn.role, text, style)
         # One huge turn leaves room for those before it.
         is_last_chance = len(blocks) == len(turns) - 1
         most = left if is_last_chance else min(left, max(room // 2, _LEAST_CLIP))
@@ -79,7 +80,7 @@ def _recent(turns: Sequence[Turn], format_name: str, room: int) -> tuple[list[st
             is_huge = not fits(block, room // 2)
             if blocks and (not is_huge or most < _LEAST_CLIP):
                 break
-            if not (block := _ends(turn.role, text, format_name, most)):
+            if not (block := _ends(turn.role, text, style, most)):
                 break
             clipped.append(turn)
         blocks.append(block)
@@ -87,18 +88,18 @@ def _recent(turns: Sequence[Turn], format_name: str, room: int) -> tuple[list[st
     return blocks[::-1], clipped[::-1]
 
 
-def _turn(role: str, text: str, format_name: str) -> str:
+def _turn(role: str, text: str, style: Format) -> str:
     # A transcript can be edited, so even a role is not trusted to be a word.
     role = re.sub(r"[^\w-]+", "_", role)[:20] or "unknown"
-    return labelled(format_name, "turn", role, text, role=role)
+    return style.labelled("turn", role, text, role=role)
 
 
-def _ends(role: str, text: str, format_name: str, room: int) -> str:
+def _ends(role: str, text: str, style: Format, room: int) -> str:
     """A long turn says what it is about at its start, and often asks at its end."""
 
     def kept(size: int) -> str:
         start, end = text[: 2 * size].rstrip(), text[-size:].lstrip()
-        return _turn(role, f"{start} {CUT_MARK} {end}", format_name)
+        return _turn(role, f"{start} {CUT_MARK} {end}", style)
 
     size = most_that_fit(len(text) // 3, kept, room)
     return kept(size) if size else ""
@@ -109,7 +110,7 @@ def _past(
     unshown: list[Turn],
     clipped: list[Turn],
     task: str,
-    format_name: str,
+    style: Format,
     room: int,
     shown: str,
 ) -> str:
@@ -119,11 +120,11 @@ def _past(
     said = [*history.earlier, *unshown, *clipped]
     said[:-_MOST_SEARCHED] = sample(said[:-_MOST_SEARCHED])
     speakers = {turn.role.capitalize() for turn in said}
-    frame = estimate_tokens(labelled(format_name, "earlier", _RELEVANT, CUT_MARK)) + 2
+    frame = estimate_tokens(style.labelled("earlier", _RELEVANT, CUT_MARK)) + 2
     tokens = min(room - frame, max(room // 2, _LEAST_CLIP))
     related = relevant_sentences(said, task, tokens) if task and tokens > 0 else ""
     related = _unsaid(related, shown, speakers)
-    second = _within(related, "earlier", _RELEVANT, format_name, room)
+    second = _within(related, "earlier", _RELEVANT, style, room)
     room -= estimate_tokens(second)
     summary, tokens = masked(history.summary).strip(), room - frame
     if not summary or unshown or not fits(summary, tokens):
@@ -134,7 +135,7 @@ def _past(
         more = summarise(sample(uncovered), tokens) if tokens >= _LEAST_SUMMARY else ""
         summary = f"{kept}\n{more}".strip() or summary
     summary = _unsaid(summary, related, speakers)
-    return _within(summary, "summary", _SUMMARY, format_name, room) + second
+    return _within(summary, "summary", _SUMMARY, style, room) + second
 
 
 def _unsaid(text: str, shown: str, speakers: set[str]) -> str:
@@ -150,8 +151,8 @@ def _unsaid(text: str, shown: str, speakers: set[str]) -> str:
     return "".join(kept).strip()
 
 
-def _within(text: str, tag: str, label: str, format_name: str, room: int) -> str:
+def _within(text: str, tag: str, label: str, style: Format, room: int) -> str:
     def framed(text: str) -> str:
-        return labelled(format_name, tag, label, text)
+        return style.labelled(tag, label, text)
 
     return framed(text if fits(framed(text), room) else opening(text, framed, room))

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from theus.context.candidates import SnippetCandidate, head_of, offers_of
 from theus.context.material import ANSWER, CHANGED, Material, Piece
 from theus.model.graph import Node
+from theus.render.base import Format
 from theus.render.budget import Attempt, cut_words, settle, tallies
-from theus.render.cards import NOTE_WIDTHS, clipped, name_of
+from theus.render.cards import NOTE_WIDTHS, FileSnippet, clipped, name_of
 from theus.render.formats import FORMATS
-from theus.render.snippets import FileSnippet, render_sheet
 from theus.text.tokens import estimate_tokens
 
 # One more file is sure of a place for each so many tokens, up to a limit.
@@ -36,19 +36,21 @@ class CodePart(Struct, frozen=True):
 
 
 def render_context(material: Material, format_name: str, budget: int) -> str:
-    style = FORMATS[format_name]
+    return code_alone(material, FORMATS[format_name], budget)
 
+
+def code_alone(material: Material, style: Format, budget: int) -> str:
     def attempt(room: int) -> Attempt:
-        part = code_part(material, format_name, room)
+        part = code_part(material, style, room)
         last_line = style.remark(cut_words(part.cuts)) if part.cuts else ""
         return Attempt(style.document([part.blocks]), last_line, not part.blocks)
 
     return settle(attempt, budget, estimate_tokens(style.document([])), slack=2)
 
 
-def code_part(material: Material, format_name: str, room: int) -> CodePart:
+def code_part(material: Material, style: Format, room: int) -> CodePart:
     """The files, then the notes, in at most `room` tokens."""
-    draft = _Draft(material, format_name, room)
+    draft = _Draft(material, style, room)
     wishes: list[tuple[float, SnippetCandidate | tuple[int, int]]] = [
         (offer.worth, offer) for offer in _offers(material, room)
     ]
@@ -90,8 +92,8 @@ def _deletion(node: Node) -> str:
 class _Draft:
     """What is chosen so far. Each `add_` method says whether there was room."""
 
-    def __init__(self, material: Material, format_name: str, room: int) -> None:
-        self._material, self._format_name, self._style = material, format_name, FORMATS[format_name]
+    def __init__(self, material: Material, style: Format, room: int) -> None:
+        self._material, self._style = material, style
         self.room = self._whole = room
         self._notes: dict[int, str] = {}
         self._note_room = int(room * _NOTE_SHARE) if material.pieces else room
@@ -123,7 +125,7 @@ class _Draft:
             if n + 2 * step in numbers and 0 < len(old.texts[n + step - 1].strip()) <= _SHORT_LINE
         }
         new = replace(old, numbers=numbers, remarks=old.remarks + remarks)
-        cost = estimate_tokens(render_sheet(new, self._format_name))
+        cost = estimate_tokens(self._style.snippet(new))
         extra = cost - self._costs[path]
         if extra > self.room or (offer.is_whole and extra > self._whole * _BODY_SHARE):
             return False
@@ -143,7 +145,7 @@ class _Draft:
         return True
 
     def text(self) -> str:
-        files = (render_sheet(sheet, self._format_name) for sheet in self._sheets.values())
+        files = (self._style.snippet(s) for s in self._sheets.values() if s.numbers or s.remarks)
         notes = [self._notes[index] for index in sorted(self._notes)]
         return "".join([*files, self._style.remark(_ADVISORY) if notes else "", *notes])
 

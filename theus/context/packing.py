@@ -19,10 +19,11 @@ from theus.context.recalled import choose_notes
 from theus.errors import TheusError
 from theus.notes.recall import notes_in
 from theus.notes.sessions import live_history
+from theus.render.formats import FORMATS, TEXT
 from theus.text.terminal import counted, printable_json
 from theus.workspace import OpenIndex, Workspace
 
-_FORMATS = ("text", "markdown", "xml", "json")
+_FORMATS = (*FORMATS, "json")
 _LEAST_HITS, _TOKENS_A_HIT, _MOST_HITS = 40, 400, 500
 
 
@@ -46,10 +47,10 @@ def package_for(
         contents = _contents(workspace, request, settings, full, session)
     notices = contents.material.notices + _advice_on(contents, request.diff, request.paths)
     if format != "json":
-        output, spent = assemble(contents, format, budget, settings)
+        output, spent = assemble(contents, FORMATS[format], budget, settings)
         return Package(output, notices, budget, spent)
     try:
-        _, spent = assemble(contents, "text", budget, settings)
+        _, spent = assemble(contents, TEXT, budget, settings)
     except TheusError:
         # A budget too small for any text is no obstacle to JSON.
         spent = []

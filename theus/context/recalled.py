@@ -10,9 +10,8 @@ from msgspec import Struct
 from theus.context.relevance import bearing_on
 from theus.notes.render import subjects_of
 from theus.notes.results import Memory
+from theus.render.base import Format
 from theus.render.budget import note_block
-from theus.render.formats import FORMATS
-from theus.render.sections import section
 from theus.text.tokens import estimate_tokens
 
 RECALL = "recall"
@@ -47,18 +46,18 @@ def wording(text: str) -> str:
     return " ".join(text.split())
 
 
-def recall_block(memories: Sequence[Memory], format_name: str, room: int, share: int) -> Recalled:
+def recall_block(memories: Sequence[Memory], style: Format, room: int, share: int) -> Recalled:
     """Within `share`; but the user's pins may take all of `room`, and the repository's half."""
 
     def framed(body: str) -> str:
-        return section(format_name, RECALL, _TITLE, body, advisory="true")
+        return style.section(RECALL, _TITLE, body, advisory="true")
 
     def limit_for(memory: Memory, level: int) -> int:
         if not memory.note.pinned:
             return min(share, room)
         return room if memory.note.private and not level else min(room, max(share, room // 2))
 
-    style, used = FORMATS[format_name], estimate_tokens(framed("\n\n"))
+    used = estimate_tokens(framed("\n\n"))
     forms: dict[int, Sequence[str]] = {}
     chosen: dict[int, str] = {}
     # Pins are shown whole before any other note is shown at all.

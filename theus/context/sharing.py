@@ -18,7 +18,9 @@ from theus.context.preamble import (
     map_forms,
     read_standing,
 )
-from theus.render.sections import CUT_MARK, fits, most_that_fit, opening, quoted, section
+from theus.render.base import Format
+from theus.render.fitting import CUT_MARK, fits, most_that_fit, opening
+from theus.render.formats import TEXT
 from theus.text.tokens import estimate_tokens
 from theus.workspace import Workspace
 
@@ -57,17 +59,15 @@ def room_for_history(workspace: Workspace, budget: int | None) -> int:
     settings = workspace.settings()
     budget = budget or settings.session.budget
     standing = read_standing(workspace.note_store(), settings.context.instructions)
-    printed = share_standing(
-        standing, "text", standing_cap(budget, settings.context.standing_tokens)
-    )
+    printed = share_standing(standing, TEXT, standing_cap(budget, settings.context.standing_tokens))
     left = budget - sum(estimate_tokens(each.text) for each in printed)
     return int(settings.session.history_share * left)
 
 
-def share_standing(standing: Preamble, format_name: str, room: int) -> list[Printed]:
+def share_standing(standing: Preamble, style: Format, room: int) -> list[Printed]:
     documents = sorted(standing.documents, key=lambda each: list(_TITLES).index(each.part))
     maps = [
-        section(format_name, MAP, "Memory files, to read on demand", quoted(format_name, form))
+        style.section(MAP, "Memory files, to read on demand", style.quoted(form))
         for form in map_forms(standing.files)
     ]
     least_map = next((form for form in maps if fits(form, room // 3)), "")
@@ -76,25 +76,25 @@ def share_standing(standing: Preamble, format_name: str, room: int) -> list[Prin
     # The shortest go first, and hand on what they do not need.
     for index in sorted(range(len(documents)), key=lambda at: len(documents[at].text())):
         share = left // (len(documents) - len(printed))
-        printed[index] = _within(documents[index], format_name, share)
+        printed[index] = _within(documents[index], style, share)
         left -= estimate_tokens(printed[index].text)
     for index in sorted(printed, key=lambda at: (bool(printed[at].text), at)):
         if printed[index].is_cut:
             left += estimate_tokens(printed[index].text)
-            printed[index] = _within(documents[index], format_name, left)
+            printed[index] = _within(documents[index], style, left)
             left -= estimate_tokens(printed[index].text)
     left += estimate_tokens(least_map)
     best_map = Printed(MAP, MAP, next((form for form in maps if fits(form, left)), ""))
     return [*(printed[index] for index in sorted(printed)), *([best_map] if maps else [])]
 
 
-def _within(document: Document, format_name: str, room: int) -> Printed:
+def _within(document: Document, style: Format, room: int) -> Printed:
     part, total = document.part, len(document.paragraphs)
 
     def framed(text: str) -> str:
-        title, body = _TITLES[part].format(name=document.name), quoted(format_name, text)
+        title, body = _TITLES[part].format(name=document.name), style.quoted(text)
         source = "repository" if part == REPOSITORY else "user"
-        return section(format_name, part, title, body, source=source, file=document.name)
+        return style.section(part, title, body, source=source, file=document.name)
 
     def first(count: int) -> str:
         return framed(document.text(count) + (f"\n{CUT_MARK}" if count < total else ""))

@@ -5,10 +5,16 @@ from typing import Any
 import msgspec
 
 from theus.model.impact import Impact, Impacted, Selection
+from theus.render.base import Format
 from theus.render.budget import Block, fit
-from theus.render.cards import NOTE_WIDTHS, Card, name_of, note_cards, place_of
-from theus.render.formats import FORMATS, Format
-from theus.render.listings import LISTINGS, Listing, Row
+from theus.render.cards import (
+    NOTE_WIDTHS,
+    Card,
+    Row,
+    name_of,
+    note_cards,
+    place_of,
+)
 from theus.render.rows import section_forms
 from theus.text.tokens import estimate_tokens
 
@@ -19,13 +25,12 @@ _LEADING_CHANGES = 20
 _DOCS_SHARE = 4
 
 
-def render_impact(impact: Impact, format_name: str, budget: int) -> str:
-    style = FORMATS[format_name]
+def render_impact(impact: Impact, style: Format, budget: int) -> str:
     changes = [_block("change", each, style) for each in impact.changed]
     results = [_block("result", each, style) for each in impact.results]
     blocks = changes[:_LEADING_CHANGES] + results + changes[_LEADING_CHANGES:]
     # The pages come last, and a long list of code must not push them out.
-    pages = _pages(impact.docs, LISTINGS[format_name], budget // _DOCS_SHARE) if impact.docs else ""
+    pages = _pages(impact.docs, style, budget // _DOCS_SHARE) if impact.docs else ""
     return fit([blocks], budget, style, ending=pages)
 
 
@@ -58,9 +63,9 @@ def _data(reached: Impacted) -> dict[str, Any]:
     }
 
 
-def _pages(pages: list[Impacted], listing: Listing, room: int) -> str:
+def _pages(pages: list[Impacted], style: Format, room: int) -> str:
     forms = section_forms(
-        listing, "docs", pages, lambda page: listing.row(Row(page.node, [_link(page)])), room
+        style, "docs", pages, lambda page: style.row(Row(page.node, [_link(page)])), room
     )
     return next((form for form in reversed(forms) if estimate_tokens(form) <= room), "")
 

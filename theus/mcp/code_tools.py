@@ -8,11 +8,11 @@ from msgspec import UNSET, Meta, UnsetType
 from theus.api import Project
 from theus.errors import TheusError
 from theus.impact.render import render_impact
-from theus.mcp.replies import FORMAT, listing, reply
+from theus.mcp.replies import listing, reply
 from theus.mcp.tool import MOST, Budget, Tool
 from theus.model.graph import TYPES_AND_KINDS
-from theus.navigation.render import render_calls
-from theus.navigation.render_profile import render_profile
+from theus.navigation.render import render_calls, render_profile
+from theus.render.formats import TEXT
 from theus.repomap.render import render_map, symbols_for
 from theus.search.render import render_answer
 
@@ -32,7 +32,7 @@ _Diff = Annotated[
 ]
 
 
-class Query(Tool, frozen=True):
+class QueryTool(Tool, frozen=True):
     """Search the code by plain words or a name. Use it first when you do not know where something
     is. Returns ranked definitions with path:line, matching lines, neighbours and notes."""
 
@@ -63,10 +63,10 @@ class Query(Tool, frozen=True):
         ways_out = ("other words" if text else "", "fewer filters" if is_filtered else "")
         miss = f"Nothing matches. Try {' or '.join(filter(None, ways_out))}."
         notices = found.notices if found.results else [miss, *found.notices]
-        return reply(partial(render_answer, found, FORMAT), notices, self.budget)
+        return reply(partial(render_answer, found, TEXT), notices, self.budget)
 
 
-class Context(Tool, frozen=True):
+class ContextTool(Tool, frozen=True):
     """Gather what a task needs in one call: the relevant source, the signatures around it, standing
     instructions and notes. Use it before you write, fix or review code, in place of reading many
     files."""
@@ -92,7 +92,7 @@ class Context(Tool, frozen=True):
             )
 
 
-class Show(Tool, frozen=True):
+class ShowTool(Tool, frozen=True):
     """Read one symbol: its source, callers, callees, tests and notes. For a file, its outline. Use
     it when you know the name."""
 
@@ -106,10 +106,10 @@ class Show(Tool, frozen=True):
 
     def answer(self, project: Project, private: bool) -> str:
         found = project.show(self.name, depth=self.depth, guesses=self.guesses, private=private)
-        return reply(partial(render_profile, found, FORMAT), found.notices, self.budget)
+        return reply(partial(render_profile, found, TEXT), found.notices, self.budget)
 
 
-class Callers(Tool, frozen=True):
+class CallersTool(Tool, frozen=True):
     """List the calls to a function, method or class, each with its line. Use it in place of a text
     search for a name: it follows imports and types, and leaves namesakes out."""
 
@@ -123,10 +123,10 @@ class Callers(Tool, frozen=True):
 
     def answer(self, project: Project, private: bool) -> str:
         found = project.callers(self.name, depth=self.depth, guesses=self.guesses, private=private)
-        return reply(partial(render_calls, found, FORMAT), found.notices, self.budget)
+        return reply(partial(render_calls, found, TEXT), found.notices, self.budget)
 
 
-class Impact(Tool, frozen=True):
+class ImpactTool(Tool, frozen=True):
     """List all that a change reaches, nearest first. Use it with name before you edit shared code,
     and with diff and tests afterwards to learn which tests to run."""
 
@@ -151,10 +151,10 @@ class Impact(Tool, frozen=True):
         found = project.impact(
             self.name, diff=diff, depth=depth, guesses=self.guesses, private=private
         )
-        return reply(partial(render_impact, found, FORMAT), found.notices, self.budget)
+        return reply(partial(render_impact, found, TEXT), found.notices, self.budget)
 
 
-class Map(Tool, frozen=True):
+class MapTool(Tool, frozen=True):
     """Outline the repository: its main parts, entry points and most used symbols. Use it to get
     your bearings in code that is new to you."""
 
@@ -168,4 +168,4 @@ class Map(Tool, frozen=True):
     def answer(self, project: Project, private: bool) -> str:
         limit = symbols_for(self.budget)
         drawn = project.map(self.text.strip(), paths=self.path, limit=limit, private=private)
-        return reply(partial(render_map, drawn, FORMAT), drawn.notices, self.budget)
+        return reply(partial(render_map, drawn, TEXT), drawn.notices, self.budget)

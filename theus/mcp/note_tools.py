@@ -11,12 +11,13 @@ from msgspec import UNSET, Meta, UnsetType
 from theus.api import Project
 from theus.errors import TheusError
 from theus.mcp.memory_files import file_page, file_rows
-from theus.mcp.replies import FORMAT, listing, reply
+from theus.mcp.replies import listing, reply
 from theus.mcp.tool import MOST, Budget, Tool
 from theus.model.ids import memory_id
 from theus.notes.files import VisibleFiles
 from theus.notes.render import render_recall
 from theus.render.cards import subject_name
+from theus.render.formats import TEXT
 
 PROGRAM = "theus-mcp"
 # What was written must be confirmed, so these tools take no budget that could be too small.
@@ -27,7 +28,7 @@ _SCOPES = (
 )
 
 
-class Remember(Tool, frozen=True):
+class RememberTool(Tool, frozen=True):
     """Save a note for later sessions: a decision, a pitfall or a convention that the code does not
     tell. One fact a note, and no secrets. A note about code comes back with that code, and is
     marked when the code changes."""
@@ -56,7 +57,7 @@ class Remember(Tool, frozen=True):
         return reply(partial(listing, "line", lines), notices, _RECEIPT_TOKENS)
 
 
-class Forget(Tool, frozen=True):
+class ForgetTool(Tool, frozen=True):
     """Remove notes that are wrong or out of date, by the ids that other tools show. To correct a
     note, remember the new text and forget the old."""
 
@@ -79,7 +80,7 @@ class Forget(Tool, frozen=True):
         return reply(partial(listing, "line", lines), files.tellable(done.notices), _RECEIPT_TOKENS)
 
 
-class MemorySearch(Tool, frozen=True):
+class MemorySearchTool(Tool, frozen=True):
     """Search the notes that the user, the team and earlier sessions left. Use it to learn why
     something is as it is, and before you remember a fact again. Pinned notes come first."""
 
@@ -101,10 +102,10 @@ class MemorySearch(Tool, frozen=True):
         )
         miss = [] if found.results else ["No note matches." if text else "There are no notes."]
         budget = self.budget or project.memory_settings.recall_tokens
-        return reply(partial(render_recall, found.results, FORMAT), miss + found.notices, budget)
+        return reply(partial(render_recall, found.results, TEXT), miss + found.notices, budget)
 
 
-class ReadMemoryFile(Tool, frozen=True):
+class ReadMemoryFileTool(Tool, frozen=True):
     """Read one file of notes whole, or without path list them. Use it when a note was cut short, or
     you need what stands around it. It reads no other files."""
 

@@ -8,11 +8,10 @@ from contextlib import suppress
 
 from theus.errors import TheusError
 from theus.render.budget import Block, fit
-from theus.render.formats import FORMATS
+from theus.render.formats import TEXT
 from theus.text.terminal import counted, printable, printable_line
 from theus.text.tokens import estimate_tokens
 
-FORMAT = "text"
 # Notices may always take this part of the budget, and more if the answer leaves it.
 _NOTICE_SHARE = 3
 
@@ -33,7 +32,7 @@ def reply(render: Callable[[int], str], notices: Iterable[str], budget: int) -> 
 
 def listing(noun: str, lines: Sequence[str], budget: int) -> str:
     blocks = [Block(noun, [f"{printable_line(line)}\n"]) for line in lines]
-    return fit([blocks], budget, FORMATS[FORMAT])
+    return fit([blocks], budget, TEXT)
 
 
 def _told(notices: Iterable[str], room: int) -> str:

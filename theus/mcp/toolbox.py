@@ -12,14 +12,14 @@ from theus.config.settings import load_settings
 from theus.errors import TheusError
 from theus.graph.naming import UnknownNameError
 from theus.indexing.refresh import Progress
-from theus.mcp.code_tools import Callers, Context, Impact, Map, Query, Show
-from theus.mcp.note_tools import Forget, MemorySearch, ReadMemoryFile, Remember
+from theus.mcp.code_tools import CallersTool, ContextTool, ImpactTool, MapTool, QueryTool, ShowTool
+from theus.mcp.note_tools import ForgetTool, MemorySearchTool, ReadMemoryFileTool, RememberTool
 from theus.mcp.tool import Tool
 from theus.text.terminal import printable
 
 TOOLS: tuple[type[Tool], ...] = (
-    *(Query, Context, Show, Callers, Impact, Map),
-    *(Remember, Forget, MemorySearch, ReadMemoryFile),
+    *(QueryTool, ContextTool, ShowTool, CallersTool, ImpactTool, MapTool),
+    *(RememberTool, ForgetTool, MemorySearchTool, ReadMemoryFileTool),
 )
 # An error may quote an argument, which can be of any length.
 _LONGEST_ERROR = 4000

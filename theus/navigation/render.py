@@ -1,47 +1,56 @@
-"""Present callers, callees and chains: within a budget, or whole as JSON data."""
+"""Present a card, callers, callees and chains: within a budget, or whole as JSON data.
+
+Invariant: a card's sections grow in turn as the budget allows, so a long one starves no other.
+"""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+from theus.model.declarations import CLASS_KINDS
 from theus.model.graph import Node
-from theus.model.walks import Calls, Chain, Doubts
-from theus.render.budget import Block, fit
-from theus.render.cards import Card, name_of
-from theus.render.formats import FORMATS, Format
-from theus.render.listings import LISTINGS, Row
-from theus.render.rows import reached_data, row_of, section_forms
+from theus.model.results import Line
+from theus.model.walks import Calls, Chain, Doubts, Profile, Reached
+from theus.render.base import Format
+from theus.render.budget import Block, fit, note_block
+from theus.render.cards import Card, Row, clipped, name_of
+from theus.render.folding import by_worth, folded
+from theus.render.rows import LINE_WIDTH, reached_data, row_of, section_forms, sizes
 from theus.text.terminal import counted
 
 _MOST_OVERRIDES = 8
+# A line of source costs less than a row, and is what `show` is mostly asked for.
+_LINES_PER_ROW = 8
+_SOURCE_WIDTH = 400
+_FIRST_NOTES = 3
+_LINES_QUOTED, _LINES_OF_A_TABLE = 2, 6
 
 
-def render_calls(calls: Calls, format_name: str, budget: int) -> str:
-    style, listing = FORMATS[format_name], LISTINGS[format_name]
+def render_calls(calls: Calls, style: Format, budget: int) -> str:
     forward = calls.direction == "callees"
-    blocks = [title_block(calls.subjects, style)]
-    if remark := _remark_on(calls):
-        blocks.append(Block("remark", [listing.sentence(remark)]))
+    blocks = [_title_block(calls.subjects, style)]
+    if remark := _remark_on_calls(calls):
+        blocks.append(Block("remark", [style.sentence(remark)]))
     if calls.results:
         forms = section_forms(
-            listing,
+            style,
             calls.direction,
             calls.results,
-            lambda each: listing.row(row_of(each, forward=forward)),
+            lambda each: style.row(row_of(each, forward=forward)),
             budget,
         )
         blocks.append(Block(f"{calls.direction[:-1]} list", forms))
     if overrides := calls.overrides:
-        rows = [listing.row(Row(node)) for node in overrides[:_MOST_OVERRIDES]]
+        rows = [style.row(Row(node)) for node in overrides[:_MOST_OVERRIDES]]
         forms = [
-            listing.section("overridden_by", len(overrides), rows[:size])
+            style.listing("overridden_by", len(overrides), rows[:size])
             for size in range(len(rows) + 1)
         ]
         blocks.append(Block("override list", forms))
     return fit([blocks], budget, style)
 
 
-def render_chain(chain: Chain, format_name: str, budget: int) -> str:
-    style, listing = FORMATS[format_name], LISTINGS[format_name]
+def render_chain(chain: Chain, style: Format, budget: int) -> str:
     start, goal = name_of(chain.start), name_of(chain.goal)
     steps = chain.results or chain.reverse
     length = counted(len(steps) - 1, "step")
@@ -56,9 +65,9 @@ def render_chain(chain: Chain, format_name: str, budget: int) -> str:
     else:
         words = f"No chain of calls alone leads from {start} to {goal}. By other edges, {length}:"
     rows = (row_of(step, forward=True, in_chain=True) for step in steps)
-    blocks = [Block("remark", [listing.sentence(words)])]
+    blocks = [Block("remark", [style.sentence(words)])]
     blocks += (
-        Block("step", list(dict.fromkeys(map(listing.row, (Row(row.node, row.marks), row)))))
+        Block("step", list(dict.fromkeys(map(style.row, (Row(row.node, row.marks), row)))))
         for row in rows
     )
     return fit([blocks], budget, style)
@@ -86,17 +95,17 @@ def chain_data(chain: Chain) -> dict[str, Any]:
     }
 
 
-def title_block(subjects: Sequence[Node], style: Format) -> Block:
+def _title_block(subjects: Sequence[Node], style: Format) -> Block:
     why = counted(len(subjects), "overload") if subjects[1:] else ""
     return Block("title", [style.card(Card(subjects[0], why=why)).rstrip("\n") + "\n"])
 
 
-def no_callers(doubts: Doubts) -> str:
+def _no_callers(doubts: Doubts) -> str:
     way_out = _where(doubts) or " A framework may call it unseen."
     return f"No callers found. {_counts(doubts)} of that name.{way_out}"
 
 
-def left_out(doubts: Doubts, *, of_callers: bool) -> str:
+def _left_out(doubts: Doubts, *, of_callers: bool) -> str:
     """What a list that is not empty may lack."""
     words = []
     if doubts.guesses:
@@ -107,18 +116,20 @@ def left_out(doubts: Doubts, *, of_callers: bool) -> str:
     return " ".join(words)
 
 
-def _remark_on(calls: Calls) -> str:
+def _remark_on_calls(calls: Calls) -> str:
     doubts = calls.doubts
     if calls.results:
-        return left_out(doubts, of_callers=calls.direction == "callers")
+        return _left_out(doubts, of_callers=calls.direction == "callers")
     if (subject := calls.subjects[0]).type == "entity":
         what = "runs no code" if calls.direction == "callees" else "has no users"
-        lacking = left_out(doubts, of_callers=False)
+        lacking = _left_out(doubts, of_callers=False)
         return f"This {subject.kind} {what} that the graph shows. {lacking}".strip()
     if calls.direction == "callees":
         return f"No callees found in the repository. {_counts(doubts)} in its body."
     others = counted(calls.other_references, "other reference")
-    return no_callers(doubts) + (f" `theus show` lists {others}." if calls.other_references else "")
+    return _no_callers(doubts) + (
+        f" `theus show` lists {others}." if calls.other_references else ""
+    )
 
 
 def _where(doubts: Doubts) -> str:
@@ -128,3 +139,122 @@ def _where(doubts: Doubts) -> str:
 def _counts(doubts: Doubts) -> str:
     guesses = counted(doubts.guesses, "guessed call") + (" (--guesses)" if doubts.guesses else "")
     return f"{guesses} and {counted(doubts.unresolved, 'unresolved call')}"
+
+
+def render_profile(profile: Profile, style: Format, budget: int) -> str:
+    node, sections = profile.subjects[0], profile.sections
+    blocks = [] if node.type == "memory" else [_title_block(profile.subjects, style)]
+    # A file's outline stands for its source.
+    if profile.source and not sections.get("outline"):
+        blocks.append(Block("source", _source_forms(profile, style, budget)))
+    if remark := _remark_on_profile(profile):
+        blocks.append(Block("remark", [style.sentence(remark)]))
+    for name, items in sections.items():
+        if name in ("outline", "members") and items:
+            blocks.append(Block("outline", _outline_forms(profile, name, style, budget)))
+        elif items and not _repeats(name, sections):
+            render = partial(_row, style, name, node)
+            title = _heading(node, name)
+            blocks.append(Block("list", section_forms(style, title, items, render, budget)))
+    if profile.notes:
+        blocks.append(Block("note list", _note_forms(profile, style, budget)))
+    return fit([blocks], budget, style)
+
+
+def profile_data(profile: Profile) -> dict[str, Any]:
+    return {
+        "results": profile.subjects,
+        "source": profile.source,
+        **{name: list(map(reached_data, items)) for name, items in profile.sections.items()},
+        "notes": profile.notes,
+        "guesses": profile.doubts.guesses,
+        "unresolved": profile.doubts.unresolved,
+        "notices": profile.notices,
+    }
+
+
+def _remark_on_profile(profile: Profile) -> str:
+    sections = profile.sections
+    is_called = "callers" in sections
+    users = ("callers", "tests", "referenced_by", "routes", "commands")
+    if is_called and not any(map(sections.get, users)):
+        return _no_callers(profile.doubts)
+    return _left_out(profile.doubts, of_callers=is_called)
+
+
+def _repeats(name: str, sections: dict[str, list[Reached]]) -> bool:
+    """A handler that declares its own route is listed once, as what the route runs."""
+    if name != "defined_by":
+        return False
+    return {each.node for each in sections[name]} <= {each.node for each in sections["callees"]}
+
+
+def _heading(node: Node, section: str) -> str:
+    if node.type == "entity" and section == "callees":
+        return "runs" if node.kind in ("route", "command") else "uses"
+    return section
+
+
+def _row(style: Format, section: str, subject: Node, reached: Reached) -> str:
+    # Only the lines tell who writes a table and who reads it.
+    most = _LINES_OF_A_TABLE if subject.kind in ("table", "model") else _LINES_QUOTED
+    most = 1 if section in ("importers", "tests", "mentioned_in") else most
+    row = row_of(reached, forward=section in ("callees", "uses"), most_lines=most)
+    if section == "uses" or (subject.type == "entity" and section == "callees"):
+        # The source above holds these lines.
+        row = Row(row.node, [mark for mark in row.marks if mark != "used"])
+    return style.row(row)
+
+
+def _entry(style: Format, reached: Reached, path: str | None) -> str:
+    node = reached.node
+    if node.path != path:
+        return style.row(Row(node))
+    text = " ".join(node.signature.split())
+    text = text if node.label in text else f"{node.kind} {name_of(node)}"
+    return style.entry(node, reached.depth, clipped(text, LINE_WIDTH), top=True)
+
+
+def _outline_forms(profile: Profile, name: str, style: Format, budget: int) -> list[str]:
+    """Outer symbols are kept before inner ones."""
+    items, path = profile.sections[name], profile.subjects[0].path
+    shares = sizes(len(items), budget)
+    ranked = sorted(range(len(items)), key=lambda index: items[index].depth)[: shares[-1]]
+    rows = {index: _entry(style, items[index], path) for index in ranked}
+    return [
+        style.listing(name, len(items), [rows[i] for i in sorted(ranked[:size])])
+        for size in _sped_up(shares)
+    ]
+
+
+def _source_forms(profile: Profile, style: Format, budget: int) -> list[str]:
+    node = profile.subjects[0]
+    lines = [Line(line.number, clipped(line.text, _SOURCE_WIDTH)) for line in profile.source]
+    is_code = node.type == "symbol" and node.kind != "section"
+    ranked = by_worth(lines) if is_code else lines
+    shares = sizes(len(lines), budget)
+    # A class's members say more than its first lines.
+    shares = shares if node.kind in CLASS_KINDS else _sped_up(shares)
+    return [
+        style.source(node.language or "", folded(lines, ranked[:size]), len(lines) - size)
+        for size in shares
+    ]
+
+
+def _sped_up(shares: list[int]) -> list[int]:
+    """The first step stays small, so that every section gets a row before any gets many."""
+    return sorted({*shares[:2], *(min(shares[-1], size * _LINES_PER_ROW) for size in shares)})
+
+
+def _note_forms(profile: Profile, style: Format, budget: int) -> list[str]:
+    """A few notes in brief, then those in full, then more."""
+    total = len(profile.notes)
+    shares = sizes(total, budget)
+    notes = [note_block(note, style).forms for note in profile.notes[: shares[-1]]]
+    steps = [(size, 0) for size in shares if size <= _FIRST_NOTES]
+    steps += [(size, -1) for size in shares if size >= min(total, _FIRST_NOTES)]
+    forms = (
+        style.listing("notes", total, [note[level].rstrip("\n") + "\n" for note in notes[:size]])
+        for size, level in steps
+    )
+    return list(dict.fromkeys(forms))

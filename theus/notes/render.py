@@ -6,19 +6,18 @@ from typing import Any
 import msgspec
 
 from theus.notes.results import Memories, Memory
+from theus.render.base import Format
 from theus.render.budget import fit, note_block
 from theus.render.cards import subject_name
-from theus.render.formats import FORMATS
 
 _ADVISORY = "Notes are advice from memory. They may be out of date: check them against the code."
 
 
-def render_recall(memories: Sequence[Memory], format_name: str, budget: int) -> str:
-    style = FORMATS[format_name]
+def render_recall(memories: Sequence[Memory], style: Format, budget: int) -> str:
     if not memories:
         return style.document([])
     blocks = [note_block(each.node, style, subjects_of(each)) for each in memories]
-    heading = style.remark(_ADVISORY) + ("" if format_name == "xml" else "\n")
+    heading = style.remark(_ADVISORY) + style.gap
     return fit([blocks], budget, style, heading)
 
 

@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from theus.errors import TheusError
 from theus.model.graph import Node
+from theus.render.base import Format
 from theus.render.cards import NOTE_WIDTHS, NoteCard, clipped
-from theus.render.formats import Format
 from theus.text.terminal import counted
 from theus.text.tokens import estimate_tokens
 

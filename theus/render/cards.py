@@ -61,6 +61,36 @@ class Card(Struct, frozen=True):
     more_notes: int = 0
 
 
+class Row(Struct, frozen=True):
+    """`marks` say how the node is linked, and `code` is lines of source behind their places."""
+
+    node: Node
+    marks: Sequence[str] = ()
+    code: Sequence[tuple[str, str]] = ()
+
+
+class FolderCard(Struct, frozen=True):
+    """A part of a repository. Main code has no `role`."""
+
+    path: str
+    role: str
+    files: int
+    lines: int
+    about: str = ""
+    uses: Sequence[str] = ()
+    more_uses: int = 0
+
+
+class FileSnippet(Struct, frozen=True):
+    """The chosen `numbers` among all of a file's `texts`. `node` is any node of the file."""
+
+    node: Node
+    texts: list[str]
+    changed: frozenset[int] = frozenset()
+    numbers: frozenset[int] = frozenset()
+    remarks: tuple[str, ...] = ()
+
+
 def note_cards(notes: Sequence[Node], most: int, width: int) -> tuple[list[NoteCard], int]:
     """The notes to show beside a node, and how many more it has."""
     cards = [NoteCard(note, clipped(note.text or "", width)) for note in notes[:most]]

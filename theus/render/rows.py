@@ -8,8 +8,8 @@ import msgspec
 from theus.model.declarations import FUNCTION_KINDS
 from theus.model.graph import GUESS
 from theus.model.walks import Reached, Site
-from theus.render.cards import clipped, name_of, verb_of
-from theus.render.listings import Listing, Row
+from theus.render.base import Format
+from theus.render.cards import Row, clipped, name_of, verb_of
 
 _Item = TypeVar("_Item")
 
@@ -48,7 +48,7 @@ def sizes(total: int, budget: int) -> list[int]:
 
 
 def section_forms(
-    listing: Listing,
+    style: Format,
     name: str,
     items: Sequence[_Item],
     render: Callable[[_Item], str],
@@ -56,7 +56,7 @@ def section_forms(
 ) -> list[str]:
     shares = sizes(len(items), budget)
     rows = [render(item) for item in items[: shares[-1]]]
-    return [listing.section(name, len(items), rows[:size]) for size in shares]
+    return [style.listing(name, len(items), rows[:size]) for size in shares]
 
 
 def reached_data(reached: Reached) -> dict[str, Any]:

@@ -14,16 +14,14 @@ from theus.errors import TheusError
 from theus.graph.entity_names import reading_order
 from theus.model.graph import Node
 from theus.model.ids import file_id
+from theus.render.base import Format
 from theus.render.budget import cut_words
-from theus.render.cards import clipped, name_of, note_cards
-from theus.render.formats import FORMATS
-from theus.render.listings import LISTINGS, Row
+from theus.render.cards import FolderCard, Row, clipped, name_of, note_cards
 from theus.repomap.entries import EntryPoint
 from theus.repomap.importance import RankedSymbol
 from theus.repomap.maps import Map
-from theus.repomap.parts import summary
+from theus.repomap.parts import Part, summary
 from theus.repomap.repo_graph import MAIN, encloses
-from theus.repomap.styles import MAP_STYLES
 from theus.text.terminal import counted
 from theus.text.tokens import estimate_tokens
 
@@ -33,7 +31,7 @@ _WITH_ROUTES = 0.25
 # One of the leading symbols has its doc for each so many tokens.
 _TOKENS_A_DOC = 200
 _SIGNATURE_WIDTH, _DOC_WIDTH, _NOTE_WIDTH, _MOST_NOTES = 140, 100, 200, 2
-_MOST_MISFITS, _SHORT_PATH = 5, 24
+_MOST_MISFITS, _SHORT_PATH, _MOST_USES, _PURPOSE_WIDTH = 5, 24, 3, 110
 _LEAST_SYMBOLS = 2000
 # No symbol's line is cheaper than this.
 _TOKENS_A_SYMBOL = 4
@@ -63,19 +61,18 @@ def map_data(drawn: Map) -> dict[str, Any]:
     }
 
 
-def render_map(drawn: Map, format_name: str, budget: int) -> str:
+def render_map(drawn: Map, style: Format, budget: int) -> str:
     room = budget
     # The headings and the last line depend on what is cut, and that on the room left for them.
-    while (excess := estimate_tokens(output := _render(drawn, format_name, room)) - budget) > 0:
+    while (excess := estimate_tokens(output := _render(drawn, style, room)) - budget) > 0:
         if room <= 0:
             raise TheusError(f"A budget of {budget} holds nothing. Raise it to 300 or more.")
         room = max(room - excess, room // 2)
     return output
 
 
-def _render(drawn: Map, format_name: str, room: int) -> str:
-    style, listing, lines = FORMATS[format_name], LISTINGS[format_name], MAP_STYLES[format_name]
-    purpose = listing.sentence(clipped(drawn.purpose, 160)) if drawn.purpose else ""
+def _render(drawn: Map, style: Format, room: int) -> str:
+    purpose = style.sentence(clipped(drawn.purpose, 160)) if drawn.purpose else ""
     if estimate_tokens(purpose) > room // 6 or not drawn.parts:
         purpose = ""
     room -= estimate_tokens(purpose)
@@ -83,18 +80,18 @@ def _render(drawn: Map, format_name: str, room: int) -> str:
     share = room * (_FOCUSED_PARTS if drawn.query else _PARTS)
     short = _short_names([part.path for part in main])
     main = [replace(part, depends_on=[short[path] for path in part.depends_on]) for part in main]
-    main_rows = [lines.part(part, brief=False) for part in main]
+    main_rows = [style.folder(_card(part, brief=False)) for part in main]
     if len(_leading(main_rows, share)) < min(len(main), 2):
-        main_rows = [lines.part(part, brief=True) for part in main]
+        main_rows = [style.folder(_card(part, brief=True)) for part in main]
     lists = [
         main_rows,
-        [lines.part(part, brief=True) for part in drawn.parts[len(main) :]],
-        [listing.row(Row(each.node, [each.evidence])) for each in drawn.entry_points],
+        [style.folder(_card(part, brief=True)) for part in drawn.parts[len(main) :]],
+        [style.row(Row(each.node, [each.evidence])) for each in drawn.entry_points],
     ]
     has_routes = any(each.node.kind == "route" for each in drawn.entry_points)
     shares = share, room * _SUPPORTING, room * (_WITH_ROUTES if has_routes else _ENTRIES)
     kept = [_leading(rows, most) for rows, most in zip(lists, shares, strict=True)]
-    outline = _Outline(drawn, format_name, room - sum(map(_cost, kept)))
+    outline = _Outline(drawn, style, room - sum(map(_cost, kept)))
     room = outline.room
     for rows, chosen in zip(lists, kept, strict=True):
         chosen += (more := _leading(rows[len(chosen) :], room))
@@ -107,13 +104,24 @@ def _render(drawn: Map, format_name: str, room: int) -> str:
         ("entry_points", "entry point", len(drawn.entry_points), entries),
         ("symbols", "symbol", drawn.symbols, outline.rows()),
     )
-    body = [listing.section(name, total, rows) for name, _, total, rows in sections if rows]
+    body = [style.listing(name, total, rows) for name, _, total, rows in sections if rows]
     cuts = [
         counted(total - len(rows), noun) for _, noun, total, rows in sections if total > len(rows)
     ]
     last_line = style.remark(cut_words(cuts)) if cuts else ""
-    gap = "\n" if cuts and format_name != "xml" else ""
+    gap = style.gap if cuts else ""
     return (style.document([purpose, *body]) + gap + last_line).lstrip("\n")
+
+
+def _card(part: Part, *, brief: bool) -> FolderCard:
+    card = FolderCard(part.path, "" if part.role == MAIN else part.role, part.files, part.lines)
+    if brief:
+        return card
+    about = f"Has {', '.join(part.names)}." if part.names else ""
+    if part.purpose:
+        about = clipped(part.purpose + "." * part.purpose[-1].isalnum(), _PURPOSE_WIDTH)
+    uses = part.depends_on
+    return replace(card, about=about, uses=uses[:_MOST_USES], more_uses=len(uses[_MOST_USES:]))
 
 
 def _entry_order(pair: tuple[EntryPoint, str]) -> tuple[object, ...]:
@@ -146,9 +154,9 @@ def _leading(rows: Sequence[str], room: float) -> list[str]:
 class _Outline:
     """The best symbols that fit in `room`, each under its owners and its file."""
 
-    def __init__(self, drawn: Map, format_name: str, room: int) -> None:
+    def __init__(self, drawn: Map, style: Format, room: int) -> None:
         self._drawn, self.room = drawn, room
-        self._style, self._lines = FORMATS[format_name], MAP_STYLES[format_name]
+        self._style = style
         self._files: dict[str, dict[Node, str]] = {}
         self._roles: dict[str, str] = {}
         documented, misfits = room // _TOKENS_A_DOC, 0
@@ -172,7 +180,7 @@ class _Outline:
         path = ranked.node.path or ""
         chosen = self._files.get(path, {})
         if not chosen:
-            self._roles[path] = ranked.role
+            self._roles[path] = "" if ranked.role == MAIN else ranked.role
         chain = [ranked.node]
         while (owner := self._drawn.owners.get(chain[0].id)) and encloses(owner, chain[0]):
             if owner in chain:
@@ -192,7 +200,7 @@ class _Outline:
         return True
 
     def _file(self, path: str, rows: list[str]) -> str:
-        return self._lines.file(path, self._roles[path], [self._notes(file_id(path), 1), *rows])
+        return self._style.outline(path, self._roles[path], [self._notes(file_id(path), 1), *rows])
 
     def _symbol(self, node: Node, depth: int, with_doc: bool) -> str:
         signature = clipped(node.signature or f"{node.kind} {node.label}", _SIGNATURE_WIDTH)
@@ -202,11 +210,11 @@ class _Outline:
         if is_apart and not (owner and owner.label in signature.partition(node.label)[0]):
             signature = f"{name_of(node).removesuffix(node.label).rstrip('.')}: {signature}"
         doc = clipped(summary(node.doc), _DOC_WIDTH) if with_doc else ""
-        return self._lines.symbol(node, depth, signature, doc) + self._notes(node.id, depth + 1)
+        return self._style.entry(node, depth, signature, doc) + self._notes(node.id, depth + 1)
 
     def _notes(self, node_id: str, depth: int) -> str:
         notes = self._drawn.notes.get(node_id, [])
         cards, more = note_cards(notes, _MOST_NOTES, _NOTE_WIDTH)
         if more:
             cards[-1] = replace(cards[-1], why=f"and {counted(more, 'more note')}")
-        return "".join(self._lines.nested(self._style.note(card), depth) for card in cards)
+        return "".join(self._style.note(card, depth) for card in cards)

@@ -8,6 +8,7 @@ import msgspec
 
 from theus.model.graph import GUESS, Edge, Node
 from theus.model.results import Answer, Hit, Line
+from theus.render.base import Format
 from theus.render.budget import Block, fit, note_block
 from theus.render.cards import (
     NOTE_WIDTHS,
@@ -19,7 +20,6 @@ from theus.render.cards import (
     subject_name,
     verb_of,
 )
-from theus.render.formats import FORMATS
 
 _LINE_WIDTH = 200
 _FIRST_LINES = 2
@@ -27,8 +27,7 @@ _NODES_PER_VERB = 3
 _FIRST_NOTES, _MOST_NOTES = 2, 8
 
 
-def render_answer(answer: Answer, format_name: str, budget: int, *, explain: bool = False) -> str:
-    style = FORMATS[format_name]
+def render_answer(answer: Answer, style: Format, budget: int, *, explain: bool = False) -> str:
     nodes = {node.id: node for node in answer.subgraph.nodes}
     nodes |= {hit.node.id: hit.node for hit in answer.results}
     ranks = {hit.node.id: rank for rank, hit in enumerate(answer.results)}
