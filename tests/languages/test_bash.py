@@ -3,7 +3,7 @@
 import pytest
 from msgspec.msgpack import decode
 
-from tests.languages.workspace import target, workspace_of
+from tests.languages.vfs import target, vfs_of
 from theus.extract.facts import extract
 from theus.languages.registry import language_of
 from theus.model.declarations import Bodies
@@ -27,6 +27,6 @@ def test_only_what_is_read_and_not_set_is_from_the_environment(text, expected):
 
 
 def test_a_path_known_only_by_its_end_must_fit_one_file():
-    workspace = workspace_of("bin/run.sh a/util.sh b/util.sh a/only.sh")
-    assert target(workspace, "bin/run.sh", "*/only.sh") == "a/only.sh"
-    assert target(workspace, "bin/run.sh", "*/util.sh") == "outside"
+    vfs = vfs_of("bin/run.sh a/util.sh b/util.sh a/only.sh")
+    assert target(vfs, "bin/run.sh", "*/only.sh") == "a/only.sh"
+    assert target(vfs, "bin/run.sh", "*/util.sh") == "outside"

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.languages.workspace import target, workspace_of
+from tests.languages.vfs import target, vfs_of
 from theus.languages.c.preprocessor import prepare
 from theus.languages.registry import language_of, manifest_reader
 from theus.languages.spec import ManifestError
@@ -39,11 +39,11 @@ def test_a_header_is_known_by_its_content(text, language):
     ],
 )
 def test_includes(importer, module, expected):
-    workspace = workspace_of(
+    vfs = vfs_of(
         "src/util.h api/util.h src/time.h libs/lens/include/lens/zoom.h",
         {"Makefile": "CFLAGS += -Iapi", "conanfile.txt": "[requires]\nnlohmann_json/3.11.3"},
     )
-    assert target(workspace, importer, module) == expected
+    assert target(vfs, importer, module) == expected
 
 
 @pytest.mark.parametrize(

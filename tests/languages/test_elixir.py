@@ -1,6 +1,6 @@
 import pytest
 
-from tests.languages.workspace import target, workspace_of
+from tests.languages.vfs import target, vfs_of
 from theus.languages.elixir.manifests import read_mix
 
 MIX = """\
@@ -26,7 +26,7 @@ def test_mix_lists_its_dependencies():
     ],
 )
 def test_an_outside_module_is_in_the_dependency_named_like_it(module, expected):
-    assert target(workspace_of("", {"mix.exs": MIX}), "lib/a.ex", module) == expected
+    assert target(vfs_of("", {"mix.exs": MIX}), "lib/a.ex", module) == expected
 
 
 def test_a_project_yields_its_packages_and_variables(repo):

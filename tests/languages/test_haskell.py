@@ -1,6 +1,6 @@
 import pytest
 
-from tests.languages.workspace import target, workspace_of
+from tests.languages.vfs import target, vfs_of
 from theus.languages.haskell.manifests import read_cabal, read_package_yaml
 
 CABAL = """\
@@ -58,9 +58,7 @@ def test_a_manifest_lists_the_packages_of_others(read, text, expected, ending):
     ],
 )
 def test_a_module_is_the_nearest_file_of_its_whole_name(module, expected):
-    files = workspace_of(
-        "a/src/Shop/Util.hs b/src/Shop/Util.hs", {"b/Tests/Help.hs": "module Help"}
-    )
+    files = vfs_of("a/src/Shop/Util.hs b/src/Shop/Util.hs", {"b/Tests/Help.hs": "module Help"})
     assert target(files, "b/app/Main.hs", module) == expected
 
 

@@ -3,12 +3,12 @@ import random
 
 import pytest
 
-from tests.languages.workspace import target, workspace_of
+from tests.languages.vfs import target, vfs_of
 
 
-def workspace_with(paths, settings):
+def vfs_with(paths, settings):
     texts = {path: v if isinstance(v, str) else json.dumps(v) for path, v in settings.items()}
-    return workspace_of(paths, texts)
+    return vfs_of(paths, texts)
 
 
 @pytest.mark.parametrize(
@@ -40,11 +40,11 @@ def workspace_with(paths, settings):
     ],
 )
 def test_without_settings(importer, module, expected):
-    workspace = workspace_of(
+    vfs = vfs_of(
         """index.js src/b.ts src/b.js src/b/index.tsx src/fuel.rates.ts src/m.mts src/old.js
         src/old.d.ts src/a.css"""
     )
-    assert target(workspace, importer, module) == expected
+    assert target(vfs, importer, module) == expected
 
 
 def test_inherited_aliases_are_relative_to_the_file_that_sets_them():
@@ -55,22 +55,22 @@ def test_inherited_aliases_are_relative_to_the_file_that_sets_them():
             "paths": {"geo/*": ["gone/*", "maps/*"], "geo/deep/*": ["deep/*"]},
         },
     }
-    workspace = workspace_with(
+    vfs = vfs_with(
         "code/maps/a.ts code/geo/a.ts code/deep/a.ts code/constants.ts code/events.ts",
         {
             "tsconfig.json": '\ufeff{ // "x"\r\n"a": "//*", /* , */ "extends": ["./conf/base",],}',
             "conf/base.json": base,
         },
     )
-    assert target(workspace, "code/x.ts", "geo/a") == "code/maps/a.ts"
-    assert target(workspace, "code/x.ts", "geo/deep/a") == "code/deep/a.ts"
-    assert target(workspace, "code/x.ts", "geo/gone") is None
-    assert target(workspace, "code/x.ts", "constants") == "code/constants.ts"
-    assert target(workspace, "code/x.ts", "events") == "outside"
+    assert target(vfs, "code/x.ts", "geo/a") == "code/maps/a.ts"
+    assert target(vfs, "code/x.ts", "geo/deep/a") == "code/deep/a.ts"
+    assert target(vfs, "code/x.ts", "geo/gone") is None
+    assert target(vfs, "code/x.ts", "constants") == "code/constants.ts"
+    assert target(vfs, "code/x.ts", "events") == "outside"
 
 
 def test_aliases_come_from_referenced_configs_and_from_shared_packages():
-    workspace = workspace_with(
+    vfs = vfs_with(
         "app/ui/a.ts",
         {
             "package.json": {"workspaces": ["*"]},
@@ -80,7 +80,7 @@ def test_aliases_come_from_referenced_configs_and_from_shared_packages():
             "app/tsconfig.app.json": {"extends": "@x/conf/web.json"},
         },
     )
-    assert target(workspace, "app/main.ts", "ui/a") == "app/ui/a.ts"
+    assert target(vfs, "app/main.ts", "ui/a") == "app/ui/a.ts"
 
 
 @pytest.mark.parametrize(
@@ -98,9 +98,9 @@ def test_only_a_listed_package_answers_to_its_name(listing):
         "packages/ui/package.json": {"name": "@x/ui"},
         "packages/react/package.json": {"name": "react"},
     }
-    workspace = workspace_with("packages/ui/index.js packages/react/index.js", manifests | listing)
-    assert target(workspace, "app/a.ts", "@x/ui") == "packages/ui/index.js"
-    assert target(workspace, "app/a.ts", "react") == "npm/react"
+    vfs = vfs_with("packages/ui/index.js packages/react/index.js", manifests | listing)
+    assert target(vfs, "app/a.ts", "@x/ui") == "packages/ui/index.js"
+    assert target(vfs, "app/a.ts", "react") == "npm/react"
 
 
 TYPES_FIRST = {"types": "./dist/types/index.d.ts", "import": "./dist/esm/index.mjs"}
@@ -126,7 +126,7 @@ TYPES_FIRST = {"types": "./dist/types/index.d.ts", "import": "./dist/esm/index.m
     ],
 )
 def test_a_package_leads_to_its_source(manifest, module, expected):
-    workspace = workspace_with(
+    vfs = vfs_with(
         """src/index.ts src/main.ts src/types/index.ts dist/main.js lib/plain.js lib/plain.d.ts
         code/main.ts build.js""",
         {
@@ -134,7 +134,7 @@ def test_a_package_leads_to_its_source(manifest, module, expected):
             "tsconfig.json": {"compilerOptions": {"outDir": "target", "rootDir": "code"}},
         },
     )
-    assert target(workspace, "test/a.ts", module) == expected
+    assert target(vfs, "test/a.ts", module) == expected
 
 
 def test_settings_of_any_shape_lead_to_a_real_file_or_to_none():
@@ -153,7 +153,7 @@ def test_settings_of_any_shape_lead_to_a_real_file_or_to_none():
 
     for _ in range(150):
         names = ("package.json", "tsconfig.json", "p/package.json", "p/tsconfig.json")
-        workspace = workspace_with("a.ts p/index.js", {name: value(3) for name in names})
+        vfs = vfs_with("a.ts p/index.js", {name: value(3) for name in names})
         for module in ("me", "me/a", "#a", "..", ".", "@", "/", "./dist"):
-            found = target(workspace, "p/x.ts", module)
-            assert found in (None, "npm/me", "outside") or found in workspace.files
+            found = target(vfs, "p/x.ts", module)
+            assert found in (None, "npm/me", "outside") or found in vfs.files

@@ -1,6 +1,6 @@
 """Rockspecs, and the files that `require` leads to."""
 
-from tests.languages.workspace import target, workspace_of
+from tests.languages.vfs import target, vfs_of
 from theus.languages.lua.manifests import read_rockspec
 from theus.languages.spec import Dependency
 
@@ -19,8 +19,8 @@ def test_a_rockspec_lists_its_rocks_and_not_the_interpreter():
 
 
 def test_a_module_is_found_under_the_usual_roots_and_never_in_the_file_that_asks():
-    workspace = workspace_of("src/app/json.lua src/app/db/init.lua spec/a.lua deep/x/y.lua io.lua")
-    assert target(workspace, "spec/a.lua", "app.db") == "src/app/db/init.lua"
-    assert target(workspace, "spec/a.lua", "x.y") == "deep/x/y.lua"
-    assert target(workspace, "spec/a.lua", "io") == "outside"
-    assert target(workspace, "src/app/json.lua", "json") == "outside"
+    vfs = vfs_of("src/app/json.lua src/app/db/init.lua spec/a.lua deep/x/y.lua io.lua")
+    assert target(vfs, "spec/a.lua", "app.db") == "src/app/db/init.lua"
+    assert target(vfs, "spec/a.lua", "x.y") == "deep/x/y.lua"
+    assert target(vfs, "spec/a.lua", "io") == "outside"
+    assert target(vfs, "src/app/json.lua", "json") == "outside"

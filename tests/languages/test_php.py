@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.languages.workspace import target, workspace_of
+from tests.languages.vfs import target, vfs_of
 from theus.languages.php.manifests import read_composer
 from theus.languages.spec import Dependency, ManifestError
 
@@ -39,4 +39,4 @@ def test_an_outside_name_leads_to_its_package(name, package):
         "composer.json": json.dumps({"require": dict.fromkeys(wanted, "*")}),
         "composer.lock": json.dumps({"packages": [locked]}),
     }
-    assert target(workspace_of("src/A.php", texts), "src/A.php", name) == package
+    assert target(vfs_of("src/A.php", texts), "src/A.php", name) == package

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.languages.workspace import target, workspace_of
+from tests.languages.vfs import target, vfs_of
 from theus.languages.modules import Module
 from theus.languages.python.modules import PythonModules
 
@@ -52,11 +52,11 @@ SHOP = """
 )
 def test_one_project(importer, module, expected):
     manifest = project("shop", "requests", "docker", "psycopg2-binary")
-    assert target(workspace_of(SHOP, {"pyproject.toml": manifest}), importer, module) == expected
+    assert target(vfs_of(SHOP, {"pyproject.toml": manifest}), importer, module) == expected
 
 
 def test_a_src_layout_needs_no_manifest():
-    assert target(workspace_of(SHOP), "tests/helpers.py", "shop") == "src/shop/__init__.py"
+    assert target(vfs_of(SHOP), "tests/helpers.py", "shop") == "src/shop/__init__.py"
 
 
 @pytest.mark.parametrize(
@@ -71,17 +71,17 @@ def test_a_src_layout_needs_no_manifest():
     ],
 )
 def test_a_manifest_names_the_root(name, text):
-    workspace = workspace_of("code/a/__init__.py", {name: text})
-    assert target(workspace, "tests/test_a.py", "a") == "code/a/__init__.py"
+    vfs = vfs_of("code/a/__init__.py", {name: text})
+    assert target(vfs, "tests/test_a.py", "a") == "code/a/__init__.py"
 
 
 def test_a_project_finds_itself_in_a_folder_that_no_manifest_names():
-    workspace = workspace_of("backend/a/__init__.py", {"pyproject.toml": project("a")})
-    assert target(workspace, "backend/a/b.py", "a") == "backend/a/__init__.py"
+    vfs = vfs_of("backend/a/__init__.py", {"pyproject.toml": project("a")})
+    assert target(vfs, "backend/a/b.py", "a") == "backend/a/__init__.py"
 
 
 def test_a_monorepo():
-    workspace = workspace_of(
+    vfs = vfs_of(
         """api/app/__init__.py worker/app/__init__.py libs/core/src/core/__init__.py
         libs/core/tests/__init__.py libs/a/src/acme/a.py libs/b/src/acme/b.py
         fixtures/fake/requests/__init__.py""",
@@ -94,23 +94,23 @@ def test_a_monorepo():
             "fixtures/fake/setup.py": "",
         },
     )
-    assert target(workspace, "api/app/x.py", "app") == "api/app/__init__.py"
-    assert target(workspace, "worker/app/x.py", "app") == "worker/app/__init__.py"
-    assert target(workspace, "api/app/x.py", "core") == "libs/core/src/core/__init__.py"
-    assert target(workspace, "api/app/x.py", "requests") == "pypi/requests"
-    assert target(workspace, "api/app/x.py", "tests") != "libs/core/tests/__init__.py"
-    assert target(workspace, "libs/a/src/acme/a.py", "acme.b") == "libs/b/src/acme/b.py"
+    assert target(vfs, "api/app/x.py", "app") == "api/app/__init__.py"
+    assert target(vfs, "worker/app/x.py", "app") == "worker/app/__init__.py"
+    assert target(vfs, "api/app/x.py", "core") == "libs/core/src/core/__init__.py"
+    assert target(vfs, "api/app/x.py", "requests") == "pypi/requests"
+    assert target(vfs, "api/app/x.py", "tests") != "libs/core/tests/__init__.py"
+    assert target(vfs, "libs/a/src/acme/a.py", "acme.b") == "libs/b/src/acme/b.py"
     rules = PythonModules()
-    acme = rules.locate(workspace, "api/app/x.py", "acme")
-    assert rules.submodule(workspace, acme, "a") == Module("libs/a/src/acme/a.py")
-    assert rules.submodule(workspace, acme, "c") is None
+    acme = rules.locate(vfs, "api/app/x.py", "acme")
+    assert rules.submodule(vfs, acme, "a") == Module("libs/a/src/acme/a.py")
+    assert rules.submodule(vfs, acme, "c") is None
 
 
 def test_only_a_script_imports_its_siblings_from_inside_a_package():
     script = "if __name__ == '__main__':\n    main()\n"
-    workspace = workspace_of("a/__init__.py a/util.py a/plain.py", {"a/run.py": script})
-    assert target(workspace, "a/run.py", "util") == "a/util.py"
-    assert target(workspace, "a/plain.py", "util") == "pypi/util"
+    vfs = vfs_of("a/__init__.py a/util.py a/plain.py", {"a/run.py": script})
+    assert target(vfs, "a/run.py", "util") == "a/util.py"
+    assert target(vfs, "a/plain.py", "util") == "pypi/util"
 
 
 @pytest.mark.parametrize(
@@ -118,12 +118,12 @@ def test_only_a_script_imports_its_siblings_from_inside_a_package():
 )
 def test_a_broken_manifest_changes_nothing(text):
     names = ("pyproject.toml", "setup.cfg", "setup.py", "Pipfile", "requirements.txt")
-    workspace = workspace_of("src/a.py", dict.fromkeys(names, text))
-    assert target(workspace, "x.py", "a") == "src/a.py"
-    assert target(workspace, "x.py", "b") == "pypi/b"
+    vfs = vfs_of("src/a.py", dict.fromkeys(names, text))
+    assert target(vfs, "x.py", "a") == "src/a.py"
+    assert target(vfs, "x.py", "b") == "pypi/b"
 
 
 def test_the_standard_library_depends_on_no_file():
-    workspace = workspace_of(SHOP)
-    assert target(workspace, "tools/run.py", "os.path") == "outside"
-    assert workspace.asked == set()
+    vfs = vfs_of(SHOP)
+    assert target(vfs, "tools/run.py", "os.path") == "outside"
+    assert vfs.asked == set()

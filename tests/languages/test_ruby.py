@@ -3,7 +3,7 @@
 import pytest
 from msgspec.msgpack import decode
 
-from tests.languages.workspace import target, workspace_of
+from tests.languages.vfs import target, vfs_of
 from theus.extract.facts import extract
 from theus.languages.registry import file_kind, language_of, manifest_reader
 from theus.model.declarations import Bodies
@@ -35,8 +35,8 @@ def test_a_require_leads_to_a_file_or_a_gem(module, expected):
         "Gemfile": 'gem "activesupport"\ngem "rack-test"',
         "shop.gemspec": 's.add_dependency "rack"',
     }
-    workspace = workspace_of("lib/shop/cart.rb lib/shop/json.rb", manifests)
-    assert target(workspace, "lib/shop/cart.rb", module) == expected
+    vfs = vfs_of("lib/shop/cart.rb lib/shop/json.rb", manifests)
+    assert target(vfs, "lib/shop/cart.rb", module) == expected
 
 
 def test_files_are_known_by_name_and_shebang():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.languages.workspace import target, workspace_of
+from tests.languages.vfs import target, vfs_of
 from theus.languages.rust.manifests import read_cargo
 from theus.languages.spec import ManifestError
 
@@ -59,7 +59,7 @@ def test_a_broken_manifest_is_refused_and_an_odd_one_is_empty():
     ],
 )
 def test_where_a_module_is(importer, module, expected):
-    workspace = workspace_of(
+    vfs = vfs_of(
         "shop/code/root.rs shop/code/cart.rs shop/code/cart/line/mod.rs shop/src/bin/tool.rs"
         " tax/src/lib.rs insta/src/lib.rs",
         {
@@ -68,7 +68,7 @@ def test_where_a_module_is(importer, module, expected):
             "insta/Cargo.toml": "[package]\nname = 'insta'",
         },
     )
-    assert target(workspace, f"shop/{importer}", module) == expected
+    assert target(vfs, f"shop/{importer}", module) == expected
 
 
 def test_tests_are_selected_by_their_paths_wherever_they_are(repo):

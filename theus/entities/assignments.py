@@ -6,10 +6,10 @@ from operator import attrgetter
 
 from tree_sitter import Node
 
-from theus.entities.shapes import bare, call_of, text_of
+from theus.entities.shapes import bare, call_of
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import Binding, Scope
-from theus.languages.readers import children
+from theus.languages.readers import children, text_of
 from theus.model.expressions import VALUE
 
 ASSIGNMENTS = frozenset(("assignment_statement", "assignment_expression"))

@@ -14,9 +14,9 @@ from tree_sitter import Node, Parser
 
 from theus.entities.facts import At
 from theus.entities.indentation import entry_spans, opened_key, shallow_lines
-from theus.entities.shapes import text_of
 from theus.entities.source import Source
 from theus.extract.grammar import first_error_line
+from theus.languages.readers import text_of
 
 _MAX_DEPTH = 64
 _TOO_DEEP = f"nested more than {_MAX_DEPTH} deep"

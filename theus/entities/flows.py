@@ -8,8 +8,9 @@ from tree_sitter import Node
 
 from theus.entities.assignments import holder_of, outcomes
 from theus.entities.facts import Flow
-from theus.entities.shapes import call_around, short_text, text_of
+from theus.entities.shapes import call_around, short_text
 from theus.entities.source import Code
+from theus.languages.readers import text_of
 from theus.model.declarations import VARIABLE_KINDS
 from theus.model.entity_facts import Ref
 
@@ -114,7 +115,7 @@ class _Flows:
         if holder.type == "keyed_element":
             record = self._lowering.value(holder.parent and holder.parent.parent)
             key = text_of(holder.child_by_field_name("key"))
-            self._note(source, Ref(self._lowering.table.member(record, key)))
+            self._note(source, Ref(self._lowering.arena.member(record, key)))
         elif not self._locations.is_local(holder):
             self._note(source, self._locations.ref(holder))
 

@@ -11,9 +11,10 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from theus.entities.assignments import Variables
-from theus.entities.shapes import bare, call_of, callee_of, text_of
+from theus.entities.shapes import bare, call_of, callee_of
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import CLASS, FUNCTION, Binding, Origin, Scope
+from theus.languages.readers import text_of
 from theus.model.declarations import VARIABLE_KINDS
 from theus.model.entity_facts import Ref
 from theus.model.expressions import ANY_ROLE, CALLED, NAMING, VALUE, Op
@@ -56,7 +57,7 @@ class Locations:
         if function := lowering.outline.functions.get(node.id):
             return self.function(function)
         expression = lowering.value(node, VALUE | CALLED)
-        op, _, _, *parts = lowering.table.expressions[expression]
+        op, _, _, *parts = lowering.arena.expressions[expression]
         if op in _NAMED:
             return Ref(expression)
         return Ref(parts[0] if op == Op.CALL else 0, (node.start_byte, node.end_byte))
@@ -127,7 +128,7 @@ class Locations:
         if binding:
             origins = origins_of(binding)
         else:
-            op, name, _, *parts = lowering.table.expressions[lowering.value(node)]
+            op, name, _, *parts = lowering.arena.expressions[lowering.value(node)]
             if op != Op.MEMBER or parts[0] != lowering.this(node):
                 return ""
             field = lowering.binder.member(
@@ -167,7 +168,7 @@ class Locations:
     def spelled(self, index: int) -> str:
         names: list[str] = []
         while True:
-            op, text, _, *parts = self._lowering.table.expressions[index]
+            op, text, _, *parts = self._lowering.arena.expressions[index]
             if op in (Op.IMPORT, Op.NAMESPACE, Op.GLOBAL):
                 return ".".join(filter(None, [text, *reversed(names)]))
             if op == Op.MEMBER:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from theus.languages.readers import children, unquoted
+from theus.languages.readers import children, text_of, unquoted
 
 _WRAPPERS = frozenset(
     ("parenthesized_expression", "await", "await_expression", "as_expression", "try_expression")
@@ -47,10 +47,6 @@ class Call(NamedTuple):
         count = len(self.arguments)
         is_there = position is not None and -count <= position < count
         return self.arguments[position or 0] if is_there else None
-
-
-def text_of(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 def short_text(node: Node | None, most: int = 60) -> str:

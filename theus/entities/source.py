@@ -128,7 +128,7 @@ class Code(Source):
         return replace(at, line=line_of(name[0])) if name else at
 
     def named(self, expression: int) -> int:
-        """A ref to an expression that was built with `lowering.table`."""
+        """A ref to an expression that was built with `lowering.arena`."""
         return self.intern(Ref(expression))
 
     def declared(self, draft: DraftDeclaration) -> int:
@@ -143,7 +143,7 @@ class Code(Source):
         """What the class around a node extends or implements."""
         draft, lowering = self._symbols.get(self._keys.at(node.start_byte)), self.lowering
         written = draft.bases if draft else ()
-        return [self.named(lowering.table.name_of(lowering.type(base))) for base in written]
+        return [self.named(lowering.arena.name_of(lowering.type(base))) for base in written]
 
     def parameter(self, function: Node, position: int) -> int:
         """A parameter of a function that is written or named there."""
@@ -166,7 +166,7 @@ class Code(Source):
             and (not call.callee or self.lowering.syntax.members.extension_methods)
         ):
             owner = self.lowering.value(call.receiver)
-            return Ref(self.lowering.table.member(owner, call.name, CALLED))
+            return Ref(self.lowering.arena.member(owner, call.name, CALLED))
         return self.locations.ref(call.callee) if call and call.callee else None
 
     def qualified(self, node: Node | None) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
-from theus.entities.shapes import bare, call_of, text_of
-from theus.languages.readers import children
+from theus.entities.shapes import bare, call_of
+from theus.languages.readers import children, text_of
 
 _MARKS = frozenset(("string_start", "string_end", "interpolation_start", "heredoc_end")) | {
     *("interpolation_quote", "raw_string_start", "raw_string_end", "heredoc_start"),

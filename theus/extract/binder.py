@@ -39,8 +39,8 @@ _WORD = re.compile(r"\w+")
 
 
 class Binder:
-    def __init__(self, outline: Outline, syntax: Syntax, reader: LoweringContext) -> None:
-        self.outline, self.syntax, self.reader = outline, syntax, reader
+    def __init__(self, outline: Outline, syntax: Syntax, lowering: LoweringContext) -> None:
+        self.outline, self.syntax, self.lowering = outline, syntax, lowering
         self.scope_at = outline.regions.at
         self.drafts: list[DraftDeclaration] = []
         self.roles = _ROLES | dict(syntax.scopes.roles)
@@ -106,15 +106,19 @@ class Binder:
     def names_in(self, pattern: Node) -> Iterable[tuple[Node, Steps]]:
         if not pattern.named_child_count or not self.syntax.patterns:
             return ((pattern, ()),)
-        return self.syntax.patterns(self.reader, pattern)
+        return self.syntax.patterns(self.lowering, pattern)
 
     def _type_parameter(self, node: Node, bound: Node | None) -> None:
-        scope, name, reader = self.scope_at(node.start_byte), self.reader.text(node), self.reader
+        scope, name, lowering = (
+            self.scope_at(node.start_byte),
+            self.lowering.text(node),
+            self.lowering,
+        )
         if name in scope.type_parameters or scope.kind <= NAMESPACE:
             return
         scope.type_parameters += (name,)
         binding = Binding(scope.start, scope.start, TYPE, transparent=True)
-        binding.compute = lambda: reader.table.type_variable(name, reader.type(bound))
+        binding.compute = lambda: lowering.arena.type_variable(name, lowering.type(bound))
         scope.bind(name, binding)
 
     def _destructured(self, entry: OutlineEntry, pattern: Node) -> None:
@@ -128,7 +132,7 @@ class Binder:
         captures, settings = entry.captures, entry.settings
         value, within = captures.get("value", ABSENT)[0], captures.get("within", ABSENT)[0]
         origin = Origin(captures.get("type", ABSENT)[0], value, "", steps)
-        text = self.reader.text(name) if name else ""
+        text = self.lowering.text(name) if name else ""
         nearest = self.scope_at(start)
         home = self.scope_at(within.start_byte) if within else nearest
         if settings:
@@ -169,13 +173,13 @@ class Binder:
         origin: Origin | None,
     ) -> None:
         """`home` is the scope that it stands in, and `scope` the one that it opens."""
-        settings, reader = entry.settings, self.reader
-        written = reader.text(name_node) if name_node else ""
-        label, name = names_of(entry, written, reader, self.syntax)
+        settings, lowering = entry.settings, self.lowering
+        written = lowering.text(name_node) if name_node else ""
+        label, name = names_of(entry, written, lowering, self.syntax)
         if "scope" in settings:
             home = lifted_home(home, settings["scope"])
         owner = entry.captures.get("owner", ABSENT)[0]
-        owner_name = last_name(reader.text(owner)) if owner else ""
+        owner_name = last_name(lowering.text(owner)) if owner else ""
         is_bound = "unbound" not in settings
         previous = self._latest.get((home, owner_name, name)) if is_bound else None
         is_plain_variable = kind in VARIABLE_KINDS and not owner
@@ -236,18 +240,18 @@ class Binder:
 
     def _parameters(self, scope: Scope, node: Node) -> None:
         assert self.syntax.parameters
-        reader, draft = self.reader, scope.draft
-        parameters = list(self.syntax.parameters(reader, node))
+        lowering, draft = self.lowering, scope.draft
+        parameters = list(self.syntax.parameters(lowering, node))
         start, end, roles = node.start_byte, node.end_byte, self.roles["local"]
         if self.syntax.scopes.explicit_self and draft and parameters and _takes_receiver(draft):
             receiver = parameters[0].pattern
             if receiver and not parameters[0].variadic:
                 written = parameters.pop(0).type
                 if written and scope.result:
-                    result = unquoted(reader.text(scope.result))
-                    scope.returns_self = result in _WORD.findall(reader.text(written))[-1:]
-                binding = Binding(start, end, roles, compute=lambda: reader.this(receiver))
-                scope.bind(reader.text(receiver), binding)
+                    result = unquoted(lowering.text(scope.result))
+                    scope.returns_self = result in _WORD.findall(lowering.text(written))[-1:]
+                binding = Binding(start, end, roles, compute=lambda: lowering.this(receiver))
+                scope.bind(lowering.text(receiver), binding)
         scope.parameters = parameters
         for position, parameter in enumerate(parameters):
             for name, steps in self.names_in(parameter.pattern) if parameter.pattern else ():
@@ -255,7 +259,7 @@ class Binder:
                 binding = Binding(start, end, roles, None, [origin])
                 if parameter.type is None and not parameter.variadic:
                     binding.function, binding.position = scope, position
-                scope.bind(reader.text(name), binding)
+                scope.bind(lowering.text(name), binding)
 
 
 def _fill(

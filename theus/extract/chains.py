@@ -50,13 +50,16 @@ _tails = cache(_Tails)
 
 
 def read_chains(
-    starts: list[Node], reader: Lowering, ends: Ends, taken: Container[int], types: Regions[bool]
+    starts: list[Node], lowering: Lowering, ends: Ends, taken: Container[int], types: Regions[bool]
 ) -> None:
     """Each link is a use, unless its end is `taken`. The last is a call if `(` follows."""
-    source, names, tails = reader.source + b"\0", reader.names, _tails(reader.syntax)
+    source, names, tails = lowering.source + b"\0", lowering.names, _tails(lowering.syntax)
     linkable = None if names.linkable is None else {name.encode() for name in names.linkable}
-    special = {*reader.syntax.special_names, *(name.partition(".")[0] for name in names.narrowings)}
-    tail_at, meaning, member = tails.at, names.meaning, reader.table.member
+    special = {
+        *lowering.syntax.special_names,
+        *(name.partition(".")[0] for name in names.narrowings),
+    }
+    tail_at, meaning, member = tails.at, names.meaning, lowering.arena.member
     by_role = {CALLED: ends["call"], VALUE: ends["use"], TYPE | VALUE: ends["type"]}
     has_types = len(types.starts) > 1
     for node in starts:
@@ -86,5 +89,5 @@ def read_chains(
                 if found is None:
                     while node.end_byte < end + length and (parent := node.parent):
                         node = parent
-                    found = reader.value(node, role)
+                    found = lowering.value(node, role)
                 by_role[role][found].append(end + length - 1)

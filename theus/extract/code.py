@@ -42,28 +42,28 @@ def read_code(
         text = syntax.prepare(text)
     source = text.encode()
     parsed = parse(syntax, source)
-    reader = Lowering(path, text, source, parsed, syntax)
-    read_imports(parsed, reader)
-    reader.binder.bind_all(parsed)
-    read_statements(parsed, reader)
+    lowering = Lowering(path, text, source, parsed, syntax)
+    read_imports(parsed, lowering)
+    lowering.binder.bind_all(parsed)
+    read_statements(parsed, lowering)
 
-    comments = Comments(parsed.nodes("comment"), source, reader)
-    symbols, sources = make_symbols(reader, comments)
-    declarations = make_declarations(reader)
-    expressions = reader.table.expressions
+    comments = Comments(parsed.nodes("comment"), source, lowering)
+    symbols, sources = make_symbols(lowering, comments)
+    declarations = make_declarations(lowering)
+    expressions = lowering.arena.expressions
     declared = len(expressions)
 
-    reader.table.max_depth = BODY_DEPTH
-    references = References(parsed, reader, sources)
+    lowering.arena.max_depth = BODY_DEPTH
+    references = References(parsed, lowering, sources)
     gathered = references.gather()
-    imports = [Import(*found) for found in reader.imports]
+    imports = [Import(*found) for found in lowering.imports]
     environment = references.environment()
     if inspect:
-        inspect(reader, sources, declarations)
+        inspect(lowering, sources, declarations)
     bodies = Bodies(expressions[declared:], gathered, imports, environment)
 
     root = parsed.root
-    doc = summary(syntax.docstring(reader, root)) if syntax.docstring else ""
+    doc = summary(syntax.docstring(lowering, root)) if syntax.docstring else ""
     code = next((child for child in root.named_children if not child.is_extra), None)
     doc = doc or comments.heading(code.start_point[0] if code else root.end_point[0] + 2)
     problem = (
@@ -72,5 +72,5 @@ def read_code(
     if not problem and is_too_deep(root):
         problem = f"parsed in part: nested more than {MAX_TREE_DEPTH:,} levels deep"
     own = Declarations(language, expressions[:declared], declarations)
-    reader.release()
+    lowering.release()
     return ExtractedCode(doc, symbols, problem, own, bodies)

@@ -20,30 +20,30 @@ _MAX_WRAPPERS = 12
 
 
 class FileContext:
-    def __init__(self, reader: Lowering) -> None:
-        self._reader = reader
+    def __init__(self, lowering: Lowering) -> None:
+        self._lowering = lowering
         self._depth = 0
 
     def parameter(self, name: str, function: Scope, position: int) -> int:
-        table = self._reader.table
+        arena = self._lowering.arena
         if function.draft and "provided" in function.draft.settings:
-            given = table.call(self.provider(name, function))
-            return self._reader.syntax.protocols["provided"](table, given)
-        return table.parameter(self.used_as(function), position)
+            given = arena.call(self.provider(name, function))
+            return self._lowering.syntax.protocols["provided"](arena, given)
+        return arena.parameter(self.used_as(function), position)
 
     def provider(self, name: str, function: Scope) -> int:
         holder = function.enclosing(CLASS).draft
-        receiver = self._reader.receiver(holder) if holder else UNKNOWN
+        receiver = self._lowering.receiver(holder) if holder else UNKNOWN
         # A provider that asks for its own name means the one that it replaces.
         replaces = function.draft is not None and function.draft.name == name
-        return self._reader.table.add(Op.PROVIDED, name, int(replaces), receiver)
+        return self._lowering.arena.add(Op.PROVIDED, name, int(replaces), receiver)
 
     def used_as(self, function: Scope) -> int:
         """The function type that a function without a name of its own is used as."""
-        reader, node = self._reader, function.node
-        if node.id not in reader.outline.functions and "literal_member" not in function.settings:
+        lowering, node = self._lowering, function.node
+        if node.id not in lowering.outline.functions and "literal_member" not in function.settings:
             return UNKNOWN
-        return reader.type(function.declared_as) if function.declared_as else self.expected(node)
+        return lowering.type(function.declared_as) if function.declared_as else self.expected(node)
 
     def expected(self, node: Node) -> int:
         """The type that a value's place asks of it."""
@@ -55,40 +55,40 @@ class FileContext:
         return result
 
     def _expected(self, node: Node) -> int:
-        reader = self._reader
-        scope = reader.scope_at(node.start_byte).function_around(node)
+        lowering = self._lowering
+        scope = lowering.scope_at(node.start_byte).function_around(node)
         if any(returned == node and not via for returned, via in scope.returns):
             if scope.result:
-                return reader.type(scope.result)
-            return reader.table.parameter(self.used_as(scope), RESULT)
+                return lowering.type(scope.result)
+            return lowering.arena.parameter(self.used_as(scope), RESULT)
         if call := self._calls.get(node.id):
             return self._argument(call, node)
         parent = node.parent
         if parent is None:
             return UNKNOWN
-        outer = parent.parent if reader.syntax.call_node else None
-        if call := self._calls.get(parent.id) or (outer and reader.plain_call(outer, outer.type)):
+        outer = parent.parent if lowering.syntax.call_node else None
+        if call := self._calls.get(parent.id) or (outer and lowering.plain_call(outer, outer.type)):
             return self._argument(call, node)
-        if expects := reader.syntax.expects.get(parent.type):
-            return expects(reader, parent, node)
+        if expects := lowering.syntax.expects.get(parent.type):
+            return expects(lowering, parent, node)
         # A node that only wraps another asks nothing of its own.
         return self.expected(parent) if parent.child_count == 1 else UNKNOWN
 
     def _argument(self, call: Captures, node: Node) -> int:
-        reader = self._reader
-        arguments = reader.arguments(call)
+        lowering = self._lowering
+        arguments = lowering.arguments(call)
         starts = [argument.start_byte for argument in arguments]
         position = max(bisect_right(starts, node.start_byte) - 1, 0)
-        made = reader.call(call, without=arguments[position]) if arguments else UNKNOWN
+        made = lowering.call(call, without=arguments[position]) if arguments else UNKNOWN
         whole, wanted = call["call"][0], UNKNOWN
-        if made and whole.parent and whole.parent.type in reader.syntax.expects:
+        if made and whole.parent and whole.parent.type in lowering.syntax.expects:
             wanted = self.expected(whole)
-        return made and reader.table.add(Op.EXPECTED, "", position, made, wanted)
+        return made and lowering.arena.add(Op.EXPECTED, "", position, made, wanted)
 
     @cached_property
     def _calls(self) -> dict[int, Captures]:
         return {
             given.id: call
-            for call in self._reader.calls.values()
+            for call in self._lowering.calls.values()
             for given in (*call.get("arguments", ()), *call.get("argument", ()))
         }

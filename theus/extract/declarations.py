@@ -18,9 +18,9 @@ from theus.model.expressions import ANY_ROLE, CALLED, TYPE, UNKNOWN, VALUE
 _LITERAL = re.compile(rb"""(["'`])([\w/.:{}<>*-]{0,120})\1""")
 
 
-def make_declarations(reader: Lowering) -> list[Declaration]:
-    drafts = reader.binder.drafts
-    declarations = [_declaration(draft, reader) for draft in drafts]
+def make_declarations(lowering: Lowering) -> list[Declaration]:
+    drafts = lowering.binder.drafts
+    declarations = [_declaration(draft, lowering) for draft in drafts]
     for draft, declaration in zip(drafts, list(declarations), strict=True):
         if draft.kind == "extension":
             declarations += [_added_base(declaration, base) for base in declaration.bases]
@@ -28,34 +28,34 @@ def make_declarations(reader: Lowering) -> list[Declaration]:
     return declarations
 
 
-def _declaration(draft: DraftDeclaration, reader: Lowering) -> Declaration:
-    table, scope, home = reader.table, draft.scope, draft.home
+def _declaration(draft: DraftDeclaration, lowering: Lowering) -> Declaration:
+    arena, scope, home = lowering.arena, draft.scope, draft.home
     declaration = Declaration(
         draft.name, draft.kind, DETACHED, draft.key, draft.roles, draft.flags, 0
     )
     if draft.kind == ALIAS:
         declaration.value = draft.target if isinstance(draft.target, int) else draft.target()
     elif scope and scope.kind == FUNCTION:
-        declaration.value = reader.result(scope)
+        declaration.value = lowering.result(scope)
         types = []
         for parameter in scope.parameters:
-            types.append(reader.type(parameter.type) if parameter.type else UNKNOWN)
+            types.append(lowering.type(parameter.type) if parameter.type else UNKNOWN)
             if parameter.variadic:
                 declaration.flags |= VARIADIC
             elif not parameter.optional and parameter.default is None:
                 declaration.required += 1
         declaration.parameters = tuple(types)
     else:
-        declaration.value = table.first([reader.origin(origin) for origin in draft.origins])
-        declaration.literal = _literal(draft, reader.source)
+        declaration.value = arena.first([lowering.origin(origin) for origin in draft.origins])
+        declaration.literal = _literal(draft, lowering.source)
         if draft.bases:
-            declaration.bases = tuple([reader.type(base) for base in draft.bases])
-        if base := reader.syntax.members.implicit_bases.get(draft.kind):
-            declaration.bases += (table.builtin(base),)
+            declaration.bases = tuple([lowering.type(base) for base in draft.bases])
+        if base := lowering.syntax.members.implicit_bases.get(draft.kind):
+            declaration.bases += (arena.builtin(base),)
     if scope:
         declaration.type_parameters = scope.type_parameters
     if draft.extends:
-        declaration.extends = reader.type(draft.extends)
+        declaration.extends = lowering.type(draft.extends)
     if draft.previous:
         declaration.previous = draft.previous.index
 
@@ -64,7 +64,7 @@ def _declaration(draft: DraftDeclaration, reader: Lowering) -> Declaration:
     if draft.holder:
         declaration.parent = draft.holder.index
     elif attached.owner:
-        declaration.owner = reader.type(attached.owner)
+        declaration.owner = lowering.type(attached.owner)
         declaration.owner_name = attached.owner_name
         if attached is block and block.scope:
             declaration.type_parameters += block.scope.type_parameters
@@ -79,7 +79,7 @@ def _declaration(draft: DraftDeclaration, reader: Lowering) -> Declaration:
         pass
     elif block:
         declaration.parent = block.index
-    elif home.kind <= NAMESPACE and not reader.syntax.scopes.export_wrappers:
+    elif home.kind <= NAMESPACE and not lowering.syntax.scopes.export_wrappers:
         declaration.parent = TOP
         if "private" not in draft.settings and draft.kind != ALIAS:
             declaration.namespace = home.namespace

@@ -25,7 +25,7 @@ _FLAGS = {
 
 
 def names_of(
-    entry: OutlineEntry, written: str, reader: LoweringContext, syntax: Syntax
+    entry: OutlineEntry, written: str, lowering: LoweringContext, syntax: Syntax
 ) -> tuple[str, str]:
     """Its label, and the name that it is looked up by."""
     label = name = written if written.isidentifier() else unquoted(written)
@@ -33,11 +33,11 @@ def names_of(
         label = (settings.get("name") or label).removeprefix(settings.get("sigil") or "")
         name = settings.get("member") or label
     if "member" in entry.captures:
-        name = reader.text(entry.captures["member"][0])
+        name = lowering.text(entry.captures["member"][0])
     if "extends" in entry.captures:
         name = declared.EXTENSION_MARK + name
     if settings and (naming := settings.get("naming")):
-        return syntax.namings[naming](reader, entry.node)
+        return syntax.namings[naming](lowering, entry.node)
     return label, name
 
 

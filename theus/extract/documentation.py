@@ -55,8 +55,8 @@ def shortened(text: str, limit: int) -> str:
 class Comments:
     """The comments that stand on lines of their own."""
 
-    def __init__(self, nodes: list[Node], source: bytes, reader: LoweringContext) -> None:
-        self._source, self._reader = source, reader
+    def __init__(self, nodes: list[Node], source: bytes, lowering: LoweringContext) -> None:
+        self._source, self._lowering = source, lowering
         self._by_last_row: dict[int, Node] = {}
         for node in nodes:
             row, column = node.end_point
@@ -84,5 +84,5 @@ class Comments:
         return not self._source[start - node.start_point[1] : start].strip()
 
     def _plain(self, block: list[Node]) -> str:
-        text = "\n".join(self._reader.text(node) for node in block[:100])[: 8 * _MAX_DOC]
+        text = "\n".join(self._lowering.text(node) for node in block[:100])[: 8 * _MAX_DOC]
         return summary(" ".join(_MARKERS.sub("", line) for line in text.split("\n")))

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Inspector(Protocol):
     """Looks for entity facts in one file."""
 
-    def code(self, reader: "Lowering", keys: "Regions[str]", own: "list[Declaration]") -> None:
+    def code(self, lowering: "Lowering", keys: "Regions[str]", own: "list[Declaration]") -> None:
         """Called first, if the file is parsed."""
 
     def finish(self, packages: list[str] | None) -> tuple[EntityFacts | None, str]:

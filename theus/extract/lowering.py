@@ -34,12 +34,12 @@ _CALL, _DECLARED = Op.CALL.value, Op.DECLARED.value
 
 
 class Lowering:
-    """The `Reader` that a language's rules are given."""
+    """The `LoweringContext` that a language's rules are given."""
 
     def __init__(self, path: str, text: str, source: bytes, parsed: Parsed, syntax: Syntax) -> None:
         self.path, self.syntax, self.source = path, syntax, source
         self._ascii = text if len(text) == len(source) else None
-        self.table = ExprArena(DECLARED_DEPTH)
+        self.arena = ExprArena(DECLARED_DEPTH)
         self.outline = Outline(parsed, syntax, self)
         self.binder = Binder(self.outline, syntax, self)
         self.scope_at = self.outline.regions.at
@@ -99,7 +99,7 @@ class Lowering:
             result = read(self, node, role)
         elif function := self.outline.functions.get(identity):
             parameters = [self.type(parameter.type) for parameter in function.parameters]
-            result = self._results[identity] = self.table.function(
+            result = self._results[identity] = self.arena.function(
                 self.result(function), parameters
             )
         else:
@@ -129,14 +129,14 @@ class Lowering:
             if draft and (scope.kind == CLASS or draft.owner or draft.flags & HOLDER):
                 static = static or (scope.kind != CLASS and bool(draft.flags & STATIC))
                 receiver = self.receiver(draft)
-                return self.table.class_of(receiver) if static else receiver
+                return self.arena.class_of(receiver) if static else receiver
             if scope.kind == FUNCTION:
                 if draft and draft.home.kind == CLASS:
                     static = bool(draft.flags & STATIC)
                 elif "own_this" in scope.settings:
                     if "literal_member" in scope.settings:
                         return self.value(scope.node.parent)
-                    return self.table.parameter(self.names.context.used_as(scope), RECEIVER)
+                    return self.arena.parameter(self.names.context.used_as(scope), RECEIVER)
             scope = scope.parent
         return UNKNOWN
 
@@ -186,24 +186,24 @@ class Lowering:
         self.extra_references.append((kind, target, at))
 
     def declared(self, draft: DraftDeclaration) -> int:
-        return self.table.add(_DECLARED, "", draft.index)
+        return self.arena.add(_DECLARED, "", draft.index)
 
     def receiver(self, draft: DraftDeclaration) -> int:
         """An instance of a class, or of the owner that a member is written for."""
         if draft.receiver:
             return draft.receiver
-        table = self.table
+        arena = self.arena
         if draft.holder:
-            instance = table.instance(self.declared(draft.holder))
+            instance = arena.instance(self.declared(draft.holder))
         elif draft.owner and (draft.kind == "extension" or not draft.flags & HOLDER):
             instance = self.type(draft.owner)
         elif draft.scope and (names := draft.scope.type_parameters):
             own = [self.name(name, draft.body or draft.node, TYPE) for name in names]
-            instance = table.instance(self.declared(draft), own)
+            instance = arena.instance(self.declared(draft), own)
         else:
-            draft.receiver = table.type_variable(SELF, table.instance(self.declared(draft)))
+            draft.receiver = arena.type_variable(SELF, arena.instance(self.declared(draft)))
             return draft.receiver
-        return table.type_variable(SELF, instance)
+        return arena.type_variable(SELF, instance)
 
     def plain_call(self, node: Node, kind: str) -> Captures | None:
         """What the query would have captured of a call that needs no capture."""
@@ -218,40 +218,40 @@ class Lowering:
 
     def callee(self, call: Captures) -> int:
         if "type" in call:
-            return self.table.name_of(self.type(call["type"][0]))
+            return self.arena.name_of(self.type(call["type"][0]))
         callee = call["callee"][0]
         if self._dotted and "receiver" not in call:
             result = self.names.spelled(callee.start_byte, callee.end_byte, CALLED)
             if result is not None:
                 return result
         if "receiver" in call:
-            return self.table.member(self.value(call["receiver"][0]), self.text(callee), CALLED)
+            return self.arena.member(self.value(call["receiver"][0]), self.text(callee), CALLED)
         return self.value(callee, CALLED)
 
     def call(self, call: Captures, *, without: Node | None = None) -> int:
         """`without` is an argument whose type is being asked: it and all functions are left out."""
-        table, callee = self.table, self.callee(call)
+        arena, callee = self.arena, self.callee(call)
         if not callee:
             return UNKNOWN
         given = call["call"][0].child_by_field_name("type_arguments")
         given = call["type_arguments"][0] if "type_arguments" in call else given
         types = [self.type(node) for node in children(given)] if given else ()
         if "type" in call:
-            callee = table.class_of(self.type(call["type"][0]))
+            callee = arena.class_of(self.type(call["type"][0]))
         nodes: list[Node | None] = [*self.arguments(call)]
         if without:
             functions = self.outline.functions
             nodes = [None if not n or n == without or n.id in functions else n for n in nodes]
         arguments = map(self.value, nodes)
-        return table.add(_CALL, "", len(types), callee, *types, *arguments)
+        return arena.add(_CALL, "", len(types), callee, *types, *arguments)
 
     def result(self, function: Scope) -> int:
         if function.result:
             written = self.type(function.result)
-            return self.table.type_variable(SELF, written) if function.returns_self else written
+            return self.arena.type_variable(SELF, written) if function.returns_self else written
         if not function.returns:
             return UNKNOWN
-        return self.table.first(
+        return self.arena.first(
             [self.origin(Origin(None, node, via)) for node, via in function.returns]
         )
 
@@ -262,9 +262,9 @@ class Lowering:
             return value
         value = value or fallback or self.value(origin.value)
         if origin.via:
-            value = value and self.syntax.protocols[origin.via](self.table, value)
+            value = value and self.syntax.protocols[origin.via](self.arena, value)
         for step in origin.steps:
-            value = self.table.step(value, step, ANY_ROLE)
+            value = self.arena.step(value, step, ANY_ROLE)
         return value
 
     def arguments(self, call: Captures) -> list[Node]:

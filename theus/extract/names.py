@@ -43,16 +43,19 @@ _spellings = cache(_Spellings)
 
 
 class LexicalNames:
-    def __init__(self, reader: Lowering) -> None:
-        self._reader, self._syntax, self._table = reader, reader.syntax, reader.table
-        self._starts, self._scopes = reader.outline.regions.starts, reader.outline.regions.values
-        self._implicit = reader.syntax.scopes.class_scope == "methods"
-        self.context = FileContext(reader)
+    def __init__(self, lowering: Lowering) -> None:
+        self._lowering, self._syntax, self._arena = lowering, lowering.syntax, lowering.arena
+        self._starts, self._scopes = (
+            lowering.outline.regions.starts,
+            lowering.outline.regions.values,
+        )
+        self._implicit = lowering.syntax.scopes.class_scope == "methods"
+        self.context = FileContext(lowering)
         # For each name: where a test of its type is settled, what follows, and the tested name.
         self.narrowings: dict[str, list[tuple[int, int, Callable[[int], int], Node]]] = {}
         # Names that mean the same all through the file.
         self._constant: dict[str, int] = {}
-        self._source, self._parts = reader.source, _spellings(reader.syntax.special_names)
+        self._source, self._parts = lowering.source, _spellings(lowering.syntax.special_names)
 
     def meaning(self, name: str, position: int, role: int) -> int:
         if (result := self._constant.get(name)) is not None:
@@ -64,10 +67,10 @@ class LexicalNames:
             binding, scope = self._search(scope, name, position, role)
         if binding is None:
             namespace = nearest.namespace
-            inside = UNKNOWN if namespace is None else self._table.namespace(namespace)
-            result = self._table.add(Op.GLOBAL, name, role, inside)
+            inside = UNKNOWN if namespace is None else self._arena.namespace(namespace)
+            result = self._arena.add(Op.GLOBAL, name, role, inside)
         elif binding.draft:
-            result = self._reader.declared(binding.draft)
+            result = self._lowering.declared(binding.draft)
         else:
             result = binding.expression
             if result is None:
@@ -97,11 +100,11 @@ class LexicalNames:
             and self.narrowings
             and (field := f"{name}.{parts[1]}") in self.narrowings
         ):
-            root = self._narrowed(field, start, self._table.member(root, parts[1], outer))
+            root = self._narrowed(field, start, self._arena.member(root, parts[1], outer))
             parts = parts[1:]
         for member in parts[1:-1]:
-            root = self._table.member(root, member, outer)
-        return self._table.member(root, parts[-1], role)
+            root = self._arena.member(root, member, outer)
+        return self._arena.member(root, parts[-1], role)
 
     def lookup(self, name: str, position: int, role: int) -> tuple[Binding | None, Scope]:
         """The binding that a name has at a position, and the scope where the search ended."""
@@ -144,7 +147,7 @@ class LexicalNames:
         """Note the names that nothing hides. Call once all names are bound."""
         if self._implicit:
             return
-        outline = self._reader.outline
+        outline = self._lowering.outline
         inner = set[str]().union(*[scope.names for scope in outline.scopes])
         for name, (binding, *others) in outline.file.names.items():
             if others or name in inner:
@@ -152,12 +155,12 @@ class LexicalNames:
             if binding.hoisted and binding.expression:
                 self._constant[name] = binding.expression
             elif binding.draft and binding.draft.scope and binding.roles & VALUE and self.linkable:
-                self._constant[name] = self._reader.declared(binding.draft)
+                self._constant[name] = self._lowering.declared(binding.draft)
 
     @cached_property
     def linkable(self) -> set[str] | None:
         """The names that can mean a definition, or None if any name can."""
-        outline, drafts = self._reader.outline, self._reader.binder.drafts
+        outline, drafts = self._lowering.outline, self._lowering.binder.drafts
         if (
             self._implicit
             or self._syntax.scopes.namespace
@@ -173,25 +176,25 @@ class LexicalNames:
         }
 
     def _bound(self, name: str, binding: Binding, scope: Scope) -> int:
-        reader = self._reader
-        if reader.nesting > MAX_NESTING:
+        lowering = self._lowering
+        if lowering.nesting > MAX_NESTING:
             return UNKNOWN
         # A variable that is defined in terms of itself finds this.
         binding.expression = UNKNOWN
-        reader.nesting += 1
+        lowering.nesting += 1
         if binding.compute:
             value = binding.compute()
         else:
             function = binding.function
             given = self.context.parameter(name, function, binding.position) if function else 0
-            values = [reader.origin(origin, given) for origin in binding.origins or ()]
+            values = [lowering.origin(origin, given) for origin in binding.origins or ()]
             first = scope.names[name][0]
             # A variable keeps the type that it was first given, whatever it is assigned.
             if first is not binding and first.origins and self._syntax.scopes.assignment_declares:
-                values += [reader.origin(origin) for origin in first.origins if origin.type]
-            value = values[0] if binding.transparent else self._table.first(values)
-        reader.nesting -= 1
-        binding.expression = value if binding.transparent else self._table.held(value)
+                values += [lowering.origin(origin) for origin in first.origins if origin.type]
+            value = values[0] if binding.transparent else self._arena.first(values)
+        lowering.nesting -= 1
+        binding.expression = value if binding.transparent else self._arena.held(value)
         return binding.expression
 
     def _narrowed(self, name: str, position: int, value: int) -> int:
@@ -212,7 +215,7 @@ class LexicalNames:
 
     def _through_classes(self, name: str, role: int, position: int, end: Scope, outer: int) -> int:
         """A name may be a member of each class, or bound receiver, on the way to its binding."""
-        receivers, scope = [], self._reader.scope_at(position)
+        receivers, scope = [], self._lowering.scope_at(position)
         while scope is not end and scope.parent:
             draft = scope.draft
             if (own := scope.names.get(SELF)) and own[0].visible <= position and role != TYPE:
@@ -221,12 +224,12 @@ class LexicalNames:
                 # A class's bases, and a member's owner, are named outside it.
                 header = [*draft.bases, draft.owner] if draft.owner else draft.bases
                 if not any(node.start_byte <= position < node.end_byte for node in header):
-                    receivers.append(self._reader.receiver(draft))
+                    receivers.append(self._lowering.receiver(draft))
             scope = scope.parent
         extensions = []
         is_plain = role != TYPE and not name.startswith(EXTENSION_MARK)
         if receivers and self._syntax.members.scoped_extensions and is_plain:
             extensions.append(self.meaning(EXTENSION_MARK + name, position, role))
         for receiver in reversed(receivers):
-            outer = self._table.add(Op.IMPLICIT, name, role, receiver, outer, *extensions) or outer
+            outer = self._arena.add(Op.IMPLICIT, name, role, receiver, outer, *extensions) or outer
         return outer

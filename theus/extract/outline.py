@@ -33,14 +33,14 @@ class OutlineEntry(Struct, eq=False):
 
 
 class Outline:
-    def __init__(self, parsed: Parsed, syntax: Syntax, reader: LoweringContext) -> None:
+    def __init__(self, parsed: Parsed, syntax: Syntax, lowering: LoweringContext) -> None:
         self.file = Scope(FILE, 0, parsed.root.end_byte, parsed.root, {})
         self.entries = _entries(parsed)
         # Anonymous functions, by their node's id.
         self.functions: dict[int, Scope] = {}
         self.scopes = self._scopes(parsed)
         self.regions = Regions(self.file)
-        self._nest(parsed, syntax, reader)
+        self._nest(parsed, syntax, lowering)
 
     def _scopes(self, parsed: Parsed) -> list[Scope]:
         by_node: dict[int, Scope] = {}
@@ -64,11 +64,11 @@ class Outline:
                 by_node[node.id] = Scope(BLOCK, node.start_byte, node.end_byte, node, {})
         return list(by_node.values())
 
-    def _nest(self, parsed: Parsed, syntax: Syntax, reader: LoweringContext) -> None:
+    def _nest(self, parsed: Parsed, syntax: Syntax, lowering: LoweringContext) -> None:
         names: dict[Scope, str] = {}
         if syntax.scopes.namespace:
-            self.file.namespace = syntax.scopes.namespace(reader.path, "")
-            names = self._namespaces(parsed, reader)
+            self.file.namespace = syntax.scopes.namespace(lowering.path, "")
+            names = self._namespaces(parsed, lowering)
         self.scopes += names
         self.scopes.sort(key=lambda scope: (scope.start, -scope.end, scope.kind))
         written: dict[Scope, str] = {}
@@ -79,11 +79,11 @@ class Outline:
                 outer = written.get(parent.enclosing(NAMESPACE), "")
                 outer = "" if "absolute" in scope.settings else outer
                 written[scope] = ".".join(filter(None, (outer, names[scope])))
-                scope.namespace = syntax.scopes.namespace(reader.path, written[scope])
+                scope.namespace = syntax.scopes.namespace(lowering.path, written[scope])
             self.regions.enter(scope.start, scope.end, scope)
         self.regions.close()
 
-    def _namespaces(self, parsed: Parsed, reader: LoweringContext) -> dict[Scope, str]:
+    def _namespaces(self, parsed: Parsed, lowering: LoweringContext) -> dict[Scope, str]:
         """One without a body lasts to the next of its sort, or to the end of the file."""
         names: dict[Scope, str] = {}
         open_ended: Scope | None = None
@@ -95,7 +95,7 @@ class Outline:
                     open_ended.end = start
                 scope.end, open_ended = self.file.end + 1, scope
             name = captured(captures, "name")
-            names[scope] = _QUALIFIER.sub(".", reader.text(name)).strip(".") if name else ""
+            names[scope] = _QUALIFIER.sub(".", lowering.text(name)).strip(".") if name else ""
         return names
 
 

@@ -24,12 +24,12 @@ _GLOBAL = Op.GLOBAL.value
 
 
 class References:
-    def __init__(self, parsed: Parsed, reader: Lowering, sources: Regions[str]) -> None:
-        self._parsed, self._reader, self._sources = parsed, reader, sources
+    def __init__(self, parsed: Parsed, lowering: Lowering, sources: Regions[str]) -> None:
+        self._parsed, self._lowering, self._sources = parsed, lowering, sources
         self._ends: Ends = defaultdict(lambda: defaultdict(list))
         # Calls that are kept whole, since their arguments choose among overloads.
         self._invocations: set[int] = set()
-        self._line_starts = list(accumulate(map(len, BytesIO(reader.source + b"\n")), initial=0))
+        self._line_starts = list(accumulate(map(len, BytesIO(lowering.source + b"\n")), initial=0))
         # A name that is defined, called or inherited is not also a plain use.
         self._taken_ends = {node.end_byte for node in parsed.nodes("ignore")}
         self._taken_starts: set[int] = set()
@@ -40,19 +40,21 @@ class References:
         self._calls()
         self._types()
         self._uses()
-        for kind, target, node in self._reader.extra_references:
-            self._add(kind, self._reader.table.name_of(target()), node.end_byte)
+        for kind, target, node in self._lowering.extra_references:
+            self._add(kind, self._lowering.arena.name_of(target()), node.end_byte)
         references = [reference for kind in self._ends for reference in self._placed(kind)]
         return sorted(references, key=attrgetter("expression"))
 
     def environment(self) -> list[EntityUse]:
         uses = []
-        for node in self._reader.syntax.environment(self._reader, self._parsed.nodes("env")):
-            name = unquoted(self._reader.text(node))
+        for node in self._lowering.syntax.environment(self._lowering, self._parsed.nodes("env")):
+            name = unquoted(self._lowering.text(node))
             if _VARIABLE_NAME.fullmatch(name):
                 source, line = self._sources.at(node.start_byte), node.start_point[0] + 1
-                value = self._reader.value(node) if node.type in self._reader.syntax.names else 0
-                unless = 0 if self._reader.table.is_bound(value) else value
+                value = (
+                    self._lowering.value(node) if node.type in self._lowering.syntax.names else 0
+                )
+                unless = 0 if self._lowering.arena.is_bound(value) else value
                 uses.append(EntityUse("references", "env", name, source, line, unless))
         return uses
 
@@ -61,7 +63,7 @@ class References:
         self._ends[kind][expression].append(end - 1)
 
     def _placed(self, kind: str) -> Iterator[Reference]:
-        expressions, linkable = self._reader.table.expressions, self._reader.names.linkable
+        expressions, linkable = self._lowering.arena.expressions, self._lowering.names.linkable
         starts, keys, lines = self._sources.starts, self._sources.values, self._line_starts
         for expression, ends in self._ends[kind].items():
             op = expressions[expression][0]
@@ -78,8 +80,8 @@ class References:
                 yield Reference(kind, expression, sites)
 
     def _definitions(self) -> None:
-        reader = self._reader
-        for draft in reader.binder.drafts:
+        lowering = self._lowering
+        for draft in lowering.binder.drafts:
             if draft.name_node:
                 self._taken_ends.add(draft.name_node.end_byte)
             for base in draft.bases:
@@ -89,74 +91,76 @@ class References:
                     self._taken_ends.add(generic.end_byte)
                 if draft.kind != "extension":
                     kind = "inherit" if draft.key and "borrows" not in draft.settings else "type"
-                    self._add(kind, reader.table.name_of(reader.type(base)), base.start_byte + 1)
+                    self._add(
+                        kind, lowering.arena.name_of(lowering.type(base)), base.start_byte + 1
+                    )
             if draft.scope and "provided" in draft.settings:
                 for parameter in draft.scope.parameters:
                     if parameter.pattern and not parameter.default and not parameter.variadic:
-                        provider = reader.names.context.provider(
-                            reader.text(parameter.pattern), draft.scope
+                        provider = lowering.names.context.provider(
+                            lowering.text(parameter.pattern), draft.scope
                         )
                         self._add("use", provider, parameter.pattern.end_byte)
 
     def _calls(self) -> None:
-        reader, ends, take = self._reader, self._ends["call"], self._taken_ends.add
+        lowering, ends, take = self._lowering, self._ends["call"], self._taken_ends.add
         # Inner calls first, so that a long chain is never lowered all at once.
-        for identity, call in reversed(reader.calls.items()):
+        for identity, call in reversed(lowering.calls.items()):
             if "type" in call:
                 start = call["type"][0].start_byte
                 self._taken_starts.add(start)
                 take(call["type"][0].end_byte)
-                ends[reader.callee(call)].append(start)
+                ends[lowering.callee(call)].append(start)
                 continue
             node = call["callee"][0]
             take(end := node.end_byte)
-            if identity in reader.settled:
+            if identity in lowering.settled:
                 continue
             callee = None
-            if reader.syntax.members.overloads:
-                self._invocations.add(callee := reader.call(call))
+            if lowering.syntax.members.overloads:
+                self._invocations.add(callee := lowering.call(call))
                 self._invocations.discard(UNKNOWN)
-            ends[callee or reader.callee(call)].append(end - 1)
+            ends[callee or lowering.callee(call)].append(end - 1)
 
     def _types(self) -> None:
-        reader = self._reader
+        lowering = self._lowering
         for node in sorted(
             self._parsed.nodes("reference"), key=lambda n: (n.start_byte, -n.end_byte)
         ):
             if node.end_byte not in self._taken_ends and node.start_byte not in self._taken_starts:
                 self._taken_ends.add(node.end_byte)
-                self._add("type", reader.table.name_of(reader.type(node)), node.end_byte)
+                self._add("type", lowering.arena.name_of(lowering.type(node)), node.end_byte)
 
     def _uses(self) -> None:
-        reader, taken, plain = self._reader, self._taken_ends, self._reader.syntax.names
+        lowering, taken, plain = self._lowering, self._taken_ends, self._lowering.syntax.names
         annotations = Regions(False)
         for node in sorted(self._parsed.nodes("annotation"), key=lambda node: node.start_byte):
             annotations.enter(node.start_byte, node.end_byte, True)
         annotations.close()
         annotated = len(annotations.starts) > 1
         if starts := self._parsed.nodes("chain"):
-            read_chains(starts, reader, self._ends, taken, annotations)
-        names, uses, types = reader.names, self._ends["use"], self._ends["type"]
-        spelled = names.spelled if reader.syntax.dotted else None
+            read_chains(starts, lowering, self._ends, taken, annotations)
+        names, uses, types = lowering.names, self._ends["use"], self._ends["type"]
+        spelled = names.spelled if lowering.syntax.dotted else None
         for node in self._possible_uses(self._parsed.nodes("use"), taken):
             start, end, role, ends = node.start_byte, node.end_byte, VALUE, uses
             if annotated and annotations.at(start):
                 role, ends = TYPE | VALUE, types
             if node.type in plain:
-                name = reader.text(node)
+                name = lowering.text(node)
                 binding = None if names.linkable else names.lookup(name, start, role)[0]
                 if not binding or binding.draft or binding.transparent:
                     ends[names.meaning(name, start, role)].append(end - 1)
             elif start not in self._taken_starts:
                 value = spelled(start, end, role) if spelled else None
-                ends[reader.value(node, role) if value is None else value].append(end - 1)
+                ends[lowering.value(node, role) if value is None else value].append(end - 1)
 
     def _possible_uses(self, nodes: list[Node], taken: set[int]) -> list[Node]:
         """Most captured names are locals, and are sifted out by their spelling alone."""
-        reader, plain = self._reader, self._reader.syntax.names
-        if reader.names.linkable is None:
+        lowering, plain = self._lowering, self._lowering.syntax.names
+        if lowering.names.linkable is None:
             return [node for node in nodes if node.end_byte not in taken]
-        source, linkable = reader.source, {name.encode() for name in reader.names.linkable}
+        source, linkable = lowering.source, {name.encode() for name in lowering.names.linkable}
         return [
             node
             for node in nodes

@@ -31,10 +31,10 @@ class _Extent(Struct, eq=False):
     sharers: tuple[DraftDeclaration, ...] = ()
 
 
-def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Regions[str]]:
+def make_symbols(lowering: Lowering, comments: Comments) -> tuple[list[Symbol], Regions[str]]:
     """The symbols, and the key of the innermost one at each position. Sets each draft's key."""
-    syntax = reader.syntax
-    extents = [_extent(draft, syntax) for draft in reader.binder.drafts if draft.label]
+    syntax = lowering.syntax
+    extents = [_extent(draft, syntax) for draft in lowering.binder.drafts if draft.label]
     extents = _folded([extent for extent in extents if not extent.draft.hidden], syntax)
     extents.sort(key=lambda extent: (extent.first.start_byte, -extent.last.end_byte))
     symbols: list[Symbol] = []
@@ -67,7 +67,7 @@ def make_symbols(reader: Lowering, comments: Comments) -> tuple[list[Symbol], Re
         if not is_sibling:
             nesting.enter(start, end, len(symbols))
         drafts.append(draft)
-        symbols.append(_symbol(extent, parent, reader, comments))
+        symbols.append(_symbol(extent, parent, lowering, comments))
     nesting.close()
     sources = Regions("")
     sources.starts = nesting.starts
@@ -154,13 +154,13 @@ def _same_arity(one: DraftDeclaration, other: DraftDeclaration) -> bool:
     return counts[0] == counts[1] and not one.flags & PROTOTYPE
 
 
-def _symbol(extent: _Extent, parent: int, reader: Lowering, comments: Comments) -> Symbol:
-    draft, docstring = extent.draft, reader.syntax.docstring
+def _symbol(extent: _Extent, parent: int, lowering: Lowering, comments: Comments) -> Symbol:
+    draft, docstring = extent.draft, lowering.syntax.docstring
     first_row, (last_row, last_column) = extent.first.start_point[0], extent.last.end_point
-    doc = docstring(reader, draft.body) if docstring and draft.body else ""
+    doc = docstring(lowering, draft.body) if docstring and draft.body else ""
     doc, header = doc and summary(doc), ""
-    if describe := reader.syntax.describe:
-        header, described = map(summary, describe(reader, extent.first))
+    if describe := lowering.syntax.describe:
+        header, described = map(summary, describe(lowering, extent.first))
         doc = doc or described
     doc = doc or comments.above(first_row)
     if not doc and extent.sharers:
@@ -172,6 +172,6 @@ def _symbol(extent: _Extent, parent: int, reader: Lowering, comments: Comments) 
         parent,
         first_row + 1,
         max(last_row + bool(last_column), first_row + 1),
-        header or signature(draft, reader.source, extent.header),
+        header or signature(draft, lowering.source, extent.header),
         doc,
     )

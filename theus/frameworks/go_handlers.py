@@ -50,7 +50,7 @@ def handler_of(file: Code, node: Node | None) -> int:
 def serving(file: Code, node: Node) -> tuple[int, ...]:
     """The `ServeHTTP` of a handler that is a value."""
     lowering = file.lowering
-    return (file.named(lowering.table.member(lowering.value(node), "ServeHTTP", CALLED)),)
+    return (file.named(lowering.arena.member(lowering.value(node), "ServeHTTP", CALLED)),)
 
 
 def receiver_of(file: Code, node: Node | None, *embedded: str) -> int:
@@ -58,7 +58,7 @@ def receiver_of(file: Code, node: Node | None, *embedded: str) -> int:
     ref, lowering = file.track(node), file.lowering
     if node and node.type == "identifier" and call_of(file.value(node)) is None:
         for name in embedded:
-            file.add(Flow(file.named(lowering.table.member(lowering.value(node), name)), ref))
+            file.add(Flow(file.named(lowering.arena.member(lowering.value(node), name)), ref))
     return ref
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from theus.entities.shapes import ARGUMENT_LISTS, Call, entries_of, text_of
-from theus.languages.readers import children
+from theus.entities.shapes import ARGUMENT_LISTS, Call, entries_of
+from theus.languages.readers import children, text_of
 
 
 def modifiers_of(node: Node) -> Iterator[Node]:

@@ -3,10 +3,11 @@
 from tree_sitter import Node
 
 from theus.entities.facts import HOLE, Text
-from theus.entities.shapes import Call, call_of, text_of
+from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code
 from theus.entities.strings import is_string
 from theus.extract.documentation import summary
+from theus.languages.readers import text_of
 
 
 def decorator_call(node: Node) -> Call:

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from theus.entities.routes.facts import Mount, Router
-from theus.entities.shapes import Call, call_around, call_of, text_of
+from theus.entities.shapes import Call, call_around, call_of
 from theus.entities.source import Code
 from theus.extract.scopes import FUNCTION
 from theus.frameworks.python_routers import NAMES
-from theus.languages.readers import children
+from theus.languages.readers import children, text_of
 from theus.model.entity_facts import Ref
 
 _GROUPS = frozenset(("list", "tuple", "expression_list", "binary_operator", "list_splat")) | {

@@ -8,9 +8,10 @@ from tree_sitter import Node
 from theus.entities.facts import Flow, Text
 from theus.entities.locations import origins_of
 from theus.entities.routes.facts import ANY, Condition, Mount, Router, Trait
-from theus.entities.shapes import Call, bare, call_of, items_of, text_of
+from theus.entities.shapes import Call, bare, call_of, items_of
 from theus.entities.source import Code
 from theus.extract.scopes import CLASS, Scope
+from theus.languages.readers import text_of
 from theus.model.expressions import CALLED, VALUE
 
 VERBS = ("get", "post", "put", "patch", "delete")
@@ -98,7 +99,7 @@ def members(file: Code, owner: Node) -> Callable[[str], int]:
     lowering = file.lowering
     scope = class_scope(file, owner) if owner.type == "class_definition" else None
     whole = lowering.declared(scope.draft) if scope and scope.draft else lowering.value(owner)
-    return lambda name: file.named(lowering.table.member(whole, name, CALLED | VALUE))
+    return lambda name: file.named(lowering.arena.member(whole, name, CALLED | VALUE))
 
 
 def view_of(file: Code, node: Node | None) -> tuple[Node | None, bool]:

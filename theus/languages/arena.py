@@ -1,4 +1,4 @@
-"""Build a file's table of expressions.
+"""Build a file's arena of expressions.
 
 Invariant: equal expressions share an index, and none nests deeper than `max_depth`.
 """

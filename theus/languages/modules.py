@@ -34,7 +34,7 @@ class Vfs(Protocol):
         """Whether any file declares something in this namespace, or in one under it."""
 
     def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        """`function(workspace, *arguments)`, worked out once in a run."""
+        """`function(vfs, *arguments)`, worked out once in a run."""
 
 
 class Module(NamedTuple):
@@ -56,47 +56,47 @@ OUTSIDE = Module()
 class ModuleRules:
     """The defaults suit a language without imports."""
 
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         """The module that `importer` means, or None if it should be here and is not."""
         return None
 
-    def submodule(self, workspace: Vfs, parent: Module, name: str) -> Module | None:
+    def submodule(self, vfs: Vfs, parent: Module, name: str) -> Module | None:
         """The module that `parent.name` means, if there is one."""
         return None
 
-    def opened(self, workspace: Vfs, path: str) -> Sequence[str]:
+    def opened(self, vfs: Vfs, path: str) -> Sequence[str]:
         """The namespaces whose names the project's settings bring into `path`."""
         return ()
 
-    def project(self, workspace: Vfs, path: str) -> str | None:
+    def project(self, vfs: Vfs, path: str) -> str | None:
         """What the files that share their project-wide imports have in common, if any do."""
         return None
 
-    def sees(self, workspace: Vfs, user: str, path: str) -> bool:
+    def sees(self, vfs: Vfs, user: str, path: str) -> bool:
         """Whether the file `user` can name what the file at `path` puts in a namespace."""
         return True
 
-    def surroundings(self, workspace: Vfs, path: str) -> Sequence[str]:
+    def surroundings(self, vfs: Vfs, path: str) -> Sequence[str]:
         """The files whose providers `path` can use without importing them, nearest first."""
         return ()
 
 
-def file_module(workspace: Vfs, folder: str, written: str) -> Module | None:
+def file_module(vfs: Vfs, folder: str, written: str) -> Module | None:
     """The file that a path written in `folder` leads to, if it is there."""
     path = joined(folder, written)
-    return Module(file=path) if path and workspace.is_file(path) else None
+    return Module(file=path) if path and vfs.is_file(path) else None
 
 
-def folder_with(workspace: Vfs, start: str, filename: str) -> str | None:
+def folder_with(vfs: Vfs, start: str, filename: str) -> str | None:
     """The nearest folder at or above `start` that holds a file of this name."""
-    return next((f for f in upward(start) if workspace.is_file(child(f, filename))), None)
+    return next((f for f in upward(start) if vfs.is_file(child(f, filename))), None)
 
 
-def packages_in(workspace: Vfs, readers: Iterable[tuple[str, ManifestReader]]) -> list[str]:
+def packages_in(vfs: Vfs, readers: Iterable[tuple[str, ManifestReader]]) -> list[str]:
     """What all the manifests of these names ask for. Extraction reports those that are broken."""
     found: list[str] = []
     for filename, read in readers:
-        for path in workspace.named(filename):
+        for path in vfs.named(filename):
             with suppress(ManifestError):
-                found += [dependency.package for dependency in read(workspace.text(path) or "")]
+                found += [dependency.package for dependency in read(vfs.text(path) or "")]
     return found

@@ -23,6 +23,10 @@ _CONJUNCTIONS = {"and": True, "&&": True, "or": False, "||": False}
 _MAX_OPERATORS = 30
 
 
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
 def children(node: Node | None) -> list[Node]:
     """The named children, without comments."""
     return [child for child in node.named_children if not child.is_extra] if node else []
@@ -61,129 +65,129 @@ def unquoted(text: str) -> str:
     return text if is_name else text.strip("\"'`")
 
 
-def element(table: ExprArena, value: int) -> int:
+def element(arena: ExprArena, value: int) -> int:
     """The protocol of a loop over a container of the prelude."""
-    return table.member(value, ELEMENT)
+    return arena.member(value, ELEMENT)
 
 
 def collected(container: str) -> Callable[[ExprArena, int], int]:
     """The protocol of a parameter that gathers its arguments in a class of the prelude."""
-    return lambda table, value: table.builtin(container, value)
+    return lambda arena, value: arena.builtin(container, value)
 
 
-def this(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.this(node)
+def this(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.this(node)
 
 
-def parent_class(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.table.super(reader.this(node))
+def parent_class(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.arena.super(ctx.this(node))
 
 
 def builtin(name: str) -> ValueReader:
-    return lambda reader, node, role: reader.table.builtin(name)
+    return lambda ctx, node, role: ctx.arena.builtin(name)
 
 
 def inner(which: Part = 0) -> ValueReader:
     """The node means what one of its parts does."""
-    return lambda reader, node, role: reader.value(part(node, which), role)
+    return lambda ctx, node, role: ctx.value(part(node, which), role)
 
 
 def typed(which: Part) -> ValueReader:
     """The node is a value of the type that one of its parts spells, as a cast is."""
-    return lambda reader, node, role: reader.type(part(node, which))
+    return lambda ctx, node, role: ctx.type(part(node, which))
 
 
 def one_of(*parts: Part) -> ValueReader:
-    def read(reader: LoweringContext, node: Node, role: int) -> int:
-        return reader.table.first([reader.value(part(node, which)) for which in parts])
+    def read(ctx: LoweringContext, node: Node, role: int) -> int:
+        return ctx.arena.first([ctx.value(part(node, which)) for which in parts])
 
     return read
 
 
 def member(owner: Part, name: Part) -> ValueReader:
-    def read(reader: LoweringContext, node: Node, role: int) -> int:
+    def read(ctx: LoweringContext, node: Node, role: int) -> int:
         found = part(node, name)
         if found is None:
             return UNKNOWN
-        value = reader.value(part(node, owner), VALUE | (role & TYPE))
-        return reader.table.member(value, reader.text(found), role)
+        value = ctx.value(part(node, owner), VALUE | (role & TYPE))
+        return ctx.arena.member(value, ctx.text(found), role)
 
     return read
 
 
-def tuple_value(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.table.tuple([reader.value(item) for item in children(node)])
+def tuple_value(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.arena.tuple([ctx.value(item) for item in children(node)])
 
 
-def named_type(reader: LoweringContext, node: Node) -> int:
-    return reader.table.instance(reader.name(reader.text(node), node, TYPE))
+def named_type(ctx: LoweringContext, node: Node) -> int:
+    return ctx.arena.instance(ctx.name(ctx.text(node), node, TYPE))
 
 
-def value_as_type(reader: LoweringContext, node: Node) -> int:
+def value_as_type(ctx: LoweringContext, node: Node) -> int:
     """The node is an expression whose value is a class."""
-    return reader.table.instance(reader.value(node, TYPE | VALUE))
+    return ctx.arena.instance(ctx.value(node, TYPE | VALUE))
 
 
-def outside_type(reader: LoweringContext, node: Node) -> int:
+def outside_type(ctx: LoweringContext, node: Node) -> int:
     return OUTSIDE
 
 
 def inner_type(which: Part = 0) -> TypeReader:
-    return lambda reader, node: reader.type(part(node, which))
+    return lambda ctx, node: ctx.type(part(node, which))
 
 
 def builtin_type(name: str, *parts: Part) -> TypeReader:
     """A class of the prelude, with the parts as its arguments."""
 
-    def read(reader: LoweringContext, node: Node) -> int:
-        return reader.table.builtin(name, *[reader.type(part(node, which)) for which in parts])
+    def read(ctx: LoweringContext, node: Node) -> int:
+        return ctx.arena.builtin(name, *[ctx.type(part(node, which)) for which in parts])
 
     return read
 
 
 def qualified_type(owner: Part, name: Part) -> TypeReader:
-    def read(reader: LoweringContext, node: Node) -> int:
+    def read(ctx: LoweringContext, node: Node) -> int:
         left, found = part(node, owner), part(node, name)
         if left is None or found is None:
             return UNKNOWN
-        table = reader.table
-        scope = table.name_of(reader.type(left)) or reader.value(left, TYPE | VALUE)
-        return table.instance(table.member(scope, reader.text(found), TYPE))
+        arena = ctx.arena
+        scope = arena.name_of(ctx.type(left)) or ctx.value(left, TYPE | VALUE)
+        return arena.instance(arena.member(scope, ctx.text(found), TYPE))
 
     return read
 
 
 def generic_type(name: Part, arguments: Part) -> TypeReader:
-    def read(reader: LoweringContext, node: Node) -> int:
-        named = reader.table.name_of(reader.type(part(node, name)))
-        given = [reader.type(child) for child in children(part(node, arguments))]
-        return reader.table.instance(named, given)
+    def read(ctx: LoweringContext, node: Node) -> int:
+        named = ctx.arena.name_of(ctx.type(part(node, name)))
+        given = [ctx.type(child) for child in children(part(node, arguments))]
+        return ctx.arena.instance(named, given)
 
     return read
 
 
-def union_type(reader: LoweringContext, node: Node) -> int:
-    return reader.table.union([reader.type(child) for child in children(node)])
+def union_type(ctx: LoweringContext, node: Node) -> int:
+    return ctx.arena.union([ctx.type(child) for child in children(node)])
 
 
-def tuple_type(reader: LoweringContext, node: Node) -> int:
-    return reader.table.tuple([reader.type(child) for child in children(node)])
+def tuple_type(ctx: LoweringContext, node: Node) -> int:
+    return ctx.arena.tuple([ctx.type(child) for child in children(node)])
 
 
-def passes_expectation(reader: LoweringContext, node: Node, child: Node) -> int:
-    return reader.expected(node)
+def passes_expectation(ctx: LoweringContext, node: Node, child: Node) -> int:
+    return ctx.expected(node)
 
 
 def expects_type(which: Part) -> Callable[[LoweringContext, Node, Node], int]:
-    return lambda reader, node, child: reader.type(part(node, which))
+    return lambda ctx, node, child: ctx.type(part(node, which))
 
 
 def expects_type_before(kind: str) -> Callable[[LoweringContext, Node, Node], int]:
     """The type is the sibling before the value, if that is a node of this type."""
 
-    def read(reader: LoweringContext, node: Node, child: Node) -> int:
+    def read(ctx: LoweringContext, node: Node, child: Node) -> int:
         before = child.prev_named_sibling
-        return reader.type(before) if before and before.type == kind else UNKNOWN
+        return ctx.type(before) if before and before.type == kind else UNKNOWN
 
     return read
 
@@ -215,9 +219,9 @@ def outcomes(test: Node, branches: Callable[[Node, Node], Iterator[Branch]]) -> 
         test = parent
 
 
-def narrow_to_class(reader: LoweringContext, name: Node, to: Node, known: Iterator[Branch]) -> None:
+def narrow_to_class(ctx: LoweringContext, name: Node, to: Node, known: Iterator[Branch]) -> None:
     def refine(passed: bool, value: int) -> int:
-        return reader.table.tested(value, reader.type(to), passed)
+        return ctx.arena.tested(value, ctx.type(to), passed)
 
     for start, end, passed in known:
-        reader.narrow(name, partial(refine, passed), start, end)
+        ctx.narrow(name, partial(refine, passed), start, end)

@@ -51,7 +51,7 @@ class LoweringContext(Protocol):
     """
 
     path: str
-    table: ExprArena
+    arena: ExprArena
 
     def text(self, node: Node) -> str: ...
 
@@ -219,7 +219,7 @@ class Syntax:
     # Called for each `@expand`, whose parts nest too freely for a pattern.
     expand: Callable[[Node], Iterable[SyntheticMatch]] | None = None
     # Of all the file's `@env` captures, those that are read from the environment.
-    environment: Callable[[LoweringContext, list[Node]], list[Node]] = lambda reader, nodes: nodes
+    environment: Callable[[LoweringContext, list[Node]], list[Node]] = lambda ctx, nodes: nodes
     # The documentation inside a body, or at the top of a file.
     docstring: Callable[[LoweringContext, Node], str] | None = None
     # For `(#set! naming NAME)`: a definition's label, and the name that it is looked up by.

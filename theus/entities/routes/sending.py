@@ -9,9 +9,10 @@ from tree_sitter import Node
 from theus.entities.facts import Text
 from theus.entities.routes.calls import PathCall, Wrapper
 from theus.entities.routes.facts import ANY, METHODS, Request
-from theus.entities.shapes import Call, entries_of, text_of
+from theus.entities.shapes import Call, entries_of
 from theus.entities.source import Code
 from theus.extract.scopes import Scope
+from theus.languages.readers import text_of
 
 # As a method: whichever the options that a function was given name.
 HANDED_ON = ""

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from theus.entities.facts import At
-from theus.entities.shapes import Call, call_of, text_of
+from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code
 from theus.extract.scopes import DraftDeclaration
+from theus.languages.readers import text_of
 
 
 def classes_of(file: Code) -> list[DraftDeclaration]:
@@ -22,7 +23,7 @@ def place_of(draft: DraftDeclaration) -> At:
 
 def type_ref(file: Code, node: Node) -> int:
     """The class that a written type names."""
-    return file.named(file.lowering.table.name_of(file.lowering.type(node)))
+    return file.named(file.lowering.arena.name_of(file.lowering.type(node)))
 
 
 def members_of(draft: DraftDeclaration) -> Iterator[DraftDeclaration]:

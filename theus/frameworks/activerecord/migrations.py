@@ -5,10 +5,11 @@ import re
 from inflection import pluralize
 
 from theus.entities.facts import Text
-from theus.entities.shapes import Call, entries_of, text_of
+from theus.entities.shapes import Call, entries_of
 from theus.entities.source import Code
 from theus.entities.tables.classes import calls_at
 from theus.entities.tables.facts import MIGRATION, RENAMING, SCHEMA, Table, TableUse
+from theus.languages.readers import text_of
 
 _OPERATIONS = re.compile(
     rb"\b(?:(?:create|drop|change|rename)_(?:join_)?table|create_view|references|belongs_to"

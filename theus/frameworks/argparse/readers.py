@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from theus.entities.commands.facts import Attach, Command, Detail
-from theus.entities.shapes import Call, call_of, text_of
+from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
 from theus.frameworks.python_commands import given_name, help_of
+from theus.languages.readers import text_of
 
 _NAME = "argparse"
 _CLASSES = ("argparse.ArgumentParser", "configargparse.ArgumentParser", "configargparse.ArgParser")

@@ -9,9 +9,9 @@ from theus.entities.facts import Text
 from theus.entities.routes.controllers import Action, Controller
 from theus.entities.routes.facts import ANY, METHODS
 from theus.entities.routes.paths import respelled
-from theus.entities.shapes import Call, call_of, text_of
+from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
-from theus.languages.readers import children
+from theus.languages.readers import children, text_of
 
 _TOKEN = re.compile(r"(?i)\[(?:controller|action|area)\]")
 _NO_ACTION = frozenset(("static", "override", "NonAction"))

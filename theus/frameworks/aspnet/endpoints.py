@@ -9,8 +9,9 @@ from tree_sitter import Node
 from theus.entities.facts import Flow
 from theus.entities.routes.facts import ANY, METHODS, Mount, Route, Router
 from theus.entities.routes.paths import without_last_slash
-from theus.entities.shapes import Call, call_of, text_of
+from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
+from theus.languages.readers import text_of
 
 _NAME = "aspnet"
 # These give back the builder that they are called on.

@@ -3,10 +3,11 @@ import re
 from tree_sitter import Node
 
 from theus.entities.routes.facts import ANY, METHODS, Request
-from theus.entities.shapes import call_of, text_of
+from theus.entities.shapes import call_of
 from theus.entities.source import Code, Match
 from theus.frameworks.aspnet.controllers import controller
 from theus.frameworks.aspnet.endpoints import endpoint
+from theus.languages.readers import text_of
 
 __all__ = ["controller", "endpoint", "message", "request"]
 

@@ -8,8 +8,9 @@ from tree_sitter import Node
 from theus.entities.facts import Flow, Text
 from theus.entities.routes.facts import ANY, METHODS, Mount, Request, Route, Router
 from theus.entities.routes.paths import placeholder, respelled, without_lone_slash
-from theus.entities.shapes import Call, call_of, text_of
+from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
+from theus.languages.readers import text_of
 
 _NAME = "axum"
 # Up to 0.7 a segment is `:id` or `*rest`; since then it is `{id}` or `{*rest}`.

@@ -6,9 +6,10 @@ from tree_sitter import Node
 from theus.entities.facts import Flow, Text
 from theus.entities.routes.facts import ANY, Mount, Route, Router
 from theus.entities.routes.paths import placeholder, respelled, without_lone_slash
-from theus.entities.shapes import call_of, text_of
+from theus.entities.shapes import call_of
 from theus.entities.source import Code, Match
 from theus.frameworks import go_handlers
+from theus.languages.readers import text_of
 
 _NAME = "chi"
 _PACKAGE = re.compile(r"github\.com/(?:go-chi|pressly)/chi\.\w+")

@@ -3,10 +3,11 @@ import re
 from tree_sitter import Node
 
 from theus.entities.commands.facts import Attach, Command
-from theus.entities.shapes import Call, call_of, entries_of, text_of
+from theus.entities.shapes import Call, call_of, entries_of
 from theus.entities.source import Code, Match
 from theus.frameworks.python_commands import dashed, decorator_call, given_name, help_of
 from theus.frameworks.python_routers import decorated
+from theus.languages.readers import text_of
 from theus.model.entity_facts import Ref
 
 _NAME = "click"

@@ -2,9 +2,10 @@ from tree_sitter import Node
 
 from theus.entities.commands.facts import Attach, Command, Detail
 from theus.entities.facts import At, Text
-from theus.entities.shapes import bare, call_of, entries_of, text_of
+from theus.entities.shapes import bare, call_of, entries_of
 from theus.entities.source import Code, Match
 from theus.frameworks import go_handlers
+from theus.languages.readers import text_of
 
 _NAME = "cobra"
 _TYPE = "github.com/spf13/cobra.Command"

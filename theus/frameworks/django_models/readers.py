@@ -1,7 +1,7 @@
 import posixpath
 import re
 
-from theus.entities.shapes import Call, call_of, line_of, text_of
+from theus.entities.shapes import Call, call_of, line_of
 from theus.entities.source import Code
 from theus.entities.tables.classes import (
     calls_at,
@@ -13,6 +13,7 @@ from theus.entities.tables.classes import (
 )
 from theus.entities.tables.facts import Model, ModelUse, Prefix, Relation
 from theus.extract.scopes import FILE, FUNCTION, DraftDeclaration
+from theus.languages.readers import text_of
 
 _FAMILY = "django"
 _MODELS_PATH = re.compile(r"(?:^|/)models(?:\.py$|/)")

@@ -6,12 +6,13 @@ from tree_sitter import Node
 
 from theus.entities.facts import Text
 from theus.entities.routes.facts import ANY, Mount, Route, Router
-from theus.entities.shapes import Call, call_of, entries_of, items_of, text_of
+from theus.entities.shapes import Call, call_of, entries_of, items_of
 from theus.entities.source import Code
 from theus.frameworks.django_urls import viewsets
 from theus.frameworks.django_urls.regexes import from_regex, from_route
 from theus.frameworks.python_route_lists import RouteLists
 from theus.frameworks.python_routers import NAMES, VERBS, given, members, name_of, view_of
+from theus.languages.readers import text_of
 from theus.model.entity_facts import Ref
 from theus.model.expressions import VALUE
 
@@ -119,7 +120,7 @@ class _Patterns(RouteLists):
             namespace = namespace or self._namespace(parts[-1]) or self._namespace(parts[1])
         if (dotted := file.literal(node)) is not None:
             is_module = _MODULE.fullmatch(dotted)
-            children = [self._of_module(lowering.table.module(dotted))] if is_module else []
+            children = [self._of_module(lowering.arena.module(dotted))] if is_module else []
         elif node.type in NAMES:
             children = [*self.refs(node), self._of_module(lowering.value(node))]
         else:
@@ -146,7 +147,7 @@ class _Patterns(RouteLists):
             )
 
     def _of_module(self, module: int) -> int:
-        return self.file.named(self.file.lowering.table.member(module, "urlpatterns", VALUE))
+        return self.file.named(self.file.lowering.arena.member(module, "urlpatterns", VALUE))
 
     def _namespace(self, node: Node | None) -> str:
         return f"{name}:" if (name := self.file.literal(node)) else ""

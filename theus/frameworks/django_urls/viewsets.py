@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from theus.entities.facts import Flow, Text
 from theus.entities.routes.facts import Condition, Mount, Route, Router, Trait
-from theus.entities.shapes import Call, call_of, text_of
+from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code
 from theus.extract.scopes import CLASS, Scope
 from theus.frameworks.django_urls.regexes import from_regex
@@ -21,6 +21,7 @@ from theus.frameworks.python_routers import (
     methods_of,
     name_of,
 )
+from theus.languages.readers import text_of
 from theus.model.entity_facts import Ref
 
 NAME = "django"

@@ -2,9 +2,10 @@
 
 from tree_sitter import Node
 
-from theus.entities.shapes import Call, call_around, entries_of, items_of, text_of
+from theus.entities.shapes import Call, call_around, entries_of, items_of
 from theus.entities.source import Code
 from theus.entities.strings import is_string
+from theus.languages.readers import text_of
 
 _MAX_LEVELS, _MAX_RECORDS = 5, 200
 

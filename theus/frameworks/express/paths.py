@@ -7,8 +7,9 @@ from tree_sitter import Node
 
 from theus.entities.facts import Text
 from theus.entities.routes.paths import placeholder, respelled, without_last_slash
-from theus.entities.shapes import items_of, text_of
+from theus.entities.shapes import items_of
 from theus.entities.source import Code
+from theus.languages.readers import text_of
 
 _VARIABLE = re.compile(r":(\w+)(\((?:[^()]|\([^()]{0,80}\)){0,200}\))?([*+])?|\*(\w*)|\(\.\*\)")
 _OPTIONAL = re.compile(r"\{([^{}]*)\}|([/.]?:\w+(?:\([^()]{0,200}\))?)\?")

@@ -5,11 +5,12 @@ from tree_sitter import Node
 
 from theus.entities.facts import At, Flow, Text
 from theus.entities.routes.facts import ANY, METHODS, Mount, Route, Router
-from theus.entities.shapes import Call, bare, call_of, items_of, line_of, text_of
+from theus.entities.shapes import Call, bare, call_of, items_of, line_of
 from theus.entities.source import Code, Match
 from theus.entities.strings import is_string
 from theus.frameworks.express.loops import unrolled
 from theus.frameworks.express.paths import paths_of
+from theus.languages.readers import text_of
 
 _NAME = "express"
 _MAKERS = re.compile(r"express(\.default)?(\.Router)?|express-promise-router(\.default)?")

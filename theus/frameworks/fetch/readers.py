@@ -3,8 +3,9 @@ import re
 from tree_sitter import Node
 
 from theus.entities.routes.sending import method_in, note_path_call, send
-from theus.entities.shapes import call_of, text_of
+from theus.entities.shapes import call_of
 from theus.entities.source import Code, Match
+from theus.languages.readers import text_of
 
 _SENDERS = re.compile(
     r"((window|globalThis|self|global)\.)?(fetch|EventSource|navigator\.sendBeacon)"

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from theus.entities.facts import Text
-from theus.entities.shapes import line_of, text_of
+from theus.entities.shapes import line_of
 from theus.entities.source import Code
 from theus.entities.strings import is_string
 from theus.entities.tables.classes import classes_of, place_of, type_ref
 from theus.entities.tables.facts import Model, ModelUse, Naming, Relation
 from theus.extract.scopes import DraftDeclaration
 from theus.frameworks.jvm_annotations import annotations_of
+from theus.languages.readers import text_of
 
 _FAMILY, _SPRING = "jpa", "spring"
 _IMPORT = re.compile(r"import (?:javax|jakarta)\.persistence\.|@(?:javax|jakarta)\.persistence\.")

@@ -11,12 +11,12 @@ from tree_sitter import Node
 from theus.entities.facts import Text
 from theus.entities.routes.facts import ANY, METHODS
 from theus.entities.routes.listings import Listed, Nesting
-from theus.entities.shapes import Call, call_of, entries_of, items_of, text_of
+from theus.entities.shapes import Call, call_of, entries_of, items_of
 from theus.entities.source import Code
 from theus.frameworks.laravel.resources import RESOURCE, resource_routes
 from theus.frameworks.laravel.spelling import CHAINED, chain_of, inside, plain_path, with_rests
 from theus.languages.php.names import resolve
-from theus.languages.readers import children
+from theus.languages.readers import children, text_of
 from theus.model.expressions import CALLED, TYPE
 
 _FACADE, _PACKAGE = "Illuminate.Support.Facades.Route", "composer/laravel/framework"
@@ -157,15 +157,15 @@ class RouteFile:
         if controller is None:
             return {}
         lowering = self._file.lowering
-        table = lowering.table
+        arena = lowering.arena
 
         def ref(*classes: int) -> int:
-            methods = (table.member(table.instance(each), name, CALLED) for each in classes)
-            return self._file.named(table.either(*methods))
+            methods = (arena.member(arena.instance(each), name, CALLED) for each in classes)
+            return self._file.named(arena.either(*methods))
 
         def spelled(namespace: str) -> int:
             *outer, last = inside(namespace, written).strip("/").split("/")
-            return table.member(table.namespace(".".join(outer)), last, TYPE)
+            return arena.member(arena.namespace(".".join(outer)), last, TYPE)
 
         if controller.type == "class_constant_access_expression":
             owner = children(controller)[0]

@@ -1,7 +1,8 @@
 from theus.entities.routes.facts import METHODS, Request
-from theus.entities.shapes import call_of, text_of
+from theus.entities.shapes import call_of
 from theus.entities.source import Code, Match
 from theus.frameworks.laravel.listing import RouteFile
+from theus.languages.readers import text_of
 
 # What a test calls on itself ahead of a request. Any other call gives something else, as `session`.
 _PREPARING = ("with", "acting", "be", "from", "following", "as", "login", "signIn")

@@ -7,9 +7,10 @@ from tree_sitter import Node
 from theus.entities.facts import HOLE
 from theus.entities.routes.bases import BasePath, Versioning
 from theus.entities.routes.facts import ANY, METHODS, Mount, Route, Router
-from theus.entities.shapes import Call, call_of, entries_of, items_of, text_of
+from theus.entities.shapes import Call, call_of, entries_of, items_of
 from theus.entities.source import Code, Match
 from theus.frameworks.express.paths import paths_of
+from theus.languages.readers import text_of
 
 _NAME = "nestjs"
 _VERBS = {method.title(): method for method in METHODS} | {"All": ANY, "Sse": "GET"}

@@ -63,7 +63,7 @@ def _spell(found: re.Match[str]) -> str:
 
 
 def _exported(file: Code, names: dict[str, str]) -> Iterator[tuple[str, At, int]]:
-    lowering, table = file.lowering, file.lowering.table
+    lowering, arena = file.lowering, file.lowering.arena
     drafts: dict[str, DraftDeclaration] = {}
     for draft in lowering.binder.drafts:
         if draft.name in names and draft.home is lowering.outline.file and _is_exported(draft):
@@ -79,7 +79,7 @@ def _exported(file: Code, names: dict[str, str]) -> Iterator[tuple[str, At, int]
             # An alias, which has no place of its own.
             found = re.search(rf"\b(?:export|as|exports)\b[^;\n]{{0,200}}\b{name}\b", file.text)
             line = file.text.count("\n", 0, found.start() if found else 0) + 1
-            meaning = table.member(table.add(Op.THIS_MODULE), name, ANY_ROLE)
+            meaning = arena.member(arena.add(Op.THIS_MODULE), name, ANY_ROLE)
             yield name, At("", line, line), file.named(meaning)
 
 

@@ -2,10 +2,11 @@ import re
 from collections.abc import Iterator
 
 from theus.entities.facts import At
-from theus.entities.shapes import entries_of, text_of
+from theus.entities.shapes import entries_of
 from theus.entities.source import Code, Source
 from theus.entities.tables.classes import calls_at
 from theus.entities.tables.facts import Model, ModelUse, Relation
+from theus.languages.readers import text_of
 
 _FAMILY = "prisma"
 _OPENING = re.compile(r"\s*(?:model|view)\s+(\w+)\s*\{")

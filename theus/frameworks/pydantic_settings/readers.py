@@ -3,8 +3,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from theus.entities.environment import NAME, VariableRead
-from theus.entities.shapes import call_of, entries_of, items_of, text_of
+from theus.entities.shapes import call_of, entries_of, items_of
 from theus.entities.source import Code, Match
+from theus.languages.readers import text_of
 
 _BASES = ("pydantic.BaseSettings", "pydantic.v1.BaseSettings", "pydantic_settings.BaseSettings")
 _Options = dict[str, Node]

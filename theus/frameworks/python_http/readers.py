@@ -7,8 +7,9 @@ from theus.entities.facts import Text
 from theus.entities.routes.calls import NamedUrl, Supplied
 from theus.entities.routes.facts import ANY, METHODS, Client
 from theus.entities.routes.sending import has_path, method_named, note_path_call, send
-from theus.entities.shapes import Call, call_of, short_text, text_of
+from theus.entities.shapes import Call, call_of, short_text
 from theus.entities.source import Code, Match
+from theus.languages.readers import text_of
 from theus.model.expressions import Op
 from theus.text.urls import split_origin
 
@@ -139,7 +140,7 @@ def _client(file: Code, receiver: Node, holder: str) -> int:
 
 def _is_fixture(file: Code, node: Node) -> bool:
     expression = file.locations.ref(node).expression if node.type == "identifier" else 0
-    return bool(file.lowering.table.expressions[expression][0] == Op.PROVIDED)
+    return bool(file.lowering.arena.expressions[expression][0] == Op.PROVIDED)
 
 
 def _reversal(file: Code, url: Node) -> Call | None:

@@ -7,10 +7,11 @@ from tree_sitter import Node
 
 from theus.entities.routes.facts import METHODS
 from theus.entities.routes.registrars import Registrar, Slot
-from theus.entities.shapes import Call, items_of, text_of
+from theus.entities.shapes import Call, items_of
 from theus.entities.source import Code
 from theus.extract.scopes import FUNCTION
 from theus.frameworks.python_routers import alternatives, methods_of, view_of
+from theus.languages.readers import text_of
 
 _STARRED = ("list_splat_pattern", "keyword_separator")
 

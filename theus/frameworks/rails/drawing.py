@@ -12,11 +12,11 @@ from theus.entities.facts import HOLE
 from theus.entities.routes.facts import ANY, METHODS
 from theus.entities.routes.listings import Listed, Nesting
 from theus.entities.routes.paths import placeholder
-from theus.entities.shapes import Call, entries_of, items_of, text_of
+from theus.entities.shapes import Call, entries_of, items_of
 from theus.entities.source import Code
 from theus.entities.strings import pieces_of
 from theus.frameworks.rails.scopes import Options, Resource, RouteScope, inside, under
-from theus.languages.readers import children
+from theus.languages.readers import children, text_of
 from theus.model.expressions import CALLED, TYPE, VALUE
 
 API_ONLY = "rails api_only"
@@ -219,11 +219,11 @@ class Drawing:
 
     def _action(self, controller: str, action: str) -> int:
         """An action that only renders its view has no method, and then its class stands for it."""
-        table = self._file.lowering.table
+        arena = self._file.lowering.arena
         *modules, name = map(camelize, controller.strip("/").split("/"))
-        owner = table.member(table.namespace(".".join(modules)), f"{name}Controller", TYPE | VALUE)
-        method = table.member(table.instance(owner), action, CALLED)
-        return self._file.named(table.either(method, owner))
+        owner = arena.member(arena.namespace(".".join(modules)), f"{name}Controller", TYPE | VALUE)
+        method = arena.member(arena.instance(owner), action, CALLED)
+        return self._file.named(arena.either(method, owner))
 
     def _text(self, node: Node | None, scope: RouteScope) -> str:
         if node is None or node.type == "nil":

@@ -6,11 +6,11 @@ from tree_sitter import Node
 
 from theus.entities.routes.facts import Request
 from theus.entities.routes.listings import Switch
-from theus.entities.shapes import call_of, text_of
+from theus.entities.shapes import call_of
 from theus.entities.source import Code, Match
 from theus.frameworks.rails.drawing import API_ONLY, Drawing
 from theus.frameworks.rails.scopes import RouteScope
-from theus.languages.readers import children
+from theus.languages.readers import children, text_of
 
 _DRAW = re.compile(rb"\.routes\.(draw|append|prepend)\b")
 

@@ -5,10 +5,10 @@ from tree_sitter import Node
 from theus.entities.facts import Text
 from theus.entities.routes.controllers import Action, Controller
 from theus.entities.routes.facts import ANY, METHODS, Request
-from theus.entities.shapes import Call, call_of, items_of, text_of
+from theus.entities.shapes import Call, call_of, items_of
 from theus.entities.source import Code, Match
 from theus.frameworks.jvm_annotations import annotations_of, modifiers_of
-from theus.languages.readers import children
+from theus.languages.readers import children, text_of
 
 _MAPPING = re.compile(r"(Get|Post|Put|Patch|Delete|Request|Http)(Mapping|Exchange)")
 _FUNCTIONS = ("method_declaration", "function_declaration")

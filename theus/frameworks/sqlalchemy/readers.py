@@ -4,7 +4,7 @@ from bisect import bisect_left
 from tree_sitter import Node
 
 from theus.entities.facts import At, Text
-from theus.entities.shapes import Call, call_of, entries_of, items_of, line_of, text_of
+from theus.entities.shapes import Call, call_of, entries_of, items_of, line_of
 from theus.entities.source import Code
 from theus.entities.tables.classes import (
     calls_at,
@@ -25,6 +25,7 @@ from theus.entities.tables.facts import (
     TableUse,
 )
 from theus.extract.scopes import DraftDeclaration
+from theus.languages.readers import text_of
 
 _FAMILY = "sqlalchemy"
 _LOWER, _SNAKE = "lower", "snake"

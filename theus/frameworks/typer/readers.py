@@ -1,10 +1,11 @@
 from tree_sitter import Node
 
 from theus.entities.commands.facts import Attach, Command, Detail
-from theus.entities.shapes import Call, call_of, text_of
+from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
 from theus.frameworks.python_commands import dashed, given_name, help_of
 from theus.frameworks.python_routers import decorated
+from theus.languages.readers import text_of
 
 _NAME = "typer"
 _HELP = ("short_help", "help")

@@ -11,14 +11,14 @@ ANYWHERE = "*/"
 
 
 class BashModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         tail, home = module.removeprefix(ANYWHERE), parent(importer)
         # A plain path is from the working folder: commonly the script's own, or the root.
         for folder in upward(home) if tail != module else (home, ""):
-            if found := file_module(workspace, folder, tail):
+            if found := file_module(vfs, folder, tail):
                 return found
         if tail != module:
-            namesakes = workspace.named(tail.rpartition("/")[2])
+            namesakes = vfs.named(tail.rpartition("/")[2])
             fitting = [path for path in namesakes if path.endswith(f"/{tail}")]
             if len(fitting) == 1:
                 return Module(file=fitting[0])

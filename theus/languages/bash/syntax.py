@@ -36,8 +36,8 @@ def _prepare(text: str) -> str:
     return _ESCAPED_EXPANSION.sub("_", _TEST.sub(function, text))
 
 
-def _module(reader: LoweringContext, node: Node, suffix: str = "") -> int:
-    written = reader.text(node).replace('"', "").replace("'", "")
+def _module(ctx: LoweringContext, node: Node, suffix: str = "") -> int:
+    written = ctx.text(node).replace('"', "").replace("'", "")
     found = _TAIL.fullmatch(written) if len(written) <= _MAX_PATH else None
     if found is None or _ELSEWHERE.match(written):
         return UNKNOWN
@@ -45,41 +45,41 @@ def _module(reader: LoweringContext, node: Node, suffix: str = "") -> int:
     # `$(cd "$(dirname "$0")/.." && pwd)` is near the script, and not its folder.
     is_own = _OWN_FOLDER.search(start) and ".." not in start and start.count("dirname") < 2
     prefix = "./" if is_own else ANYWHERE if start else ""
-    return reader.table.module(prefix + tail + ("" if tail.endswith("sh") else suffix))
+    return ctx.arena.module(prefix + tail + ("" if tail.endswith("sh") else suffix))
 
 
-def _read_source(reader: LoweringContext, node: Node) -> None:
-    is_bats = reader.text(part(node, "name") or node) == "load"
-    if is_bats and not reader.path.endswith((".bats", ".bash")):
+def _read_source(ctx: LoweringContext, node: Node) -> None:
+    is_bats = ctx.text(part(node, "name") or node) == "load"
+    if is_bats and not ctx.path.endswith((".bats", ".bash")):
         return
-    if module := _module(reader, part(node, "argument") or node, ".bash" if is_bats else ""):
-        reader.depend(module, node)
-        reader.wildcard(module, node)
+    if module := _module(ctx, part(node, "argument") or node, ".bash" if is_bats else ""):
+        ctx.depend(module, node)
+        ctx.wildcard(module, node)
 
 
-def _read_script(reader: LoweringContext, node: Node) -> None:
+def _read_script(ctx: LoweringContext, node: Node) -> None:
     """A script that is run lends no functions."""
-    if reader.text(node).rstrip("\"'").endswith("sh") and (module := _module(reader, node)):
-        reader.depend(module, node)
+    if ctx.text(node).rstrip("\"'").endswith("sh") and (module := _module(ctx, node)):
+        ctx.depend(module, node)
 
 
-def _read_runner(reader: LoweringContext, node: Node) -> None:
+def _read_runner(ctx: LoweringContext, node: Node) -> None:
     for argument in node.children_by_field_name("argument"):
-        if not (word := reader.text(argument)).startswith(("-", "!")):
-            reader.refer("call", partial(reader.name, word, argument, CALLED), argument)
+        if not (word := ctx.text(argument)).startswith(("-", "!")):
+            ctx.refer("call", partial(ctx.name, word, argument, CALLED), argument)
             return
 
 
-def _read_handler(reader: LoweringContext, node: Node) -> None:
-    for command in unquoted(reader.text(node)[:_MAX_PATH]).split(";"):
+def _read_handler(ctx: LoweringContext, node: Node) -> None:
+    for command in unquoted(ctx.text(node)[:_MAX_PATH]).split(";"):
         for word in command.split()[:1]:
-            reader.refer("call", partial(reader.name, word, node, CALLED), node)
+            ctx.refer("call", partial(ctx.name, word, node, CALLED), node)
 
 
-def _read_local(reader: LoweringContext, node: Node) -> None:
+def _read_local(ctx: LoweringContext, node: Node) -> None:
     statement = node.parent
     if statement and statement.parent and statement.parent.type != "program":
-        reader.bind(reader.text(part(node, "name") or node), lambda: UNKNOWN, node)
+        ctx.bind(ctx.text(part(node, "name") or node), lambda: UNKNOWN, node)
 
 
 SYNTAX = Syntax(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from theus.languages.readers import part
+from theus.languages.readers import part, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,10 +26,6 @@ class Declarator(NamedTuple):
     owner: Node | None
     # What holds the parameters, if it declares a function and not a pointer to one.
     function: Node | None
-
-
-def spelling(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 def unwrap(node: Node | None) -> Declarator:
@@ -64,7 +60,7 @@ def bare(node: Node | None) -> Node | None:
 
 def label(name: Node) -> str:
     """An operator has one label, however it is spaced."""
-    text = spelling(name)
+    text = text_of(name)
     if name.type == "operator_cast":
         return " ".join(text.partition("(")[0].split())
     return "".join(text.split()) if not text[8:].strip()[:1].isalpha() else " ".join(text.split())

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from theus.languages.c.declarators import Declarator, bare, label, spelling, split, unwrap
+from theus.languages.c.declarators import Declarator, bare, label, split, unwrap
 from theus.languages.c.placement import (
     Settings,
     linkage_of,
@@ -16,7 +16,7 @@ from theus.languages.c.placement import (
     with_templates,
 )
 from theus.languages.c.tags import TAGS, read_alias, read_tag, read_typedef
-from theus.languages.readers import child_of, children, part
+from theus.languages.readers import child_of, children, part, text_of
 from theus.languages.syntax import SyntheticMatch
 from theus.model.declarations import CONSTRUCTOR
 
@@ -58,7 +58,7 @@ def _is_prototype(node: Node, found: Declarator) -> bool:
         and (kind.type == "primitive_type" or unwrap(part(one, "declarator")).name)
         for one in taken
     )
-    return "extern" in storage_of(node) or is_typed or spelling(written) == "void" or not taken
+    return "extern" in storage_of(node) or is_typed or text_of(written) == "void" or not taken
 
 
 def _function(
@@ -71,11 +71,11 @@ def _function(
     settings = linkage_of(node, place) | {"name": text}
     in_class = place is not None and place.type == "field_declaration_list"
     holder = split(part(place.parent, "name"))[1] if in_class and place and place.parent else None
-    if text == spelling(bare(owner) or holder):
+    if text == text_of(bare(owner) or holder):
         settings["member"] = CONSTRUCTOR
     elif body and not owner and text.isupper() and (named := _macro_arguments(parameters)):
         # `TEST(Suite, Name) { … }` is a member of the suite that nothing can call.
-        settings |= {"name": spelling(named[-1]), "member": f"<{text}>", "unbound": None}
+        settings |= {"name": text_of(named[-1]), "member": f"<{text}>", "unbound": None}
         suite = named[0] if len(named) > 1 else None
         yield matched(
             "definition.function", extent, settings, name=named[-1], owner=suite, body=body
@@ -113,7 +113,7 @@ def _macro_arguments(parameters: Node | None) -> list[Node]:
     """The parameters, if all are bare words, as a macro's arguments are."""
     taken = children(parameters)
     words = [part(one, "type") or one for one in taken if not part(one, "declarator")]
-    are_names = all(word.type.endswith("identifier") or spelling(word) != "void" for word in words)
+    are_names = all(word.type.endswith("identifier") or text_of(word) != "void" for word in words)
     return words if are_names and len(words) == len(taken) else []
 
 
@@ -138,7 +138,7 @@ def _variable(
         yield matched("local", node, {}, name=name, type=written, value=value)
         yield matched("ignore", name, {})
     elif written:
-        is_fixed = any(spelling(child) == "constexpr" for child in node.children[:3])
+        is_fixed = any(text_of(child) == "constexpr" for child in node.children[:3])
         capture = "definition.constant" if is_fixed else "definition.variable"
         yield matched(
             capture, extent, settings, name=name, owner=found.owner, type=written, value=value
@@ -158,7 +158,7 @@ def _macro(node: Node) -> Iterator[SyntheticMatch]:
         )
         return
     yield matched("definition.constant", node, settings, name=name)
-    if value and (opened := OPENS_NAMESPACE.match(spelling(value))):
+    if value and (opened := OPENS_NAMESPACE.match(text_of(value))):
         # Code after this macro is read as global, so the namespace's name has to lead there.
         hidden = settings | {"name": opened[1], "hidden": None}
         yield matched("definition.type", value, hidden, type=value)

@@ -35,26 +35,26 @@ def _qualifiers(node: Node) -> list[Node | None]:
     return found
 
 
-def meaning(reader: LoweringContext, node: Node, role: int) -> int:
+def meaning(ctx: LoweringContext, node: Node, role: int) -> int:
     """A bare name, with the qualifiers around it."""
-    table, text = reader.table, reader.text(node)
+    arena, text = ctx.arena, ctx.text(node)
     qualifiers = _qualifiers(node)
     if not qualifiers:
-        return reader.name(text, node, role)
+        return ctx.name(text, node, role)
     scope = UNKNOWN
     for index, qualifier in enumerate(reversed(qualifiers)):
         word = bare(qualifier)
         if word is None:
-            scope = table.namespace("")
-        elif reader.text(word) == "std":
+            scope = arena.namespace("")
+        elif ctx.text(word) == "std":
             is_direct = index == len(qualifiers) - 1
-            return table.add(Op.BUILTIN, text, role) if is_direct else OUTSIDE
+            return arena.add(Op.BUILTIN, text, role) if is_direct else OUTSIDE
         elif index:
-            scope = table.member(scope, reader.text(word), TYPE)
+            scope = arena.member(scope, ctx.text(word), TYPE)
         else:
             # Asked at the name itself, which in a member's header is outside its class.
-            scope = reader.name(reader.text(word), node, TYPE)
-    return table.member(scope, text, role)
+            scope = ctx.name(ctx.text(word), node, TYPE)
+    return arena.member(scope, text, role)
 
 
 def last_part(node: Node) -> Node:
@@ -63,64 +63,64 @@ def last_part(node: Node) -> Node:
     return node
 
 
-def _name(reader: LoweringContext, node: Node, role: int) -> int:
+def _name(ctx: LoweringContext, node: Node, role: int) -> int:
     name = bare(last_part(node))
     if name is None or (name.parent and name.parent.type == "preproc_params"):
         return UNKNOWN
-    return meaning(reader, name, role)
+    return meaning(ctx, name, role)
 
 
-def _named_type(reader: LoweringContext, node: Node) -> int:
-    table, last = reader.table, last_part(node)
+def _named_type(ctx: LoweringContext, node: Node) -> int:
+    arena, last = ctx.arena, last_part(node)
     name = bare(last)
     if name is None:
         return UNKNOWN
-    given = [reader.type(argument) for argument in children(part(last, "arguments"))]
-    return table.instance(meaning(reader, name, TYPE), given)
+    given = [ctx.type(argument) for argument in children(part(last, "arguments"))]
+    return arena.instance(meaning(ctx, name, TYPE), given)
 
 
-def _owner(reader: LoweringContext, node: Node) -> int:
+def _owner(ctx: LoweringContext, node: Node) -> int:
     """A qualifier may be a class or a namespace."""
-    named = meaning(reader, node, TYPE)
-    return reader.table.either(reader.table.instance(named), named)
+    named = meaning(ctx, node, TYPE)
+    return ctx.arena.either(ctx.arena.instance(named), named)
 
 
-def _tagged(reader: LoweringContext, node: Node) -> int:
+def _tagged(ctx: LoweringContext, node: Node) -> int:
     name = part(node, "name") or typedef_name(node)
-    return reader.type(name) if name else reader.table.instance(reader.value(node))
+    return ctx.type(name) if name else ctx.arena.instance(ctx.value(node))
 
 
-def _macro_namespace(reader: LoweringContext, node: Node) -> int:
-    opened, table = OPENS_NAMESPACE.match(reader.text(node)), reader.table
-    return table.union([table.namespace(""), table.namespace(opened[1])]) if opened else UNKNOWN
+def _macro_namespace(ctx: LoweringContext, node: Node) -> int:
+    opened, arena = OPENS_NAMESPACE.match(ctx.text(node)), ctx.arena
+    return arena.union([arena.namespace(""), arena.namespace(opened[1])]) if opened else UNKNOWN
 
 
-def _through(reader: LoweringContext, value: int, member: str, operator: str) -> int:
+def _through(ctx: LoweringContext, value: int, member: str, operator: str) -> int:
     """What an operator gives: as the library has it, as a class has it, or as a pointer does."""
-    table = reader.table
+    arena = ctx.arena
     if value <= OUTSIDE:
         return value
-    return table.first([table.member(value, member), table.method(value, operator), value])
+    return arena.first([arena.member(value, member), arena.method(value, operator), value])
 
 
-def _field(reader: LoweringContext, node: Node, role: int, overloads: bool = False) -> int:
-    field, owner = part(node, "field"), reader.value(part(node, "argument"))
+def _field(ctx: LoweringContext, node: Node, role: int, overloads: bool = False) -> int:
+    field, owner = part(node, "field"), ctx.value(part(node, "argument"))
     name = bare(last_part(field)) if field else None
     if overloads and (operator := part(node, "operator")) and operator.type == "->":
-        owner = _through(reader, owner, _POINTEE, "operator->")
+        owner = _through(ctx, owner, _POINTEE, "operator->")
     if field and field.type == "qualified_identifier":
-        return _name(reader, field, role)
-    return reader.table.member(owner, label(name), role) if name else UNKNOWN
+        return _name(ctx, field, role)
+    return ctx.arena.member(owner, label(name), role) if name else UNKNOWN
 
 
-def _pointer(reader: LoweringContext, node: Node, role: int) -> int:
-    value = reader.value(part(node, "argument"))
+def _pointer(ctx: LoweringContext, node: Node, role: int) -> int:
+    value = ctx.value(part(node, "argument"))
     is_address = node.children[0].type == "&"
-    return value if is_address else _through(reader, value, _POINTEE, "operator*")
+    return value if is_address else _through(ctx, value, _POINTEE, "operator*")
 
 
-def _subscript(reader: LoweringContext, node: Node, role: int) -> int:
-    return _through(reader, reader.value(part(node, "argument")), INDEXED, "operator[]")
+def _subscript(ctx: LoweringContext, node: Node, role: int) -> int:
+    return _through(ctx, ctx.value(part(node, "argument")), INDEXED, "operator[]")
 
 
 def explicit_arguments(call: Node) -> tuple[Node | None, list[Node]]:
@@ -134,22 +134,22 @@ def explicit_arguments(call: Node) -> tuple[Node | None, list[Node]]:
     return bare(last), children(part(last, "arguments"))
 
 
-def _call(reader: LoweringContext, node: Node, role: int) -> int:
+def _call(ctx: LoweringContext, node: Node, role: int) -> int:
     name, given = explicit_arguments(node)
     if name is None or not given:
         return UNKNOWN
-    table, text, first = reader.table, reader.text(name), reader.type(given[0])
+    arena, text, first = ctx.arena, ctx.text(name), ctx.type(given[0])
     if text in _CASTS:
         return first
     if text in FACTORIES or text in _POINTER_CASTS:
-        return table.builtin("shared_ptr", first)
-    arguments = [reader.value(argument) for argument in children(part(node, "arguments"))[:12]]
-    callee = reader.value(part(node, "function"), CALLED)
-    return table.call(callee, arguments, [reader.type(argument) for argument in given])
+        return arena.builtin("shared_ptr", first)
+    arguments = [ctx.value(argument) for argument in children(part(node, "arguments"))[:12]]
+    callee = ctx.value(part(node, "function"), CALLED)
+    return arena.call(callee, arguments, [ctx.type(argument) for argument in given])
 
 
 def _held(which: str) -> ValueReader:
-    return lambda reader, node, role: reader.table.held(reader.value(part(node, which)))
+    return lambda ctx, node, role: ctx.arena.held(ctx.value(part(node, which)))
 
 
 LITERALS = dict.fromkeys(
@@ -169,7 +169,7 @@ C_VALUES: dict[str, ValueReader] = {
 }
 CPP_VALUES: dict[str, ValueReader] = C_VALUES | {
     **dict.fromkeys(("identifier", "qualified_identifier", "template_function"), _name),
-    "field_expression": lambda reader, node, role: _field(reader, node, role, overloads=True),
+    "field_expression": lambda ctx, node, role: _field(ctx, node, role, overloads=True),
     "pointer_expression": _pointer,
     "subscript_expression": _subscript,
     "call_expression": _call,
@@ -186,5 +186,5 @@ CPP_TYPES: dict[str, TypeReader] = C_TYPES | {
     **dict.fromkeys(("type_identifier", "qualified_identifier", "template_type"), _named_type),
     **dict.fromkeys(("dependent_type", "trailing_return_type"), readers.inner_type()),
     "namespace_identifier": _owner,
-    "decltype": lambda reader, node: reader.table.held(reader.value(part(node, 0), VALUE)),
+    "decltype": lambda ctx, node: ctx.arena.held(ctx.value(part(node, 0), VALUE)),
 }

@@ -26,26 +26,26 @@ _SYSTEM = {
 
 
 class IncludeRules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
-        return workspace.cached(_locate, parent(importer), module)
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
+        return vfs.cached(_locate, parent(importer), module)
 
 
-def _locate(workspace: Vfs, folder: str, module: str) -> Module | None:
+def _locate(vfs: Vfs, folder: str, module: str) -> Module | None:
     written, is_quoted = module[1:-1].replace("\\", "/"), module.startswith('"')
-    namesakes = workspace.named(written.rpartition("/")[2])
+    namesakes = vfs.named(written.rpartition("/")[2])
     is_system = not is_quoted and (
         "." not in written or written.startswith("sys/") or written.removesuffix(".h") in _SYSTEM
     )
     if namesakes:
         above = list(upward(folder))
         roots = [folder] if is_quoted else []
-        roots += [root for one in above for root in workspace.cached(_search_path, one)]
+        roots += [root for one in above for root in vfs.cached(_search_path, one)]
         if not is_system:
             roots += [child(one, usual) for one in above for usual in ("include", "", "src")]
         for root in roots:
             if (path := joined(root, written)) in namesakes:
                 return Module(file=path)
-    package = workspace.cached(_package, written)
+    package = vfs.cached(_package, written)
     ending = [path for path in namesakes if path.endswith(f"/{written}")]
     if not is_quoted and "/" not in written:
         ending = [path for path in ending if parent(path).endswith(("include", "inc"))]
@@ -60,11 +60,11 @@ def _nearness(folder: str, path: str) -> tuple[int, int]:
     return sum(is_within(path, above) for above in upward(folder)), -path.count("/")
 
 
-def _search_path(workspace: Vfs, folder: str) -> list[str]:
+def _search_path(vfs: Vfs, folder: str) -> list[str]:
     """The include folders that the build files of one folder name."""
     found = []
     for name in _BUILD_FILES:
-        text = re.sub(r"#.*", "", workspace.text(child(folder, name)) or "")
+        text = re.sub(r"#.*", "", vfs.text(child(folder, name)) or "")
         listed = " ".join(_COMMAND.findall(text)).replace("$<BUILD_INTERFACE:", "")
         for word in _FLAG.findall(text) + re.findall(r"""[^\s"',>]+""", listed):
             word = _HERE.sub(".", word)
@@ -75,18 +75,18 @@ def _search_path(workspace: Vfs, folder: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _package(workspace: Vfs, written: str) -> str | None:
+def _package(vfs: Vfs, written: str) -> str | None:
     """Nothing ties a header to a package but their names."""
     words = _plain(written.rpartition(".")[0] or written).split("/")
     if "." not in written and len(words) == 1:
         return None
-    declared = workspace.cached(_declared)
+    declared = vfs.cached(_declared)
     return declared.get("".join(words[:2])) or declared.get(words[0])
 
 
-def _declared(workspace: Vfs) -> dict[str, str]:
+def _declared(vfs: Vfs) -> dict[str, str]:
     found: dict[str, str] = {}
-    for package in packages_in(workspace, READERS.items()):
+    for package in packages_in(vfs, READERS.items()):
         found.setdefault(_plain(package.partition("/")[2]), package)
     return found
 

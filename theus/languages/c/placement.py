@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from theus.languages.c.declarators import spelling
-from theus.languages.readers import part
+from theus.languages.readers import part, text_of
 from theus.languages.syntax import SyntheticMatch
 
 if TYPE_CHECKING:
@@ -44,7 +43,7 @@ def place_of(node: Node) -> Node | None:
 
 
 def storage_of(node: Node) -> set[str]:
-    return {spelling(child) for child in node.children if child.type == "storage_class_specifier"}
+    return {text_of(child) for child in node.children if child.type == "storage_class_specifier"}
 
 
 def linkage_of(node: Node, place: Node | None) -> Settings:

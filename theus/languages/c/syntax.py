@@ -25,73 +25,73 @@ _HERE = Path(__file__).parent
 _CALL_IN_MACRO = re.compile(r'"(?:\\.|[^"\\])*"?|(?:\.|->|::|#)\s*\w+|(\w+)(\s*\()?')
 
 
-def _read_include(reader: LoweringContext, node: Node) -> None:
+def _read_include(ctx: LoweringContext, node: Node) -> None:
     path = part(node, "path")
     if path and path.type in ("string_literal", "system_lib_string"):
-        module = reader.table.module(reader.text(path))
-        reader.depend(module, node)
-        reader.wildcard(module, node)
+        module = ctx.arena.module(ctx.text(path))
+        ctx.depend(module, node)
+        ctx.wildcard(module, node)
 
 
-def _read_macro_body(reader: LoweringContext, node: Node) -> None:
+def _read_macro_body(ctx: LoweringContext, node: Node) -> None:
     """The grammar leaves a macro's body as text. Its calls are placed on its last line."""
-    text = reader.text(node)
+    text = ctx.text(node)
     for name in sorted({found[1] for found in _CALL_IN_MACRO.finditer(text) if found[2]}):
-        reader.refer("call", partial(reader.name, name, node, CALLED), node)
+        ctx.refer("call", partial(ctx.name, name, node, CALLED), node)
 
 
-def _read_using(reader: LoweringContext, node: Node) -> None:
-    target, table = part(node, -1), reader.table
+def _read_using(ctx: LoweringContext, node: Node) -> None:
+    target, arena = part(node, -1), ctx.arena
     if target is None or (node.parent and node.parent.type == "field_declaration_list"):
         return
     if not any(child.type == "namespace" for child in node.children):
         if name := bare(meanings.last_part(target)):
-            reader.alias(reader.text(name), lambda: meanings.meaning(reader, name, ANY_ROLE), node)
+            ctx.alias(ctx.text(name), lambda: meanings.meaning(ctx, name, ANY_ROLE), node)
         return
     # The name is relative to any of the namespaces around it.
-    written = "".join(reader.text(target).split()).replace("::", ".").strip(".")
-    around = (reader.namespace(node) or "").split(".")
+    written = "".join(ctx.text(target).split()).replace("::", ".").strip(".")
+    around = (ctx.namespace(node) or "").split(".")
     choices = [
-        table.namespace(".".join([*around[:size], written]).strip("."))
+        arena.namespace(".".join([*around[:size], written]).strip("."))
         for size in range(len(around), -1, -1)
     ]
     if alias := part(node, "name"):
-        reader.alias(reader.text(alias), table.union(choices), node, TYPE)
+        ctx.alias(ctx.text(alias), arena.union(choices), node, TYPE)
     else:
         for choice in dict.fromkeys(choices):
-            reader.wildcard(choice, node)
+            ctx.wildcard(choice, node)
 
 
-def _read_initializer(reader: LoweringContext, node: Node) -> None:
+def _read_initializer(ctx: LoweringContext, node: Node) -> None:
     """A constructor sets a field, or calls a base."""
     if (written := part(node, 0)) and (name := bare(meanings.last_part(written))):
-        reader.refer("call", lambda: meanings.meaning(reader, name, TYPE), name)
-        field = partial(reader.table.member, name=reader.text(name), role=VALUE)
-        reader.refer("use", lambda: field(reader.this(node)), name)
+        ctx.refer("call", lambda: meanings.meaning(ctx, name, TYPE), name)
+        field = partial(ctx.arena.member, name=ctx.text(name), role=VALUE)
+        ctx.refer("use", lambda: field(ctx.this(node)), name)
 
 
-def _read_factory(reader: LoweringContext, node: Node) -> None:
+def _read_factory(ctx: LoweringContext, node: Node) -> None:
     name, given = meanings.explicit_arguments(node)
-    if name and given and reader.text(name) in meanings.FACTORIES:
-        reader.refer("call", lambda: reader.type(given[0]), given[0])
+    if name and given and ctx.text(name) in meanings.FACTORIES:
+        ctx.refer("call", lambda: ctx.type(given[0]), given[0])
 
 
-def _read_qualifier(reader: LoweringContext, node: Node) -> None:
+def _read_qualifier(ctx: LoweringContext, node: Node) -> None:
     """A class is named by `Class::member`, but not by the header of its own member."""
     around = node.parent
     while around and around.type == "qualified_identifier":
         around = around.parent
     if around and around != node.parent and around.type != "function_declarator":
-        reader.refer("type", lambda: meanings.meaning(reader, node, TYPE), node)
+        ctx.refer("type", lambda: meanings.meaning(ctx, node, TYPE), node)
 
 
-def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in node.children:
         if child.type in ("...", "variadic_parameter"):
             yield Parameter(None, variadic=True)
         elif child.type == "identifier":
             yield Parameter(child)
-        elif child.type.endswith("parameter_declaration") and reader.text(child) != "void":
+        elif child.type.endswith("parameter_declaration") and ctx.text(child) != "void":
             yield Parameter(
                 unwrap(part(child, "declarator")).name,
                 part(child, "type"),
@@ -100,7 +100,7 @@ def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
             )
 
 
-def _patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
+def _patterns(ctx: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     """Two names are taken to be a pair's."""
     names = children(node)
     steps: Steps = ("first", "second") if len(names) == 2 else tuple(range(len(names)))
@@ -136,7 +136,7 @@ CPP = replace(
     prepare=prepare,
     names=frozenset(),
     patterns=_patterns,
-    protocols={"element": lambda table, value: table.first([table.member(value, ELEMENT), value])},
+    protocols={"element": lambda arena, value: arena.first([arena.member(value, ELEMENT), value])},
     hooks={
         **C.hooks,
         "using": _read_using,

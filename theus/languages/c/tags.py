@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from theus.languages.c.declarators import spelling, split, unwrap
+from theus.languages.c.declarators import split, unwrap
 from theus.languages.c.placement import (
     Settings,
     linkage_of,
@@ -13,7 +13,7 @@ from theus.languages.c.placement import (
     place_of,
     with_templates,
 )
-from theus.languages.readers import child_of, children, part
+from theus.languages.readers import child_of, children, part, text_of
 from theus.languages.syntax import SyntheticMatch
 
 if TYPE_CHECKING:
@@ -40,10 +40,10 @@ def read_tag(node: Node) -> Iterator[SyntheticMatch]:
     body, written, parent = part(node, "body"), part(node, "name"), node.parent
     owner, name = split(written)
     settings, extent = linkage_of(node, place_of(node)), with_templates(node)
-    if (given := typedef_name(node)) and parent and spelling(name) in ("", spelling(given)):
+    if (given := typedef_name(node)) and parent and text_of(name) in ("", text_of(given)):
         yield matched("ignore", name or given, {})
         name, extent = given, parent
-    if written and spelling(written).endswith(">"):
+    if written and text_of(written).endswith(">"):
         # A specialization has a node, but its name means the template.
         settings["unbound"] = None
     if node.type == "enum_specifier":
@@ -67,12 +67,12 @@ def read_typedef(node: Node) -> Iterator[SyntheticMatch]:
     has_body = tag and part(tag, "body")
     for declarator in declarators:
         name, settings = unwrap(declarator).name, Settings(static=None)
-        tag_name = spelling(part(tag, "name")) if tag else None
+        tag_name = text_of(part(tag, "name")) if tag else None
         if name is None or (
-            tag and has_body and name == typedef_name(tag) and tag_name in ("", spelling(name))
+            tag and has_body and name == typedef_name(tag) and tag_name in ("", text_of(name))
         ):
             continue
-        if tag_name == spelling(name):
+        if tag_name == text_of(name):
             # `typedef struct list list` leaves the name to the struct.
             settings["unbound"] = None
         extent = declarator if has_body or len(declarators) > 1 else node

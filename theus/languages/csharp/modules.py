@@ -9,51 +9,51 @@ from theus.languages.spec import ManifestError
 
 
 class CSharpModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         """`module` is the namespace around the `using`, a colon, and the name as written."""
         around, _, name = module.partition(":")
         words = around.split(".") if around else []
         for size in range(len(words), -1, -1):
-            if workspace.has_namespace(full := ".".join([*words[:size], name])):
+            if vfs.has_namespace(full := ".".join([*words[:size], name])):
                 return Module(namespace=full)
-        packages = workspace.cached(_packages, folders.parent(importer))
+        packages = vfs.cached(_packages, folders.parent(importer))
         # Nothing ties a namespace to a package but their names: the longest that fits is taken.
         wanted = f"nuget/{name.lower()}."
         fitting = [package for package in packages if wanted.startswith(f"{package}.")]
         return Module(package=max(fitting, key=len, default=None))
 
-    def project(self, workspace: Vfs, path: str) -> str | None:
+    def project(self, vfs: Vfs, path: str) -> str | None:
         above = folders.upward(folders.parent(path))
-        return next((folder for folder in above if workspace.cached(_projects, folder)), "")
+        return next((folder for folder in above if vfs.cached(_projects, folder)), "")
 
-    def opened(self, workspace: Vfs, path: str) -> list[str]:
-        return workspace.cached(_usings, self.project(workspace, path))
-
-
-def _projects(workspace: Vfs, folder: str) -> list[str]:
-    return [path for path in workspace.with_suffix("csproj") if folders.parent(path) == folder]
+    def opened(self, vfs: Vfs, path: str) -> list[str]:
+        return vfs.cached(_usings, self.project(vfs, path))
 
 
-def _settings(workspace: Vfs, start: str) -> list[str]:
+def _projects(vfs: Vfs, folder: str) -> list[str]:
+    return [path for path in vfs.with_suffix("csproj") if folders.parent(path) == folder]
+
+
+def _settings(vfs: Vfs, start: str) -> list[str]:
     """The texts of the project files at and above a folder."""
     paths = []
     for folder in folders.upward(start):
-        paths += workspace.cached(_projects, folder)
+        paths += vfs.cached(_projects, folder)
         paths += [folders.child(folder, name) for name in SHARED_SETTINGS]
-    return [text for path in paths if (text := workspace.text(path))]
+    return [text for path in paths if (text := vfs.text(path))]
 
 
-def _packages(workspace: Vfs, folder: str) -> list[str]:
+def _packages(vfs: Vfs, folder: str) -> list[str]:
     names: set[str] = set()
-    for text in _settings(workspace, folder):
+    for text in _settings(vfs, folder):
         with suppress(ManifestError):
             names |= {dependency.package for dependency in read_project(text)}
     return sorted(names)
 
 
-def _usings(workspace: Vfs, folder: str) -> list[str]:
+def _usings(vfs: Vfs, folder: str) -> list[str]:
     names: list[str] = []
-    for text in _settings(workspace, folder):
+    for text in _settings(vfs, folder):
         with suppress(ManifestError):
             names += [
                 attributes["Include"]

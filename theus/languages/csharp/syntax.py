@@ -28,65 +28,65 @@ _HERE = Path(__file__).parent
 _MAX_PATTERN_DEPTH = 8
 
 
-def _used(reader: LoweringContext, node: Node) -> tuple[list[str], str]:
+def _used(ctx: LoweringContext, node: Node) -> tuple[list[str], str]:
     """The words of the name in a `using`, and the namespace that they start from."""
     written = part(node, -1) or node
-    dotted = "".join(reader.text(written).split())
+    dotted = "".join(ctx.text(written).split())
     words = dotted.removeprefix("global::").partition("<")[0].split(".")
-    if arguments := simple_name(reader, part(written, "name") or written)[1]:
+    if arguments := simple_name(ctx, part(written, "name") or written)[1]:
         words[-1] += f"`{len(arguments)}"
-    return words, "" if dotted.startswith("global::") else reader.namespace(node) or ""
+    return words, "" if dotted.startswith("global::") else ctx.namespace(node) or ""
 
 
-def _using_target(reader: LoweringContext, node: Node, role: int) -> int:
-    table, (words, around) = reader.table, _used(reader, node)
-    target = table.namespace(around)
+def _using_target(ctx: LoweringContext, node: Node, role: int) -> int:
+    arena, (words, around) = ctx.arena, _used(ctx, node)
+    target = arena.namespace(around)
     if around:
         # Looked up past the file's own aliases, which may bear the same name.
-        target = table.add(Op.GLOBAL, words.pop(0), TYPE, target)
-    return table.follow(target, words, TYPE)
+        target = arena.add(Op.GLOBAL, words.pop(0), TYPE, target)
+    return arena.follow(target, words, TYPE)
 
 
-def _read_using(reader: LoweringContext, node: Node) -> None:
+def _read_using(ctx: LoweringContext, node: Node) -> None:
     if node.has_error:
         return
-    words, around = _used(reader, node)
-    module, alias = reader.table.module(f"{around}:{'.'.join(words)}"), part(node, "name")
+    words, around = _used(ctx, node)
+    module, alias = ctx.arena.module(f"{around}:{'.'.join(words)}"), part(node, "name")
     if alias is None and all(child.type != "static" for child in node.children):
-        reader.depend(module, node)
-        reader.wildcard(module, node)
+        ctx.depend(module, node)
+        ctx.wildcard(module, node)
         return
-    target = _using_target(reader, node, TYPE)
-    reader.depend(module, node, target)
+    target = _using_target(ctx, node, TYPE)
+    ctx.depend(module, node, target)
     if alias is None:
-        reader.wildcard(target, node)
+        ctx.wildcard(target, node)
     else:
-        reader.alias(reader.text(alias), target, node, TYPE | VALUE)
+        ctx.alias(ctx.text(alias), target, node, TYPE | VALUE)
 
 
-def _read_setter(reader: LoweringContext, keyword: Node) -> None:
+def _read_setter(ctx: LoweringContext, keyword: Node) -> None:
     accessors = keyword.parent.parent if keyword.parent else None
     if accessors and (declaration := accessors.parent):
-        reader.bind("value", lambda: reader.type(part(declaration, "type")), keyword)
+        ctx.bind("value", lambda: ctx.type(part(declaration, "type")), keyword)
 
 
-def _read_initialized(reader: LoweringContext, name: Node) -> None:
-    reader.refer("use", lambda: initialized(reader, name), name)
+def _read_initialized(ctx: LoweringContext, name: Node) -> None:
+    ctx.refer("use", lambda: initialized(ctx, name), name)
 
 
-def _read_implementation(reader: LoweringContext, specifier: Node) -> None:
+def _read_implementation(ctx: LoweringContext, specifier: Node) -> None:
     if name := part(specifier.parent or specifier, "name"):
-        interface, member = part(specifier, 0), reader.text(name)
-        reader.refer("override", lambda: reader.table.member(reader.type(interface), member), name)
+        interface, member = part(specifier, 0), ctx.text(name)
+        ctx.refer("override", lambda: ctx.arena.member(ctx.type(interface), member), name)
 
 
-def _operator_name(reader: LoweringContext, node: Node) -> tuple[str, str]:
+def _operator_name(ctx: LoweringContext, node: Node) -> tuple[str, str]:
     symbol = part(node, "operator") or part(node, "type") or node
-    label = f"operator {''.join(reader.text(symbol).split())[:80]}"
+    label = f"operator {''.join(ctx.text(symbol).split())[:80]}"
     return label, label
 
 
-def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     if node.type == "implicit_parameter":
         yield Parameter(node)
     for child in children(node):
@@ -98,22 +98,20 @@ def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
         yield Parameter(name, part(node, "type"), variadic=True)
 
 
-def _patterns(
-    reader: LoweringContext, node: Node, steps: Steps = ()
-) -> Iterator[tuple[Node, Steps]]:
+def _patterns(ctx: LoweringContext, node: Node, steps: Steps = ()) -> Iterator[tuple[Node, Steps]]:
     """The variables that a deconstruction declares."""
     if node.type == "identifier":
         yield node, steps
     elif len(steps) > _MAX_PATTERN_DEPTH:
         return
     elif node.type == "declaration_expression" and (names := part(node, -1)):
-        yield from _patterns(reader, names, steps)
+        yield from _patterns(ctx, names, steps)
     else:
         for position, child in enumerate(children(node)):
             item = part(child, -1) if child.type == "argument" else child
             # In `(a, var b)`, `a` is only assigned.
             if item and (item is child or item.type.startswith(("declaration", "tuple"))):
-                yield from _patterns(reader, item, (*steps, position))
+                yield from _patterns(ctx, item, (*steps, position))
 
 
 SYNTAX = Syntax(

@@ -19,108 +19,108 @@ _KEYWORDS = {"bool": "Boolean", "sbyte": "SByte", "float": "Single"} | {
 _STRUCTS = frozenset({"Guid", "DateTime", "DateTimeOffset", "TimeSpan"})
 
 
-def declared_name(reader: LoweringContext, definition: Node) -> tuple[str, str]:
+def declared_name(ctx: LoweringContext, definition: Node) -> tuple[str, str]:
     """`Box` and `Box<T>` are two types. As in .NET's metadata, the second is ``Box`1``."""
-    label = reader.text(part(definition, "name") or definition)
+    label = ctx.text(part(definition, "name") or definition)
     parameters = child_of(definition, "type_parameter_list")
     return label, f"{label}`{len(children(parameters))}" if parameters else label
 
 
-def simple_name(reader: LoweringContext, node: Node) -> tuple[str, list[Node]]:
+def simple_name(ctx: LoweringContext, node: Node) -> tuple[str, list[Node]]:
     """A name and its type arguments."""
     if node.type != "generic_name":
-        return reader.text(node), []
-    return reader.text(node.children[0]), children(node.children[-1])
+        return ctx.text(node), []
+    return ctx.text(node.children[0]), children(node.children[-1])
 
 
-def _meaning(reader: LoweringContext, node: Node, name: str, suffix: str = "") -> int:
+def _meaning(ctx: LoweringContext, node: Node, name: str, suffix: str = "") -> int:
     """What the last name of a type means, with `suffix` added to it."""
-    table = reader.table
+    arena = ctx.arena
     if node.type == "qualified_name":
-        owner = table.name_of(reader.type(part(node, "qualifier")))
-        return table.member(owner, name + suffix, TYPE)
+        owner = arena.name_of(ctx.type(part(node, "qualifier")))
+        return arena.member(owner, name + suffix, TYPE)
     if node.type == "alias_qualified_name":
-        return table.member(table.namespace(""), name + suffix, TYPE)
-    return reader.name(name + suffix, node, TYPE)
+        return arena.member(arena.namespace(""), name + suffix, TYPE)
+    return ctx.name(name + suffix, node, TYPE)
 
 
-def named(reader: LoweringContext, node: Node) -> int:
-    table, last = reader.table, part(node, "name") or node
-    name, arguments = simple_name(reader, last)
+def named(ctx: LoweringContext, node: Node) -> int:
+    arena, last = ctx.arena, part(node, "name") or node
+    name, arguments = simple_name(ctx, last)
     if last.type != "generic_name":
         if node.parent and node.parent.type == "type_parameter":
-            return _bound(reader, node.parent, name)
-        return UNKNOWN if name == "dynamic" else table.instance(_meaning(reader, node, name))
-    given = [reader.type(argument) for argument in arguments]
+            return _bound(ctx, node.parent, name)
+        return UNKNOWN if name == "dynamic" else arena.instance(_meaning(ctx, node, name))
+    given = [ctx.type(argument) for argument in arguments]
     if given and name in ("Expression", "Nullable"):
         return given[0]
     if given and name == "Func":
-        return table.function(given[-1], given[:-1])
+        return arena.function(given[-1], given[:-1])
     if name in ("Action", "Predicate"):
-        return table.function(OUTSIDE, given)
-    arity = len(given) or reader.text(last).count(",") + 1
-    own = _meaning(reader, node, name, f"`{arity}")
-    return table.instance(table.either(own, table.add(Op.BUILTIN, name, TYPE)), given)
+        return arena.function(OUTSIDE, given)
+    arity = len(given) or ctx.text(last).count(",") + 1
+    own = _meaning(ctx, node, name, f"`{arity}")
+    return arena.instance(arena.either(own, arena.add(Op.BUILTIN, name, TYPE)), given)
 
 
-def _bound(reader: LoweringContext, parameter: Node, name: str) -> int:
+def _bound(ctx: LoweringContext, parameter: Node, name: str) -> int:
     """A type parameter's bounds stand apart from it, in a `where` clause."""
     declaration = parameter.parent.parent if parameter.parent else None
-    return reader.table.union(
-        reader.type(part(constraint, "type"))
+    return ctx.arena.union(
+        ctx.type(part(constraint, "type"))
         for clause in children_of(declaration, "type_parameter_constraints_clause")
-        if (subject := part(clause, 0)) and reader.text(subject) == name
+        if (subject := part(clause, 0)) and ctx.text(subject) == name
         for constraint in children(clause)[1:]
     )
 
 
-def _attribute(reader: LoweringContext, node: Node) -> int:
+def _attribute(ctx: LoweringContext, node: Node) -> int:
     written = part(node, "name")
     if written is None:
         return UNKNOWN
-    name = simple_name(reader, part(written, "name") or written)[0]
-    choices = [_meaning(reader, written, name, suffix) for suffix in ("Attribute", "")]
-    return reader.table.instance(reader.table.either(*choices))
+    name = simple_name(ctx, part(written, "name") or written)[0]
+    choices = [_meaning(ctx, written, name, suffix) for suffix in ("Attribute", "")]
+    return ctx.arena.instance(ctx.arena.either(*choices))
 
 
 def _prelude_name(keyword: str) -> str:
     return _KEYWORDS.get(keyword) or keyword.capitalize()
 
 
-def _predefined(reader: LoweringContext, node: Node) -> int:
-    return reader.table.builtin(_prelude_name(reader.text(node)))
+def _predefined(ctx: LoweringContext, node: Node) -> int:
+    return ctx.arena.builtin(_prelude_name(ctx.text(node)))
 
 
-def _nullable(reader: LoweringContext, node: Node) -> int:
+def _nullable(ctx: LoweringContext, node: Node) -> int:
     """`T?` is read as `T`, except for the value types that overloads often tell apart."""
     inner = part(node, "type")
     if inner is None:
         return UNKNOWN
-    name = reader.text(inner)
+    name = ctx.text(inner)
     if inner.type == "predefined_type" and name not in ("string", "object"):
-        return reader.table.builtin(f"Nullable{_prelude_name(name)}")
-    return reader.table.builtin(f"Nullable{name}") if name in _STRUCTS else reader.type(inner)
+        return ctx.arena.builtin(f"Nullable{_prelude_name(name)}")
+    return ctx.arena.builtin(f"Nullable{name}") if name in _STRUCTS else ctx.type(inner)
 
 
-def _tuple(reader: LoweringContext, node: Node) -> int:
-    return reader.table.tuple([reader.type(part(item, "type")) for item in children(node)])
+def _tuple(ctx: LoweringContext, node: Node) -> int:
+    return ctx.arena.tuple([ctx.type(part(item, "type")) for item in children(node)])
 
 
-def _delegate(reader: LoweringContext, parameters: Node) -> int:
-    result = reader.type(part(parameters.parent or parameters, "type"))
-    taken = [reader.type(part(one, "type")) for one in children_of(parameters, "parameter")]
-    return reader.table.function(result, taken)
+def _delegate(ctx: LoweringContext, parameters: Node) -> int:
+    result = ctx.type(part(parameters.parent or parameters, "type"))
+    taken = [ctx.type(part(one, "type")) for one in children_of(parameters, "parameter")]
+    return ctx.arena.function(result, taken)
 
 
-def _from_place(reader: LoweringContext, node: Node) -> int:
+def _from_place(ctx: LoweringContext, node: Node) -> int:
     """`new()` and `out var x` have the type that their place asks for."""
-    return reader.type(part(node, "type")) or reader.expected(node)
+    return ctx.type(part(node, "type")) or ctx.expected(node)
 
 
-def _pattern(reader: LoweringContext, node: Node) -> int:
+def _pattern(ctx: LoweringContext, node: Node) -> int:
     """Without a type, a pattern names the value that is tested."""
     tested = part(node.parent, "expression") if node.parent else None
-    return reader.type(part(node, "type")) or reader.value(tested, VALUE)
+    return ctx.type(part(node, "type")) or ctx.value(tested, VALUE)
 
 
 TYPES: dict[str, TypeReader] = {

@@ -19,122 +19,122 @@ _MAX_CHAIN = 200
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 
 
-def _receiver(reader: LoweringContext, node: Node) -> int:
+def _receiver(ctx: LoweringContext, node: Node) -> int:
     """What stands before `.` or `[`. After `?` that is further up the tree."""
     if not node.type.endswith("binding_expression"):
-        return reader.value(node.child(0))
+        return ctx.value(node.child(0))
     outer = node.parent
     for _ in range(_MAX_CHAIN):
         if outer is None:
             break
         if outer.type == "conditional_access_expression" and outer.start_byte < node.start_byte:
-            return reader.value(outer.child(0))
+            return ctx.value(outer.child(0))
         outer = outer.parent
     return UNKNOWN
 
 
-def _member(reader: LoweringContext, node: Node, role: int) -> int:
-    written, table = part(node, "name"), reader.table
+def _member(ctx: LoweringContext, node: Node, role: int) -> int:
+    written, arena = part(node, "name"), ctx.arena
     if written is None:
         return UNKNOWN
-    name, arguments = simple_name(reader, written)
-    owner = _receiver(reader, node)
+    name, arguments = simple_name(ctx, written)
+    owner = _receiver(ctx, node)
     if arguments and role != CALLED:
-        return table.either(*[table.member(owner, name + n) for n in (f"`{len(arguments)}", "")])
+        return arena.either(*[arena.member(owner, name + n) for n in (f"`{len(arguments)}", "")])
     given = part(node.parent, "arguments") if role == CALLED and node.parent else None
     if given and owner > OUTSIDE:
-        return table.called(owner, name, len(children(given)))
-    return table.member(owner, name, role)
+        return arena.called(owner, name, len(children(given)))
+    return arena.member(owner, name, role)
 
 
-def _this(reader: LoweringContext, node: Node, role: int) -> int:
+def _this(ctx: LoweringContext, node: Node, role: int) -> int:
     """`: this(…)` calls another constructor."""
-    this = reader.this(node)
-    return reader.table.member(this, CONSTRUCTOR, CALLED) if role == CALLED else this
+    this = ctx.this(node)
+    return ctx.arena.member(this, CONSTRUCTOR, CALLED) if role == CALLED else this
 
 
-def _generic(reader: LoweringContext, node: Node, role: int) -> int:
+def _generic(ctx: LoweringContext, node: Node, role: int) -> int:
     if role == CALLED:
-        return reader.name(simple_name(reader, node)[0], node, role)
-    return reader.table.name_of(named(reader, node))
+        return ctx.name(simple_name(ctx, node)[0], node, role)
+    return ctx.arena.name_of(named(ctx, node))
 
 
-def _type_name(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.table.name_of(reader.type(node))
+def _type_name(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.arena.name_of(ctx.type(node))
 
 
-def _indexed(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.table.held(reader.table.member(_receiver(reader, node), INDEXED))
+def _indexed(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.arena.held(ctx.arena.member(_receiver(ctx, node), INDEXED))
 
 
-def _last(reader: LoweringContext, node: Node, role: int) -> int:
+def _last(ctx: LoweringContext, node: Node, role: int) -> int:
     """`this` is no named child, so `readers.inner` would miss it."""
-    return reader.value(node.children[-1], role) if node.child_count else UNKNOWN
+    return ctx.value(node.children[-1], role) if node.child_count else UNKNOWN
 
 
 def _child(position: int) -> ValueReader:
-    def read(reader: LoweringContext, node: Node, role: int) -> int:
+    def read(ctx: LoweringContext, node: Node, role: int) -> int:
         inside = node.child(position) if position < node.child_count else None
-        return reader.table.held(reader.value(inside))
+        return ctx.arena.held(ctx.value(inside))
 
     return read
 
 
-def _awaited(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.table.held(reader.table.member(_last(reader, node, VALUE), "Result"))
+def _awaited(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.arena.held(ctx.arena.member(_last(ctx, node, VALUE), "Result"))
 
 
-def _binary(reader: LoweringContext, node: Node, role: int) -> int:
+def _binary(ctx: LoweringContext, node: Node, role: int) -> int:
     operator = (part(node, "operator") or node).type
     if operator in _COMPARISONS:
-        return reader.table.builtin("Boolean")
+        return ctx.arena.builtin("Boolean")
     if operator == "+" and any(side.type == "string_literal" for side in children(node)):
-        return reader.table.builtin("String")
-    return readers.one_of("left", "right")(reader, node, role) if operator == "??" else UNKNOWN
+        return ctx.arena.builtin("String")
+    return readers.one_of("left", "right")(ctx, node, role) if operator == "??" else UNKNOWN
 
 
-def _real(reader: LoweringContext, node: Node, role: int) -> int:
-    suffix = reader.text(node)[-1:].lower()
-    return reader.table.builtin({"f": "Single", "m": "Decimal"}.get(suffix, "Double"))
+def _real(ctx: LoweringContext, node: Node, role: int) -> int:
+    suffix = ctx.text(node)[-1:].lower()
+    return ctx.arena.builtin({"f": "Single", "m": "Decimal"}.get(suffix, "Double"))
 
 
-def _implicit_array(reader: LoweringContext, node: Node, role: int) -> int:
+def _implicit_array(ctx: LoweringContext, node: Node, role: int) -> int:
     items = children(part(node, -1))[:1]
-    return reader.table.builtin("Array", *[reader.table.held(reader.value(one)) for one in items])
+    return ctx.arena.builtin("Array", *[ctx.arena.held(ctx.value(one)) for one in items])
 
 
-def _switch(reader: LoweringContext, node: Node, role: int) -> int:
+def _switch(ctx: LoweringContext, node: Node, role: int) -> int:
     arms = children_of(node, "switch_expression_arm")[:3]
-    return reader.table.first([_last(reader, arm, VALUE) for arm in arms])
+    return ctx.arena.first([_last(ctx, arm, VALUE) for arm in arms])
 
 
-def _query(reader: LoweringContext, node: Node, role: int) -> int:
+def _query(ctx: LoweringContext, node: Node, role: int) -> int:
     selected = children_of(node, "select_clause")[-1:]
-    return reader.table.builtin("IEnumerable", *[_last(reader, one, VALUE) for one in selected])
+    return ctx.arena.builtin("IEnumerable", *[_last(ctx, one, VALUE) for one in selected])
 
 
-def initialized(reader: LoweringContext, name: Node) -> int:
+def initialized(ctx: LoweringContext, name: Node) -> int:
     """The member that `name` sets in `new T { name = value }`."""
     initializer = name.parent.parent if name.parent else None
     made = initializer.parent if initializer else None
     if made is None or not made.type.endswith("object_creation_expression"):
         return UNKNOWN
-    return reader.table.member(reader.value(made), reader.text(name), VALUE)
+    return ctx.arena.member(ctx.value(made), ctx.text(name), VALUE)
 
 
-def _assigned(reader: LoweringContext, node: Node, child: Node) -> int:
+def _assigned(ctx: LoweringContext, node: Node, child: Node) -> int:
     left = part(node, "left")
     if left and node.parent and node.parent.type == "initializer_expression":
-        return reader.table.held(initialized(reader, left))
-    return reader.table.held(reader.value(left, VALUE))
+        return ctx.arena.held(initialized(ctx, left))
+    return ctx.arena.held(ctx.value(left, VALUE))
 
 
-def _declared(reader: LoweringContext, node: Node, child: Node) -> int:
-    return reader.type(part(node.parent or node, "type"))
+def _declared(ctx: LoweringContext, node: Node, child: Node) -> int:
+    return ctx.type(part(node.parent or node, "type"))
 
 
-def _element_of_place(reader: LoweringContext, node: Node, child: Node) -> int:
-    return reader.table.held(reader.table.member(reader.expected(node), ELEMENT, VALUE))
+def _element_of_place(ctx: LoweringContext, node: Node, child: Node) -> int:
+    return ctx.arena.held(ctx.arena.member(ctx.expected(node), ELEMENT, VALUE))
 
 
 VALUES: dict[str, ValueReader] = {

@@ -20,20 +20,20 @@ if TYPE_CHECKING:
 OWN_LIBRARY = "<library>"
 
 
-def _named(reader: LoweringContext, directive: Node) -> int:
+def _named(ctx: LoweringContext, directive: Node) -> int:
     uri = next((child for child in children(directive) if child.type.endswith("uri")), None)
-    return reader.table.module(unquoted(reader.text(part(uri, 0) or uri)) if uri else OWN_LIBRARY)
+    return ctx.arena.module(unquoted(ctx.text(part(uri, 0) or uri)) if uri else OWN_LIBRARY)
 
 
-def _module(reader: LoweringContext, directive: Node) -> int:
-    module = _named(reader, directive)
-    reader.depend(module, directive)
+def _module(ctx: LoweringContext, directive: Node) -> int:
+    module = _named(ctx, directive)
+    ctx.depend(module, directive)
     return module
 
 
-def _listed(reader: LoweringContext, directive: Node, keyword: str) -> list[str]:
+def _listed(ctx: LoweringContext, directive: Node, keyword: str) -> list[str]:
     return [
-        reader.text(name)
+        ctx.text(name)
         for child in children(directive)
         if child.type == "combinator" and child.children[0].type == keyword
         for name in children(child)
@@ -50,50 +50,50 @@ def _prefix(node: Node) -> Node | None:
     return child_of(node, "identifier")
 
 
-def _elsewhere(reader: LoweringContext, name: str, hiding: Node) -> int:
+def _elsewhere(ctx: LoweringContext, name: str, hiding: Node) -> int:
     """What a name that one import hides means: it comes from a part, or from another import."""
     inner = [part(outer, 0) for outer in _top_level(hiding, "import_or_export")]
     imports = [one for outer in inner for one in children(outer) if one.type == hiding.type]
     sources = _top_level(hiding, "part_directive") + [
-        one for one in imports if not _prefix(one) and name not in _listed(reader, one, "hide")
+        one for one in imports if not _prefix(one) and name not in _listed(ctx, one, "hide")
     ]
-    table = reader.table
-    found = [table.member(_named(reader, one), name, ANY_ROLE) for one in sources]
-    return table.either(*found, OUTSIDE)
+    arena = ctx.arena
+    found = [arena.member(_named(ctx, one), name, ANY_ROLE) for one in sources]
+    return arena.either(*found, OUTSIDE)
 
 
-def _read_import(reader: LoweringContext, node: Node) -> None:
-    module, table = _module(reader, node), reader.table
+def _read_import(ctx: LoweringContext, node: Node) -> None:
+    module, arena = _module(ctx, node), ctx.arena
     prefix = _prefix(node)
-    shown = {name: table.member(module, name, ANY_ROLE) for name in _listed(reader, node, "show")}
-    names = {reader.text(prefix): module} if prefix else shown
+    shown = {name: arena.member(module, name, ANY_ROLE) for name in _listed(ctx, node, "show")}
+    names = {ctx.text(prefix): module} if prefix else shown
     for name, target in names.items():
-        reader.alias(name, target, node)
+        ctx.alias(name, target, node)
     if not names:
-        reader.wildcard(module, node)
-        for name in _listed(reader, node, "hide"):
-            reader.alias(name, _elsewhere(reader, name, node), node)
+        ctx.wildcard(module, node)
+        for name in _listed(ctx, node, "hide"):
+            ctx.alias(name, _elsewhere(ctx, name, node), node)
     if _top_level(node, "part_directive"):
         for name, target in (names or {WILDCARD: module}).items():
-            reader.export(name, target)
+            ctx.export(name, target)
 
 
-def _read_export(reader: LoweringContext, node: Node) -> None:
-    module, shown = _module(reader, node), _listed(reader, node, "show")
+def _read_export(ctx: LoweringContext, node: Node) -> None:
+    module, shown = _module(ctx, node), _listed(ctx, node, "show")
     for name in shown:
-        reader.export(name, reader.table.member(module, name, ANY_ROLE))
+        ctx.export(name, ctx.arena.member(module, name, ANY_ROLE))
     if not shown:
-        reader.export(WILDCARD, module)
+        ctx.export(WILDCARD, module)
 
 
-def _read_part(reader: LoweringContext, node: Node) -> None:
-    module = _module(reader, node)
-    reader.wildcard(module, node)
-    reader.export(WILDCARD, module)
+def _read_part(ctx: LoweringContext, node: Node) -> None:
+    module = _module(ctx, node)
+    ctx.wildcard(module, node)
+    ctx.export(WILDCARD, module)
 
 
-def _read_part_of(reader: LoweringContext, node: Node) -> None:
-    reader.wildcard(_module(reader, node), node)
+def _read_part_of(ctx: LoweringContext, node: Node) -> None:
+    ctx.wildcard(_module(ctx, node), node)
 
 
 HOOKS: dict[str, Callable[[LoweringContext, Node], None]] = {

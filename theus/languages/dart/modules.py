@@ -11,36 +11,36 @@ _PART = re.compile(r"""^part +["']([^"'\n]+)""", re.MULTILINE)
 
 
 class DartModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         if module.startswith("dart:"):
             return OUTSIDE
         folder = folders.parent(importer)
         if module == OWN_LIBRARY:
-            owners = (workspace.cached(_parts, up).get(importer) for up in folders.upward(folder))
+            owners = (vfs.cached(_parts, up).get(importer) for up in folders.upward(folder))
             return next((Module(file=owner) for owner in owners if owner), None)
         if module.startswith("package:"):
             name, _, module = module.removeprefix("package:").partition("/")
-            roots = workspace.cached(_roots).get(name)
+            roots = vfs.cached(_roots).get(name)
             if not roots:
                 return Module(package=f"pub/{name}")
             own = [root for root in roots if folders.is_within(importer, root)]
             folder = folders.child(max(own, key=len, default=roots[0]), "lib")
-        return file_module(workspace, folder, module)
+        return file_module(vfs, folder, module)
 
 
-def _roots(workspace: Vfs) -> dict[str, list[str]]:
+def _roots(vfs: Vfs) -> dict[str, list[str]]:
     roots: dict[str, list[str]] = {}
-    for path in workspace.named("pubspec.yaml"):
-        if name := package_name(workspace.text(path) or ""):
+    for path in vfs.named("pubspec.yaml"):
+        if name := package_name(vfs.text(path) or ""):
             roots.setdefault(name, []).append(folders.parent(path))
     return roots
 
 
-def _parts(workspace: Vfs, folder: str) -> dict[str | None, str]:
+def _parts(vfs: Vfs, folder: str) -> dict[str | None, str]:
     """For each part of a library in this folder, that library."""
     return {
         folders.joined(folder, written): path
-        for path in workspace.with_suffix("dart")
+        for path in vfs.with_suffix("dart")
         if folders.parent(path) == folder
-        for written in _PART.findall(workspace.text(path) or "")
+        for written in _PART.findall(vfs.text(path) or "")
     }

@@ -47,69 +47,69 @@ def _receiver(name: Node) -> Node | None:
     return None
 
 
-def _name(reader: LoweringContext, node: Node, role: int) -> int:
-    name, receiver = reader.text(node), _receiver(node)
+def _name(ctx: LoweringContext, node: Node, role: int) -> int:
+    name, receiver = ctx.text(node), _receiver(node)
     if receiver is None:
-        return reader.name(name, node, role)
-    owner = reader.value(receiver)
+        return ctx.name(name, node, role)
+    owner = ctx.value(receiver)
     if role & TYPE or (owner == UNKNOWN and role != CALLED):
-        return reader.table.member(owner, name, role)
-    extension = reader.name(EXTENSION_MARK + name, node, role)
-    return reader.table.extended(owner, name, role, extension)
+        return ctx.arena.member(owner, name, role)
+    extension = ctx.name(EXTENSION_MARK + name, node, role)
+    return ctx.arena.extended(owner, name, role, extension)
 
 
-def _selector(reader: LoweringContext, node: Node, role: int) -> int:
+def _selector(ctx: LoweringContext, node: Node, role: int) -> int:
     inside = part(node, 0)
     if inside is None or inside.type == "type_arguments":
-        return reader.value(_before(node), role)
+        return ctx.value(_before(node), role)
     # A call is left to the engine.
-    return UNKNOWN if inside.type == "argument_part" else reader.value(inside, role)
+    return UNKNOWN if inside.type == "argument_part" else ctx.value(inside, role)
 
 
-def _initial(reader: LoweringContext, node: Node, role: int) -> int:
+def _initial(ctx: LoweringContext, node: Node, role: int) -> int:
     """The last piece after `=`, before any cascade."""
     pieces = [child for child in children(node) if child.type != "cascade_section"]
     is_set = any(child.type == "=" for child in node.children)
-    return reader.value(pieces[-1]) if is_set and pieces else UNKNOWN
+    return ctx.value(pieces[-1]) if is_set and pieces else UNKNOWN
 
 
-def _named_type(reader: LoweringContext, node: Node) -> int:
-    if reader.text(node) == "dynamic":
+def _named_type(ctx: LoweringContext, node: Node) -> int:
+    if ctx.text(node) == "dynamic":
         return UNKNOWN
-    return reader.table.instance(_name(reader, node, TYPE | VALUE))
+    return ctx.arena.instance(_name(ctx, node, TYPE | VALUE))
 
 
-def _declared_type(reader: LoweringContext, node: Node) -> int:
+def _declared_type(ctx: LoweringContext, node: Node) -> int:
     """The type that stands before a name, or that the name of an enum is."""
     if node.parent and node.parent.type == "enum_declaration":
-        return _named_type(reader, node)
+        return _named_type(ctx, node)
     written = _before(node, "type_arguments", "nullable_type")
-    return reader.type(written) if written and written.type == "type_identifier" else UNKNOWN
+    return ctx.type(written) if written and written.type == "type_identifier" else UNKNOWN
 
 
-def _constructed(reader: LoweringContext, signature: Node) -> int:
+def _constructed(ctx: LoweringContext, signature: Node) -> int:
     names = children_of(signature, "identifier")
-    return _named_type(reader, names[0]) if names else UNKNOWN
+    return _named_type(ctx, names[0]) if names else UNKNOWN
 
 
-def _constructor_name(reader: LoweringContext, node: Node) -> tuple[str, str]:
+def _constructor_name(ctx: LoweringContext, node: Node) -> tuple[str, str]:
     signature = next(child for child in children(node) if child.type in _CONSTRUCTORS)
-    header = reader.text(signature).partition("(")[0].replace(".", " . ").split() or [""]
+    header = ctx.text(signature).partition("(")[0].replace(".", " . ").split() or [""]
     return header[-1], header[-1] if "." in header else CONSTRUCTOR
 
 
-def _operator_name(reader: LoweringContext, node: Node) -> tuple[str, str]:
-    label = "operator " + reader.text(node).partition("operator")[2].partition("(")[0].strip()
+def _operator_name(ctx: LoweringContext, node: Node) -> tuple[str, str]:
+    label = "operator " + ctx.text(node).partition("operator")[2].partition("(")[0].strip()
     return label, label
 
 
-def _read_extension(reader: LoweringContext, extended: Node) -> None:
+def _read_extension(ctx: LoweringContext, extended: Node) -> None:
     body = part(extended.parent or extended, "body")
     if body and (brace := body.child(0)):
-        reader.bind(SELF, lambda: reader.type(extended), brace)
+        ctx.bind(SELF, lambda: ctx.type(extended), brace)
 
 
-def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in children(node):
         for one in children(child) if child.type == "optional_formal_parameters" else [child]:
             names = children_of(one, "identifier")

@@ -59,20 +59,20 @@ class Lexicon:
 _FILES: WeakKeyDictionary[LoweringContext, Lexicon] = WeakKeyDictionary()
 
 
-def lexicon(reader: LoweringContext) -> Lexicon:
-    return _FILES.get(reader) or _FILES.setdefault(reader, Lexicon())
+def lexicon(ctx: LoweringContext) -> Lexicon:
+    return _FILES.get(ctx) or _FILES.setdefault(ctx, Lexicon())
 
 
-def module_name(reader: LoweringContext, node: Node | None) -> str:
+def module_name(ctx: LoweringContext, node: Node | None) -> str:
     """The full name of the module that a node spells, or "" if it spells none."""
     if node is None:
         return ""
-    known = lexicon(reader)
+    known = lexicon(ctx)
     if node.type == "dot" and (right := part(node, "right")) and right.type == "alias":
         left = part(node, "left")
-        outer = module_name(reader, left) if left and left.type == "identifier" else ""
-        return outer and f"{outer}.{reader.text(right)}"
-    written = reader.text(node) if node.type in ("alias", "identifier", "atom") else ""
+        outer = module_name(ctx, left) if left and left.type == "identifier" else ""
+        return outer and f"{outer}.{ctx.text(right)}"
+    written = ctx.text(node) if node.type in ("alias", "identifier", "atom") else ""
     if written == "__MODULE__":
         return next((name for name, _ in known.modules.at(node)), "")
     if node.type != "alias":
@@ -83,19 +83,17 @@ def module_name(reader: LoweringContext, node: Node | None) -> str:
     return next(iter(known.aliases[first].at(node)), first) + dot + rest
 
 
-def module(reader: LoweringContext, name: str, at: Node) -> int:
-    return reader.name(name, at, TYPE)
+def module(ctx: LoweringContext, name: str, at: Node) -> int:
+    return ctx.name(name, at, TYPE)
 
 
-def remote(reader: LoweringContext, owner: str, name: str, at: Node) -> Callable[[], int]:
-    return lambda: reader.table.member(module(reader, owner, at), name, ANY_ROLE)
+def remote(ctx: LoweringContext, owner: str, name: str, at: Node) -> Callable[[], int]:
+    return lambda: ctx.arena.member(module(ctx, owner, at), name, ANY_ROLE)
 
 
-def local(
-    reader: LoweringContext, name: str, at: Node, *, imported: bool = True
-) -> Callable[[], int]:
+def local(ctx: LoweringContext, name: str, at: Node, *, imported: bool = True) -> Callable[[], int]:
     """A name without a module: the innermost module's own, or else an imported one."""
-    known, table = lexicon(reader), reader.table
+    known, arena = lexicon(ctx), ctx.arena
     homes = [node for _, node in known.modules.at(at)[:1]]
     # A later import of a module replaces an earlier one.
     latest = {one.module: one for one in reversed(known.imports.at(at))} if imported else {}
@@ -106,7 +104,7 @@ def local(
     ]
 
     def find() -> int:
-        owners = [*map(reader.value, homes), *[module(reader, one, at) for one in sources]]
-        return table.either(*[table.member(owner, name, ANY_ROLE) for owner in owners], OUTSIDE)
+        owners = [*map(ctx.value, homes), *[module(ctx, one, at) for one in sources]]
+        return arena.either(*[arena.member(owner, name, ANY_ROLE) for owner in owners], OUTSIDE)
 
     return find

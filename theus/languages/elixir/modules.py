@@ -5,15 +5,15 @@ from theus.languages.modules import Module, ModuleRules, Vfs, packages_in
 
 
 class ElixirModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         """By convention, `Phoenix.LiveView.Socket` is in `phoenix_live_view`, or else `phoenix`."""
-        declared, words = workspace.cached(_declared), module.lstrip(":").lower().split(".")
+        declared, words = vfs.cached(_declared), module.lstrip(":").lower().split(".")
         for count in range(len(words), 0, -1):
             if package := declared.get("".join(words[:count]).replace("_", "")):
                 return Module(package=package)
         return Module()
 
 
-def _declared(workspace: Vfs) -> dict[str, str]:
-    packages = packages_in(workspace, [("mix.exs", read_mix)])
+def _declared(vfs: Vfs) -> dict[str, str]:
+    packages = packages_in(vfs, [("mix.exs", read_mix)])
     return {package.removeprefix("hex/").replace("_", ""): package for package in packages}

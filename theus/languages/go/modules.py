@@ -12,55 +12,55 @@ def namespace_of(path: str, package: str) -> str:
 
 
 class GoModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         if module.startswith("."):
-            return _package(workspace, joined(parent(importer), module))
-        home = workspace.cached(folder_with, parent(importer), "go.mod")
-        return workspace.cached(_locate, home, module)
+            return _package(vfs, joined(parent(importer), module))
+        home = vfs.cached(folder_with, parent(importer), "go.mod")
+        return vfs.cached(_locate, home, module)
 
 
-def _locate(workspace: Vfs, home: str | None, module: str) -> Module | None:
-    roots = workspace.cached(_roots, home)
+def _locate(vfs: Vfs, home: str | None, module: str) -> Module | None:
+    roots = vfs.cached(_roots, home)
     for name in sorted((name for name in roots if is_within(module, name)), key=len, reverse=True):
-        if found := _package(workspace, joined(roots[name], "." + module[len(name) :])):
+        if found := _package(vfs, joined(roots[name], "." + module[len(name) :])):
             return found
     if "." not in module.partition("/")[0]:
         return OUTSIDE
-    if found := _package(workspace, joined(home or "", f"vendor/{module}")):
+    if found := _package(vfs, joined(home or "", f"vendor/{module}")):
         return found
     if home is None:
         # Before modules, a repository's own packages were named by where it was hosted.
-        return _package(workspace, module.split("/", 3)[3]) if module.count("/") > 2 else None
-    required = directives(workspace.text(child(home, "go.mod")) or "", "require")
+        return _package(vfs, module.split("/", 3)[3]) if module.count("/") > 2 else None
+    required = directives(vfs.text(child(home, "go.mod")) or "", "require")
     names = [words[0] for words, _ in required if is_within(module, words[0])]
     return Module(package="go/" + max(names, key=len, default="/".join(module.split("/")[:3])))
 
 
-def _roots(workspace: Vfs, home: str | None) -> dict[str, str]:
+def _roots(vfs: Vfs, home: str | None) -> dict[str, str]:
     """The folder of each module path. Later sources outrank earlier ones."""
     roots: dict[str, str] = {}
-    folders = [parent(path) for path in workspace.named("go.mod")][::-1]
+    folders = [parent(path) for path in vfs.named("go.mod")][::-1]
     manifests = [] if home is None else [(home, "go.mod")]
-    if home is not None and (work := folder_with(workspace, home, "go.work")) is not None:
-        used = directives(workspace.text(child(work, "go.work")) or "", "use")
+    if home is not None and (work := folder_with(vfs, home, "go.work")) is not None:
+        used = directives(vfs.text(child(work, "go.work")) or "", "use")
         folders += [f for words, _ in used if (f := joined(work, words[0])) is not None]
         manifests.append((work, "go.work"))
     for folder in folders if home is None else [*folders, home]:
-        if name := workspace.cached(_module_path, folder):
+        if name := vfs.cached(_module_path, folder):
             roots[name] = folder
     for folder, filename in manifests:
-        for words, _ in directives(workspace.text(child(folder, filename)) or "", "replace"):
+        for words, _ in directives(vfs.text(child(folder, filename)) or "", "replace"):
             target = joined(folder, words[-1]) if words[-1].startswith(".") else None
             if "=>" in words and target is not None:
                 roots[words[0]] = target
     return roots
 
 
-def _module_path(workspace: Vfs, folder: str) -> str:
-    found = directives(workspace.text(child(folder, "go.mod")) or "", "module")
+def _module_path(vfs: Vfs, folder: str) -> str:
+    found = directives(vfs.text(child(folder, "go.mod")) or "", "module")
     return next((words[0] for words, _ in found), "")
 
 
-def _package(workspace: Vfs, folder: str | None) -> Module | None:
-    is_known = folder is not None and workspace.has_namespace(f"/{folder}")
+def _package(vfs: Vfs, folder: str | None) -> Module | None:
+    is_known = folder is not None and vfs.has_namespace(f"/{folder}")
     return Module(namespace=f"/{folder}") if is_known else None

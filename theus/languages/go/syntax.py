@@ -31,67 +31,67 @@ _DECORATION = re.compile(r"^go[-.]|[-.]go$")
 _COMMA_OK = frozenset({"index_expression", "type_assertion_expression", "unary_expression"})
 
 
-def _read_import(reader: LoweringContext, node: Node) -> None:
+def _read_import(ctx: LoweringContext, node: Node) -> None:
     written, given = part(node, "path"), part(node, "name")
-    path = unquoted(reader.text(written)) if written else ""
-    module = reader.table.module(path)
-    reader.depend(module, node)
+    path = unquoted(ctx.text(written)) if written else ""
+    module = ctx.arena.module(path)
+    ctx.depend(module, node)
     if given and given.type == "dot":
-        reader.wildcard(module, node)
+        ctx.wildcard(module, node)
     elif given:
-        reader.alias(reader.text(given), module, node)
+        ctx.alias(ctx.text(given), module, node)
     else:
         # A package names itself, by convention after its folder.
         last = _DECORATION.sub("", _VERSION.sub("", path).rpartition("/")[2])
         words = re.split(r"[-.]", last)
         for name in {"".join(words), "_".join(words), words[-1], path.rpartition("/")[2]}:
-            reader.alias(name, module, node)
+            ctx.alias(name, module, node)
 
 
-def _read_embedded(reader: LoweringContext, node: Node) -> None:
-    reader.field(reader.text(node).partition("[")[0].rpartition(".")[2], node, node)
+def _read_embedded(ctx: LoweringContext, node: Node) -> None:
+    ctx.field(ctx.text(node).partition("[")[0].rpartition(".")[2], node, node)
 
 
-def _read_type_switch(reader: LoweringContext, node: Node) -> None:
+def _read_type_switch(ctx: LoweringContext, node: Node) -> None:
     alias, value = part(node, "alias"), part(node, "value")
     if alias is None or value is None:
         return
-    reader.bind(reader.text(alias), partial(reader.value, value), value)
+    ctx.bind(ctx.text(alias), partial(ctx.value, value), value)
     for case in children(node):
         types = case.children_by_field_name("type") if case.type == "type_case" else []
         if len(types) == 1:
-            reader.bind(reader.text(alias), partial(reader.type, types[0]), types[0])
+            ctx.bind(ctx.text(alias), partial(ctx.type, types[0]), types[0])
 
 
-def _call(reader: LoweringContext, node: Node, role: int) -> int:
+def _call(ctx: LoweringContext, node: Node, role: int) -> int:
     callee, arguments = part(node, "function"), part(node, "arguments")
-    name = reader.text(callee) if callee and callee.type == "identifier" else ""
+    name = ctx.text(callee) if callee and callee.type == "identifier" else ""
     first = part(arguments, 0) if arguments and name in ("new", "make", "append") else None
-    return reader.table.held(reader.value(first)) if name == "append" else reader.type(first)
+    return ctx.arena.held(ctx.value(first)) if name == "append" else ctx.type(first)
 
 
-def _expressions(reader: LoweringContext, node: Node, role: int) -> int:
+def _expressions(ctx: LoweringContext, node: Node, role: int) -> int:
     items = children(node)
     if len(items) == 1:
         left = part(node.parent, "left") if node.parent and items[0].type in _COMMA_OK else None
         if left is None or left.named_child_count == 1:
-            return reader.value(items[0])
-    return reader.table.tuple([reader.value(item) for item in items])
+            return ctx.value(items[0])
+    return ctx.arena.tuple([ctx.value(item) for item in items])
 
 
-def _unary(reader: LoweringContext, node: Node, role: int) -> int:
-    operator, value = part(node, "operator"), reader.value(part(node, "operand"))
+def _unary(ctx: LoweringContext, node: Node, role: int) -> int:
+    operator, value = part(node, "operator"), ctx.value(part(node, "operand"))
     received = operator is not None and operator.type == "<-"
-    return reader.table.held(reader.table.member(value, ELEMENT) if received else value)
+    return ctx.arena.held(ctx.arena.member(value, ELEMENT) if received else value)
 
 
-def _index(reader: LoweringContext, node: Node, role: int) -> int:
-    table, owner = reader.table, reader.value(part(node, "operand"), role)
+def _index(ctx: LoweringContext, node: Node, role: int) -> int:
+    arena, owner = ctx.arena, ctx.value(part(node, "operand"), role)
     # A function that is indexed is given its type argument.
-    return owner if role != VALUE else table.held(table.member(owner, INDEXED))
+    return owner if role != VALUE else arena.held(arena.member(owner, INDEXED))
 
 
-def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in children(node):
         variadic = child.type == "variadic_parameter_declaration"
         names: list[Node | None] = [*child.children_by_field_name("name")]
@@ -100,33 +100,33 @@ def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
             yield Parameter(name, part(child, "type"), variadic=variadic, via=via)
 
 
-def _results(reader: LoweringContext, node: Node) -> int:
-    types = [reader.type(parameter.type) for parameter in _parameters(reader, node)]
-    return types[0] if len(types) == 1 else reader.table.tuple(types)
+def _results(ctx: LoweringContext, node: Node) -> int:
+    types = [ctx.type(parameter.type) for parameter in _parameters(ctx, node)]
+    return types[0] if len(types) == 1 else ctx.arena.tuple(types)
 
 
-def _function_type(reader: LoweringContext, node: Node) -> int:
+def _function_type(ctx: LoweringContext, node: Node) -> int:
     taken = part(node, "parameters")
-    types = [reader.type(one.type) for one in _parameters(reader, taken)] if taken else []
-    return reader.table.function(reader.type(part(node, "result")), types)
+    types = [ctx.type(one.type) for one in _parameters(ctx, taken)] if taken else []
+    return ctx.arena.function(ctx.type(part(node, "result")), types)
 
 
-def _patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
+def _patterns(ctx: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     names = children(node)
     for position, name in enumerate(names):
         yield name, (position,) if len(names) > 1 else ()
 
 
-def _qualified(reader: LoweringContext, node: Node) -> int:
+def _qualified(ctx: LoweringContext, node: Node) -> int:
     package, name = part(node, "package"), part(node, "name")
     if package is None or name is None:
         return UNKNOWN
-    module = reader.name(reader.text(package), package, TYPE)
-    return reader.table.instance(reader.table.member(module, reader.text(name), TYPE))
+    module = ctx.name(ctx.text(package), package, TYPE)
+    return ctx.arena.instance(ctx.arena.member(module, ctx.text(name), TYPE))
 
 
-def _named(reader: LoweringContext, node: Node) -> int:
-    return UNKNOWN if reader.text(node) == "any" else readers.named_type(reader, node)
+def _named(ctx: LoweringContext, node: Node) -> int:
+    return UNKNOWN if ctx.text(node) == "any" else readers.named_type(ctx, node)
 
 
 SYNTAX = Syntax(
@@ -143,8 +143,8 @@ SYNTAX = Syntax(
         "index_expression": _index,
         "parenthesized_expression": readers.inner(),
         "slice_expression": readers.one_of("operand"),
-        "type_instantiation_expression": lambda reader, node, role: reader.table.name_of(
-            reader.type(part(node, "type"))
+        "type_instantiation_expression": lambda ctx, node, role: ctx.arena.name_of(
+            ctx.type(part(node, "type"))
         ),
         **dict.fromkeys(
             ("composite_literal", "type_assertion_expression", "type_conversion_expression"),
@@ -161,7 +161,7 @@ SYNTAX = Syntax(
         "qualified_type": _qualified,
         "selector_expression": readers.value_as_type,
         "interface_type": readers.value_as_type,
-        "struct_type": lambda reader, node: reader.table.instance(reader.value(part(node, 0))),
+        "struct_type": lambda ctx, node: ctx.arena.instance(ctx.value(part(node, 0))),
         "generic_type": readers.generic_type("type", "type_arguments"),
         "map_type": readers.builtin_type("Map", "key", "value"),
         "channel_type": readers.builtin_type("Channel", "value"),
@@ -179,7 +179,7 @@ SYNTAX = Syntax(
     parameters=_parameters,
     patterns=_patterns,
     protocols={
-        "key": lambda table, value: table.member(value, "__key__"),
+        "key": lambda arena, value: arena.member(value, "__key__"),
         "element": readers.element,
         "variadic": readers.collected("Slice"),
     },

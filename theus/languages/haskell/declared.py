@@ -25,14 +25,14 @@ def type_name(name: str) -> str:
     return f"type {name}"
 
 
-def declared_names(reader: LoweringContext, node: Node) -> Iterator[tuple[str, str]]:
+def declared_names(ctx: LoweringContext, node: Node) -> Iterator[tuple[str, str]]:
     """Each name, with the type or class that it is a member of, or ""."""
     if node.type in ("foreign_import", "pattern_synonym"):
         inner = children(node)[-1:]
         node = part(inner[0], "synonym") or inner[0] if inner else node
         while node.type == "apply" and (applied := part(node, "function")):
             node = applied
-    for name in given_names(reader, node):
+    for name in given_names(ctx, node):
         if node.type not in _TYPES:
             yield name, ""
             continue
@@ -43,11 +43,11 @@ def declared_names(reader: LoweringContext, node: Node) -> Iterator[tuple[str, s
             if member.type in _HOLDERS:
                 pending += children(member)
             if member.parent != node or member.type == "newtype_constructor":
-                for own in given_names(reader, member):
+                for own in given_names(ctx, member):
                     yield type_name(own) if member.type in _TYPES else own, type_name(name)
 
 
-def given_names(reader: LoweringContext, node: Node) -> list[str]:
+def given_names(ctx: LoweringContext, node: Node) -> list[str]:
     if node.type not in _NAMED:
         return []
     found = node.children_by_field_name("name") or children(part(node, "names"))
@@ -57,5 +57,5 @@ def given_names(reader: LoweringContext, node: Node) -> list[str]:
         found = node.children_by_field_name("operator")
     elif not found and node.type not in ("bind", "signature"):
         heads = [c for c in children(node) if c.type in ("infix", "function_head_parens")]
-        return given_names(reader, heads[0]) if heads else []
-    return [reader.text(name).strip("()` ") for name in found]
+        return given_names(ctx, heads[0]) if heads else []
+    return [ctx.text(name).strip("()` ") for name in found]

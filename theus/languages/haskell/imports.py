@@ -45,78 +45,78 @@ class _Names:
 _FILES: WeakKeyDictionary[LoweringContext, _Names] = WeakKeyDictionary()
 
 
-def read_module(reader: LoweringContext, root: Node) -> None:
+def read_module(ctx: LoweringContext, root: Node) -> None:
     if root.parent:
         return
-    names = _FILES[reader] = _Names()
+    names = _FILES[ctx] = _Names()
     exports = None
     for section in children(root):
         if section.type == "header":
-            names.module, exports = _text(reader, section, "module"), part(section, "exports")
+            names.module, exports = _text(ctx, section, "module"), part(section, "exports")
         for node in children(section) if section.type in ("imports", "declarations") else [section]:
             if node.type == "import":
-                _read_import(reader, names, node)
+                _read_import(ctx, names, node)
             else:
-                names.own.update(declared_names(reader, node))
+                names.own.update(declared_names(ctx, node))
     if exports is None:
-        _export_module(reader, names, names.module, root)
+        _export_module(ctx, names, names.module, root)
     for entry in children(exports):
         if entry.type == "module_export":
-            _export_module(reader, names, _text(reader, entry, "module"), root)
+            _export_module(ctx, names, _text(ctx, entry, "module"), root)
             continue
-        for qualifier, name in _entry_names(reader, entry):
+        for qualifier, name in _entry_names(ctx, entry):
             if name == WILDCARD:
-                qualifier, owner = next(_entry_names(reader, entry))
-                reader.export(name, partial(top_level, reader, qualifier, owner, root))
+                qualifier, owner = next(_entry_names(ctx, entry))
+                ctx.export(name, partial(top_level, ctx, qualifier, owner, root))
             else:
-                reader.export(name, partial(top_level, reader, qualifier, name, root))
+                ctx.export(name, partial(top_level, ctx, qualifier, name, root))
 
 
-def meaning(reader: LoweringContext, written: str, at: Node, *, is_type: bool = False) -> int:
+def meaning(ctx: LoweringContext, written: str, at: Node, *, is_type: bool = False) -> int:
     """What a name, perhaps qualified, means at a place."""
     qualifier, name = _split(written)
     name = type_name(name) if is_type else name
-    if not qualifier and (found := _bound(reader, name, at)):
+    if not qualifier and (found := _bound(ctx, name, at)):
         return found
-    return top_level(reader, qualifier, name, None) or _own(reader, name, at)
+    return top_level(ctx, qualifier, name, None) or _own(ctx, name, at)
 
 
-def top_level(reader: LoweringContext, qualifier: str, name: str, root: Node | None) -> int:
+def top_level(ctx: LoweringContext, qualifier: str, name: str, root: Node | None) -> int:
     """Without `root`, a name that the module itself defines comes to nothing."""
-    names, table = _FILES.get(reader) or _Names(), reader.table
+    names, arena = _FILES.get(ctx) or _Names(), ctx.arena
     if qualifier in ("", names.module) and name in names.own:
-        return _own(reader, name, root) if root else 0
+        return _own(ctx, name, root) if root else 0
     if (qualifier, name) not in names.imported:
         choices = []
         for one in names.imports.get(qualifier, ()):
             if name not in one.hidden and (one.listed is None or name in one.listed):
-                choices.append(table.member(one.module, name, ANY_ROLE))
+                choices.append(arena.member(one.module, name, ANY_ROLE))
             else:
-                owners = [table.member(one.module, owner, ANY_ROLE) for owner in one.opened]
-                choices += [table.member(owner, name, ANY_ROLE) for owner in owners]
-        names.imported[qualifier, name] = table.either(*choices, OUTSIDE) if choices else OUTSIDE
+                owners = [arena.member(one.module, owner, ANY_ROLE) for owner in one.opened]
+                choices += [arena.member(owner, name, ANY_ROLE) for owner in owners]
+        names.imported[qualifier, name] = arena.either(*choices, OUTSIDE) if choices else OUTSIDE
     return names.imported[qualifier, name]
 
 
-def _bound(reader: LoweringContext, name: str, at: Node) -> int:
-    found = reader.name(name, at, ANY_ROLE)
-    return found if reader.table.is_bound(found) else 0
+def _bound(ctx: LoweringContext, name: str, at: Node) -> int:
+    found = ctx.name(name, at, ANY_ROLE)
+    return found if ctx.arena.is_bound(found) else 0
 
 
-def _own(reader: LoweringContext, name: str, at: Node) -> int:
-    if owner := _FILES[reader].own[name]:
-        return reader.table.member(_bound(reader, owner, at), name, ANY_ROLE) or OUTSIDE
-    return _bound(reader, name, at) or OUTSIDE
+def _own(ctx: LoweringContext, name: str, at: Node) -> int:
+    if owner := _FILES[ctx].own[name]:
+        return ctx.arena.member(_bound(ctx, owner, at), name, ANY_ROLE) or OUTSIDE
+    return _bound(ctx, name, at) or OUTSIDE
 
 
-def _read_import(reader: LoweringContext, names: _Names, node: Node) -> None:
-    written, package = _text(reader, node, "module"), _text(reader, node, "package").strip('"')
-    module = reader.table.module(f"{package}:{written}" if package else written)
-    reader.depend(module, node)
+def _read_import(ctx: LoweringContext, names: _Names, node: Node) -> None:
+    written, package = _text(ctx, node, "module"), _text(ctx, node, "package").strip('"')
+    module = ctx.arena.module(f"{package}:{written}" if package else written)
+    ctx.depend(module, node)
     words = {child.type for child in node.children}
     listed, opened = set(), []
     for entry in children(part(node, "names")):
-        found = [name for _, name in _entry_names(reader, entry)]
+        found = [name for _, name in _entry_names(ctx, entry)]
         listed.update(found)
         if WILDCARD in found:
             opened.append(found[0])
@@ -127,37 +127,37 @@ def _read_import(reader: LoweringContext, names: _Names, node: Node) -> None:
     else:
         taken = frozenset(listed) if part(node, "names") else None
         one = _Import(module, taken, frozenset(), tuple(opened))
-    names.imports[_text(reader, node, "alias") or written].append(one)
+    names.imports[_text(ctx, node, "alias") or written].append(one)
     if "qualified" not in words:
         names.imports[""].append(one)
 
 
-def _entry_names(reader: LoweringContext, entry: Node) -> Iterator[tuple[str, str]]:
+def _entry_names(ctx: LoweringContext, entry: Node) -> Iterator[tuple[str, str]]:
     """The qualifiers and names in one entry of a list. `..` is the wildcard."""
     head = part(entry, "variable") or part(entry, "type") or part(entry, "operator")
     if head is None:
         return
-    qualifier, name = _split(reader.text(head))
-    members, space = part(entry, "children"), _text(reader, entry, "namespace")
+    qualifier, name = _split(ctx.text(head))
+    members, space = part(entry, "children"), _text(ctx, entry, "namespace")
     is_type = space != "pattern" and (space or members or name[:1].isupper() or name[:1] == ":")
     yield qualifier, type_name(name) if is_type else name
     for member in children(members):
-        yield qualifier, WILDCARD if member.type == "all_names" else _split(reader.text(member))[1]
+        yield qualifier, WILDCARD if member.type == "all_names" else _split(ctx.text(member))[1]
 
 
-def _export_module(reader: LoweringContext, names: _Names, module: str, root: Node) -> None:
+def _export_module(ctx: LoweringContext, names: _Names, module: str, root: Node) -> None:
     for name in names.own if module == names.module else ():
-        reader.export(name, partial(_own, reader, name, root))
+        ctx.export(name, partial(_own, ctx, name, root))
     for one in names.imports.get(module, ()):
         # Only what is also in scope without its qualifier is passed on.
         if one not in names.imports[""]:
             continue
         if one.listed is None:
-            reader.export(WILDCARD, one.module)
+            ctx.export(WILDCARD, one.module)
         for name in sorted((one.listed or set()) - {WILDCARD}):
-            reader.export(name, reader.table.member(one.module, name, ANY_ROLE))
+            ctx.export(name, ctx.arena.member(one.module, name, ANY_ROLE))
         for owner in one.opened:
-            reader.export(WILDCARD, reader.table.member(one.module, owner, ANY_ROLE))
+            ctx.export(WILDCARD, ctx.arena.member(one.module, owner, ANY_ROLE))
 
 
 def _split(written: str) -> tuple[str, str]:
@@ -172,6 +172,6 @@ def _split(written: str) -> tuple[str, str]:
     return ".".join(qualifiers), name
 
 
-def _text(reader: LoweringContext, node: Node, which: str) -> str:
+def _text(ctx: LoweringContext, node: Node, which: str) -> str:
     found = part(node, which)
-    return reader.text(found) if found else ""
+    return ctx.text(found) if found else ""

@@ -31,9 +31,9 @@ _PACKAGES = {
 
 
 class HaskellModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         package, _, name = module.rpartition(":")
-        rivals = [path for path in workspace.cached(_files, name) if path != importer]
+        rivals = [path for path in vfs.cached(_files, name) if path != importer]
         if package not in ("", "this"):
             rivals = [path for path in rivals if package in path.split("/")]
         if rivals:
@@ -44,17 +44,17 @@ class HaskellModules(ModuleRules):
         return Module(package=f"hackage/{package}") if package not in ("", "this") else None
 
 
-def _files(workspace: Vfs, module: str) -> list[str]:
+def _files(vfs: Vfs, module: str) -> list[str]:
     found = []
     for suffix in _SUFFIXES:
         tail = "/" + module.replace(".", "/") + suffix
-        for path in workspace.named(tail.rpartition("/")[2]):
+        for path in vfs.named(tail.rpartition("/")[2]):
             if not f"/{path}".endswith(tail):
                 continue
             # A capitalised folder above it is most often the start of a longer name.
             folder = f"/{path}".removesuffix(tail).rpartition("/")[2]
             if not folder[:1].isupper() or re.search(
-                rf"^module\s+{re.escape(module)}(?![\w.'])", workspace.text(path) or "", re.M
+                rf"^module\s+{re.escape(module)}(?![\w.'])", vfs.text(path) or "", re.M
             ):
                 found.append(path)
     return found

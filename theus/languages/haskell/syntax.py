@@ -26,61 +26,61 @@ _MAX_PATTERN_DEPTH = 50
 _MAX_DOC_NEIGHBOURS = 10
 
 
-def _value(reader: LoweringContext, node: Node, role: int) -> int:
-    return meaning(reader, reader.text(node), node)
+def _value(ctx: LoweringContext, node: Node, role: int) -> int:
+    return meaning(ctx, ctx.text(node), node)
 
 
-def _type(reader: LoweringContext, node: Node) -> int:
-    found = meaning(reader, reader.text(node), node, is_type=True)
-    return reader.table.instance(found)
+def _type(ctx: LoweringContext, node: Node) -> int:
+    found = meaning(ctx, ctx.text(node), node, is_type=True)
+    return ctx.arena.instance(found)
 
 
-def _read_variable(reader: LoweringContext, node: Node) -> None:
-    name, binder = reader.text(node), node
+def _read_variable(ctx: LoweringContext, node: Node) -> None:
+    name, binder = ctx.text(node), node
     for _ in range(_MAX_PATTERN_DEPTH):
         if binder.type in _BINDERS or not (binder := binder.parent or binder).parent:
             break
     group = binder.parent if binder.type in _STATEMENTS else None
     if group is None or group.type == "declarations":
-        reader.alias(name, OUTSIDE, node)
+        ctx.alias(name, OUTSIDE, node)
         return
     # A group of bindings belongs to the scope of its `let` or `where`.
     at = (group.prev_sibling if group.type == "local_binds" else None) or binder
     while at.is_extra and at.prev_sibling:
         at = at.prev_sibling
     if at.type == "where" or group.type == "qualifiers" or _is_qualifier(group.parent):
-        reader.alias(name, OUTSIDE, at)
+        ctx.alias(name, OUTSIDE, at)
     else:
-        reader.bind(name, lambda: OUTSIDE, at)
+        ctx.bind(name, lambda: OUTSIDE, at)
 
 
 def _is_qualifier(node: Node | None) -> bool:
     return bool(node and node.parent and node.parent.type == "qualifiers")
 
 
-def _name_type(reader: LoweringContext, node: Node) -> tuple[str, str]:
-    name = "".join(given_names(reader, node)[:1])
+def _name_type(ctx: LoweringContext, node: Node) -> tuple[str, str]:
+    name = "".join(given_names(ctx, node)[:1])
     return name, type_name(name)
 
 
-def _name_instance(reader: LoweringContext, node: Node) -> tuple[str, str]:
+def _name_instance(ctx: LoweringContext, node: Node) -> tuple[str, str]:
     """Such as `Show Tree`: a qualifier or a type's arguments would only lengthen it."""
     words = []
     for head in (part(node, "name"), *children(part(node, "patterns"))):
         while head and head.type in ("parens", "apply", "qualified", "signature"):
             head = part(head, "id" if head.type == "qualified" else 0)
-        words += reader.text(head).replace(".", " ").split() if head else []
+        words += ctx.text(head).replace(".", " ").split() if head else []
     return " ".join(words), ""
 
 
-def _describe(reader: LoweringContext, node: Node) -> tuple[str, str]:
-    text = reader.text(node)
+def _describe(ctx: LoweringContext, node: Node) -> tuple[str, str]:
+    text = ctx.text(node)
     if body := next((child for child in node.children if child.type in _BODIES), None):
         text = text.encode()[: body.start_byte - node.start_byte].decode()
-    return _COMMENT.sub("", text).strip(), _haddock(reader, node) or _haddock_after(reader, node)
+    return _COMMENT.sub("", text).strip(), _haddock(ctx, node) or _haddock_after(ctx, node)
 
 
-def _haddock(reader: LoweringContext, node: Node) -> str:
+def _haddock(ctx: LoweringContext, node: Node) -> str:
     """Blank lines and pragmas may lie between a `-- |` comment and what it documents."""
     before = node
     for _ in range(_MAX_DOC_NEIGHBOURS):
@@ -94,11 +94,11 @@ def _haddock(reader: LoweringContext, node: Node) -> str:
             before = last[0]
         if before.type != "pragma":
             break
-    text = reader.text(before) if before.type == "haddock" else ""
+    text = ctx.text(before) if before.type == "haddock" else ""
     return _MARKERS.sub("", text) if "|" in text[:5] else ""
 
 
-def _haddock_after(reader: LoweringContext, node: Node) -> str:
+def _haddock_after(ctx: LoweringContext, node: Node) -> str:
     """A `-- ^` comment documents the field or the constructor before it."""
     if node.type not in ("field", "data_constructor"):
         return ""
@@ -106,13 +106,13 @@ def _haddock_after(reader: LoweringContext, node: Node) -> str:
         node = node.parent
     after = node.next_sibling
     after = after.next_sibling if after and after.type == "," else after
-    text = reader.text(after) if after and after.type == "haddock" else ""
+    text = ctx.text(after) if after and after.type == "haddock" else ""
     return _MARKERS.sub("", text) if "^" in text[:5] else ""
 
 
-def _module_doc(reader: LoweringContext, node: Node) -> str:
+def _module_doc(ctx: LoweringContext, node: Node) -> str:
     header = child_of(node, "header")
-    return _haddock(reader, header) if header else ""
+    return _haddock(ctx, header) if header else ""
 
 
 SYNTAX = Syntax(

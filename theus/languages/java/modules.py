@@ -13,19 +13,19 @@ class JavaModules(ModuleRules):
     # The build files that another language of the family adds, by name.
     other_manifests: Manifests = ()
 
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
-        if workspace.has_namespace(module):
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
+        if vfs.has_namespace(module):
             return Module(namespace=module)
-        return workspace.cached(_dependency, module, self.other_manifests)
+        return vfs.cached(_dependency, module, self.other_manifests)
 
 
-def _dependency(workspace: Vfs, package: str, others: Manifests) -> Module:
+def _dependency(vfs: Vfs, package: str, others: Manifests) -> Module:
     """Nothing ties a package to an artifact but their names: the one most alike is taken."""
     words = package.split(".")
     if words[0] in ("java", "jdk", "sun", "kotlin", "scala"):
         return OUTSIDE
     best, best_score = None, (0, 0)
-    for name in workspace.cached(_declared, others):
+    for name in vfs.cached(_declared, others):
         group, _, artifact = name.removeprefix("maven/").partition(":")
         groups, named = group.split("."), set(re.split(r"[-.]", artifact))
         shared = next((n for n in range(len(groups), 1, -1) if groups[:n] == words[:n]), 0)
@@ -36,5 +36,5 @@ def _dependency(workspace: Vfs, package: str, others: Manifests) -> Module:
     return Module(package=best)
 
 
-def _declared(workspace: Vfs, others: Manifests) -> list[str]:
-    return sorted(set(packages_in(workspace, (*READERS.items(), *others))))
+def _declared(vfs: Vfs, others: Manifests) -> list[str]:
+    return sorted(set(packages_in(vfs, (*READERS.items(), *others))))

@@ -19,74 +19,74 @@ _PRIMITIVES = ("integral_type", "floating_point_type", "boolean_type", "void_typ
 _NUMBERS = ("decimal_integer_literal", "hex_integer_literal", "decimal_floating_point_literal")
 
 
-def import_name(reader: LoweringContext, dotted: list[str], at: Node) -> int:
+def import_name(ctx: LoweringContext, dotted: list[str], at: Node) -> int:
     """Record an import of a package, a class or a member, and return what it names."""
-    table = reader.table
+    arena = ctx.arena
     # By convention a class starts with a capital, and the package is what comes before it.
     size = next((n for n, word in enumerate(dotted) if word[:1].isupper()), len(dotted))
-    target = table.follow(table.namespace(""), dotted, ANY_ROLE)
-    reader.depend(table.module(".".join(dotted[:size])), at, target)
+    target = arena.follow(arena.namespace(""), dotted, ANY_ROLE)
+    ctx.depend(arena.module(".".join(dotted[:size])), at, target)
     return target
 
 
-def _read_import(reader: LoweringContext, node: Node) -> None:
+def _read_import(ctx: LoweringContext, node: Node) -> None:
     parts = children(node)
     if not parts or node.has_error:
         return
-    dotted = "".join(reader.text(parts[0]).split()).split(".")
-    target = import_name(reader, dotted, node)
+    dotted = "".join(ctx.text(parts[0]).split()).split(".")
+    target = import_name(ctx, dotted, node)
     if parts[-1].type == "asterisk":
-        reader.wildcard(target, node)
+        ctx.wildcard(target, node)
     else:
         is_static = any(child.type == "static" for child in node.children)
-        reader.alias(dotted[-1], target, node, ANY_ROLE if is_static else TYPE | VALUE)
+        ctx.alias(dotted[-1], target, node, ANY_ROLE if is_static else TYPE | VALUE)
 
 
-def _read_method_reference(reader: LoweringContext, node: Node) -> None:
-    reader.refer("use", lambda: _method_reference(reader, node, VALUE), node)
+def _read_method_reference(ctx: LoweringContext, node: Node) -> None:
+    ctx.refer("use", lambda: _method_reference(ctx, node, VALUE), node)
 
 
-def _method_reference(reader: LoweringContext, node: Node, role: int) -> int:
+def _method_reference(ctx: LoweringContext, node: Node, role: int) -> int:
     owner, name = part(node, 0), node.children[-1]
-    value = reader.value(owner) or reader.table.class_of(reader.type(owner))
-    return value if name.type == "new" else reader.table.member(value, reader.text(name), CALLED)
+    value = ctx.value(owner) or ctx.arena.class_of(ctx.type(owner))
+    return value if name.type == "new" else ctx.arena.member(value, ctx.text(name), CALLED)
 
 
-def _field(reader: LoweringContext, node: Node, role: int) -> int:
+def _field(ctx: LoweringContext, node: Node, role: int) -> int:
     owner, name = part(node, "object"), part(node, "field")
     if name and name.type == "this":
-        return reader.type(owner)
-    return reader.table.member(reader.value(owner), reader.text(name), role) if name else UNKNOWN
+        return ctx.type(owner)
+    return ctx.arena.member(ctx.value(owner), ctx.text(name), role) if name else UNKNOWN
 
 
-def _element(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.table.held(reader.table.member(reader.value(part(node, "array")), ELEMENT))
+def _element(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.arena.held(ctx.arena.member(ctx.value(part(node, "array")), ELEMENT))
 
 
-def _new_array(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.table.builtin("Array", reader.type(part(node, "type")))
+def _new_array(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.arena.builtin("Array", ctx.type(part(node, "type")))
 
 
-def _class_literal(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.table.builtin("Class", reader.type(part(node, 0)))
+def _class_literal(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.arena.builtin("Class", ctx.type(part(node, 0)))
 
 
-def _named(reader: LoweringContext, node: Node) -> int:
+def _named(ctx: LoweringContext, node: Node) -> int:
     """`var` names no type, so the value decides."""
-    return UNKNOWN if reader.text(node) == "var" else readers.named_type(reader, node)
+    return UNKNOWN if ctx.text(node) == "var" else readers.named_type(ctx, node)
 
 
-def _array(reader: LoweringContext, node: Node) -> int:
+def _array(ctx: LoweringContext, node: Node) -> int:
     """The brackets follow the element's type, or else a variable's name."""
     typed = node.parent if node.type == "variable_declarator" and node.parent else node
-    value = reader.type(part(node, "element") or part(typed, "type"))
+    value = ctx.type(part(node, "element") or part(typed, "type"))
     dimensions = part(node, "dimensions")
-    for _ in range(min(reader.text(dimensions).count("["), 8) if dimensions else 1):
-        value = reader.table.builtin("Array", value)
+    for _ in range(min(ctx.text(dimensions).count("["), 8) if dimensions else 1):
+        value = ctx.arena.builtin("Array", value)
     return value
 
 
-def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in [node] if node.type == "identifier" else children(node):
         if child.type == "identifier":
             yield Parameter(child)
@@ -141,9 +141,7 @@ SYNTAX = Syntax(
     },
     expects={
         "cast_expression": readers.expects_type("type"),
-        "assignment_expression": lambda reader, node, child: readers.one_of("left")(
-            reader, node, VALUE
-        ),
+        "assignment_expression": lambda ctx, node, child: readers.one_of("left")(ctx, node, VALUE),
         **dict.fromkeys(
             ("parenthesized_expression", "ternary_expression"), readers.passes_expectation
         ),

@@ -33,9 +33,9 @@ _SOURCE_FOLDERS = ("src", "source", "lib", "")
 _BUILT_DEPTH = 3
 
 
-def entry(workspace: Vfs, package: str, inner: str) -> str | None:
+def entry(vfs: Vfs, package: str, inner: str) -> str | None:
     """The file for `<name>/<inner>`, or for the package itself if `inner` is empty."""
-    manifest = manifest_at(workspace, package)
+    manifest = manifest_at(vfs, package)
     exports = manifest.get("exports")
     if exports and not any(key.startswith(".") for key in mapping(exports)):
         exports = {".": exports}
@@ -48,7 +48,7 @@ def entry(workspace: Vfs, package: str, inner: str) -> str | None:
     else:
         written = [path for field in _ENTRY_FIELDS for path in strings(manifest.get(field))]
     fallbacks = [inner, f"src/{inner}"]
-    return best_file(workspace, package, written) or best_file(workspace, package, fallbacks)
+    return best_file(vfs, package, written) or best_file(vfs, package, fallbacks)
 
 
 def targets(value: object, star: str) -> list[str]:
@@ -66,29 +66,29 @@ def targets(value: object, star: str) -> list[str]:
     return found
 
 
-def best_file(workspace: Vfs, package: str, written: list[str]) -> str | None:
+def best_file(vfs: Vfs, package: str, written: list[str]) -> str | None:
     """The best file among a manifest's targets: source, else built code, else declarations."""
     paths = [path for target in written if (path := joined(package, target)) is not None]
     present = []
     # `dist/types/index.d.ts` would be taken for `src/types/index.ts`, so code goes first.
     for path in sorted(paths, key=_is_declaration):
-        found = file_or_index(workspace, path, Dialect.TYPED)
+        found = file_or_index(vfs, path, Dialect.TYPED)
         if found and dialect_of(found) is Dialect.TYPED:
             return found
-        if source := source_of(workspace, package, path):
+        if source := source_of(vfs, package, path):
             return source
         if found:
             present.append(found)
     return min(present, key=_is_declaration, default=None)
 
 
-def source_of(workspace: Vfs, package: str, built: str) -> str | None:
+def source_of(vfs: Vfs, package: str, built: str) -> str | None:
     """The file that a path in a package's output folder is built from."""
     if not is_within(built, package):
         return None
     stem = _FORMAT_MARKS.sub("", without_suffix(built))
-    for path in _unbuilt(workspace, package, stem, may_be_folder=stem == built):
-        found = file_or_index(workspace, path, Dialect.TYPED) if path != stem else None
+    for path in _unbuilt(vfs, package, stem, may_be_folder=stem == built):
+        found = file_or_index(vfs, path, Dialect.TYPED) if path != stem else None
         if found and not _is_declaration(found):
             return found
     return None
@@ -98,8 +98,8 @@ def _is_declaration(path: str) -> bool:
     return dialect_of(path) is Dialect.DECLARATION
 
 
-def _unbuilt(workspace: Vfs, package: str, stem: str, may_be_folder: bool) -> Iterator[str]:
-    for config in workspace.cached(configs_for, package):
+def _unbuilt(vfs: Vfs, package: str, stem: str, may_be_folder: bool) -> Iterator[str]:
+    for config in vfs.cached(configs_for, package):
         if config.out_dir and config.out_dir != package and is_within(stem, config.out_dir):
             root = child(package, "src") if config.root_dir is None else config.root_dir
             yield child(root, stem[len(config.out_dir) + 1 :])

@@ -42,7 +42,7 @@ def without_suffix(path: str) -> str:
     return path
 
 
-def file_at(workspace: Vfs, path: str, dialect: Dialect) -> str | None:
+def file_at(vfs: Vfs, path: str, dialect: Dialect) -> str | None:
     """The file with this path, give or take its suffix."""
     if not path:
         return None
@@ -53,14 +53,14 @@ def file_at(workspace: Vfs, path: str, dialect: Dialect) -> str | None:
         options = [path + suffix for suffix in dialect.value]
         # A name with no suffix is more often a script or a folder's namesake than the module.
         options.insert(0 if dot and "/" not in suffix else len(options), path)
-    return next(filter(workspace.is_file, options), None)
+    return next(filter(vfs.is_file, options), None)
 
 
-def index_of(workspace: Vfs, folder: str, dialect: Dialect) -> str | None:
-    if folder and not workspace.is_folder(folder):
+def index_of(vfs: Vfs, folder: str, dialect: Dialect) -> str | None:
+    if folder and not vfs.is_folder(folder):
         return None
-    return file_at(workspace, child(folder, "index"), dialect)
+    return file_at(vfs, child(folder, "index"), dialect)
 
 
-def file_or_index(workspace: Vfs, path: str, dialect: Dialect) -> str | None:
-    return file_at(workspace, path, dialect) or index_of(workspace, path, dialect)
+def file_or_index(vfs: Vfs, path: str, dialect: Dialect) -> str | None:
+    return file_at(vfs, path, dialect) or index_of(vfs, path, dialect)

@@ -40,7 +40,7 @@ _CONVENTIONS = {"@/": ("src", ""), "~/": ("src", "app", ""), "$lib/": ("src/lib"
 
 
 class JavaScriptModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         # Bundlers put loaders before a path and options after it.
         specifier = module.rpartition("!")[2].partition("?")[0]
         if specifier.startswith("npm:"):
@@ -52,89 +52,89 @@ class JavaScriptModules(ModuleRules):
             return None
         is_relative = specifier.partition("/")[0] in (".", "..")
         find = _relative if is_relative else _bare
-        return workspace.cached(find, parent(importer), specifier, dialect_of(importer))
+        return vfs.cached(find, parent(importer), specifier, dialect_of(importer))
 
 
-def _relative(workspace: Vfs, folder: str, specifier: str, dialect: Dialect) -> Module | None:
+def _relative(vfs: Vfs, folder: str, specifier: str, dialect: Dialect) -> Module | None:
     path = joined(folder, specifier)
     if path is None:
         return None
     names_folder = specifier.rpartition("/")[2] in ("", ".", "..")
-    return _module(workspace.cached(_in_folder if names_folder else _at, path, dialect))
+    return _module(vfs.cached(_in_folder if names_folder else _at, path, dialect))
 
 
-def _bare(workspace: Vfs, folder: str, specifier: str, dialect: Dialect) -> Module | None:
-    configs = workspace.cached(configs_for, folder)
+def _bare(vfs: Vfs, folder: str, specifier: str, dialect: Dialect) -> Module | None:
+    configs = vfs.cached(configs_for, folder)
     paths = [path for config in configs for path in config.aliased(specifier)]
     bases = [config.base_url for config in configs if config.base_url is not None]
     paths += [path for base in bases if (path := joined(base, specifier)) is not None]
     for path in paths:
-        if found := workspace.cached(_at, path, dialect):
+        if found := vfs.cached(_at, path, dialect):
             return Module(found)
     if specifier.startswith("#"):
-        return _private(workspace, folder, specifier)
-    if found := _by_convention(workspace, folder, specifier, dialect):
+        return _private(vfs, folder, specifier)
+    if found := _by_convention(vfs, folder, specifier, dialect):
         return Module(found)
     is_alias = any(
         best_match({key: None for key in config.paths if key != "*"}, specifier)
         for config in configs
     )
-    return _package(workspace, folder, specifier, is_alias)
+    return _package(vfs, folder, specifier, is_alias)
 
 
-def _package(workspace: Vfs, folder: str, specifier: str, is_alias: bool) -> Module | None:
+def _package(vfs: Vfs, folder: str, specifier: str, is_alias: bool) -> Module | None:
     if _SCHEME.match(specifier) or specifier in _RETIRED_BUILT_INS | _BUILT_INS:
         return OUTSIDE
     name, inner = split_specifier(specifier)
     package = package_id(name)
     if package is None:
         return None
-    local = workspace.cached(local_package, folder, name)
+    local = vfs.cached(local_package, folder, name)
     if local is not None:
-        return _module(workspace.cached(entry, local, inner))
-    declared = declared_version(workspace, folder, name)
+        return _module(vfs.cached(entry, local, inner))
+    declared = declared_version(vfs, folder, name)
     should_be_here = declared[1].startswith(LOCAL_PROTOCOLS) if declared else is_alias
     return None if should_be_here else Module(package=package)
 
 
-def _private(workspace: Vfs, folder: str, specifier: str) -> Module | None:
+def _private(vfs: Vfs, folder: str, specifier: str) -> Module | None:
     """A `#name`, from the `imports` of the nearest manifest that has it."""
-    for package in workspace.cached(packages_above, folder):
-        if match := best_match(mapping(manifest_at(workspace, package).get("imports")), specifier):
+    for package in vfs.cached(packages_above, folder):
+        if match := best_match(mapping(manifest_at(vfs, package).get("imports")), specifier):
             written = targets(*match)
             if own := [target for target in written if target.startswith(".")]:
-                return _module(best_file(workspace, package, own))
-            return _package(workspace, package, written[0], False) if written else None
+                return _module(best_file(vfs, package, own))
+            return _package(vfs, package, written[0], False) if written else None
     return None
 
 
-def _by_convention(workspace: Vfs, folder: str, specifier: str, dialect: Dialect) -> str | None:
+def _by_convention(vfs: Vfs, folder: str, specifier: str, dialect: Dialect) -> str | None:
     prefix, _, inner = specifier.partition("/")
     for source in _CONVENTIONS.get(prefix + "/", ()):
-        path = joined(child(_nearest_package(workspace, folder), source), inner)
-        if path is not None and (found := workspace.cached(_at, path, dialect)):
+        path = joined(child(_nearest_package(vfs, folder), source), inner)
+        if path is not None and (found := vfs.cached(_at, path, dialect)):
             return found
     return None
 
 
-def _at(workspace: Vfs, path: str, dialect: Dialect) -> str | None:
+def _at(vfs: Vfs, path: str, dialect: Dialect) -> str | None:
     return (
-        file_at(workspace, path, dialect)
-        or _in_folder(workspace, path, dialect)
-        or source_of(workspace, _nearest_package(workspace, parent(path)), path)
+        file_at(vfs, path, dialect)
+        or _in_folder(vfs, path, dialect)
+        or source_of(vfs, _nearest_package(vfs, parent(path)), path)
     )
 
 
-def _in_folder(workspace: Vfs, folder: str, dialect: Dialect) -> str | None:
-    is_package = workspace.is_file(child(folder, "package.json"))
-    if is_package and "main" in manifest_at(workspace, folder):
-        return workspace.cached(entry, folder, "") or index_of(workspace, folder, dialect)
-    found = index_of(workspace, folder, dialect)
-    return found or (workspace.cached(entry, folder, "") if is_package else None)
+def _in_folder(vfs: Vfs, folder: str, dialect: Dialect) -> str | None:
+    is_package = vfs.is_file(child(folder, "package.json"))
+    if is_package and "main" in manifest_at(vfs, folder):
+        return vfs.cached(entry, folder, "") or index_of(vfs, folder, dialect)
+    found = index_of(vfs, folder, dialect)
+    return found or (vfs.cached(entry, folder, "") if is_package else None)
 
 
-def _nearest_package(workspace: Vfs, folder: str) -> str:
-    return next(iter(workspace.cached(packages_above, folder)), "")
+def _nearest_package(vfs: Vfs, folder: str) -> str:
+    return next(iter(vfs.cached(packages_above, folder)), "")
 
 
 def _module(file: str | None) -> Module | None:

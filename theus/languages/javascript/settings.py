@@ -17,8 +17,8 @@ _COMMENT = re.compile(_STRING + r"|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
 
 
-def settings_at(workspace: Vfs, path: str) -> Settings:
-    return workspace.cached(_read, path)
+def settings_at(vfs: Vfs, path: str) -> Settings:
+    return vfs.cached(_read, path)
 
 
 def mapping(value: object) -> Settings:
@@ -45,8 +45,8 @@ def best_match(patterns: Settings, name: str) -> tuple[Any, str] | None:
     return patterns[pattern], name[start : len(name) - end]
 
 
-def _read(workspace: Vfs, path: str) -> Settings:
-    text = (workspace.text(path) or "{}").removeprefix("\ufeff")
+def _read(vfs: Vfs, path: str) -> Settings:
+    text = (vfs.text(path) or "{}").removeprefix("\ufeff")
     for noise in (_COMMENT, _TRAILING_COMMA):
         text = noise.sub(lambda found: found[1] or " ", text)
     try:

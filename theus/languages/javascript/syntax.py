@@ -31,69 +31,69 @@ _KEYS = ("identifier", "member_expression")
 _plain_member = readers.member("object", "property")
 
 
-def _member(reader: LoweringContext, node: Node, role: int) -> int:
+def _member(ctx: LoweringContext, node: Node, role: int) -> int:
     owner, name = part(node, "object"), part(node, "property")
     if owner and owner.end_byte - owner.start_byte <= len("module.exports"):
-        written = reader.text(owner)
+        written = ctx.text(owner)
         if name and written in ("exports", "module.exports"):
-            return reader.table.member(reader.table.add(Op.THIS_MODULE), reader.text(name), role)
-    if name and reader.text(name) == "prototype":
-        return reader.table.instance(reader.value(owner))
-    return _plain_member(reader, node, role)
+            return ctx.arena.member(ctx.arena.add(Op.THIS_MODULE), ctx.text(name), role)
+    if name and ctx.text(name) == "prototype":
+        return ctx.arena.instance(ctx.value(owner))
+    return _plain_member(ctx, node, role)
 
 
-def _subscript(reader: LoweringContext, node: Node, role: int) -> int:
-    table, owner, index = reader.table, reader.value(part(node, "object")), part(node, "index")
+def _subscript(ctx: LoweringContext, node: Node, role: int) -> int:
+    arena, owner, index = ctx.arena, ctx.value(part(node, "object")), part(node, "index")
     if index and index.type == "string":
-        return table.member(owner, unquoted(reader.text(index)), role)
-    if index and index.type == "number" and reader.text(index).isdecimal():
-        return table.item(owner, int(reader.text(index)[:3]))
-    indexed = table.held(table.member(owner, INDEXED))
+        return arena.member(owner, unquoted(ctx.text(index)), role)
+    if index and index.type == "number" and ctx.text(index).isdecimal():
+        return arena.item(owner, int(ctx.text(index)[:3]))
+    indexed = arena.held(arena.member(owner, INDEXED))
     if owner and index and index.type in _KEYS and 2 < index.end_byte - index.start_byte < 50:
         # A member whose key is a symbol is declared as it is used, in brackets.
-        return table.either(table.member(owner, f"[{reader.text(index)}]", role), indexed)
+        return arena.either(arena.member(owner, f"[{ctx.text(index)}]", role), indexed)
     return indexed
 
 
-def _object(reader: LoweringContext, node: Node, role: int) -> int:
+def _object(ctx: LoweringContext, node: Node, role: int) -> int:
     fields: dict[str, int] = {}
     spread: list[int] = []
     for child in children(node)[:_MAX_FIELDS]:
         if child.type == "shorthand_property_identifier":
-            fields[reader.text(child)] = reader.value(child, ANY_ROLE & ~TYPE)
+            fields[ctx.text(child)] = ctx.value(child, ANY_ROLE & ~TYPE)
         elif child.type == "spread_element":
-            spread.insert(0, reader.value(part(child, 0)))
+            spread.insert(0, ctx.value(part(child, 0)))
         elif key := part(child, "key") or part(child, "name"):
-            fields[unquoted(reader.text(key))] = reader.value(part(child, "value") or child)
-    return reader.table.record(fields, spread)
+            fields[unquoted(ctx.text(key))] = ctx.value(part(child, "value") or child)
+    return ctx.arena.record(fields, spread)
 
 
-def _array(reader: LoweringContext, node: Node, role: int) -> int:
-    table, first = reader.table, node.named_child(0) if node.named_child_count else None
+def _array(ctx: LoweringContext, node: Node, role: int) -> int:
+    arena, first = ctx.arena, node.named_child(0) if node.named_child_count else None
     if first and first.type == "spread_element":
-        return table.builtin("Array", table.member(reader.value(part(first, 0)), ELEMENT))
-    return table.builtin("Array", reader.value(first))
+        return arena.builtin("Array", arena.member(ctx.value(part(first, 0)), ELEMENT))
+    return arena.builtin("Array", ctx.value(first))
 
 
-def _binary(reader: LoweringContext, node: Node, role: int) -> int:
+def _binary(ctx: LoweringContext, node: Node, role: int) -> int:
     operator = part(node, "operator")
     sides = {"||": ("left", "right"), "??": ("left", "right"), "&&": ("right",)}
     chosen = sides.get(operator.type, ()) if operator else ()
-    return reader.table.first([reader.value(part(node, side)) for side in chosen])
+    return ctx.arena.first([ctx.value(part(node, side)) for side in chosen])
 
 
-def _cast(reader: LoweringContext, node: Node, role: int) -> int:
+def _cast(ctx: LoweringContext, node: Node, role: int) -> int:
     found = children(node)
     # `as const` names no type.
-    return reader.type(found[1]) if len(found) > 1 else reader.value(part(node, 0), role)
+    return ctx.type(found[1]) if len(found) > 1 else ctx.value(part(node, 0), role)
 
 
-def _assertion(reader: LoweringContext, node: Node, role: int) -> int:
+def _assertion(ctx: LoweringContext, node: Node, role: int) -> int:
     given = part(node, 0)
-    return reader.type(part(given, 0)) if given else UNKNOWN
+    return ctx.type(part(given, 0)) if given else UNKNOWN
 
 
-def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in [node] if node.type == "identifier" else parameter_nodes(node):
         pattern, default = part(child, "pattern") or child, part(child, "value")
         if pattern.type == "assignment_pattern":
@@ -105,57 +105,57 @@ def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
 
 
 def _patterns(
-    reader: LoweringContext, node: Node | None, steps: Steps = ()
+    ctx: LoweringContext, node: Node | None, steps: Steps = ()
 ) -> Iterator[tuple[Node, Steps]]:
     if node is None or len(steps) > 20:
         return
     if node.type == "identifier":
         yield node, steps
     elif node.type == "shorthand_property_identifier_pattern":
-        yield node, (*steps, reader.text(node))
+        yield node, (*steps, ctx.text(node))
     elif node.type in ("assignment_pattern", "object_assignment_pattern"):
-        yield from _patterns(reader, part(node, "left"), steps)
+        yield from _patterns(ctx, part(node, "left"), steps)
     elif node.type == "pair_pattern" and (key := part(node, "key")):
-        yield from _patterns(reader, part(node, "value"), (*steps, unquoted(reader.text(key))))
+        yield from _patterns(ctx, part(node, "value"), (*steps, unquoted(ctx.text(key))))
     elif node.type in ("object_pattern", "rest_pattern"):
         for child in children(node):
-            yield from _patterns(reader, child, steps)
+            yield from _patterns(ctx, child, steps)
     elif node.type == "array_pattern":
         position = 0
         for child in node.children:
             position += child.type == ","
             rest = child.type == "rest_pattern"
-            yield from _patterns(reader, child, steps if rest else (*steps, position))
+            yield from _patterns(ctx, child, steps if rest else (*steps, position))
     elif node.type in ("string", "computed_property_name"):
         yield node, steps
 
 
-def _expected_field(reader: LoweringContext, node: Node, child: Node) -> int:
+def _expected_field(ctx: LoweringContext, node: Node, child: Node) -> int:
     """`node` is an object with a method, or a pair with its value."""
     is_pair = node.type == "pair"
     key, owner = (part(node, "key"), node.parent) if is_pair else (part(child, "name"), node)
     if key is None or owner is None:
         return UNKNOWN
-    table, wanted = reader.table, reader.expected(owner)
-    names = (unquoted(reader.text(key)), INDEXED)
-    return table.first([table.member(wanted, name) for name in names])
+    arena, wanted = ctx.arena, ctx.expected(owner)
+    names = (unquoted(ctx.text(key)), INDEXED)
+    return arena.first([arena.member(wanted, name) for name in names])
 
 
-def _expected_element(reader: LoweringContext, node: Node, child: Node) -> int:
-    return reader.table.held(reader.table.member(reader.expected(node), ELEMENT))
+def _expected_element(ctx: LoweringContext, node: Node, child: Node) -> int:
+    return ctx.arena.held(ctx.arena.member(ctx.expected(node), ELEMENT))
 
 
-def _expected_by_target(reader: LoweringContext, node: Node, child: Node) -> int:
+def _expected_by_target(ctx: LoweringContext, node: Node, child: Node) -> int:
     target = part(node, "left")
     is_member = target is not None and target.type == "member_expression"
-    return reader.table.held(reader.value(target)) if is_member else UNKNOWN
+    return ctx.arena.held(ctx.value(target)) if is_member else UNKNOWN
 
 
-def _await(reader: LoweringContext, node: Node, role: int) -> int:
+def _await(ctx: LoweringContext, node: Node, role: int) -> int:
     # The grammar reads `await f<T>()` as a call of `await f`.
     if role == CALLED:
-        return reader.value(part(node, 0), role)
-    return awaited(reader, reader.value(part(node, 0)))
+        return ctx.value(part(node, 0), role)
+    return awaited(ctx, ctx.value(part(node, 0)))
 
 
 def _queries(*names: str) -> tuple[Path, ...]:

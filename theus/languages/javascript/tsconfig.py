@@ -33,31 +33,31 @@ class Config(NamedTuple):
         return [path for path in found if path is not None]
 
 
-def configs_for(workspace: Vfs, folder: str) -> list[Config]:
+def configs_for(vfs: Vfs, folder: str) -> list[Config]:
     """The nearest config, then those that it refers to and that may cover this folder."""
     for above in upward(folder):
-        if path := workspace.cached(_config_file, above):
+        if path := vfs.cached(_config_file, above):
             paths = [
                 path,
-                *(p for p in _references(workspace, path) if is_within(folder, parent(p))),
+                *(p for p in _references(vfs, path) if is_within(folder, parent(p))),
             ]
-            return [workspace.cached(_load, path) for path in paths]
+            return [vfs.cached(_load, path) for path in paths]
     return []
 
 
-def _config_file(workspace: Vfs, folder: str) -> str | None:
-    return next(filter(workspace.is_file, (child(folder, name) for name in _FILENAMES)), None)
+def _config_file(vfs: Vfs, folder: str) -> str | None:
+    return next(filter(vfs.is_file, (child(folder, name) for name in _FILENAMES)), None)
 
 
-def _references(workspace: Vfs, path: str) -> Iterator[str]:
-    references = settings_at(workspace, path).get("references")
+def _references(vfs: Vfs, path: str) -> Iterator[str]:
+    references = settings_at(vfs, path).get("references")
     for reference in references if isinstance(references, list) else ():
         for written in strings(mapping(reference).get("path")):
-            if found := _named_file(workspace, joined(parent(path), written)):
+            if found := _named_file(vfs, joined(parent(path), written)):
                 yield found
 
 
-def _load(workspace: Vfs, path: str) -> Config:
+def _load(vfs: Vfs, path: str) -> Config:
     folder = parent(path)
     # Each option with the folder of the file that set it.
     options: dict[str, tuple[str, object]] = {}
@@ -67,10 +67,10 @@ def _load(workspace: Vfs, path: str) -> Config:
         if current in seen:
             continue
         seen.add(current)
-        settings = settings_at(workspace, current)
+        settings = settings_at(vfs, current)
         for name, value in mapping(settings.get("compilerOptions")).items():
             options.setdefault(name, (parent(current), value))
-        bases = (_base(workspace, parent(current), b) for b in strings(settings.get("extends")))
+        bases = (_base(vfs, parent(current), b) for b in strings(settings.get("extends")))
         pending += filter(None, bases)
 
     def folder_option(name: str) -> str | None:
@@ -89,19 +89,19 @@ def _load(workspace: Vfs, path: str) -> Config:
     )
 
 
-def _base(workspace: Vfs, folder: str, written: str) -> str | None:
+def _base(vfs: Vfs, folder: str, written: str) -> str | None:
     if written.startswith("."):
-        return _named_file(workspace, joined(folder, written))
+        return _named_file(vfs, joined(folder, written))
     name, inner = split_specifier(written)
-    package = workspace.cached(local_package, folder, name)
-    return None if package is None else _named_file(workspace, joined(package, inner))
+    package = vfs.cached(local_package, folder, name)
+    return None if package is None else _named_file(vfs, joined(package, inner))
 
 
-def _named_file(workspace: Vfs, path: str | None) -> str | None:
+def _named_file(vfs: Vfs, path: str | None) -> str | None:
     if path is None:
         return None
     options = (path, path + ".json", child(path, "tsconfig.json"))
-    return next(filter(workspace.is_file, options), None)
+    return next(filter(vfs.is_file, options), None)
 
 
 def _path(own_folder: str, origin: str, written: str) -> str | None:

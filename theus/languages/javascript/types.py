@@ -20,37 +20,35 @@ _TRANSPARENT = frozenset(
 _generic = readers.generic_type("name", "type_arguments")
 
 
-def awaited(reader: LoweringContext, value: int) -> int:
-    return reader.table.first([reader.table.member(value, "__awaited__"), value])
+def awaited(ctx: LoweringContext, value: int) -> int:
+    return ctx.arena.first([ctx.arena.member(value, "__awaited__"), value])
 
 
-def _generic_type(reader: LoweringContext, node: Node) -> int:
+def _generic_type(ctx: LoweringContext, node: Node) -> int:
     name, arguments = part(node, "name"), children(part(node, "type_arguments"))
-    label = reader.text(name) if name and arguments else ""
+    label = ctx.text(name) if name and arguments else ""
     if label in _TRANSPARENT:
-        return reader.type(arguments[0])
+        return ctx.type(arguments[0])
     if label == "Awaited":
-        return awaited(reader, reader.type(arguments[0]))
+        return awaited(ctx, ctx.type(arguments[0]))
     if label in ("ReturnType", "InstanceType"):
-        return reader.table.call(reader.type(arguments[0]))
-    return _generic(reader, node)
+        return ctx.arena.call(ctx.type(arguments[0]))
+    return _generic(ctx, node)
 
 
-def _expression(reader: LoweringContext, node: Node) -> int:
+def _expression(ctx: LoweringContext, node: Node) -> int:
     """A base class, whose type arguments stand beside it."""
     following = node.next_named_sibling
     given = children(following) if following and following.type == "type_arguments" else []
-    return reader.table.instance(reader.value(node, VALUE), map(reader.type, given))
+    return ctx.arena.instance(ctx.value(node, VALUE), map(ctx.type, given))
 
 
-def _function(reader: LoweringContext, node: Node) -> int:
+def _function(ctx: LoweringContext, node: Node) -> int:
     taken = [part(parameter, "type") for parameter in parameter_nodes(part(node, "parameters"))]
     result = part(node, "return_type") or part(node, "type")
     first = part(part(node, "parameters") or node, 0)
     receiver = part(first, "type") if first and _is_receiver(first) else None
-    return reader.table.function(
-        reader.type(result), map(reader.type, taken), reader.type(receiver)
-    )
+    return ctx.arena.function(ctx.type(result), map(ctx.type, taken), ctx.type(receiver))
 
 
 def _is_receiver(parameter: Node) -> bool:
@@ -64,23 +62,23 @@ def parameter_nodes(parameters: Node | None) -> list[Node]:
     return found[1:] if found and _is_receiver(found[0]) else found
 
 
-def _lookup(reader: LoweringContext, node: Node) -> int:
-    owner, key = reader.type(part(node, 0)), part(node, 1)
-    name = unquoted(reader.text(key)) if key and key.type == "literal_type" else INDEXED
-    return reader.table.held(reader.table.member(owner, name, ANY_ROLE))
+def _lookup(ctx: LoweringContext, node: Node) -> int:
+    owner, key = ctx.type(part(node, 0)), part(node, 1)
+    name = unquoted(ctx.text(key)) if key and key.type == "literal_type" else INDEXED
+    return ctx.arena.held(ctx.arena.member(owner, name, ANY_ROLE))
 
 
-def _predefined(reader: LoweringContext, node: Node) -> int:
-    return OUTSIDE if reader.text(node) in ("string", "number", "boolean") else UNKNOWN
+def _predefined(ctx: LoweringContext, node: Node) -> int:
+    return OUTSIDE if ctx.text(node) in ("string", "number", "boolean") else UNKNOWN
 
 
-def _bound(reader: LoweringContext, node: Node) -> int:
+def _bound(ctx: LoweringContext, node: Node) -> int:
     """Of a type parameter without a constraint, its default is the best that is known."""
-    return reader.type(part(node, "constraint") or part(node, "value"))
+    return ctx.type(part(node, "constraint") or part(node, "value"))
 
 
-def _conditional(reader: LoweringContext, node: Node) -> int:
-    return reader.table.union([reader.type(part(node, f)) for f in ("consequence", "alternative")])
+def _conditional(ctx: LoweringContext, node: Node) -> int:
+    return ctx.arena.union([ctx.type(part(node, f)) for f in ("consequence", "alternative")])
 
 
 TYPES: dict[str, TypeReader] = {
@@ -100,8 +98,8 @@ TYPES: dict[str, TypeReader] = {
     **dict.fromkeys(("type_predicate_annotation", "default_type"), readers.inner_type()),
     "type_parameter": _bound,
     "object_type": readers.value_as_type,
-    "this_type": lambda reader, node: reader.table.type_variable(SELF),
-    "type_query": lambda reader, node: reader.table.held(reader.value(part(node, 0))),
+    "this_type": lambda ctx, node: ctx.arena.type_variable(SELF),
+    "type_query": lambda ctx, node: ctx.arena.held(ctx.value(part(node, 0))),
     **dict.fromkeys(("identifier", "member_expression", "call_expression"), _expression),
     **dict.fromkeys(
         ("type_annotation", "parenthesized_type", "readonly_type", "constraint", "optional_type"),

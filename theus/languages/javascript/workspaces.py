@@ -19,42 +19,42 @@ _PNPM_ITEM = re.compile(r"""#.*+|"([^"\n]*+)"|'([^'\n]*+)'|(?!-\s)([^\s,\[\]]++)
 _BRACES = re.compile(r"\{([^{}]*+)\}")
 
 
-def manifest_at(workspace: Vfs, folder: str) -> Settings:
-    return settings_at(workspace, child(folder, "package.json"))
+def manifest_at(vfs: Vfs, folder: str) -> Settings:
+    return settings_at(vfs, child(folder, "package.json"))
 
 
-def packages_above(workspace: Vfs, folder: str) -> list[str]:
+def packages_above(vfs: Vfs, folder: str) -> list[str]:
     """The folders with a `package.json`, from this one upward."""
-    return [above for above in upward(folder) if workspace.is_file(child(above, "package.json"))]
+    return [above for above in upward(folder) if vfs.is_file(child(above, "package.json"))]
 
 
-def declared_version(workspace: Vfs, folder: str, name: str) -> tuple[str, str] | None:
+def declared_version(vfs: Vfs, folder: str, name: str) -> tuple[str, str] | None:
     """The nearest package that depends on `name`, and the version that it asks for."""
-    for package in workspace.cached(packages_above, folder):
-        manifest = manifest_at(workspace, package)
+    for package in vfs.cached(packages_above, folder):
+        manifest = manifest_at(vfs, package)
         for field in DEPENDENCY_FIELDS:
             for version in strings(mapping(manifest.get(field)).get(name)):
                 return package, version
     return None
 
 
-def local_package(workspace: Vfs, folder: str, name: str) -> str | None:
+def local_package(vfs: Vfs, folder: str, name: str) -> str | None:
     """The folder of the package that `name` means from `folder`, if it is in the repository."""
-    owner, version = declared_version(workspace, folder, name) or ("", "")
+    owner, version = declared_version(vfs, folder, name) or ("", "")
     if version.startswith("npm:"):
         return None
     if version.startswith(LOCAL_PROTOCOLS):
         target = version.partition(":")[2]
         linked = joined(owner, target) if target else None
-        if linked is not None and workspace.is_file(child(linked, "package.json")):
+        if linked is not None and vfs.is_file(child(linked, "package.json")):
             return linked
         # `workspace:other@*` installs a member under another name.
         name = target.rpartition("@")[0] or name
-    for package in workspace.cached(packages_above, folder):
-        if manifest_at(workspace, package).get("name") == name:
+    for package in vfs.cached(packages_above, folder):
+        if manifest_at(vfs, package).get("name") == name:
             return package
-    for root, globs in workspace.cached(_workspaces_above, folder):
-        members = workspace.cached(_members, root, globs)
+    for root, globs in vfs.cached(_workspaces_above, folder):
+        members = vfs.cached(_members, root, globs)
         if name in members:
             return members[name]
     return None
@@ -67,18 +67,18 @@ def split_specifier(specifier: str) -> tuple[str, str]:
     return "/".join(parts[:length]), "/".join(parts[length:])
 
 
-def _workspaces_above(workspace: Vfs, folder: str) -> list[tuple[str, tuple[str, ...]]]:
-    roots = {*workspace.cached(packages_above, folder)}
-    roots.update(map(parent, workspace.named("pnpm-workspace.yaml")))
-    listed = ((root, workspace.cached(_globs, root)) for root in upward(folder) if root in roots)
+def _workspaces_above(vfs: Vfs, folder: str) -> list[tuple[str, tuple[str, ...]]]:
+    roots = {*vfs.cached(packages_above, folder)}
+    roots.update(map(parent, vfs.named("pnpm-workspace.yaml")))
+    listed = ((root, vfs.cached(_globs, root)) for root in upward(folder) if root in roots)
     return [(root, globs) for root, globs in listed if globs]
 
 
-def _globs(workspace: Vfs, root: str) -> tuple[str, ...]:
-    listed = manifest_at(workspace, root).get("workspaces")
+def _globs(vfs: Vfs, root: str) -> tuple[str, ...]:
+    listed = manifest_at(vfs, root).get("workspaces")
     globs = strings(mapping(listed).get("packages", listed))
-    globs += strings(settings_at(workspace, child(root, "lerna.json")).get("packages"))
-    text = workspace.text(child(root, "pnpm-workspace.yaml")) or ""
+    globs += strings(settings_at(vfs, child(root, "lerna.json")).get("packages"))
+    text = vfs.text(child(root, "pnpm-workspace.yaml")) or ""
     if block := _PNPM_LIST.search(text.removeprefix("\ufeff")):
         globs += filter(None, map("".join, _PNPM_ITEM.findall(block[1])))
     return tuple(expanded for glob in globs for expanded in _expanded(glob))
@@ -91,14 +91,14 @@ def _expanded(glob: str) -> list[str]:
     return [glob[: braces.start()] + item + glob[braces.end() :] for item in braces[1].split(",")]
 
 
-def _members(workspace: Vfs, root: str, globs: tuple[str, ...]) -> dict[str, str]:
+def _members(vfs: Vfs, root: str, globs: tuple[str, ...]) -> dict[str, str]:
     members: dict[str, str] = {}
-    folders = [parent(path) for path in workspace.named("package.json") if is_within(path, root)]
+    folders = [parent(path) for path in vfs.named("package.json") if is_within(path, root)]
     for folder in sorted(folders, key=lambda folder: folder.count("/")):
         parts = [part for part in folder[len(root) :].split("/") if part]
         fitting = [glob for glob in globs if _fits(parts, glob.removeprefix("!"))]
         if fitting and not any(glob.startswith("!") for glob in fitting):
-            for name in strings(manifest_at(workspace, folder).get("name")):
+            for name in strings(manifest_at(vfs, folder).get("name")):
                 members.setdefault(name, folder)
     return members
 

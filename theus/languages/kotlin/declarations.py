@@ -24,33 +24,33 @@ def after(node: Node | None, token: str) -> Node | None:
     return None
 
 
-def _user_type(reader: LoweringContext, node: Node) -> int:
-    table, named, given = reader.table, UNKNOWN, []
+def _user_type(ctx: LoweringContext, node: Node) -> int:
+    arena, named, given = ctx.arena, UNKNOWN, []
     for position, found in enumerate(children(node)):
         if found.type == "type_arguments":
-            given = [reader.type(argument) for argument in children(found)]
+            given = [ctx.type(argument) for argument in children(found)]
         elif position:
-            named, given = table.member(named, reader.text(found), TYPE), []
+            named, given = arena.member(named, ctx.text(found), TYPE), []
         else:
-            named = reader.name(reader.text(found), found, TYPE)
-    return table.instance(named, given)
+            named = ctx.name(ctx.text(found), found, TYPE)
+    return arena.instance(named, given)
 
 
-def _function_type(reader: LoweringContext, node: Node) -> int:
-    taken = [reader.type(one) for one in children(child_of(node, "function_type_parameters"))]
-    receiver = reader.type(part(node, "receiver"))
-    return reader.table.function(reader.type(part(node, -1)), taken, receiver)
+def _function_type(ctx: LoweringContext, node: Node) -> int:
+    taken = [ctx.type(one) for one in children(child_of(node, "function_type_parameters"))]
+    receiver = ctx.type(part(node, "receiver"))
+    return ctx.arena.function(ctx.type(part(node, -1)), taken, receiver)
 
 
-def _written_type(reader: LoweringContext, node: Node) -> int:
-    return reader.type(after(node, ":"))
+def _written_type(ctx: LoweringContext, node: Node) -> int:
+    return ctx.type(after(node, ":"))
 
 
-def _package(reader: LoweringContext, node: Node) -> int:
-    return reader.table.namespace(reader.namespace(node) or "")
+def _package(ctx: LoweringContext, node: Node) -> int:
+    return ctx.arena.namespace(ctx.namespace(node) or "")
 
 
-def parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     if node.type == "parameter_with_optional_type":
         yield Parameter(child_of(node, "simple_identifier"), after(node, ":"))
         return
@@ -64,7 +64,7 @@ def parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
                 if before and before.type == "parameter_modifiers"
                 else child_of(found, "modifiers")
             )
-            variadic = marks is not None and "vararg" in reader.text(marks)
+            variadic = marks is not None and "vararg" in ctx.text(marks)
             yield Parameter(
                 child_of(found, "simple_identifier"),
                 after(found, ":"),
@@ -74,7 +74,7 @@ def parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
             )
 
 
-def patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
+def patterns(ctx: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     is_single = node.type == "variable_declaration"
     for position, variable in enumerate([node] if is_single else children(node)):
         if name := child_of(variable, "simple_identifier"):

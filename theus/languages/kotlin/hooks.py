@@ -25,115 +25,115 @@ _JVM_NAME = re.compile(r'JvmName\("(\w+)"\)')
 _MAX_OPERATORS = 30
 
 
-def _import(reader: LoweringContext, node: Node) -> None:
-    dotted = [reader.text(word).strip("`") for word in children(child_of(node, "identifier"))]
+def _import(ctx: LoweringContext, node: Node) -> None:
+    dotted = [ctx.text(word).strip("`") for word in children(child_of(node, "identifier"))]
     if not dotted:
         return
     if child_of(node, "wildcard_import"):
-        reader.wildcard(import_name(reader, dotted, node), node)
+        ctx.wildcard(import_name(ctx, dotted, node), node)
         return
-    table, renamed = reader.table, child_of(child_of(node, "import_alias"), "type_identifier")
-    name = reader.text(renamed) if renamed else dotted[-1]
-    holder = table.follow(table.namespace(""), dotted[:-1], ANY_ROLE)
-    extension = table.member(holder, EXTENSION_MARK + dotted[-1], ANY_ROLE)
-    reader.alias(name, import_name(reader, dotted, node), node)
-    reader.alias(EXTENSION_MARK + name, extension, node)
-    reader.depend(extension, node)
+    arena, renamed = ctx.arena, child_of(child_of(node, "import_alias"), "type_identifier")
+    name = ctx.text(renamed) if renamed else dotted[-1]
+    holder = arena.follow(arena.namespace(""), dotted[:-1], ANY_ROLE)
+    extension = arena.member(holder, EXTENSION_MARK + dotted[-1], ANY_ROLE)
+    ctx.alias(name, import_name(ctx, dotted, node), node)
+    ctx.alias(EXTENSION_MARK + name, extension, node)
+    ctx.depend(extension, node)
 
 
-def _facade(reader: LoweringContext, node: Node) -> None:
+def _facade(ctx: LoweringContext, node: Node) -> None:
     """Java reaches a file's top level through a class that is named after the file."""
-    stem = reader.path.rpartition("/")[2].partition(".")[0]
+    stem = ctx.path.rpartition("/")[2].partition(".")[0]
     name, before = f"{stem[:1].upper()}{stem[1:]}Kt", node.prev_named_sibling
     while before:
-        if before.type == "file_annotation" and (given := _JVM_NAME.search(reader.text(before))):
+        if before.type == "file_annotation" and (given := _JVM_NAME.search(ctx.text(before))):
             name = given[1]
         before = before.prev_named_sibling
-    reader.field(name, node, node)
+    ctx.field(name, node, node)
 
 
-def _object(reader: LoweringContext, node: Node) -> None:
+def _object(ctx: LoweringContext, node: Node) -> None:
     if name := child_of(node, "type_identifier"):
-        reader.field("INSTANCE", name, name)
+        ctx.field("INSTANCE", name, name)
 
 
-def _companion(reader: LoweringContext, name: Node) -> None:
+def _companion(ctx: LoweringContext, name: Node) -> None:
     """A companion is looked up as `Companion`, whatever else it is called."""
     body = name.parent and name.parent.parent
-    if body and reader.text(name) != "Companion":
-        reader.alias(reader.text(name), partial(reader.value, name.parent), body)
+    if body and ctx.text(name) != "Companion":
+        ctx.alias(ctx.text(name), partial(ctx.value, name.parent), body)
 
 
-def _receiver(reader: LoweringContext, node: Node) -> None:
-    reader.bind(SELF, partial(reader.type, node), node)
+def _receiver(ctx: LoweringContext, node: Node) -> None:
+    ctx.bind(SELF, partial(ctx.type, node), node)
 
 
-def _accessor(reader: LoweringContext, node: Node) -> None:
+def _accessor(ctx: LoweringContext, node: Node) -> None:
     owner = node.parent if node.parent and node.parent.type == "property_declaration" else node
     for _ in range(2):
         if owner.type in ("getter", "setter"):
             owner = owner.prev_named_sibling or owner
     if child_of(node, "function_body") and (keyword := node.child(0)):
-        reader.bind("field", partial(reader.type, child_of(owner, "variable_declaration")), keyword)
+        ctx.bind("field", partial(ctx.type, child_of(owner, "variable_declaration")), keyword)
         if receiver := part(owner, "receiver"):
-            reader.bind(SELF, partial(reader.type, receiver), keyword)
+            ctx.bind(SELF, partial(ctx.type, receiver), keyword)
 
 
-def _lambda(reader: LoweringContext, node: Node) -> None:
-    table, brace, call = reader.table, node.child(0), node.parent
+def _lambda(ctx: LoweringContext, node: Node) -> None:
+    arena, brace, call = ctx.arena, node.child(0), node.parent
     if brace is None or call is None:
         return
     is_trailing = call.type == "annotated_lambda"
     call = call.parent.parent if is_trailing and call.parent else None
-    name, subject = values.called(reader, call) if call else ("", None)
+    name, subject = values.called(ctx, call) if call else ("", None)
 
     def given(position: int) -> int:
         if subject and name in (_SUBJECT_IS_THIS if position == RECEIVER else _SUBJECT_IS_IT):
-            return reader.value(subject)
-        return table.parameter(reader.expected(node), position)
+            return ctx.value(subject)
+        return arena.parameter(ctx.expected(node), position)
 
     def this() -> int:
         is_told = subject and name in _SUBJECT_IS_THIS
         return (
             given(RECEIVER)
             if is_told
-            else table.first([given(RECEIVER), reader.this(node.parent or node)])
+            else arena.first([given(RECEIVER), ctx.this(node.parent or node)])
         )
 
     written = child_of(node, "lambda_parameters")
     if written is None and name not in _SUBJECT_IS_THIS:
-        reader.bind("it", partial(given, 0), brace)
+        ctx.bind("it", partial(given, 0), brace)
     elif written and subject and name in _SUBJECT_IS_IT:
         only = child_of(child_of(written, "variable_declaration"), "simple_identifier")
         if only and only.next_sibling is None:
-            reader.bind(reader.text(only), partial(given, 0), written.next_sibling or written)
+            ctx.bind(ctx.text(only), partial(given, 0), written.next_sibling or written)
     if name not in _SUBJECT_IS_IT:
-        reader.bind(SELF, this, brace)
+        ctx.bind(SELF, this, brace)
 
 
-def _navigation(reader: LoweringContext, node: Node) -> None:
+def _navigation(ctx: LoweringContext, node: Node) -> None:
     (left, name), parent = values.selected(node), node.parent
     if name is None or (parent and parent.type == "call_expression") or node.named_child_count > 2:
         return
-    reader.refer("use", partial(values.navigation, reader, node, VALUE), node)
+    ctx.refer("use", partial(values.navigation, ctx, node, VALUE), node)
     verb = "get" if node.type == "navigation_expression" else "set"
 
     def accessor() -> int:
         """As one choice of several, a missing accessor is neither guessed at nor counted."""
-        own = reader.table.held(values.navigation(reader, node, VALUE))
-        return reader.table.either(own, values.getter(reader, reader.value(left), name, verb))
+        own = ctx.arena.held(values.navigation(ctx, node, VALUE))
+        return ctx.arena.either(own, values.getter(ctx, ctx.value(left), name, verb))
 
-    reader.refer("call", accessor, node)
+    ctx.refer("call", accessor, node)
 
 
-def _callable(reader: LoweringContext, node: Node) -> None:
+def _callable(ctx: LoweringContext, node: Node) -> None:
     if child_of(node, "simple_identifier"):
-        reader.refer("use", partial(values.callable_reference, reader, node, VALUE), node)
+        ctx.refer("use", partial(values.callable_reference, ctx, node, VALUE), node)
     elif owner := child_of(node, "type_identifier"):
-        reader.refer("type", partial(reader.type, owner), node)
+        ctx.refer("type", partial(ctx.type, owner), node)
 
 
-def _type_test(reader: LoweringContext, node: Node) -> None:
+def _type_test(ctx: LoweringContext, node: Node) -> None:
     to, words = part(node, -1), {token.type for token in node.children}
     if to is None or not words & {"is", "!is"}:
         return
@@ -147,7 +147,7 @@ def _type_test(reader: LoweringContext, node: Node) -> None:
     else:
         name, known = part(node, 0), _branches(node, holds)
     if name and name.type == "simple_identifier":
-        readers.narrow_to_class(reader, name, to, known)
+        readers.narrow_to_class(ctx, name, to, known)
 
 
 def _branches(test: Node, holds: bool) -> Iterator[Branch]:

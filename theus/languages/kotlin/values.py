@@ -21,10 +21,10 @@ _CONVERSIONS = frozenset({"toInt", "toLong", "toFloat", "toDouble", "toByte", "t
 _MAX_CHOICES = 6
 
 
-def member(reader: LoweringContext, owner: int, name: Node, role: int) -> int:
+def member(ctx: LoweringContext, owner: int, name: Node, role: int) -> int:
     """A true member, or else an extension that is in scope."""
-    text = reader.text(name).strip("`")
-    return reader.table.extended(owner, text, role, reader.name(EXTENSION_MARK + text, name, role))
+    text = ctx.text(name).strip("`")
+    return ctx.arena.extended(owner, text, role, ctx.name(EXTENSION_MARK + text, name, role))
 
 
 def selected(node: Node) -> tuple[Node | None, Node | None]:
@@ -34,62 +34,62 @@ def selected(node: Node) -> tuple[Node | None, Node | None]:
     return (part(node, 0), part(suffix, 0)) if suffix and is_selection else (None, None)
 
 
-def getter(reader: LoweringContext, owner: int, name: Node, verb: str = "get") -> int:
+def getter(ctx: LoweringContext, owner: int, name: Node, verb: str = "get") -> int:
     """The Java method that a property stands for."""
-    text = reader.text(name)
+    text = ctx.text(name)
     accessor = text if text[:2] == "is" and verb == "get" else verb + text[:1].upper() + text[1:]
-    return reader.table.member(owner, accessor, CALLED) if owner else UNKNOWN
+    return ctx.arena.member(owner, accessor, CALLED) if owner else UNKNOWN
 
 
-def navigation(reader: LoweringContext, node: Node, role: int) -> int:
+def navigation(ctx: LoweringContext, node: Node, role: int) -> int:
     left, name = selected(node)
     if name is None:
         return UNKNOWN
     is_reference = name.prev_sibling is not None and name.prev_sibling.type == "::"
-    return member(reader, reader.value(left), name, CALLED if is_reference else role)
+    return member(ctx, ctx.value(left), name, CALLED if is_reference else role)
 
 
-def _navigation(reader: LoweringContext, node: Node, role: int) -> int:
-    found, (left, name) = navigation(reader, node, role), selected(node)
-    if name and role == CALLED and reader.text(name)[:1].isupper():
-        return reader.table.either(found, navigation(reader, node, TYPE))
+def _navigation(ctx: LoweringContext, node: Node, role: int) -> int:
+    found, (left, name) = navigation(ctx, node, role), selected(node)
+    if name and role == CALLED and ctx.text(name)[:1].isupper():
+        return ctx.arena.either(found, navigation(ctx, node, TYPE))
     if role != VALUE or name is None:
         return found
-    return reader.table.either(found, reader.table.call(getter(reader, reader.value(left), name)))
+    return ctx.arena.either(found, ctx.arena.call(getter(ctx, ctx.value(left), name)))
 
 
-def callable_reference(reader: LoweringContext, node: Node, role: int) -> int:
+def callable_reference(ctx: LoweringContext, node: Node, role: int) -> int:
     owner, name = child_of(node, "type_identifier"), child_of(node, "simple_identifier")
-    value = reader.name(reader.text(owner), owner) if owner else UNKNOWN
+    value = ctx.name(ctx.text(owner), owner) if owner else UNKNOWN
     if name is None:
-        return reader.table.held(value)
+        return ctx.arena.held(value)
     if owner is None:
-        return reader.name(reader.text(name), name, CALLED | VALUE)
-    return member(reader, value, name, CALLED | VALUE)
+        return ctx.name(ctx.text(name), name, CALLED | VALUE)
+    return member(ctx, value, name, CALLED | VALUE)
 
 
-def _name(reader: LoweringContext, node: Node, role: int) -> int:
+def _name(ctx: LoweringContext, node: Node, role: int) -> int:
     parent = node.parent if role == CALLED else None
     if parent and parent.type == "infix_expression":
-        return member(reader, reader.value(part(parent, 0)), node, role)
-    text = reader.text(node).strip("`")
-    found = reader.name(text, node, role)
+        return member(ctx, ctx.value(part(parent, 0)), node, role)
+    text = ctx.text(node).strip("`")
+    found = ctx.name(text, node, role)
     if role == CALLED and text[:1].isupper():
         # Failing a function, an interface or a class of Java's is built.
-        return reader.table.either(found, reader.name(text, node, TYPE))
+        return ctx.arena.either(found, ctx.name(text, node, TYPE))
     return found
 
 
-def called(reader: LoweringContext, call: Node) -> tuple[str, Node | None]:
+def called(ctx: LoweringContext, call: Node) -> tuple[str, Node | None]:
     """The name that a call calls, and its subject: the receiver, or the argument of `with`."""
     callee = part(call, 0)
     if callee and callee.type == "call_expression":
         callee = part(call := callee, 0)
     if callee is None or callee.type != "simple_identifier":
         left, name = selected(callee) if callee else (None, None)
-        return reader.text(name) if name else "", left
+        return ctx.text(name) if name else "", left
     arguments = child_of(part(call, -1), "value_arguments")
-    text = reader.text(callee)
+    text = ctx.text(callee)
     return text, part(arguments, 0) if arguments and text == "with" else None
 
 
@@ -97,76 +97,72 @@ def _trailing(call: Node | None) -> Node | None:
     return child_of(child_of(call and part(call, -1), "annotated_lambda"), "lambda_literal")
 
 
-def _call(reader: LoweringContext, node: Node, role: int) -> int:
+def _call(ctx: LoweringContext, node: Node, role: int) -> int:
     """Nothing, unless it is a conversion, a scope function, or a call that is not captured."""
     block, callee = _trailing(node), part(node, 0)
-    name, subject = called(reader, node)
+    name, subject = called(ctx, node)
     if name in _CONVERSIONS and subject:
-        return reader.table.builtin(name.removeprefix("to"))
+        return ctx.arena.builtin(name.removeprefix("to"))
     if block is None:
         return UNKNOWN
     if name in _GIVE_RECEIVER:
-        return reader.table.held(reader.value(subject) if subject else reader.this(node))
+        return ctx.arena.held(ctx.value(subject) if subject else ctx.this(node))
     if name in _GIVE_RESULT:
-        return _last(reader, block, VALUE)
-    return reader.value(callee) if callee and callee.type == node.type else UNKNOWN
+        return _last(ctx, block, VALUE)
+    return ctx.value(callee) if callee and callee.type == node.type else UNKNOWN
 
 
-def _last(reader: LoweringContext, node: Node, role: int) -> int:
+def _last(ctx: LoweringContext, node: Node, role: int) -> int:
     """The value of a block is that of its last statement."""
-    return reader.table.held(reader.value(part(child_of(node, "statements") or node, -1)))
+    return ctx.arena.held(ctx.value(part(child_of(node, "statements") or node, -1)))
 
 
-def _delegate(reader: LoweringContext, node: Node, role: int) -> int:
+def _delegate(ctx: LoweringContext, node: Node, role: int) -> int:
     call = part(node, 0)
     block = _trailing(call)
-    return (
-        _last(reader, block, role)
-        if call and block and called(reader, call)[0] == "lazy"
-        else UNKNOWN
-    )
+    return _last(ctx, block, role) if call and block and called(ctx, call)[0] == "lazy" else UNKNOWN
 
 
-def _when(reader: LoweringContext, node: Node, role: int) -> int:
+def _when(ctx: LoweringContext, node: Node, role: int) -> int:
     entries = children_of(node, "when_entry")[:_MAX_CHOICES]
-    return reader.table.union([reader.value(part(entry, -1)) for entry in entries])
+    return ctx.arena.union([ctx.value(part(entry, -1)) for entry in entries])
 
 
-def _if(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.table.union([reader.value(part(node, n)) for n in ("consequence", "alternative")])
+def _if(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.arena.union([ctx.value(part(node, n)) for n in ("consequence", "alternative")])
 
 
-def _this(reader: LoweringContext, node: Node, role: int) -> int:
+def _this(ctx: LoweringContext, node: Node, role: int) -> int:
     label = part(node, 0)
     if label is None:
-        return reader.this(node)
-    wanted, outer = reader.text(label), node.parent
+        return ctx.this(node)
+    wanted, outer = ctx.text(label), node.parent
     while outer:
         if outer.type == "function_declaration":
             name = child_of(outer, "simple_identifier")
-            if name and reader.text(name) == wanted:
-                return reader.type(part(outer, "receiver"))
+            if name and ctx.text(name) == wanted:
+                return ctx.type(part(outer, "receiver"))
         outer = outer.parent
-    return readers.named_type(reader, label) if wanted[:1].isupper() else reader.this(node)
+    return readers.named_type(ctx, label) if wanted[:1].isupper() else ctx.this(node)
 
 
-def _super(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.type(child_of(node, "user_type")) or readers.parent_class(reader, node, role)
+def _super(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.type(child_of(node, "user_type")) or readers.parent_class(ctx, node, role)
 
 
-def _index(reader: LoweringContext, node: Node, role: int) -> int:
-    table, owner = reader.table, reader.value(part(node, 0))
-    keys = [reader.value(key) for key in children(part(node, -1))]
-    return table.first([table.member(owner, INDEXED), table.method(owner, "get", *keys)])
+def _index(ctx: LoweringContext, node: Node, role: int) -> int:
+    arena, owner = ctx.arena, ctx.value(part(node, 0))
+    keys = [ctx.value(key) for key in children(part(node, -1))]
+    return arena.first([arena.member(owner, INDEXED), arena.method(owner, "get", *keys)])
 
 
-def _argument(reader: LoweringContext, node: Node, role: int) -> int:
+def _argument(ctx: LoweringContext, node: Node, role: int) -> int:
     """A named argument's position says nothing of its parameter."""
-    return UNKNOWN if after(node, "=") else reader.value(part(node, -1))
+    return UNKNOWN if after(node, "=") else ctx.value(part(node, -1))
 
 
-def _real(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.table.builtin("Float" if reader.text(node)[-1:] in "fF" else "Double")
+def _real(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.arena.builtin("Float" if ctx.text(node)[-1:] in "fF" else "Double")
 
 
 VALUES: dict[str, ValueReader] = {

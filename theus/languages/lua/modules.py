@@ -14,7 +14,7 @@ _STANDARD = frozenset(
 
 
 class LuaModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         """A path starts with `./`."""
         if module in _STANDARD:
             return OUTSIDE
@@ -25,13 +25,13 @@ class LuaModules(ModuleRules):
                 base = joined(child(folder, root), stem)
                 for path in (f"{base}.lua", f"{base}/init.lua") if base else ():
                     # A wrapper often bears the name of the outside module that it loads.
-                    if path != importer and workspace.is_file(path):
+                    if path != importer and vfs.is_file(path):
                         return Module(file=path)
         if is_path:
             return None
         if "/" in stem:
             ending = f"/{stem}.lua"
-            found = [p for p in workspace.named(ending.rpartition("/")[2]) if p.endswith(ending)]
+            found = [p for p in vfs.named(ending.rpartition("/")[2]) if p.endswith(ending)]
             if len(found) == 1:
                 return Module(file=found[0])
         return OUTSIDE

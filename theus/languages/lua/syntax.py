@@ -22,117 +22,117 @@ _MAX_FIELDS = 500
 _MAX_LOOKAHEAD = 1 << 16
 
 
-def _loaded(reader: LoweringContext, call: Node) -> int:
+def _loaded(ctx: LoweringContext, call: Node) -> int:
     """The module that a call loads, if it is written out."""
-    name, given = reader.text(part(call, "name") or call), children(part(call, "arguments"))
+    name, given = ctx.text(part(call, "name") or call), children(part(call, "arguments"))
     if name == "pcall" and given:
-        name = reader.text(given.pop(0))
+        name = ctx.text(given.pop(0))
     content = part(given[0], "content") if given and given[0].type == "string" else None
     if content is None or name not in ("require", "dofile", "loadfile"):
         return UNKNOWN
-    written = reader.text(content)
-    return reader.table.module(written if name == "require" else f"./{written}")
+    written = ctx.text(content)
+    return ctx.arena.module(written if name == "require" else f"./{written}")
 
 
-def _require(reader: LoweringContext, call: Node) -> None:
-    if module := _loaded(reader, call):
-        reader.depend(module, call)
+def _require(ctx: LoweringContext, call: Node) -> None:
+    if module := _loaded(ctx, call):
+        ctx.depend(module, call)
 
 
-def _call(reader: LoweringContext, node: Node, role: int) -> int:
-    name, table = part(node, "name"), reader.table
+def _call(ctx: LoweringContext, node: Node, role: int) -> int:
+    name, arena = part(node, "name"), ctx.arena
     if name is None or name.type != "identifier":
         return UNKNOWN
-    if module := _loaded(reader, node):
-        whole = table.member(module, WHOLE, ANY_ROLE)
-        return table.tuple([OUTSIDE, whole]) if reader.text(name) == "pcall" else whole
+    if module := _loaded(ctx, node):
+        whole = arena.member(module, WHOLE, ANY_ROLE)
+        return arena.tuple([OUTSIDE, whole]) if ctx.text(name) == "pcall" else whole
     given = children(part(node, "arguments"))
-    if reader.text(name) != "setmetatable" or len(given) != 2:
+    if ctx.text(name) != "setmetatable" or len(given) != 2:
         return UNKNOWN
-    index = _fields(reader, given[1]).get("__index")
+    index = _fields(ctx, given[1]).get("__index")
     source = part(index, "value") if index else given[1]
     if source and source.type in ("identifier", "dot_index_expression"):
-        return table.first([reader.type(source), reader.value(source)])
-    return reader.value(given[0])
+        return arena.first([ctx.type(source), ctx.value(source)])
+    return ctx.value(given[0])
 
 
-def _fields(reader: LoweringContext, node: Node) -> dict[str, Node]:
+def _fields(ctx: LoweringContext, node: Node) -> dict[str, Node]:
     fields = children(node)[:_MAX_FIELDS] if node.type == "table_constructor" else []
     return {
-        reader.text(name): field
+        ctx.text(name): field
         for field in fields
         if (name := part(field, "name")) and name.start_byte == field.start_byte
     }
 
 
-def _table(reader: LoweringContext, node: Node, role: int) -> int:
+def _table(ctx: LoweringContext, node: Node, role: int) -> int:
     # A field that is a function is a definition itself.
     fields = {
-        name: reader.value(field) or reader.value(part(field, "value"))
-        for name, field in _fields(reader, node).items()
+        name: ctx.value(field) or ctx.value(part(field, "value"))
+        for name, field in _fields(ctx, node).items()
     }
-    return reader.table.record(fields)
+    return ctx.arena.record(fields)
 
 
-def _binary(reader: LoweringContext, node: Node, role: int) -> int:
+def _binary(ctx: LoweringContext, node: Node, role: int) -> int:
     operator = node.child(1)
     if operator and operator.type == "or":
-        return readers.one_of("left", "right")(reader, node, role)
-    return reader.value(part(node, "right")) if operator and operator.type == "and" else OUTSIDE
+        return readers.one_of("left", "right")(ctx, node, role)
+    return ctx.value(part(node, "right")) if operator and operator.type == "and" else OUTSIDE
 
 
-def _result(reader: LoweringContext, parameters: Node) -> int:
+def _result(ctx: LoweringContext, parameters: Node) -> int:
     last = part(body, -1) if (body := part(parameters.parent or parameters, "body")) else None
     values = part(last, 0) if last and last.type == "return_statement" else None
-    return reader.table.held(reader.value(part(values, 0))) if values else UNKNOWN
+    return ctx.arena.held(ctx.value(part(values, 0))) if values else UNKNOWN
 
 
-def _return(reader: LoweringContext, node: Node) -> None:
+def _return(ctx: LoweringContext, node: Node) -> None:
     values = part(node, 0)
     if values and (value := part(values, 0)):
-        reader.export(WHOLE, partial(_module_value, reader, value, children(node.parent)))
+        ctx.export(WHOLE, partial(_module_value, ctx, value, children(node.parent)))
 
 
-def _module_value(reader: LoweringContext, value: Node, statements: list[Node]) -> int:
+def _module_value(ctx: LoweringContext, value: Node, statements: list[Node]) -> int:
     """After `M.f = f`, other files that call `f` of the module mean that function."""
-    offered = re.compile(rf"{re.escape(reader.text(value)[:100])}\.([a-z]\w*)\s*=\s*(\w+)")
+    offered = re.compile(rf"{re.escape(ctx.text(value)[:100])}\.([a-z]\w*)\s*=\s*(\w+)")
     assignments = [s for s in statements if s.type == "assignment_statement"]
     functions = {
-        reader.text(part(s, "name") or s) for s in statements if s.type == "function_declaration"
+        ctx.text(part(s, "name") or s) for s in statements if s.type == "function_declaration"
     }
     fields = {
-        found[1]: reader.name(found[2], statement)
+        found[1]: ctx.name(found[2], statement)
         for statement in assignments
-        if (found := offered.fullmatch(reader.text(statement))) and found[2] in functions
+        if (found := offered.fullmatch(ctx.text(statement))) and found[2] in functions
     }
-    whole = reader.value(value, ANY_ROLE)
-    return reader.table.record(fields, [whole]) if fields else whole
+    whole = ctx.value(value, ANY_ROLE)
+    return ctx.arena.record(fields, [whole]) if fields else whole
 
 
-def _self(reader: LoweringContext, parameters: Node) -> None:
-    reader.bind("self", partial(reader.this, parameters), parameters)
+def _self(ctx: LoweringContext, parameters: Node) -> None:
+    ctx.bind("self", partial(ctx.this, parameters), parameters)
 
 
-def _locals(reader: LoweringContext, statement: Node) -> None:
+def _locals(ctx: LoweringContext, statement: Node) -> None:
     names = children_of(part(statement, 0), "identifier")
     values = children(part(statement, 1))
     is_top = statement.parent and statement.parent.parent and not statement.parent.parent.parent
 
     def value(position: int) -> int:
-        if len(values) == 1 and reader.text(values[0]).startswith("pcall"):
-            return reader.table.item(reader.value(values[0]), position)
-        return reader.value(values[position]) if position < len(values) else UNKNOWN
+        if len(values) == 1 and ctx.text(values[0]).startswith("pcall"):
+            return ctx.arena.item(ctx.value(values[0]), position)
+        return ctx.value(values[position]) if position < len(values) else UNKNOWN
 
     for position, name in enumerate(names):
         if is_top and position < len(values) and values[position].type == "dot_index_expression":
-            reader.alias(reader.text(name), partial(value, position), statement)
+            ctx.alias(ctx.text(name), partial(value, position), statement)
         else:
-            reader.bind(reader.text(name), partial(value, position), statement)
+            ctx.bind(ctx.text(name), partial(value, position), statement)
 
 
-def _declared(reader: LoweringContext, name: Node) -> None:
+def _declared(ctx: LoweringContext, name: Node) -> None:
     """`local f` ahead of its definition only lets earlier code call it."""
-    text, declaration = reader.text(name), name.parent and name.parent.parent
+    text, declaration = ctx.text(name), name.parent and name.parent.parent
     word = re.escape(text)
     defines = re.compile(rf"(?m)^[ \t]*(?:function +{word} *\(|{word} *= *function\b)")
     later = declaration
@@ -140,19 +140,19 @@ def _declared(reader: LoweringContext, name: Node) -> None:
         if later.start_byte - name.start_byte > _MAX_LOOKAHEAD:
             break
         find = defines.search if later.type in ("do_statement", "if_statement") else defines.match
-        if find(reader.text(later)):
+        if find(ctx.text(later)):
             return
-    reader.bind(text, lambda: UNKNOWN, name)
+    ctx.bind(text, lambda: UNKNOWN, name)
 
 
-def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in children(node):
         is_named = child.type == "identifier"
         yield Parameter(child if is_named else None, optional=True, variadic=not is_named)
 
 
-def _owner(reader: LoweringContext, node: Node) -> int:
-    return reader.table.instance(reader.value(node, VALUE))
+def _owner(ctx: LoweringContext, node: Node) -> int:
+    return ctx.arena.instance(ctx.value(node, VALUE))
 
 
 SYNTAX = Syntax(

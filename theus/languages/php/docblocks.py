@@ -38,10 +38,10 @@ class Tag(NamedTuple):
     subject: str
 
 
-def tags_above(reader: LoweringContext, node: Node | None) -> tuple[Tag, ...]:
+def tags_above(ctx: LoweringContext, node: Node | None) -> tuple[Tag, ...]:
     before = node and node.prev_sibling
     while before and before.type == "comment":
-        if found := tags(reader.text(before)):
+        if found := tags(ctx.text(before)):
             return found
         before = before.prev_sibling
     return ()
@@ -60,19 +60,19 @@ def tags(comment: str) -> tuple[Tag, ...]:
     return tuple(found)
 
 
-def documented(reader: LoweringContext, written: str, at: Node, depth: int = 0) -> int:
+def documented(ctx: LoweringContext, written: str, at: Node, depth: int = 0) -> int:
     """A value of the type that is written."""
-    table, written = reader.table, written.strip().lstrip("?")
+    arena, written = ctx.arena, written.strip().lstrip("?")
     if depth > _MAX_DEPTH:
         return UNKNOWN
 
     def inner(text: str) -> int:
-        return documented(reader, text, at, depth + 1)
+        return documented(ctx, text, at, depth + 1)
 
     if len(choices := list(_split(written, "|&"))) > 1:
-        return table.union([inner(choice) for choice in choices if choice.strip() != "null"])
+        return arena.union([inner(choice) for choice in choices if choice.strip() != "null"])
     if written.endswith("[]"):
-        return table.builtin("array", inner(written[:-2]))
+        return arena.builtin("array", inner(written[:-2]))
     if written.startswith("("):
         return inner(written[1:-1])
     name = _NAME.match(written)
@@ -83,32 +83,32 @@ def documented(reader: LoweringContext, written: str, at: Node, depth: int = 0) 
     if word in _LISTS and rest.startswith("{"):
         pairs = [list(_split(item, ":")) for item in given]
         if all(len(pair) == 1 for pair in pairs):
-            return table.tuple([inner(item) for item in given])
-        return table.record({pair[0].strip(" ?'\""): inner(pair[-1]) for pair in pairs})
+            return arena.tuple([inner(item) for item in given])
+        return arena.record({pair[0].strip(" ?'\""): inner(pair[-1]) for pair in pairs})
     if word in _LISTS:
-        return table.builtin("array", *map(inner, given[-1:]))
+        return arena.builtin("array", *map(inner, given[-1:]))
     if word == "class-string" and given:
-        return table.class_of(inner(given[0]))
+        return arena.class_of(inner(given[0]))
     if rest.startswith("(") and len(halves := list(_split(rest, ":"))) == 2:
-        return table.function(inner(halves[1]), map(inner, _split(halves[0][1:-1], ",")))
+        return arena.function(inner(halves[1]), map(inner, _split(halves[0][1:-1], ",")))
     if word in _SCALARS or "-" in word or word.isdigit() or rest.startswith("::"):
         return OUTSIDE
     if word == "$this":
-        return names.receiver(reader, at)
-    if "\\" not in word and (template := _template(reader, word, at)):
-        return table.type_variable(word, inner(template.subject))
-    found = names.instance(reader, word, at)
+        return names.receiver(ctx, at)
+    if "\\" not in word and (template := _template(ctx, word, at)):
+        return arena.type_variable(word, inner(template.subject))
+    found = names.instance(ctx, word, at)
     if given and word not in ("self", "static"):
         # Containers take a key first, or only a value.
-        return table.instance(table.name_of(found), [inner(given[-1])])
+        return arena.instance(arena.name_of(found), [inner(given[-1])])
     return found
 
 
-def _template(reader: LoweringContext, name: str, at: Node) -> Tag | None:
+def _template(ctx: LoweringContext, name: str, at: Node) -> Tag | None:
     node: Node | None = at
     while node:
         if node.type.endswith(("_declaration", "_definition")):
-            for tag in tags_above(reader, node):
+            for tag in tags_above(ctx, node):
                 if tag.name == "template" and tag.type == name:
                     return tag
         node = node.parent

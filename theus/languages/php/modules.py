@@ -14,31 +14,31 @@ from theus.languages.spec import ManifestError
 
 
 class PhpModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         """`module` is a full name, with its leading backslash, or else a path."""
         folder = parent(importer)
         if module.startswith("\\"):
             for root in upward(folder):
-                is_project = workspace.is_file(child(root, "composer.json"))
-                if is_project and (package := workspace.cached(_package, root, module[1:])):
+                is_project = vfs.is_file(child(root, "composer.json"))
+                if is_project and (package := vfs.cached(_package, root, module[1:])):
                     return Module(package=package)
             return OUTSIDE
         # The include path and the working folder are not known: each folder above may be one.
         for start in (folder,) if module.startswith("./") else upward(folder):
-            if found := file_module(workspace, start, module):
+            if found := file_module(vfs, start, module):
                 return found
         return OUTSIDE if "vendor/" in module else None
 
 
-def _package(workspace: Vfs, root: str, name: str) -> str | None:
-    for prefix, package in workspace.cached(_locked, root):
+def _package(vfs: Vfs, root: str, name: str) -> str | None:
+    for prefix, package in vfs.cached(_locked, root):
         if f"{name}\\".startswith(prefix):
             return package
     # Without a lock file only the names tie the two: all of a package's words must be there.
     words = name.lower().split("\\")
     spelled = {"".join(words[n : n + size]).rstrip("s") for n in range(3) for size in (1, 2)}
     best, best_score = None, (0, 0)
-    for package in workspace.cached(_declared, root):
+    for package in vfs.cached(_declared, root):
         _, vendor, project = re.sub(r"[-_.]", "", package).split("/")
         is_vendor, is_project = vendor == words[0], project.rstrip("s") in spelled
         score = 2 * (is_vendor and is_project) + (project == words[0])
@@ -48,20 +48,18 @@ def _package(workspace: Vfs, root: str, name: str) -> str | None:
     return best
 
 
-def _declared(workspace: Vfs, root: str) -> list[str]:
+def _declared(vfs: Vfs, root: str) -> list[str]:
     with suppress(ManifestError):
-        return [
-            d.package for d in read_composer(workspace.text(child(root, "composer.json")) or "")
-        ]
+        return [d.package for d in read_composer(vfs.text(child(root, "composer.json")) or "")]
     return []
 
 
-def _locked(workspace: Vfs, root: str) -> list[tuple[str, str]]:
+def _locked(vfs: Vfs, root: str) -> list[tuple[str, str]]:
     """Each namespace that a locked package autoloads, the longest first."""
     found = []
     # A lock file of another shape says no more than none.
     with suppress(ManifestError, AttributeError, KeyError, TypeError):
-        lock = parse_json(workspace.text(child(root, "composer.lock")) or "")
+        lock = parse_json(vfs.text(child(root, "composer.lock")) or "")
         for package in (*lock.get("packages", ()), *lock.get("packages-dev", ())):
             for standard in ("psr-4", "psr-0"):
                 for prefix in filter(None, package.get("autoload", {}).get(standard, ())):

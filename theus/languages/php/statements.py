@@ -26,7 +26,7 @@ _INCLUDED = re.compile(
 _EXITS = ("return_statement", "continue_statement", "break_statement", "throw_expression")
 
 
-def patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
+def patterns(ctx: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     pending: list[tuple[Node, Steps]] = [(node, ())]
     while pending:
         node, steps = pending.pop()
@@ -41,13 +41,13 @@ def patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]
                 arrow = child.prev_sibling
                 key = arrow.prev_sibling if arrow and arrow.type == "=>" else None
                 if child.is_named and not (child.next_sibling and child.next_sibling.type == "=>"):
-                    step = unquoted(reader.text(key)) if key else position
+                    step = unquoted(ctx.text(key)) if key else position
                     pending.append((child, (*steps, step)))
 
 
-def _include(reader: LoweringContext, node: Node) -> None:
+def _include(ctx: LoweringContext, node: Node) -> None:
     """A path from the file's own folder starts with `./`, and one from an unknown root with `/`."""
-    found = _INCLUDED.fullmatch(re.sub(r"\s+(?=[.,()'\"_\d])", "", _included_text(reader, node)))
+    found = _INCLUDED.fullmatch(re.sub(r"\s+(?=[.,()'\"_\d])", "", _included_text(ctx, node)))
     if found is None:
         return
     path = found["path"]
@@ -56,44 +56,44 @@ def _include(reader: LoweringContext, node: Node) -> None:
         path = "./" + "../" * up + path.lstrip("/")
     elif path.startswith(("/", "\\")) and not found["root"]:
         return
-    reader.depend(reader.table.module(path.lstrip("/\\")), node)
+    ctx.depend(ctx.arena.module(path.lstrip("/\\")), node)
 
 
-def _included_text(reader: LoweringContext, node: Node) -> str:
-    return re.sub(r"(?<=\.)\s+|\s+$", "", reader.text(part(node, 0) or node)[:500])
+def _included_text(ctx: LoweringContext, node: Node) -> str:
+    return re.sub(r"(?<=\.)\s+|\s+$", "", ctx.text(part(node, 0) or node)[:500])
 
 
-def _foreach(reader: LoweringContext, node: Node) -> None:
-    source, target, table = part(node, 0), part(node, 1), reader.table
+def _foreach(ctx: LoweringContext, node: Node) -> None:
+    source, target, arena = part(node, 0), part(node, 1), ctx.arena
 
     def element(name: Node, steps: Steps) -> int:
-        value = table.member(reader.value(source), ELEMENT)
+        value = arena.member(ctx.value(source), ELEMENT)
         for step in steps:
-            value = table.step(value, step)
-        return reader.type(name) or value
+            value = arena.step(value, step)
+        return ctx.type(name) or value
 
     if target and target.type == "pair":
         key, target = part(target, 0) or target, part(target, -1)
-        reader.bind(reader.text(key), partial(reader.type, key), key)
-    for name, steps in patterns(reader, target) if target else ():
-        reader.bind(reader.text(name), partial(element, name, steps), name)
+        ctx.bind(ctx.text(key), partial(ctx.type, key), key)
+    for name, steps in patterns(ctx, target) if target else ():
+        ctx.bind(ctx.text(name), partial(element, name, steps), name)
 
 
-def _default(reader: LoweringContext, node: Node) -> None:
-    reader.bind(reader.text(part(node, "left") or node), partial(reader.value, node), node)
+def _default(ctx: LoweringContext, node: Node) -> None:
+    ctx.bind(ctx.text(part(node, "left") or node), partial(ctx.value, node), node)
 
 
-def _variable(reader: LoweringContext, comment: Node) -> None:
+def _variable(ctx: LoweringContext, comment: Node) -> None:
     if comment.parent and comment.parent.type not in ("declaration_list", "formal_parameters"):
-        for tag in tags(reader.text(comment)):
+        for tag in tags(ctx.text(comment)):
             if tag.name == "var" and tag.subject:
-                reader.bind(tag.subject, partial(documented, reader, tag.type, comment), comment)
+                ctx.bind(tag.subject, partial(documented, ctx, tag.type, comment), comment)
 
 
-def _instanceof(reader: LoweringContext, node: Node) -> None:
+def _instanceof(ctx: LoweringContext, node: Node) -> None:
     name, to = part(node, "left"), part(node, "right")
     if name and to and to.type != "variable_name":
-        readers.narrow_to_class(reader, name, to, readers.outcomes(node, _branches))
+        readers.narrow_to_class(ctx, name, to, readers.outcomes(node, _branches))
 
 
 def _branches(parent: Node, test: Node) -> Iterator[Branch]:
@@ -119,7 +119,7 @@ def _exits(body: Node) -> bool:
     return last is not None and last.type in _EXITS
 
 
-def _adaptation(reader: LoweringContext, clause: Node) -> None:
+def _adaptation(ctx: LoweringContext, clause: Node) -> None:
     """`A::f insteadof B`, `A::f as g` and `f as g` give the class a name for a trait's method."""
     source, last = part(clause, 0), part(clause, -1)
     if source is None or last is None or last.type == "visibility_modifier":
@@ -128,20 +128,20 @@ def _adaptation(reader: LoweringContext, clause: Node) -> None:
     traits = children(source)[:1] or children(declaration)[:-1]
 
     def target() -> int:
-        table, name = reader.table, reader.text(method)
-        return table.either(*[table.member(scope_of(reader, t), name, CALLED) for t in traits])
+        arena, name = ctx.arena, ctx.text(method)
+        return arena.either(*[arena.member(scope_of(ctx, t), name, CALLED) for t in traits])
 
     name = last if clause.type == "use_as_clause" else method
-    reader.alias(reader.text(name), target, clause, CALLED)
+    ctx.alias(ctx.text(name), target, clause, CALLED)
 
 
-def _callable(reader: LoweringContext, node: Node) -> None:
+def _callable(ctx: LoweringContext, node: Node) -> None:
     whole = node.parent if node.type == "arguments" else node
-    reader.refer("use", lambda: callable_target(reader, whole) if whole else UNKNOWN, node)
+    ctx.refer("use", lambda: callable_target(ctx, whole) if whole else UNKNOWN, node)
 
 
-def _new_static(reader: LoweringContext, node: Node) -> None:
-    reader.refer("call", partial(names.instance, reader, "self", node), node)
+def _new_static(ctx: LoweringContext, node: Node) -> None:
+    ctx.refer("call", partial(names.instance, ctx, "self", node), node)
 
 
 HOOKS: dict[str, Callable[[LoweringContext, Node], None]] = {

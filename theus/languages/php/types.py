@@ -22,10 +22,10 @@ _BLOCKS = frozenset(
 _MAX_STATEMENTS = 200
 
 
-def parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in children(node):
         if child.type in _PARAMETERS:
-            is_typed = part(child, "type") or _parameter_tags(reader, child)
+            is_typed = part(child, "type") or _parameter_tags(ctx, child)
             is_variadic = child.type == "variadic_parameter"
             yield Parameter(
                 part(child, "name"),
@@ -36,47 +36,47 @@ def parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
             )
 
 
-def _best(reader: LoweringContext, declared: Node | None, found: list[Tag], at: Node) -> int:
+def _best(ctx: LoweringContext, declared: Node | None, found: list[Tag], at: Node) -> int:
     """A docblock is the more exact of the two. Its later tags are for stricter tools."""
-    choices = [documented(reader, tag.type, at) for tag in reversed(found)]
+    choices = [documented(ctx, tag.type, at) for tag in reversed(found)]
     if not choices:
-        return reader.type(declared)
-    return reader.table.first([*choices, reader.type(declared)])
+        return ctx.type(declared)
+    return ctx.arena.first([*choices, ctx.type(declared)])
 
 
-def _named_tags(reader: LoweringContext, node: Node | None, name: str) -> list[Tag]:
-    return [tag for tag in tags_above(reader, node) if tag.name == name]
+def _named_tags(ctx: LoweringContext, node: Node | None, name: str) -> list[Tag]:
+    return [tag for tag in tags_above(ctx, node) if tag.name == name]
 
 
-def _parameter_tags(reader: LoweringContext, node: Node) -> list[Tag]:
-    name = reader.text(part(node, "name") or node).lstrip("&")
-    found = _named_tags(reader, node.parent and node.parent.parent, "param")
-    return [tag for tag in found if tag.subject == name] + _named_tags(reader, node, "var")
+def _parameter_tags(ctx: LoweringContext, node: Node) -> list[Tag]:
+    name = ctx.text(part(node, "name") or node).lstrip("&")
+    found = _named_tags(ctx, node.parent and node.parent.parent, "param")
+    return [tag for tag in found if tag.subject == name] + _named_tags(ctx, node, "var")
 
 
-def _parameter(reader: LoweringContext, node: Node) -> int:
-    return _best(reader, part(node, "type"), _parameter_tags(reader, node), node)
+def _parameter(ctx: LoweringContext, node: Node) -> int:
+    return _best(ctx, part(node, "type"), _parameter_tags(ctx, node), node)
 
 
-def _property(reader: LoweringContext, node: Node) -> int:
+def _property(ctx: LoweringContext, node: Node) -> int:
     whole = node.parent or node
-    return _best(reader, part(whole, "type"), _named_tags(reader, whole, "var"), node)
+    return _best(ctx, part(whole, "type"), _named_tags(ctx, whole, "var"), node)
 
 
-def _result(reader: LoweringContext, node: Node) -> int:
+def _result(ctx: LoweringContext, node: Node) -> int:
     """`node` is the function's list of parameters."""
     function = node.parent or node
-    declared, found = part(function, "return_type"), _named_tags(reader, function, "return")
+    declared, found = part(function, "return_type"), _named_tags(ctx, function, "return")
     body = part(function, "body")
     if declared or found or body is None:
-        result = _best(reader, declared, found, node)
+        result = _best(ctx, declared, found, node)
         # What says `self` and returns `$this` gives a subclass, or a trait's user, back.
-        says_self = declared and reader.text(declared) == "self"
-        if says_self and any(reader.text(value) == "$this" for value in _returned(body)):
-            return names.receiver(reader, node)
+        says_self = declared and ctx.text(declared) == "self"
+        if says_self and any(ctx.text(value) == "$this" for value in _returned(body)):
+            return names.receiver(ctx, node)
         return result
     values = [body] if function.type == "arrow_function" else _returned(body)
-    return reader.table.first([reader.value(value) for value in values])
+    return ctx.arena.first([ctx.value(value) for value in values])
 
 
 def _returned(body: Node | None) -> Iterator[Node]:
@@ -91,24 +91,24 @@ def _returned(body: Node | None) -> Iterator[Node]:
             statements += children(statement)
 
 
-def _variable(reader: LoweringContext, node: Node) -> int:
+def _variable(ctx: LoweringContext, node: Node) -> int:
     """What a `@var` above the statement says of a variable that it sets."""
-    statement, name = node, reader.text(node)
+    statement, name = node, ctx.text(node)
     while statement.parent and not statement.type.endswith(("_statement", "_declaration")):
         statement = statement.parent
     unnamed = ("",) if statement.start_byte == node.start_byte else ()
-    found = [t for t in _named_tags(reader, statement, "var") if t.subject in (name, *unnamed)]
-    return _best(reader, None, found, node)
+    found = [t for t in _named_tags(ctx, statement, "var") if t.subject in (name, *unnamed)]
+    return _best(ctx, None, found, node)
 
 
-def _class(reader: LoweringContext, node: Node) -> int:
-    return names.instance(reader, reader.text(node), node)
+def _class(ctx: LoweringContext, node: Node) -> int:
+    return names.instance(ctx, ctx.text(node), node)
 
 
-def _primitive(reader: LoweringContext, node: Node) -> int:
-    word = reader.text(node).lower()
+def _primitive(ctx: LoweringContext, node: Node) -> int:
+    word = ctx.text(node).lower()
     if word in ("array", "iterable"):
-        return reader.table.builtin("array")
+        return ctx.arena.builtin("array")
     return UNKNOWN if word in ("mixed", "object") else OUTSIDE
 
 
@@ -125,5 +125,5 @@ TYPES: dict[str, TypeReader] = {
     "property_element": _property,
     "formal_parameters": _result,
     "variable_name": _variable,
-    "enum_case": lambda reader, node: names.instance(reader, "self", node),
+    "enum_case": lambda ctx, node: names.instance(ctx, "self", node),
 }

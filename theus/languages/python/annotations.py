@@ -22,27 +22,27 @@ _OUTSIDE = frozenset({"str", "int", "float", "bool", "bytes", "Literal"})
 _UNKNOWN = frozenset({"Any", "object", "TypeAlias", "Final", "ClassVar"})
 
 
-def annotation(reader: LoweringContext, node: Node) -> int:
-    text = reader.text(node)
+def annotation(ctx: LoweringContext, node: Node) -> int:
+    text = ctx.text(node)
     if text.isidentifier():
-        return _lower(reader, node, ast.Name(text))
+        return _lower(ctx, node, ast.Name(text))
     parsed = _parsed(text)
-    return _lower(reader, node, parsed) if parsed else UNKNOWN
+    return _lower(ctx, node, parsed) if parsed else UNKNOWN
 
 
-def quoted_type(reader: LoweringContext, node: Node) -> None:
+def quoted_type(ctx: LoweringContext, node: Node) -> None:
     """Refer to each name in a forward reference."""
     outer = node.parent and node.parent.parent and node.parent.parent.parent
-    if outer and reader.text(outer).startswith(("Literal", "Annotated")):
+    if outer and ctx.text(outer).startswith(("Literal", "Annotated")):
         return
-    for dotted in _DOTTED.findall(reader.text(node)[:_MAX_LENGTH]):
-        reader.refer("type", partial(_dotted, reader, node, dotted), node)
+    for dotted in _DOTTED.findall(ctx.text(node)[:_MAX_LENGTH]):
+        ctx.refer("type", partial(_dotted, ctx, node, dotted), node)
 
 
-def _dotted(reader: LoweringContext, at: Node, dotted: str) -> int:
+def _dotted(ctx: LoweringContext, at: Node, dotted: str) -> int:
     first, *rest = dotted.split(".")
-    named = reader.name(first, at, TYPE | VALUE if rest else TYPE)
-    return reader.table.follow(named, rest, TYPE | VALUE)
+    named = ctx.name(first, at, TYPE | VALUE if rest else TYPE)
+    return ctx.arena.follow(named, rest, TYPE | VALUE)
 
 
 @lru_cache(maxsize=4096)
@@ -56,60 +56,60 @@ def _parsed(text: str) -> ast.expr | None:
         return None
 
 
-def _lower(reader: LoweringContext, at: Node, tree: ast.expr) -> int:
-    table = reader.table
+def _lower(ctx: LoweringContext, at: Node, tree: ast.expr) -> int:
+    arena = ctx.arena
     match tree:
         case ast.Name(id=name) | ast.Attribute(attr=name):
             if name == "Self":
-                return table.type_variable(SELF)
+                return arena.type_variable(SELF)
             if name in _OUTSIDE:
                 return OUTSIDE
-            return UNKNOWN if name in _UNKNOWN else table.instance(_named(reader, at, tree))
+            return UNKNOWN if name in _UNKNOWN else arena.instance(_named(ctx, at, tree))
         case ast.Constant(value=str(text)):
             parsed = _parsed(text)
-            return _lower(reader, at, parsed) if parsed else UNKNOWN
+            return _lower(ctx, at, parsed) if parsed else UNKNOWN
         case ast.BinOp(left=left, right=right):
-            return table.union([_lower(reader, at, left), _lower(reader, at, right)])
+            return arena.union([_lower(ctx, at, left), _lower(ctx, at, right)])
         case ast.Tuple(elts=choices):
-            return table.union([_lower(reader, at, choice) for choice in choices])
+            return arena.union([_lower(ctx, at, choice) for choice in choices])
         case ast.Subscript(
             value=ast.Name(id=name) | ast.Attribute(attr=name) as base, slice=inside
         ):
             given = inside.elts if isinstance(inside, ast.Tuple) else [inside]
-            return _generic(reader, at, name, base, given) if given else UNKNOWN
+            return _generic(ctx, at, name, base, given) if given else UNKNOWN
     return UNKNOWN
 
 
 def _generic(
-    reader: LoweringContext, at: Node, name: str, base: ast.expr, given: list[ast.expr]
+    ctx: LoweringContext, at: Node, name: str, base: ast.expr, given: list[ast.expr]
 ) -> int:
-    table = reader.table
+    arena = ctx.arena
     if name in _TRANSPARENT:
-        return _lower(reader, at, given[0])
+        return _lower(ctx, at, given[0])
     if name in _OUTSIDE:
         return OUTSIDE
-    arguments = [_lower(reader, at, argument) for argument in given]
+    arguments = [_lower(ctx, at, argument) for argument in given]
     if name == "Union":
-        return table.union(arguments)
+        return arena.union(arguments)
     if name in ("type", "Type"):
-        return table.class_of(arguments[0])
+        return arena.class_of(arguments[0])
     if name in ("Awaitable", "Coroutine"):
         # `await` is read as doing nothing, so what can be awaited is what it gives.
         return arguments[-1]
     if name == "Callable":
         taken = given[0].elts if isinstance(given[0], ast.List) else []
-        return table.function(arguments[-1], [_lower(reader, at, one) for one in taken])
+        return arena.function(arguments[-1], [_lower(ctx, at, one) for one in taken])
     if name in ("tuple", "Tuple"):
         if isinstance(given[-1], ast.Constant) and given[-1].value is ...:
-            return table.builtin("Sequence", arguments[0])
-        return table.tuple(arguments)
-    return table.instance(_named(reader, at, base), arguments)
+            return arena.builtin("Sequence", arguments[0])
+        return arena.tuple(arguments)
+    return arena.instance(_named(ctx, at, base), arguments)
 
 
-def _named(reader: LoweringContext, at: Node, tree: ast.expr, role: int = TYPE) -> int:
+def _named(ctx: LoweringContext, at: Node, tree: ast.expr, role: int = TYPE) -> int:
     if isinstance(tree, ast.Name):
-        return reader.name(tree.id, at, role)
+        return ctx.name(tree.id, at, role)
     if isinstance(tree, ast.Attribute):
-        owner = _named(reader, at, tree.value, TYPE | VALUE)
-        return reader.table.member(owner, tree.attr, TYPE | VALUE)
+        owner = _named(ctx, at, tree.value, TYPE | VALUE)
+        return ctx.arena.member(owner, tree.attr, TYPE | VALUE)
     return UNKNOWN

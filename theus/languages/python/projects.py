@@ -48,14 +48,14 @@ class PythonProject(NamedTuple):
     roots: tuple[str, ...]
 
 
-def project_folders(workspace: Vfs) -> frozenset[str]:
-    return frozenset(parent(path) for name in _PROJECT_FILES for path in workspace.named(name))
+def project_folders(vfs: Vfs) -> frozenset[str]:
+    return frozenset(parent(path) for name in _PROJECT_FILES for path in vfs.named(name))
 
 
-def project_at(workspace: Vfs, folder: str) -> PythonProject:
+def project_at(vfs: Vfs, folder: str) -> PythonProject:
     names: list[str] = []
     written: list[str] = []
-    toml, ini, script = (workspace.text(child(folder, name)) or "" for name in _PROJECT_FILES)
+    toml, ini, script = (vfs.text(child(folder, name)) or "" for name in _PROJECT_FILES)
     with suppress(ManifestError):
         document = parse_toml(toml)
         names += _strings(document, ("project", "name"))
@@ -77,36 +77,36 @@ def project_at(workspace: Vfs, folder: str) -> PythonProject:
     return PythonProject(package, tuple(root for root in roots if root is not None))
 
 
-def source_folders(workspace: Vfs, folder: str) -> list[str]:
+def source_folders(vfs: Vfs, folder: str) -> list[str]:
     """The folders in this one that hold top-level packages by convention."""
     return [
         path
         for path in (child(folder, name) for name in _SOURCE_FOLDERS)
-        if workspace.is_folder(path) and not is_package(workspace, path)
+        if vfs.is_folder(path) and not is_package(vfs, path)
     ]
 
 
-def is_package(workspace: Vfs, folder: str) -> bool:
-    return workspace.is_file(child(folder, "__init__.py"))
+def is_package(vfs: Vfs, folder: str) -> bool:
+    return vfs.is_file(child(folder, "__init__.py"))
 
 
-def declared_packages(workspace: Vfs, folder: str) -> frozenset[str]:
+def declared_packages(vfs: Vfs, folder: str) -> frozenset[str]:
     """What the manifests in this folder and above it depend on, and the names they declare."""
     found: set[str] = set()
     for above in upward(folder):
-        if above in workspace.cached(_manifest_folders):
-            found |= workspace.cached(_declared_at, above)
+        if above in vfs.cached(_manifest_folders):
+            found |= vfs.cached(_declared_at, above)
     return frozenset(found)
 
 
-def _manifest_folders(workspace: Vfs) -> frozenset[str]:
-    return frozenset(parent(path) for name in _READERS for path in workspace.named(name))
+def _manifest_folders(vfs: Vfs) -> frozenset[str]:
+    return frozenset(parent(path) for name in _READERS for path in vfs.named(name))
 
 
-def _declared_at(workspace: Vfs, folder: str) -> set[str]:
-    found = {workspace.cached(project_at, folder).package}
+def _declared_at(vfs: Vfs, folder: str) -> set[str]:
+    found = {vfs.cached(project_at, folder).package}
     for name, read in _READERS.items():
-        if text := workspace.text(child(folder, name)):
+        if text := vfs.text(child(folder, name)):
             with suppress(ManifestError):
                 found.update(dependency.package for dependency in read(text))
     return found

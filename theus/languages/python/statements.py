@@ -17,62 +17,62 @@ if TYPE_CHECKING:
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement"})
 
 
-def read_import(reader: LoweringContext, node: Node) -> None:
-    table = reader.table
+def read_import(ctx: LoweringContext, node: Node) -> None:
+    arena = ctx.arena
     source = node.child_by_field_name("module_name")
-    module = table.module("".join(reader.text(source).split())) if source else UNKNOWN
+    module = arena.module("".join(ctx.text(source).split())) if source else UNKNOWN
     if source and node.named_children[-1].type == "wildcard_import":
-        reader.depend(module, node)
-        reader.wildcard(module, node)
+        ctx.depend(module, node)
+        ctx.wildcard(module, node)
     for imported in node.children_by_field_name("name"):
         renamed = imported.child_by_field_name("alias")
-        name = reader.text(imported.child_by_field_name("name") or imported)
+        name = ctx.text(imported.child_by_field_name("name") or imported)
         if source:
-            target = table.member(module, name, ANY_ROLE)
-            reader.depend(module, node, target)
+            target = arena.member(module, name, ANY_ROLE)
+            ctx.depend(module, node, target)
         else:
-            reader.depend(table.module(name), node)
+            ctx.depend(arena.module(name), node)
             name = name if renamed else name.partition(".")[0]
-            target = table.module(name)
-        reader.alias(reader.text(renamed) if renamed else name, target, node)
+            target = arena.module(name)
+        ctx.alias(ctx.text(renamed) if renamed else name, target, node)
 
 
-def read_outer_names(reader: LoweringContext, node: Node) -> None:
+def read_outer_names(ctx: LoweringContext, node: Node) -> None:
     for name in children(node):
-        reader.unbind(reader.text(name), node)
+        ctx.unbind(ctx.text(name), node)
 
 
-def read_public_names(reader: LoweringContext, node: Node) -> None:
+def read_public_names(ctx: LoweringContext, node: Node) -> None:
     """A list that is not all literal says nothing, and then every name counts as public."""
     listed = node.child_by_field_name("right")
     items = children(listed)
     names = UNKNOWN
     if listed and listed.type in ("list", "tuple") and all(i.type == "string" for i in items):
-        names = reader.table.add(Op.FIELD, " ".join(unquoted(reader.text(i)) for i in items), 0, 0)
-    reader.export(PUBLIC, names)
+        names = ctx.arena.add(Op.FIELD, " ".join(unquoted(ctx.text(i)) for i in items), 0, 0)
+    ctx.export(PUBLIC, names)
 
 
-def read_fixture_names(reader: LoweringContext, node: Node) -> None:
+def read_fixture_names(ctx: LoweringContext, node: Node) -> None:
     for name in children(node):
         if name.type == "string":
-            provider = partial(reader.table.add, Op.PROVIDED, unquoted(reader.text(name)), 0, 0)
-            reader.refer("use", provider, name)
+            provider = partial(ctx.arena.add, Op.PROVIDED, unquoted(ctx.text(name)), 0, 0)
+            ctx.refer("use", provider, name)
 
 
-def read_plugins(reader: LoweringContext, node: Node) -> None:
+def read_plugins(ctx: LoweringContext, node: Node) -> None:
     """A plugin's fixtures are offered as if they were this file's."""
     for name in [node] if node.type == "string" else children(node):
         if name.type == "string":
-            module = reader.table.module(unquoted(reader.text(name)))
-            reader.depend(module, name)
-            reader.export(WILDCARD, module)
+            module = ctx.arena.module(unquoted(ctx.text(name)))
+            ctx.depend(module, name)
+            ctx.export(WILDCARD, module)
 
 
-def read_instance_test(reader: LoweringContext, node: Node) -> None:
+def read_instance_test(ctx: LoweringContext, node: Node) -> None:
     """Say where `isinstance(name, Class)` is known to hold, or not to."""
     arguments = children(node.child_by_field_name("arguments"))
     if len(arguments) == 2 and arguments[0].type in ("identifier", "attribute"):
-        narrow_to_class(reader, arguments[0], arguments[1], outcomes(node, _branches))
+        narrow_to_class(ctx, arguments[0], arguments[1], outcomes(node, _branches))
 
 
 def _branches(node: Node, condition: Node) -> Iterator[Branch]:

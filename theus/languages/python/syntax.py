@@ -31,77 +31,77 @@ _SPLATS = {"list_splat_pattern": "arguments", "dictionary_splat_pattern": "keywo
 _MAX_ITEMS = 8
 
 
-def _call(reader: LoweringContext, node: Node, role: int) -> int:
+def _call(ctx: LoweringContext, node: Node, role: int) -> int:
     """The few calls that are really syntax. Any other is left to the engine."""
     callee = node.child_by_field_name("function")
     if callee is None or callee.end_byte - callee.start_byte > 30:
         return UNKNOWN
-    name = reader.text(callee).rpartition(".")[2]
+    name = ctx.text(callee).rpartition(".")[2]
     if name == "super":
-        return reader.table.super(reader.this(node))
+        return ctx.arena.super(ctx.this(node))
     if name not in ("cast", "TypeVar"):
         return UNKNOWN
     arguments = children(node.child_by_field_name("arguments"))
     if name == "cast":
-        return reader.type(arguments[0]) if len(arguments) == 2 else UNKNOWN
-    bounds = [part(one, "value") for one in arguments if reader.text(one).startswith("bound")]
-    label = unquoted(reader.text(arguments[0])) if arguments else ""
-    return reader.table.type_variable(label, reader.type(bounds[0]) if bounds else UNKNOWN)
+        return ctx.type(arguments[0]) if len(arguments) == 2 else UNKNOWN
+    bounds = [part(one, "value") for one in arguments if ctx.text(one).startswith("bound")]
+    label = unquoted(ctx.text(arguments[0])) if arguments else ""
+    return ctx.arena.type_variable(label, ctx.type(bounds[0]) if bounds else UNKNOWN)
 
 
-def _attribute(reader: LoweringContext, node: Node, role: int) -> int:
+def _attribute(ctx: LoweringContext, node: Node, role: int) -> int:
     found = node.child_by_field_name("attribute")
-    name, owner = reader.text(found) if found else "", node.child_by_field_name("object")
+    name, owner = ctx.text(found) if found else "", node.child_by_field_name("object")
     if name == "__class__":
-        return reader.table.class_of(reader.value(owner))
-    return reader.table.member(reader.value(owner), name, role)
+        return ctx.arena.class_of(ctx.value(owner))
+    return ctx.arena.member(ctx.value(owner), name, role)
 
 
-def _looks_like_type(reader: LoweringContext, node: Node | None) -> bool:
+def _looks_like_type(ctx: LoweringContext, node: Node | None) -> bool:
     if node is None or node.end_byte - node.start_byte > 100:
         return False
-    name = reader.text(node).partition("[")[0].rpartition(".")[2]
+    name = ctx.text(node).partition("[")[0].rpartition(".")[2]
     return name in ("list", "dict", "set", "type") or (name[:1].isupper() and not name.isupper())
 
 
-def _subscript(reader: LoweringContext, node: Node, role: int) -> int:
-    table, base, index = reader.table, part(node, "value"), part(node, "subscript")
-    if _looks_like_type(reader, base):
-        return table.class_of(reader.type(node))
-    owner = reader.value(base)
+def _subscript(ctx: LoweringContext, node: Node, role: int) -> int:
+    arena, base, index = ctx.arena, part(node, "value"), part(node, "subscript")
+    if _looks_like_type(ctx, base):
+        return arena.class_of(ctx.type(node))
+    owner = ctx.value(base)
     if index and index.type == "slice":
-        return table.held(owner)
-    if index and index.type == "integer" and reader.text(index).isdecimal():
-        position = int(reader.text(index)[:3])
-        return table.first([table.method(owner, "__getitem__"), table.item(owner, position)])
-    return table.first([table.method(owner, "__getitem__"), table.member(owner, INDEXED)])
+        return arena.held(owner)
+    if index and index.type == "integer" and ctx.text(index).isdecimal():
+        position = int(ctx.text(index)[:3])
+        return arena.first([arena.method(owner, "__getitem__"), arena.item(owner, position)])
+    return arena.first([arena.method(owner, "__getitem__"), arena.member(owner, INDEXED)])
 
 
-def _binary(reader: LoweringContext, node: Node, role: int) -> int:
+def _binary(ctx: LoweringContext, node: Node, role: int) -> int:
     operator = part(node, "operator")
-    if operator and operator.type == "|" and _looks_like_type(reader, part(node, "left")):
-        return reader.table.class_of(reader.type(node))
+    if operator and operator.type == "|" and _looks_like_type(ctx, part(node, "left")):
+        return ctx.arena.class_of(ctx.type(node))
     return UNKNOWN
 
 
 def _collection(name: str, item: readers.Part) -> ValueReader:
-    def read(reader: LoweringContext, node: Node, role: int) -> int:
-        return reader.table.builtin(name, reader.value(part(node, item)))
+    def read(ctx: LoweringContext, node: Node, role: int) -> int:
+        return ctx.arena.builtin(name, ctx.value(part(node, item)))
 
     return read
 
 
-def _dictionary(reader: LoweringContext, node: Node, role: int) -> int:
+def _dictionary(ctx: LoweringContext, node: Node, role: int) -> int:
     pair = node.named_child(0) if node.named_child_count else None
-    return reader.table.builtin("dict", UNKNOWN, reader.value(pair and part(pair, "value")))
+    return ctx.arena.builtin("dict", UNKNOWN, ctx.value(pair and part(pair, "value")))
 
 
-def _tuple(reader: LoweringContext, node: Node, role: int) -> int:
+def _tuple(ctx: LoweringContext, node: Node, role: int) -> int:
     is_long = node.named_child_count > _MAX_ITEMS
-    return OUTSIDE if is_long else readers.tuple_value(reader, node, role)
+    return OUTSIDE if is_long else readers.tuple_value(ctx, node, role)
 
 
-def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in node.named_children:
         kind = child.type
         if kind == "identifier":
@@ -115,19 +115,17 @@ def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
             yield Parameter(pattern, part(child, "type"), variadic=bool(via), via=via)
 
 
-def _patterns(
-    reader: LoweringContext, node: Node, steps: Steps = ()
-) -> Iterator[tuple[Node, Steps]]:
+def _patterns(ctx: LoweringContext, node: Node, steps: Steps = ()) -> Iterator[tuple[Node, Steps]]:
     if node.type == "identifier":
         yield node, steps
     elif node.type == "list_splat_pattern":
         yield from ((name, ("",)) for name in children(node))
     elif node.type in _SEQUENCES and len(steps) < 20:
         for position, child in enumerate(children(node)):
-            yield from _patterns(reader, child, (*steps, position))
+            yield from _patterns(ctx, child, (*steps, position))
 
 
-def _docstring(reader: LoweringContext, body: Node) -> str:
+def _docstring(ctx: LoweringContext, body: Node) -> str:
     first = body.named_child(0) if body.named_child_count else None
     while first and first.is_extra:
         first = first.next_named_sibling
@@ -135,16 +133,16 @@ def _docstring(reader: LoweringContext, body: Node) -> str:
         first = first.named_child(0)
     if first is None or first.type != "string":
         return ""
-    return "".join(reader.text(piece) for piece in first.children if piece.type == "string_content")
+    return "".join(ctx.text(piece) for piece in first.children if piece.type == "string_content")
 
 
-def _element(table: ExprArena, value: int) -> int:
-    iterators = (value, table.method(value, "__iter__"), table.method(value, "__aiter__"))
-    return table.first([table.member(iterator, ELEMENT) for iterator in iterators])
+def _element(arena: ExprArena, value: int) -> int:
+    iterators = (value, arena.method(value, "__iter__"), arena.method(value, "__aiter__"))
+    return arena.first([arena.member(iterator, ELEMENT) for iterator in iterators])
 
 
-def _entered(table: ExprArena, value: int) -> int:
-    return table.first([table.method(value, "__enter__"), table.method(value, "__aenter__")])
+def _entered(arena: ExprArena, value: int) -> int:
+    return arena.first([arena.method(value, "__enter__"), arena.method(value, "__aenter__")])
 
 
 SYNTAX = Syntax(
@@ -192,10 +190,10 @@ SYNTAX = Syntax(
     protocols={
         "element": _element,
         "entered": _entered,
-        "provided": lambda table, value: table.first([table.member(value, "__yielded__"), value]),
+        "provided": lambda arena, value: arena.first([arena.member(value, "__yielded__"), value]),
         "yielded": readers.collected("Iterator"),
         "arguments": readers.collected("Sequence"),
-        "keywords": lambda table, value: table.builtin("dict", OUTSIDE, value),
+        "keywords": lambda arena, value: arena.builtin("dict", OUTSIDE, value),
     },
     hooks={
         "import": statements.read_import,

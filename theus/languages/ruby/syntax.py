@@ -37,14 +37,14 @@ _STRING = re.compile(r"""(["'])(.*?)\1""")
 _PATH_GLUE = re.compile(r"(?:::)?File\.(?:expand_path|join)|__FILE__|__dir__|[\s(),+]")
 
 
-def _read_require(reader: LoweringContext, node: Node) -> None:
-    how, arguments = reader.text(part(node, "method") or node), children(part(node, "arguments"))
+def _read_require(ctx: LoweringContext, node: Node) -> None:
+    how, arguments = ctx.text(part(node, "method") or node), children(part(node, "arguments"))
     receiver = part(node, "receiver")
-    if receiver and how != "autoload" and reader.text(receiver) != "Kernel":
+    if receiver and how != "autoload" and ctx.text(receiver) != "Kernel":
         return
-    if arguments and (path := _path(reader.text(arguments[-1 if how == "autoload" else 0]))):
+    if arguments and (path := _path(ctx.text(arguments[-1 if how == "autoload" else 0]))):
         is_relative = how == "require_relative" and not path.startswith("/")
-        reader.depend(reader.table.module(f"./{path}" if is_relative else path), node)
+        ctx.depend(ctx.arena.module(f"./{path}" if is_relative else path), node)
 
 
 def _path(written: str) -> str:
@@ -60,45 +60,45 @@ def _path(written: str) -> str:
     return start + "/".join(pieces)
 
 
-def _last(reader: LoweringContext, node: Node, role: int) -> int:
+def _last(ctx: LoweringContext, node: Node, role: int) -> int:
     ending = ("rescue", "ensure", "heredoc_body")
     statements = [child for child in children(node)[-_MAX_ITEMS:] if child.type not in ending]
-    return reader.table.held(reader.value(statements[-1])) if statements else UNKNOWN
+    return ctx.arena.held(ctx.value(statements[-1])) if statements else UNKNOWN
 
 
-def _items(reader: LoweringContext, node: Node, role: int) -> int:
-    table, items = reader.table, children(node)[:_MAX_ITEMS]
+def _items(ctx: LoweringContext, node: Node, role: int) -> int:
+    arena, items = ctx.arena, children(node)[:_MAX_ITEMS]
     if node.type == "hash":
-        return table.builtin("hash", table.union([reader.value(part(i, "value")) for i in items]))
-    values = [reader.value(item) for item in items]
-    return table.builtin("array", table.union(values))
+        return arena.builtin("hash", arena.union([ctx.value(part(i, "value")) for i in items]))
+    values = [ctx.value(item) for item in items]
+    return arena.builtin("array", arena.union(values))
 
 
-def _several(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.table.tuple([reader.value(item) for item in children(node)[:_MAX_ITEMS]])
+def _several(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.arena.tuple([ctx.value(item) for item in children(node)[:_MAX_ITEMS]])
 
 
-def _instance_variable(reader: LoweringContext, node: Node, role: int) -> int:
-    return reader.table.held(reader.table.member(constants.me(reader, node), reader.text(node)))
+def _instance_variable(ctx: LoweringContext, node: Node, role: int) -> int:
+    return ctx.arena.held(ctx.arena.member(constants.me(ctx, node), ctx.text(node)))
 
 
-def _accessor(reader: LoweringContext, node: Node) -> int:
+def _accessor(ctx: LoweringContext, node: Node) -> int:
     """An attribute is called like a method, and gives the variable of its name."""
-    held = reader.table.member(reader.this(node), "@" + calls.symbol(reader, node))
-    return reader.table.function(reader.table.held(held), ())
+    held = ctx.arena.member(ctx.this(node), "@" + calls.symbol(ctx, node))
+    return ctx.arena.function(ctx.arena.held(held), ())
 
 
-def _alias_result(reader: LoweringContext, node: Node) -> int:
-    return reader.table.call(calls.aliased(reader, part(node, -1) or node))
+def _alias_result(ctx: LoweringContext, node: Node) -> int:
+    return ctx.arena.call(calls.aliased(ctx, part(node, -1) or node))
 
 
-def _own_module(reader: LoweringContext, node: Node) -> int:
+def _own_module(ctx: LoweringContext, node: Node) -> int:
     """`extend self` and `module_function` lend a module its own methods."""
-    is_lent = node.type == "self" or reader.text(node).startswith("module_function")
-    return reader.table.class_of(reader.this(node)) if is_lent else UNKNOWN
+    is_lent = node.type == "self" or ctx.text(node).startswith("module_function")
+    return ctx.arena.class_of(ctx.this(node)) if is_lent else UNKNOWN
 
 
-def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     shadows = node.children_by_field_name("locals")
     for child in children(node):
         if child.type in ("identifier", "destructured_parameter"):
@@ -109,7 +109,7 @@ def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
             yield Parameter(part(child, "name"), None, part(child, "value"), True, variadic)
 
 
-def _patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
+def _patterns(ctx: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     pending: list[tuple[Node, Steps]] = [(node, ())]
     while pending:
         node, steps = pending.pop()
@@ -140,7 +140,7 @@ SYNTAX = Syntax(
         **dict.fromkeys(
             ("if_modifier", "unless_modifier", "rescue_modifier"), readers.one_of("body")
         ),
-        "self": lambda reader, node, role: constants.me(reader, node),
+        "self": lambda ctx, node, role: constants.me(ctx, node),
         "call": calls.read_call,
         "binary": calls.read_binary,
         "element_reference": calls.read_index,
@@ -151,9 +151,7 @@ SYNTAX = Syntax(
         **dict.fromkeys(("constant", "scope_resolution"), constants.read_type),
         **dict.fromkeys(("simple_symbol", "string"), _accessor),
         **dict.fromkeys(("alias", "argument_list"), _alias_result),
-        **dict.fromkeys(
-            ("block", "do_block"), lambda reader, node: reader.value(part(node, "body"))
-        ),
+        **dict.fromkeys(("block", "do_block"), lambda ctx, node: ctx.value(part(node, "body"))),
         **dict.fromkeys(("self", "identifier", "call"), _own_module),
     },
     parameters=_parameters,

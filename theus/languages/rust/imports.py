@@ -27,35 +27,35 @@ _ITEM_ROLES = {"mod_item": TYPE, "function_item": _VALUES}
 _MAX_NAMES = 64
 
 
-def read_use(reader: LoweringContext, node: Node) -> None:
+def read_use(ctx: LoweringContext, node: Node) -> None:
     if node.type == "extern_crate_declaration":
-        _read_crate(reader, node)
+        _read_crate(ctx, node)
         return
-    for names, name, at in _leaves(reader, node):
-        if _is_stand_in(reader, node, name):
+    for names, name, at in _leaves(ctx, node):
+        if _is_stand_in(ctx, node, name):
             continue
         if name == _GLOB:
-            reader.depend(paths.from_module(reader, names, at, TYPE), at)
-            _read_glob(reader, names, node)
+            ctx.depend(paths.from_module(ctx, names, at, TYPE), at)
+            _read_glob(ctx, names, node)
             continue
-        module = paths.from_module(reader, names[:-1] if any(names[:-1]) else names, at, TYPE)
-        taken = [paths.from_module(reader, names, at, role) for role in (_VALUES | MACRO, TYPE)]
-        reader.depend(module, at, reader.table.either(*taken))
+        module = paths.from_module(ctx, names[:-1] if any(names[:-1]) else names, at, TYPE)
+        taken = [paths.from_module(ctx, names, at, role) for role in (_VALUES | MACRO, TYPE)]
+        ctx.depend(module, at, ctx.arena.either(*taken))
         for role in _roles(names, name, node, at):
-            reader.alias(name, partial(_target, reader, names, at, role), node, role)
+            ctx.alias(name, partial(_target, ctx, names, at, role), node, role)
 
 
-def read_module(reader: LoweringContext, node: Node) -> None:
-    name = reader.text(part(node, "name") or node)
-    folders = paths.inline_modules(reader, node)
-    given = [found[1] for text in _attributes(reader, node) if (found := _PATH.search(text))]
+def read_module(ctx: LoweringContext, node: Node) -> None:
+    name = ctx.text(part(node, "name") or node)
+    folders = paths.inline_modules(ctx, node)
+    given = [found[1] for text in _attributes(ctx, node) if (found := _PATH.search(text))]
     written = "/".join([*folders, given[0] if given else name.removeprefix("r#")])
-    module = reader.table.module(f"{'file' if given else 'mod'} {written}")
-    reader.depend(module, node)
-    reader.alias(name, module, node, TYPE)
+    module = ctx.arena.module(f"{'file' if given else 'mod'} {written}")
+    ctx.depend(module, node)
+    ctx.alias(name, module, node, TYPE)
 
 
-def read_extension_traits(reader: LoweringContext, root: Node) -> None:
+def read_extension_traits(ctx: LoweringContext, root: Node) -> None:
     """By convention a trait named `…Ext` is given to many types at once, by a blanket `impl`."""
     found: list[tuple[list[str], Node]] = []
     items = children(root)
@@ -63,48 +63,48 @@ def read_extension_traits(reader: LoweringContext, root: Node) -> None:
         if item.type == "mod_item":
             items += children(part(item, "body"))
         elif item.type == "trait_item" and (name := part(item, "name")):
-            found.append(([reader.text(name)], item))
-        elif item.type == "use_declaration" and "Ext" in reader.text(item):
-            found += [(names, at) for names, _, at in _leaves(reader, item)]
+            found.append(([ctx.text(name)], item))
+        elif item.type == "use_declaration" and "Ext" in ctx.text(item):
+            found += [(names, at) for names, _, at in _leaves(ctx, item)]
     traits = [(names, at) for names, at in found if names[-1].endswith("Ext")]
 
     def union() -> int:
-        named = [paths.meaning(reader, names, at, TYPE) for names, at in traits]
-        return reader.table.union(list(map(reader.table.instance, named)))
+        named = [paths.meaning(ctx, names, at, TYPE) for names, at in traits]
+        return ctx.arena.union(list(map(ctx.arena.instance, named)))
 
     # An alias is bound in the scope at its node, so that node must not open one.
     places = children_of(root, "use_declaration")
     if traits:
-        reader.alias(paths.EXTENSION_TRAITS, union, places[0] if places else root, VALUE)
+        ctx.alias(paths.EXTENSION_TRAITS, union, places[0] if places else root, VALUE)
 
 
-def _read_glob(reader: LoweringContext, names: list[str], item: Node) -> None:
-    source = partial(_target, reader, names, item, TYPE)
-    depth = len(paths.inline_modules(reader, item))
+def _read_glob(ctx: LoweringContext, names: list[str], item: Node) -> None:
+    source = partial(_target, ctx, names, item, TYPE)
+    depth = len(paths.inline_modules(ctx, item))
     # A `mod` block already sees the names around it.
     if set(names) != {"super"} or len(names) > depth:
-        reader.wildcard(source, item)
-    if depth and reader.text(item).startswith("pub"):
-        reader.alias(INCLUDED, source, item)
+        ctx.wildcard(source, item)
+    if depth and ctx.text(item).startswith("pub"):
+        ctx.alias(INCLUDED, source, item)
 
 
-def _read_crate(reader: LoweringContext, node: Node) -> None:
+def _read_crate(ctx: LoweringContext, node: Node) -> None:
     written = part(node, "name") or node
-    name = reader.text(written)
-    module = reader.table.module("crate" if name == "self" else name)
-    reader.depend(module, node)
-    reader.alias(reader.text(part(node, "alias") or written), module, node, TYPE)
-    if any("macro_use" in text for text in _attributes(reader, node)):
-        reader.wildcard(reader.table.module(f"macros {name}"), node)
+    name = ctx.text(written)
+    module = ctx.arena.module("crate" if name == "self" else name)
+    ctx.depend(module, node)
+    ctx.alias(ctx.text(part(node, "alias") or written), module, node, TYPE)
+    if any("macro_use" in text for text in _attributes(ctx, node)):
+        ctx.wildcard(ctx.arena.module(f"macros {name}"), node)
 
 
-def _is_stand_in(reader: LoweringContext, item: Node, name: str) -> bool:
+def _is_stand_in(ctx: LoweringContext, item: Node, name: str) -> bool:
     """Whether a name is imported for tests alone, in place of what a neighbour imports."""
-    is_for_tests = any(_IN_TESTS.match(text) for text in _attributes(reader, item))
+    is_for_tests = any(_IN_TESTS.match(text) for text in _attributes(ctx, item))
     if not is_for_tests or item.parent is None:
         return False
     real = _outside_tests(item.parent)
-    return any(given == name for other in real for _, given, _ in _leaves(reader, other))
+    return any(given == name for other in real for _, given, _ in _leaves(ctx, other))
 
 
 @lru_cache(maxsize=1)
@@ -116,15 +116,15 @@ def _outside_tests(block: Node) -> list[Node]:
     ]
 
 
-def _attributes(reader: LoweringContext, node: Node) -> Iterator[str]:
+def _attributes(ctx: LoweringContext, node: Node) -> Iterator[str]:
     before = node.prev_named_sibling
     while before and (before.is_extra or before.type == "attribute_item"):
         if not before.is_extra:
-            yield reader.text(before)
+            yield ctx.text(before)
         before = before.prev_named_sibling
 
 
-def _leaves(reader: LoweringContext, item: Node) -> Iterator[tuple[list[str], str, Node]]:
+def _leaves(ctx: LoweringContext, item: Node) -> Iterator[tuple[list[str], str, Node]]:
     """Each path of a `use` tree, with the name that it is given."""
     pending: list[tuple[list[str], Node | None]] = [([], part(item, "argument"))]
     for prefix, node in pending:
@@ -133,17 +133,15 @@ def _leaves(reader: LoweringContext, item: Node) -> Iterator[tuple[list[str], st
         if node.type == "use_list":
             pending += [(prefix, child) for child in children(node)]
         elif node.type == "scoped_use_list":
-            pending.append(
-                (prefix + paths.split(reader, part(node, "path"))[1], part(node, "list"))
-            )
+            pending.append((prefix + paths.split(ctx, part(node, "path"))[1], part(node, "list")))
         elif node.type == "use_wildcard":
-            names = prefix + (paths.split(reader, path)[1] if (path := part(node, 0)) else [])
+            names = prefix + (paths.split(ctx, path)[1] if (path := part(node, 0)) else [])
             if names:
                 yield names, _GLOB, node
-        elif names := prefix + paths.split(reader, _renamed(node))[1]:
+        elif names := prefix + paths.split(ctx, _renamed(node))[1]:
             names = names[:-1] if names[1:] and names[-1] == "self" else names
             alias = part(node, "alias")
-            yield names, reader.text(alias) if alias else names[-1], node
+            yield names, ctx.text(alias) if alias else names[-1], node
 
 
 def _renamed(leaf: Node) -> Node | None:
@@ -173,8 +171,8 @@ def _defined(block: Node) -> dict[bytes | None, int]:
     return roles
 
 
-def _target(reader: LoweringContext, names: list[str], at: Node, role: int) -> int:
-    found = paths.meaning(reader, names, at, role)
-    if role == TYPE and len(names) == 1 and not reader.table.is_bound(found):
-        return reader.table.either(reader.table.module(names[0]), found)
+def _target(ctx: LoweringContext, names: list[str], at: Node, role: int) -> int:
+    found = paths.meaning(ctx, names, at, role)
+    if role == TYPE and len(names) == 1 and not ctx.arena.is_bound(found):
+        return ctx.arena.either(ctx.arena.module(names[0]), found)
     return found

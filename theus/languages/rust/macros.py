@@ -32,50 +32,50 @@ _BEFORE_CLOSURE = frozenset({"(", ",", "=", "=>", "{", "move"})
 _MAX_DEPTH, _MAX_PATTERN = 30, 30
 
 
-def read_macro(reader: LoweringContext, node: Node) -> None:
+def read_macro(ctx: LoweringContext, node: Node) -> None:
     name, tree = part(node, "macro"), part(node, -1)
     if name and tree:
-        reader.refer("call", partial(paths.read_path, reader, name, paths.MACRO), name)
+        ctx.refer("call", partial(paths.read_path, ctx, name, paths.MACRO), name)
         # Hooks run too early to read names, and references are drawn after this one is.
-        if _last_name(reader, name) not in _QUOTING:
-            reader.refer("call", partial(_refer_within, reader, tree), name)
+        if _last_name(ctx, name) not in _QUOTING:
+            ctx.refer("call", partial(_refer_within, ctx, tree), name)
 
 
-def read_rule(reader: LoweringContext, body: Node) -> None:
+def read_rule(ctx: LoweringContext, body: Node) -> None:
     """Names in a macro's rules are read where it is defined."""
-    reader.refer("call", partial(_refer_within, reader, body), body)
+    ctx.refer("call", partial(_refer_within, ctx, body), body)
 
 
-def macro_value(reader: LoweringContext, node: Node, role: int) -> int:
+def macro_value(ctx: LoweringContext, node: Node, role: int) -> int:
     name, tree = part(node, "macro"), part(node, -1)
     if name is None or tree is None:
         return UNKNOWN
-    last = _last_name(reader, name)
+    last = _last_name(ctx, name)
     is_followed = last == "vec" or last in _PASSING | _UNWRAPPING
-    return _result(reader, last, _Tokens(reader, False).read(tree) if is_followed else [])
+    return _result(ctx, last, _Tokens(ctx, False).read(tree) if is_followed else [])
 
 
-def _last_name(reader: LoweringContext, name: Node) -> str:
-    return reader.text(name).rpartition("::")[2]
+def _last_name(ctx: LoweringContext, name: Node) -> str:
+    return ctx.text(name).rpartition("::")[2]
 
 
-def _refer_within(reader: LoweringContext, tree: Node) -> int:
-    _Tokens(reader, True).read(tree)
+def _refer_within(ctx: LoweringContext, tree: Node) -> int:
+    _Tokens(ctx, True).read(tree)
     return UNKNOWN
 
 
-def _result(reader: LoweringContext, macro: str, arguments: list[int]) -> int:
-    table, first = reader.table, arguments[0] if arguments else UNKNOWN
+def _result(ctx: LoweringContext, macro: str, arguments: list[int]) -> int:
+    arena, first = ctx.arena, arguments[0] if arguments else UNKNOWN
     if macro == "vec":
-        return table.builtin("Vec", table.held(first))
+        return arena.builtin("Vec", arena.held(first))
     if macro in _UNWRAPPING:
-        return table.first([table.member(first, "Ready_0"), tried(table, first)])
-    return table.held(first) if macro in _PASSING else OUTSIDE if macro == "format" else UNKNOWN
+        return arena.first([arena.member(first, "Ready_0"), tried(arena, first)])
+    return arena.held(first) if macro in _PASSING else OUTSIDE if macro == "format" else UNKNOWN
 
 
 class _Tokens:
-    def __init__(self, reader: LoweringContext, refers: bool) -> None:
-        self._reader, self._refers = reader, refers
+    def __init__(self, ctx: LoweringContext, refers: bool) -> None:
+        self._ctx, self._refers = ctx, refers
         self._hidden: set[str] = set()
         self._depth = 0
 
@@ -111,7 +111,7 @@ class _Tokens:
     def _word(self, token: Node) -> str:
         if token.type == "token_tree":
             return (token.child(0) or token).type + "…"
-        return self._reader.text(token)
+        return self._ctx.text(token)
 
     def _hide_pattern(self, tokens: list[Node], words: list[str], at: int) -> None:
         closer = _OPENS_PATTERN.get(words[at])
@@ -123,16 +123,16 @@ class _Tokens:
     def _hide(self, pattern: list[Node]) -> None:
         for token in pattern:
             pattern += token.named_children
-            if token.type == "identifier" and not self._reader.text(token)[:1].isupper():
-                self._hidden.add(self._reader.text(token))
+            if token.type == "identifier" and not self._ctx.text(token)[:1].isupper():
+                self._hidden.add(self._ctx.text(token))
 
     def _refer(self, kind: str, target: int, at: Node) -> None:
         # A variable that holds an instance is no reference to its type.
-        if self._refers and self._reader.table.name_of(target) == target:
-            self._reader.refer(kind, lambda: target, at)
+        if self._refers and self._ctx.arena.name_of(target) == target:
+            self._ctx.refer(kind, lambda: target, at)
 
     def _chain(self, tokens: list[Node], words: list[str], at: int) -> tuple[int, int]:
-        reader, table, token = self._reader, self._reader.table, tokens[at]
+        ctx, arena, token = self._ctx, self._ctx.arena, tokens[at]
         if token.type in _NAMES or words[at] == "$crate":
             value, at = self._path(tokens, words, at)
         elif token.type == "metavariable":
@@ -144,38 +144,38 @@ class _Tokens:
             value, at = OUTSIDE, at + 1
         while True:
             if words[at] == "?":
-                value, at = tried(table, value), at + 1
+                value, at = tried(arena, value), at + 1
             elif words[at] == "[…":
                 self.read(tokens[at])
-                value, at = table.held(table.member(value, INDEXED)), at + 1
+                value, at = arena.held(arena.member(value, INDEXED)), at + 1
             elif words[at] != "." or at + 2 >= len(tokens):
                 return value, at
             elif words[at + 1] == "await":
-                value, at = awaited(table, value), at + 2
+                value, at = awaited(arena, value), at + 2
             elif words[after := _past_turbofish(words, at + 2)] == "(…":
-                callee = paths.method(reader, value, words[at + 1], tokens[at + 1])
+                callee = paths.method(ctx, value, words[at + 1], tokens[at + 1])
                 value, at = (
                     self._call(callee, words[at + 1], tokens[at + 1], tokens[after]),
                     after + 1,
                 )
             else:
-                value = field(table, value, words[at + 1])
+                value = field(arena, value, words[at + 1])
                 self._refer("use", value, tokens[at + 1])
                 at += 2
 
     def _path(self, tokens: list[Node], words: list[str], at: int) -> tuple[int, int]:
-        reader, first, last, names = self._reader, tokens[at], tokens[at], [words[at].lstrip("$")]
+        ctx, first, last, names = self._ctx, tokens[at], tokens[at], [words[at].lstrip("$")]
         at = _past_turbofish(words, at + 1)
         while words[at] == "::" and at + 1 < len(tokens) and tokens[at + 1].type in _NAMES:
             last = tokens[at + 1]
             names.append(words[at + 1])
             at = _past_turbofish(words, at + 2)
         if words[at] == "!" and words[at + 1].endswith("…"):
-            self._refer("call", paths.meaning(reader, names, first, paths.MACRO), last)
+            self._refer("call", paths.meaning(ctx, names, first, paths.MACRO), last)
             given = [] if names[-1] in _QUOTING else self.read(tokens[at + 1])
-            return _result(reader, names[-1], given), at + 2
+            return _result(ctx, names[-1], given), at + 2
         if names == ["self"]:
-            return reader.value(first), at
+            return ctx.value(first), at
         # An arm of `select!`, or a parameter of a function.
         if len(names) == 1 and (words[0], words[at]) in (("{", "="), ("(", ":")):
             self._hide([first])
@@ -183,19 +183,19 @@ class _Tokens:
             return UNKNOWN, at
         is_built = words[at] == "{…" and names[-1][:1].isupper() and not names[-1].isupper()
         if words[at] == "(…" or is_built:
-            callee = paths.meaning(reader, names, first, CALLED)
+            callee = paths.meaning(ctx, names, first, CALLED)
             if words[at + 1] in ("=>", "=") and names[-1][:1].isupper():
                 self._hide([tokens[at]])
                 self._refer("use", callee, last)
                 return UNKNOWN, at + 1
             return self._call(callee, names[-1], last, tokens[at]), at + 1
-        value = paths.meaning(reader, names, first, VALUE | CALLED)
+        value = paths.meaning(ctx, names, first, VALUE | CALLED)
         self._refer("use", value, last)
         return value, at
 
     def _call(self, callee: int, name: str, at: Node, arguments: Node) -> int:
         self._refer("call", callee, at)
-        return called(self._reader.table, callee, name, self.read(arguments))
+        return called(self._ctx.arena, callee, name, self.read(arguments))
 
 
 def _past_turbofish(words: list[str], at: int) -> int:

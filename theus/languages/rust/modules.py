@@ -30,93 +30,93 @@ def namespace_of(path: str, written: str = "") -> str:
 
 
 class RustModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         sort, _, rest = module.partition(" ")
         if not rest:
             if module == "crate":
-                return _module(_root(workspace, importer))
-            return _crate(workspace, importer, module)
+                return _module(_root(vfs, importer))
+            return _crate(vfs, importer, module)
         if sort == "super":
             file: str | None = importer
             for _ in range(int(rest)):
-                file = file and workspace.cached(_declarer, file)
+                file = file and vfs.cached(_declarer, file)
             return _module(file)
         if sort == "macros":
-            found = _crate(workspace, importer, rest)
+            found = _crate(vfs, importer, rest)
             return found and Module(namespace=found.namespace)
-        return _module(_declared(workspace, importer, rest, sort == "file"))
+        return _module(_declared(vfs, importer, rest, sort == "file"))
 
 
 def _module(file: str | None) -> Module | None:
     return None if file is None else Module(file=file, namespace=namespace_of(file))
 
 
-def _declared(workspace: Vfs, importer: str, written: str, is_path: bool) -> str | None:
+def _declared(vfs: Vfs, importer: str, written: str, is_path: bool) -> str | None:
     beside, below = parent(importer), importer.removesuffix(".rs")
-    owns_folder = is_path or importer.endswith("/mod.rs") or _is_root(workspace, importer)
+    owns_folder = is_path or importer.endswith("/mod.rs") or _is_root(vfs, importer)
     # The other folder is right for a file that a `path` attribute brought in.
     for folder in (beside, below) if owns_folder else (below, beside):
         for name in (written,) if is_path else (f"{written}.rs", f"{written}/mod.rs"):
             path = joined(folder, name)
-            if path and path != importer and workspace.is_file(path):
+            if path and path != importer and vfs.is_file(path):
                 return path
     return None
 
 
-def _root(workspace: Vfs, path: str) -> str | None:
+def _root(vfs: Vfs, path: str) -> str | None:
     for _ in range(_MAX_DEPTH):
-        above = workspace.cached(_declarer, path)
+        above = vfs.cached(_declarer, path)
         if above is None:
             return None if path.endswith("/mod.rs") else path
         path = above
     return None
 
 
-def _declarer(workspace: Vfs, path: str) -> str | None:
+def _declarer(vfs: Vfs, path: str) -> str | None:
     """The file that has the `mod` item for this one."""
-    if _is_root(workspace, path):
+    if _is_root(vfs, path):
         return None
     own = parent(path) if path.endswith("/mod.rs") else path.removesuffix(".rs")
-    home = workspace.cached(_home, parent(path))
+    home = vfs.cached(_home, parent(path))
     for folder in upward(parent(own)):
-        targets = [t for t in workspace.cached(_targets, home) if parent(t) == folder]
+        targets = [t for t in vfs.cached(_targets, home) if parent(t) == folder]
         usual = [child(folder, name) for name in ("mod.rs", *_ROOT_NAMES)]
         files = dict.fromkeys([*usual, *targets, f"{folder}.rs"])
-        if found := [file for file in files if file != path and workspace.is_file(file)]:
+        if found := [file for file in files if file != path and vfs.is_file(file)]:
             if len(found) == 1:
                 return found[0]
             item = re.compile(rf"\bmod\s+(r#)?{re.escape(own.rpartition('/')[2])}\b")
-            return next((f for f in found if item.search(workspace.text(f) or "")), found[0])
+            return next((f for f in found if item.search(vfs.text(f) or "")), found[0])
         if folder == home:
             break
         own = folder
     return None
 
 
-def _is_root(workspace: Vfs, path: str) -> bool:
+def _is_root(vfs: Vfs, path: str) -> bool:
     folder, _, name = path.rpartition("/")
-    home = workspace.cached(_home, folder)
-    if name in _ROOT_NAMES or path in workspace.cached(_targets, home):
+    home = vfs.cached(_home, folder)
+    if name in _ROOT_NAMES or path in vfs.cached(_targets, home):
         return True
     in_folder = any(folder == child(home or "", usual) for usual in _TARGET_FOLDERS)
     return (in_folder and name != "mod.rs") or path == child(home or "", "build.rs")
 
 
-def _home(workspace: Vfs, folder: str) -> str | None:
-    return folder_with(workspace, folder, _MANIFEST)
+def _home(vfs: Vfs, folder: str) -> str | None:
+    return folder_with(vfs, folder, _MANIFEST)
 
 
-def _manifest(workspace: Vfs, home: str | None) -> Settings:
+def _manifest(vfs: Vfs, home: str | None) -> Settings:
     try:
-        return {} if home is None else parse_toml(workspace.text(child(home, _MANIFEST)) or "")
+        return {} if home is None else parse_toml(vfs.text(child(home, _MANIFEST)) or "")
     except ManifestError:
         # Reading the manifest as a file reports this.
         return {}
 
 
-def _targets(workspace: Vfs, home: str | None) -> list[str]:
+def _targets(vfs: Vfs, home: str | None) -> list[str]:
     """The crate roots whose paths the manifest spells out."""
-    manifest = workspace.cached(_manifest, home)
+    manifest = vfs.cached(_manifest, home)
     tables = [manifest.get("lib")]
     for sort in ("bin", "test", "example", "bench"):
         tables += manifest[sort] if isinstance(manifest.get(sort), list) else []
@@ -124,63 +124,61 @@ def _targets(workspace: Vfs, home: str | None) -> list[str]:
     return [path for path in paths if path]
 
 
-def _crate(workspace: Vfs, importer: str, name: str) -> Module | None:
+def _crate(vfs: Vfs, importer: str, name: str) -> Module | None:
     if name in _STANDARD:
         return OUTSIDE
-    home = workspace.cached(_home, parent(importer))
-    if found := workspace.cached(_crates, home).get(name):
+    home = vfs.cached(_home, parent(importer))
+    if found := vfs.cached(_crates, home).get(name):
         return found
-    package = section(workspace.cached(_manifest, home), "package")
+    package = section(vfs.cached(_manifest, home), "package")
     if package and package.get("edition", "2015") == "2015":
         # In that edition a path starts at the crate's root.
-        root = _root(workspace, importer)
-        return _module(root and _declared(workspace, root, name, False))
+        root = _root(vfs, importer)
+        return _module(root and _declared(vfs, root, name, False))
     return None
 
 
-def _crates(workspace: Vfs, home: str | None) -> dict[str, Module]:
+def _crates(vfs: Vfs, home: str | None) -> dict[str, Module]:
     """The crates that a package's code can name, its own library among them."""
     if home is None:
         return {}
     crates: dict[str, Module] = {}
-    own = _library(workspace, home)
-    for key, details in dependencies(workspace.cached(_manifest, home)):
-        folder, said = (
-            _inherited(workspace, home, key) if "workspace" in details else (home, details)
-        )
+    own = _library(vfs, home)
+    for key, details in dependencies(vfs.cached(_manifest, home)):
+        folder, said = _inherited(vfs, home, key) if "workspace" in details else (home, details)
         package = str(said.get("package", key))
         place = joined(folder, str(said["path"])) if "path" in said else None
-        place = workspace.cached(_patched, folder).get(package) if place is None else place
-        library = None if place is None else _library(workspace, place)
+        place = vfs.cached(_patched, folder).get(package) if place is None else place
+        library = None if place is None else _library(vfs, place)
         name = library[0] if library and "package" not in said else key.replace("-", "_")
         crates[name] = library[1] if library else Module(package=f"cargo/{package}")
     return dict([own] if own else []) | crates
 
 
-def _inherited(workspace: Vfs, home: str, key: str) -> tuple[str, Settings]:
+def _inherited(vfs: Vfs, home: str, key: str) -> tuple[str, Settings]:
     """What the workspace says of a dependency, and the folder that its path starts from."""
     for folder in upward(home):
-        shared = section(workspace.cached(_manifest, folder), "workspace", "dependencies")
+        shared = section(vfs.cached(_manifest, folder), "workspace", "dependencies")
         if key in shared:
             return folder, section(shared, key)
     return home, {}
 
 
-def _patched(workspace: Vfs, home: str) -> dict[str, str | None]:
+def _patched(vfs: Vfs, home: str) -> dict[str, str | None]:
     """The folders that stand in for published packages."""
     return {
         name: joined(folder, str(details["path"]))
         for folder in upward(home)
-        for source in section(workspace.cached(_manifest, folder), "patch").values()
+        for source in section(vfs.cached(_manifest, folder), "patch").values()
         for name, details in section(source).items()
         if "path" in section(details)
     }
 
 
-def _library(workspace: Vfs, home: str) -> tuple[str, Module] | None:
-    manifest = workspace.cached(_manifest, home)
+def _library(vfs: Vfs, home: str) -> tuple[str, Module] | None:
+    manifest = vfs.cached(_manifest, home)
     library = section(manifest, "lib")
     name = library.get("name") or section(manifest, "package").get("name")
     file = joined(home, str(library.get("path", "src/lib.rs")))
-    module = _module(file) if file and workspace.is_file(file) else None
+    module = _module(file) if file and vfs.is_file(file) else None
     return (str(name).replace("-", "_"), module) if name and module else None

@@ -33,12 +33,12 @@ class _Field(NamedTuple):
 _Way = tuple[int | str | _Field, ...]
 
 
-def associated(table: ExprArena, value: int, name: str) -> int:
+def associated(arena: ExprArena, value: int, name: str) -> int:
     """A value of one of the associated types of another."""
-    return table.instance(table.held(table.member(value, name, TYPE)))
+    return arena.instance(arena.held(arena.member(value, name, TYPE)))
 
 
-def parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in node.children:
         pattern = part(child, "pattern")
         if child.type == "parameter":
@@ -48,12 +48,12 @@ def parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
             yield Parameter(child)
 
 
-def parameter_names(reader: LoweringContext, pattern: Node) -> Iterator[tuple[Node, Steps]]:
-    for name, way in _bound(reader, pattern):
+def parameter_names(ctx: LoweringContext, pattern: Node) -> Iterator[tuple[Node, Steps]]:
+    for name, way in _bound(ctx, pattern):
         yield name, tuple([step.name if isinstance(step, _Field) else step for step in way])
 
 
-def read_pattern(reader: LoweringContext, node: Node) -> None:
+def read_pattern(ctx: LoweringContext, node: Node) -> None:
     pattern, source, place = part(node, "pattern"), node, node
     if pattern and node.type == "match_arm":
         pattern = place = pattern.child(0) or pattern
@@ -63,33 +63,33 @@ def read_pattern(reader: LoweringContext, node: Node) -> None:
         holder = node if node.type == "for_expression" else node.parent or node
         block = part(holder, "body") or part(holder, "consequence")
         place = (block and block.child(0)) or node
-    for name, way in _bound(reader, pattern) if pattern else ():
-        reader.bind(reader.text(name), partial(_value, reader, source, way), place)
+    for name, way in _bound(ctx, pattern) if pattern else ():
+        ctx.bind(ctx.text(name), partial(_value, ctx, source, way), place)
 
 
-def read_payload(reader: LoweringContext, node: Node) -> None:
+def read_payload(ctx: LoweringContext, node: Node) -> None:
     body = part(node, "body") or node
-    prefix = reader.text(part(node, "name") or node) + "_" if node.type == "enum_variant" else ""
+    prefix = ctx.text(part(node, "name") or node) + "_" if node.type == "enum_variant" else ""
     for position, written in enumerate(body.children_by_field_name("type")):
-        reader.field(f"{prefix}{position}", written, written)
+        ctx.field(f"{prefix}{position}", written, written)
     for field in children(body):
         name, kind = part(field, "name"), part(field, "type")
         if field.type == "field_declaration" and name and kind:
-            reader.field(prefix + reader.text(name), kind, field)
+            ctx.field(prefix + ctx.text(name), kind, field)
 
 
 def _is_pattern(node: Node) -> bool:
     return node.type == "_" or (node.is_named and not node.is_extra)
 
 
-def _bound(reader: LoweringContext, pattern: Node) -> Iterator[tuple[Node, _Way]]:
+def _bound(ctx: LoweringContext, pattern: Node) -> Iterator[tuple[Node, _Way]]:
     pending: list[tuple[Node, _Way]] = [(pattern, ())]
     for node, way in pending:
         kind, path = node.type, part(node, "type")
         way = way if len(way) < _MAX_STEPS else ("",)
         if kind in ("identifier", "shorthand_field_identifier"):
             # A capital starts a constant or a variant.
-            if not reader.text(node)[:1].isupper():
+            if not ctx.text(node)[:1].isupper():
                 yield node, way
         elif kind in _WRAPPERS or kind == "or_pattern":
             pending += [(child, way) for child in children(node)]
@@ -99,7 +99,7 @@ def _bound(reader: LoweringContext, pattern: Node) -> Iterator[tuple[Node, _Way]
             for field in children(node)[1:]:
                 if name := part(field, "name"):
                     inner = part(field, "pattern") or name
-                    pending.append((inner, (*way, _Field(path, reader.text(name)))))
+                    pending.append((inner, (*way, _Field(path, ctx.text(name)))))
         elif kind in ("tuple_pattern", "tuple_struct_pattern"):
             is_counted = True
             items = [child for child in node.children if _is_pattern(child) and child != path]
@@ -109,25 +109,25 @@ def _bound(reader: LoweringContext, pattern: Node) -> Iterator[tuple[Node, _Way]
                 pending.append((item, (*way, step if is_counted else "")))
 
 
-def _value(reader: LoweringContext, source: Node, way: _Way) -> int:
-    table = reader.table
+def _value(ctx: LoweringContext, source: Node, way: _Way) -> int:
+    arena = ctx.arena
     written = part(source, "type")
-    value = reader.type(written)
-    if written is None or "_" in reader.text(written):
-        value = table.first([value, reader.value(part(source, "value"))])
+    value = ctx.type(written)
+    if written is None or "_" in ctx.text(written):
+        value = arena.first([value, ctx.value(part(source, "value"))])
     if source.type == "for_expression":
-        value = table.first([table.member(value, ELEMENT), associated(table, value, "Item")])
+        value = arena.first([arena.member(value, ELEMENT), associated(arena, value, "Item")])
     for step in way:
-        value = _field(reader, value, step) if isinstance(step, _Field) else table.step(value, step)
+        value = _field(ctx, value, step) if isinstance(step, _Field) else arena.step(value, step)
     return value
 
 
-def _field(reader: LoweringContext, value: int, field: _Field) -> int:
-    table, last = reader.table, reader.text(field.path).rpartition("::")[2]
+def _field(ctx: LoweringContext, value: int, field: _Field) -> int:
+    arena, last = ctx.arena, ctx.text(field.path).rpartition("::")[2]
     payload = f"{last}_{field.name}"
     if last in _STANDARD_VARIANTS and field.name == "0":
-        return table.member(value, payload)
-    named = paths.read_path(reader, field.path, VALUE)
+        return arena.member(value, payload)
+    named = paths.read_path(ctx, field.path, VALUE)
     owners = [(value, payload), (value, field.name), (named, payload)]
-    owners.append((table.instance(named), field.name))
-    return table.first([table.member(owner, name) for owner, name in owners])
+    owners.append((arena.instance(named), field.name))
+    return arena.first([arena.member(owner, name) for owner, name in owners])

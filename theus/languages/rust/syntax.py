@@ -23,22 +23,22 @@ _HERE = Path(__file__).parent
 _LITERALS = ("string", "raw_string", "char", "integer", "float", "boolean")
 
 
-def _read_impl(reader: LoweringContext, node: Node) -> None:
-    reader.bind("Self", partial(reader.type, part(node, "type")), node.child(0) or node)
+def _read_impl(ctx: LoweringContext, node: Node) -> None:
+    ctx.bind("Self", partial(ctx.type, part(node, "type")), node.child(0) or node)
 
 
-def _read_receiver(reader: LoweringContext, node: Node) -> None:
-    reader.bind("self", partial(reader.type, part(node, "type")), node)
+def _read_receiver(ctx: LoweringContext, node: Node) -> None:
+    ctx.bind("self", partial(ctx.type, part(node, "type")), node)
 
 
-def _inner_documentation(reader: LoweringContext, body: Node) -> str:
+def _inner_documentation(ctx: LoweringContext, body: Node) -> str:
     """The `//!` comments that open a file or a module."""
     lines = []
     for child in body.named_children if body.type in ("source_file", "declaration_list") else ():
         if not child.is_extra and child.type != "inner_attribute_item":
             break
         if part(child, "inner") and (text := part(child, "doc")):
-            lines.append(reader.text(text))
+            lines.append(ctx.text(text))
     return " ".join(lines)
 
 

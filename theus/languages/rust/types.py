@@ -19,54 +19,54 @@ _MARKERS = frozenset({"Send", "Sync", "Sized", "Unpin", "Copy", "Debug", "fmt::D
 _LOOKALIKES = frozenset({"Result", "HashMap", "HashSet", "Arc"})
 
 
-def _named(reader: LoweringContext, node: Node) -> int:
-    table = reader.table
-    if reader.text(node) == "Self":
-        return paths.own_type(reader, node)
-    if reader.text(node) == "_":
+def _named(ctx: LoweringContext, node: Node) -> int:
+    arena = ctx.arena
+    if ctx.text(node) == "Self":
+        return paths.own_type(ctx, node)
+    if ctx.text(node) == "_":
         return UNKNOWN
-    named = paths.read_path(reader, node, TYPE)
-    found = table.expressions[named]
-    if found[0] == Op.TYPE_VARIABLE and table.expressions[found[3]][0] == Op.FUNCTION:
+    named = paths.read_path(ctx, node, TYPE)
+    found = arena.expressions[named]
+    if found[0] == Op.TYPE_VARIABLE and arena.expressions[found[3]][0] == Op.FUNCTION:
         return int(found[3])
-    return table.instance(named)
+    return arena.instance(named)
 
 
-def _generic(reader: LoweringContext, node: Node) -> int:
-    table, name = reader.table, part(node, "type") or node
+def _generic(ctx: LoweringContext, node: Node) -> int:
+    arena, name = ctx.arena, part(node, "type") or node
     written = [
         child for child in children(part(node, "type_arguments")) if child.type != "lifetime"
     ]
-    given = [reader.type(child) for child in written]
-    named = table.name_of(reader.type(name)) if name != node else UNKNOWN
-    last = reader.text(name).rpartition("::")[2]
+    given = [ctx.type(child) for child in written]
+    named = arena.name_of(ctx.type(name)) if name != node else UNKNOWN
+    last = ctx.text(name).rpartition("::")[2]
     if last in _LOOKALIKES:
-        named = table.either(named, table.name_of(table.builtin(last)))
-    return table.instance(named, given)
+        named = arena.either(named, arena.name_of(arena.builtin(last)))
+    return arena.instance(named, given)
 
 
-def _all_of(reader: LoweringContext, bounds: list[Node]) -> int:
-    found = [reader.type(bound) for bound in bounds if reader.text(bound) not in _MARKERS]
-    callable_ = [one for one in found if reader.table.expressions[one][0] == Op.FUNCTION]
-    return callable_[0] if callable_ else reader.table.union(found)
+def _all_of(ctx: LoweringContext, bounds: list[Node]) -> int:
+    found = [ctx.type(bound) for bound in bounds if ctx.text(bound) not in _MARKERS]
+    callable_ = [one for one in found if ctx.arena.expressions[one][0] == Op.FUNCTION]
+    return callable_[0] if callable_ else ctx.arena.union(found)
 
 
-def _bounds(reader: LoweringContext, node: Node) -> int:
-    return _all_of(reader, children(node))
+def _bounds(ctx: LoweringContext, node: Node) -> int:
+    return _all_of(ctx, children(node))
 
 
-def _bounds_of_parameter(reader: LoweringContext, node: Node) -> int:
-    bounds, name = children(part(node, "bounds")), reader.text(part(node, "name") or node)
+def _bounds_of_parameter(ctx: LoweringContext, node: Node) -> int:
+    bounds, name = children(part(node, "bounds")), ctx.text(part(node, "name") or node)
     for clause in children(node.parent.parent if node.parent else None):
         for predicate in children(clause) if clause.type == "where_clause" else ():
-            if reader.text(part(predicate, "left") or predicate) == name:
+            if ctx.text(part(predicate, "left") or predicate) == name:
                 bounds += children(part(predicate, "bounds"))
-    return _all_of(reader, bounds)
+    return _all_of(ctx, bounds)
 
 
-def _function(reader: LoweringContext, node: Node) -> int:
-    taken = [reader.type(child) for child in children(part(node, "parameters"))]
-    return reader.table.function(reader.type(part(node, "return_type")), taken)
+def _function(ctx: LoweringContext, node: Node) -> int:
+    taken = [ctx.type(child) for child in children(part(node, "parameters"))]
+    return ctx.arena.function(ctx.type(part(node, "return_type")), taken)
 
 
 TYPES: dict[str, TypeReader] = {

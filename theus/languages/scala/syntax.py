@@ -34,67 +34,67 @@ _LITERALS = {
 }
 
 
-def _member(reader: LoweringContext, owner: Node | None, name: Node, role: int) -> int:
-    text, value = reader.text(name), reader.value(owner)
-    in_scope = reader.name(EXTENSION_MARK + text, name, CALLED)
-    return reader.table.extended(value, text, role, in_scope)
+def _member(ctx: LoweringContext, owner: Node | None, name: Node, role: int) -> int:
+    text, value = ctx.text(name), ctx.value(owner)
+    in_scope = ctx.name(EXTENSION_MARK + text, name, CALLED)
+    return ctx.arena.extended(value, text, role, in_scope)
 
 
-def _name(reader: LoweringContext, node: Node, role: int) -> int:
-    text, parent = reader.text(node), node.parent if role == CALLED else None
+def _name(ctx: LoweringContext, node: Node, role: int) -> int:
+    text, parent = ctx.text(node), node.parent if role == CALLED else None
     if text in ("this", "super"):
-        return (readers.this if text == "this" else readers.parent_class)(reader, node, role)
+        return (readers.this if text == "this" else readers.parent_class)(ctx, node, role)
     if parent and parent.type == "infix_expression":
         # An operator that ends in a colon belongs to its right side.
-        return _member(reader, part(parent, "right" if text[-1:] == ":" else "left"), node, role)
-    return _applied(reader, partial(reader.name, text, node), text, role)
+        return _member(ctx, part(parent, "right" if text[-1:] == ":" else "left"), node, role)
+    return _applied(ctx, partial(ctx.name, text, node), text, role)
 
 
-def _applied(reader: LoweringContext, find: partial[int], name: str, role: int) -> int:
+def _applied(ctx: LoweringContext, find: partial[int], name: str, role: int) -> int:
     """`Name(…)` is the `apply` of an object, or else builds a class."""
     if role != CALLED or not name[:1].isupper():
         return find(role)
-    table = reader.table
-    return table.either(table.member(find(VALUE), "apply", CALLED), find(CALLED), find(TYPE))
+    arena = ctx.arena
+    return arena.either(arena.member(find(VALUE), "apply", CALLED), find(CALLED), find(TYPE))
 
 
-def _field(reader: LoweringContext, node: Node, role: int) -> int:
+def _field(ctx: LoweringContext, node: Node, role: int) -> int:
     name = part(node, "field")
     if name is None:
         return UNKNOWN
-    find = partial(_member, reader, part(node, "value"), name)
-    found = _applied(reader, find, reader.text(name), role)
+    find = partial(_member, ctx, part(node, "value"), name)
+    found = _applied(ctx, find, ctx.text(name), role)
     # A method may be called without parentheses.
-    return reader.table.either(found, reader.table.call(find(CALLED))) if role == VALUE else found
+    return ctx.arena.either(found, ctx.arena.call(find(CALLED))) if role == VALUE else found
 
 
-def _read_selection(reader: LoweringContext, name: Node) -> None:
+def _read_selection(ctx: LoweringContext, name: Node) -> None:
     node = name.parent
     outer = node and node.parent
     outer = outer.parent if outer and outer.type == "generic_function" else outer
     if node and not (outer and outer.type == "call_expression"):
-        find = partial(_member, reader, part(node, "value"), name)
-        reader.refer("use", partial(find, VALUE), node)
-        reader.refer("call", lambda: reader.table.either(find(CALLED)), node)
+        find = partial(_member, ctx, part(node, "value"), name)
+        ctx.refer("use", partial(find, VALUE), node)
+        ctx.refer("call", lambda: ctx.arena.either(find(CALLED)), node)
 
 
-def _read_bare_name(reader: LoweringContext, node: Node) -> None:
+def _read_bare_name(ctx: LoweringContext, node: Node) -> None:
     """A method without parameters is called by being named."""
-    if not reader.text(node)[:1].isupper():
-        reader.refer("call", partial(_bare_call, reader, node), node)
+    if not ctx.text(node)[:1].isupper():
+        ctx.refer("call", partial(_bare_call, ctx, node), node)
 
 
-def _bare_call(reader: LoweringContext, node: Node) -> int:
-    return reader.table.either(reader.name(reader.text(node), node, CALLED))
+def _bare_call(ctx: LoweringContext, node: Node) -> int:
+    return ctx.arena.either(ctx.name(ctx.text(node), node, CALLED))
 
 
-def _variables(reader: LoweringContext, pattern: Node) -> Iterator[tuple[Node, Node | None]]:
+def _variables(ctx: LoweringContext, pattern: Node) -> Iterator[tuple[Node, Node | None]]:
     """The names that a pattern binds, with their types. A capital names a constant."""
     pending: list[tuple[Node, Node | None]] = [(pattern, None)]
     while pending:
         node, written = pending.pop()
         if node.type == "identifier":
-            if reader.text(node)[:1].islower():
+            if ctx.text(node)[:1].islower():
                 yield node, written
         elif node.type.endswith("_pattern") or node.type == "identifiers":
             written = part(node, "type") if node.type == "typed_pattern" else None
@@ -102,26 +102,26 @@ def _variables(reader: LoweringContext, pattern: Node) -> Iterator[tuple[Node, N
             pending += [(inner, written) for inner in children(node) if inner != operator]
 
 
-def _patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
-    return ((name, ()) for name, _ in _variables(reader, node))
+def _patterns(ctx: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
+    return ((name, ()) for name, _ in _variables(ctx, node))
 
 
-def _read_pattern(reader: LoweringContext, node: Node) -> None:
+def _read_pattern(ctx: LoweringContext, node: Node) -> None:
     start = node.parent.child(0) if node.parent and node.parent.type == "case_clause" else node
-    for name, written in _variables(reader, node):
-        reader.bind(reader.text(name), partial(reader.type, written), start or node)
+    for name, written in _variables(ctx, node):
+        ctx.bind(ctx.text(name), partial(ctx.type, written), start or node)
 
 
-def _read_extension(reader: LoweringContext, name: Node) -> None:
+def _read_extension(ctx: LoweringContext, name: Node) -> None:
     """Each function of an extension sees the extension's parameters."""
     extension = name.parent and name.parent.parent
     taken = child_of(extension, "parameters")
-    for parameter in _parameters(reader, taken) if taken else ():
+    for parameter in _parameters(ctx, taken) if taken else ():
         if parameter.pattern:
-            reader.bind(reader.text(parameter.pattern), partial(reader.type, parameter.type), name)
+            ctx.bind(ctx.text(parameter.pattern), partial(ctx.type, parameter.type), name)
 
 
-def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     """A call gives the first list. Those after it are only named, so they count as optional."""
     if node.type in ("identifier", "wildcard"):
         yield Parameter(node)
@@ -136,10 +136,10 @@ def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
             yield Parameter(part(one, "name"), written, optional=optional, variadic=variadic)
 
 
-def _stable_type(reader: LoweringContext, node: Node) -> int:
+def _stable_type(ctx: LoweringContext, node: Node) -> int:
     name = part(node, -1)
-    owner = reader.value(part(node, 0))
-    return reader.table.instance(reader.table.member(owner, reader.text(name or node), TYPE))
+    owner = ctx.value(part(node, 0))
+    return ctx.arena.instance(ctx.arena.member(owner, ctx.text(name or node), TYPE))
 
 
 SYNTAX = Syntax(

@@ -47,11 +47,11 @@ def _declared(row: list[Node], binds: bool) -> Iterator[Node]:
                 yield node
 
 
-def _hide(reader: LoweringContext, name: str, at: Node) -> None:
-    reader.bind(name, lambda: UNKNOWN, at)
+def _hide(ctx: LoweringContext, name: str, at: Node) -> None:
+    ctx.bind(name, lambda: UNKNOWN, at)
 
 
-def read_conditions(reader: LoweringContext, node: Node) -> None:
+def read_conditions(ctx: LoweringContext, node: Node) -> None:
     row: list[Node] = []
     depth = 0
     for child in node.children:
@@ -59,13 +59,13 @@ def read_conditions(reader: LoweringContext, node: Node) -> None:
         if depth or child.type not in (",", "{", "else"):
             row.append(child)
             continue
-        _bind_condition(reader, row)
+        _bind_condition(ctx, row)
         if child.type != ",":
             return
         row = []
 
 
-def _bind_condition(reader: LoweringContext, row: list[Node]) -> None:
+def _bind_condition(ctx: LoweringContext, row: list[Node]) -> None:
     value = after(row, "=")
     # `if let name` unwraps what the name already means.
     if value is None:
@@ -74,55 +74,51 @@ def _bind_condition(reader: LoweringContext, row: list[Node]) -> None:
     written = next((node for node in row if node.type == "type_annotation"), None)
     for name in _declared(row, False):
         if is_match:
-            _hide(reader, reader.text(name), value)
+            _hide(ctx, ctx.text(name), value)
         else:
-            reader.bind(
-                reader.text(name), lambda: reader.type(written) or reader.value(value), value
-            )
+            ctx.bind(ctx.text(name), lambda: ctx.type(written) or ctx.value(value), value)
 
 
-def read_pattern(reader: LoweringContext, node: Node) -> None:
+def read_pattern(ctx: LoweringContext, node: Node) -> None:
     patterns = children_of(node, "pattern")
     if node.type == "catch_block" and not patterns:
-        _hide(reader, "error", node.children[0])
+        _hide(ctx, "error", node.children[0])
     for pattern in patterns:
         cast = after(pattern.children, "as")
         for name in _declared([pattern], False):
-            reader.bind(reader.text(name), partial(reader.type, cast), name)
+            ctx.bind(ctx.text(name), partial(ctx.type, cast), name)
 
 
-def read_loop(reader: LoweringContext, node: Node) -> None:
+def read_loop(ctx: LoweringContext, node: Node) -> None:
     item, items = part(node, "item"), part(node, "collection")
     if item is None or items is None:
         return
     for name in _declared([item], True):
         if item.child_count == 1:
-            reader.bind(
-                reader.text(name), lambda: reader.table.member(reader.value(items), ELEMENT), items
-            )
+            ctx.bind(ctx.text(name), lambda: ctx.arena.member(ctx.value(items), ELEMENT), items)
         else:
-            _hide(reader, reader.text(name), items)
+            _hide(ctx, ctx.text(name), items)
 
 
-def read_accessor(reader: LoweringContext, node: Node) -> None:
+def read_accessor(ctx: LoweringContext, node: Node) -> None:
     given = after(node.children, "(")
     usual = "oldValue" if node.type == "didset_clause" else "newValue"
-    _hide(reader, reader.text(given) if given else usual, node.children[0])
+    _hide(ctx, ctx.text(given) if given else usual, node.children[0])
 
 
-def read_capture(reader: LoweringContext, node: Node) -> None:
+def read_capture(ctx: LoweringContext, node: Node) -> None:
     name, value = part(node, "name"), after(node.children, "=")
     if name and value:
-        reader.bind(reader.text(name), partial(reader.value, value), value)
+        ctx.bind(ctx.text(name), partial(ctx.value, value), value)
 
 
-def patterns(reader: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
+def patterns(ctx: LoweringContext, node: Node) -> Iterator[tuple[Node, Steps]]:
     items = children(node)
     for name in _declared([node], True):
         yield name, (items.index(name.parent),) if name.parent and name.parent in items else ()
 
 
-def parameters(reader: LoweringContext, opening: Node) -> Iterator[Parameter]:
+def parameters(ctx: LoweringContext, opening: Node) -> Iterator[Parameter]:
     row = children(opening.parent)
     if opening.type == "{":
         headers = [part(node, 0) for node in row if node.type == "lambda_function_type"]

@@ -20,48 +20,48 @@ _IMPORT = re.compile(
 
 
 class SwiftModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
-        folders = [f for f, name in workspace.cached(_targets).items() if name == module]
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
+        folders = [f for f, name in vfs.cached(_targets).items() if name == module]
         if folders:
             return Module(folders=tuple(folders), namespace=NAMESPACE)
         for folder in upward(parent(importer)):
-            if workspace.is_file(manifest := child(folder, _MANIFEST)):
-                return Module(package=workspace.cached(_packages, manifest).get(module.lower()))
+            if vfs.is_file(manifest := child(folder, _MANIFEST)):
+                return Module(package=vfs.cached(_packages, manifest).get(module.lower()))
         return Module()
 
-    def sees(self, workspace: Vfs, user: str, path: str) -> bool:
+    def sees(self, vfs: Vfs, user: str, path: str) -> bool:
         if path.rpartition("/")[2] == _MANIFEST:
             return user == path
-        folder = workspace.cached(_target_folder, parent(path))
-        if folder is None or folder == workspace.cached(_target_folder, parent(user)):
+        folder = vfs.cached(_target_folder, parent(path))
+        if folder is None or folder == vfs.cached(_target_folder, parent(user)):
             return True
-        return workspace.cached(_targets)[folder] in workspace.cached(_imports, user)
+        return vfs.cached(_targets)[folder] in vfs.cached(_imports, user)
 
 
-def _targets(workspace: Vfs) -> dict[str, str]:
+def _targets(vfs: Vfs) -> dict[str, str]:
     """The name of the module in each target's folder."""
     found = {}
-    for manifest in workspace.named(_MANIFEST):
-        for name, path in targets(workspace.text(manifest) or ""):
+    for manifest in vfs.named(_MANIFEST):
+        for name, path in targets(vfs.text(manifest) or ""):
             for written in [path] if path else [f"{usual}/{name}" for usual in _USUAL_FOLDERS]:
                 folder = joined(parent(manifest), written)
-                if folder is not None and workspace.is_folder(folder):
+                if folder is not None and vfs.is_folder(folder):
                     found[folder] = re.sub(r"\W", "_", name)
                     break
     return found
 
 
-def _target_folder(workspace: Vfs, folder: str) -> str | None:
-    known = workspace.cached(_targets)
+def _target_folder(vfs: Vfs, folder: str) -> str | None:
+    known = vfs.cached(_targets)
     return next((above for above in upward(folder) if above in known), None)
 
 
-def _imports(workspace: Vfs, path: str) -> set[str]:
-    return set(_IMPORT.findall(workspace.text(path) or ""))
+def _imports(vfs: Vfs, path: str) -> set[str]:
+    return set(_IMPORT.findall(vfs.text(path) or ""))
 
 
-def _packages(workspace: Vfs, manifest: str) -> dict[str, str]:
+def _packages(vfs: Vfs, manifest: str) -> dict[str, str]:
     """The package of each outside module, by its name in lower case."""
-    text = workspace.text(manifest) or ""
+    text = vfs.text(manifest) or ""
     named = {package.partition("/")[2]: package for package, _ in read_package(text)}
     return named | {name.lower(): package for name, package in product_packages(text).items()}

@@ -59,18 +59,18 @@ def _prepare(text: str) -> str:
     return _UNKNOWN_WORDS.sub(lambda found: " " * len(found[0]), _DIRECTIVE.sub("", text))
 
 
-def _read_import(reader: LoweringContext, node: Node) -> None:
+def _read_import(ctx: LoweringContext, node: Node) -> None:
     written = child_of(node, "identifier")
     if written:
-        name = reader.text(written).partition(".")[0]
-        module = reader.table.module(name)
-        reader.depend(module, node)
+        name = ctx.text(written).partition(".")[0]
+        module = ctx.arena.module(name)
+        ctx.depend(module, node)
         # A type that bears the name of its module comes before it.
-        namesake = reader.table.add(Op.GLOBAL, name, ANY_ROLE, reader.table.namespace(NAMESPACE))
-        reader.alias(name, reader.table.either(namesake, module), node)
+        namesake = ctx.arena.add(Op.GLOBAL, name, ANY_ROLE, ctx.arena.namespace(NAMESPACE))
+        ctx.alias(name, ctx.arena.either(namesake, module), node)
 
 
-def _read_name(reader: LoweringContext, node: Node) -> None:
+def _read_name(ctx: LoweringContext, node: Node) -> None:
     parent, following = node.parent, node.next_sibling
     if parent is None or parent.type in _NAMING:
         return
@@ -84,7 +84,7 @@ def _read_name(reader: LoweringContext, node: Node) -> None:
             return
         node = parent
     if not _is_called(node):
-        reader.refer("use", lambda: reader.value(node), node)
+        ctx.refer("use", lambda: ctx.value(node), node)
 
 
 def _is_called(node: Node) -> bool:
@@ -106,79 +106,79 @@ def _operand(node: Node | None) -> Node | None:
     return node
 
 
-def _operation(reader: LoweringContext, node: Node, role: int) -> int:
+def _operation(ctx: LoweringContext, node: Node, role: int) -> int:
     if role == CALLED or node.type in ("try_expression", "await_expression"):
-        return reader.value(part(node, -1), role)
+        return ctx.value(part(node, -1), role)
     if node.type in ("nil_coalescing_expression", "ternary_expression"):
-        return reader.table.first([reader.value(choice) for choice in children(node)[-2:]])
+        return ctx.arena.first([ctx.value(choice) for choice in children(node)[-2:]])
     return UNKNOWN
 
 
-def _name(reader: LoweringContext, node: Node, role: int) -> int:
-    name = unquoted(reader.text(node))
+def _name(ctx: LoweringContext, node: Node, role: int) -> int:
+    name = unquoted(ctx.text(node))
     if name == "Self":
-        return reader.table.class_of(reader.this(node))
-    return UNKNOWN if name.startswith("$") else reader.name(name, node, role)
+        return ctx.arena.class_of(ctx.this(node))
+    return UNKNOWN if name.startswith("$") else ctx.name(name, node, role)
 
 
-def _navigation(reader: LoweringContext, node: Node, role: int) -> int:
+def _navigation(ctx: LoweringContext, node: Node, role: int) -> int:
     target, suffix = _operand(part(node, 0)), part(node, "suffix")
     name = part(suffix, -1) if suffix else None
     if name is None:
         return UNKNOWN
-    table, text = reader.table, unquoted(reader.text(name))
-    owner = reader.value(target) or table.class_of(reader.type(target))
+    arena, text = ctx.arena, unquoted(ctx.text(name))
+    owner = ctx.value(target) or arena.class_of(ctx.type(target))
     if text == "self":
-        return table.held(owner)
-    return table.member(owner, text, role)
+        return arena.held(owner)
+    return arena.member(owner, text, role)
 
 
-def _prefixed(reader: LoweringContext, node: Node, role: int) -> int:
+def _prefixed(ctx: LoweringContext, node: Node, role: int) -> int:
     operand = part(node, -1)
     if operand is None or node.children[0].type != ".":
-        return reader.value(operand, role)
+        return ctx.value(operand, role)
     if operand.type != NAME:
         return UNKNOWN
     # `.name` is a member of the type that its place asks for.
-    wanted = reader.expected(node.parent if role == CALLED and node.parent else node)
-    return wanted and reader.table.member(reader.table.class_of(wanted), reader.text(operand), role)
+    wanted = ctx.expected(node.parent if role == CALLED and node.parent else node)
+    return wanted and ctx.arena.member(ctx.arena.class_of(wanted), ctx.text(operand), role)
 
 
-def _subscript(reader: LoweringContext, node: Node, role: int) -> int:
-    suffix, table = part(node, -1), reader.table
+def _subscript(ctx: LoweringContext, node: Node, role: int) -> int:
+    suffix, arena = part(node, -1), ctx.arena
     if suffix is None or not _is_subscript(suffix):
         return UNKNOWN
-    return table.held(table.member(reader.value(_operand(part(node, 0))), INDEXED))
+    return arena.held(arena.member(ctx.value(_operand(part(node, 0))), INDEXED))
 
 
-def _tuple(reader: LoweringContext, node: Node, role: int) -> int:
-    items = [reader.value(item) for item in node.children_by_field_name("value")]
-    return reader.table.held(items[0]) if len(items) == 1 else reader.table.tuple(items)
+def _tuple(ctx: LoweringContext, node: Node, role: int) -> int:
+    items = [ctx.value(item) for item in node.children_by_field_name("value")]
+    return ctx.arena.held(items[0]) if len(items) == 1 else ctx.arena.tuple(items)
 
 
-def _user_type(reader: LoweringContext, node: Node) -> int:
-    table, parts = reader.table, children(node)
-    names = [reader.text(child) for child in parts if child.type == "type_identifier"]
+def _user_type(ctx: LoweringContext, node: Node) -> int:
+    arena, parts = ctx.arena, children(node)
+    names = [ctx.text(child) for child in parts if child.type == "type_identifier"]
     if not names or names[0] in ("Any", "AnyObject"):
         return UNKNOWN
     if names == ["Self"]:
-        return reader.this(node)
-    named = reader.name(names[0], node, TYPE)
+        return ctx.this(node)
+    named = ctx.name(names[0], node, TYPE)
     for name in names[1:]:
         if name == "Type":
-            return table.class_of(table.instance(named))
-        named = table.member(named, name, TYPE)
-    return table.instance(named, [reader.type(child) for child in children(parts[-1])])
+            return arena.class_of(arena.instance(named))
+        named = arena.member(named, name, TYPE)
+    return arena.instance(named, [ctx.type(child) for child in children(parts[-1])])
 
 
-def _function_type(reader: LoweringContext, node: Node) -> int:
-    taken = [reader.type(item) for item in children(part(node, 0))]
-    return reader.table.function(reader.type(part(node, -1)), taken)
+def _function_type(ctx: LoweringContext, node: Node) -> int:
+    taken = [ctx.type(item) for item in children(part(node, 0))]
+    return ctx.arena.function(ctx.type(part(node, -1)), taken)
 
 
-def _tuple_type(reader: LoweringContext, node: Node) -> int:
+def _tuple_type(ctx: LoweringContext, node: Node) -> int:
     items = children(node)
-    return reader.type(items[0]) if len(items) == 1 else readers.tuple_type(reader, node)
+    return ctx.type(items[0]) if len(items) == 1 else readers.tuple_type(ctx, node)
 
 
 SYNTAX = Syntax(
@@ -199,8 +199,8 @@ SYNTAX = Syntax(
         "postfix_expression": readers.inner(),
         "value_argument": readers.inner(-1),
         "directly_assignable_expression": readers.inner(),
-        "array_literal": lambda reader, node, role: reader.table.builtin(
-            "Array", reader.table.held(reader.value(part(node, 0)))
+        "array_literal": lambda ctx, node, role: ctx.arena.builtin(
+            "Array", ctx.arena.held(ctx.value(part(node, 0)))
         ),
         **dict.fromkeys(_OPERATIONS, _operation),
     },
@@ -224,7 +224,7 @@ SYNTAX = Syntax(
     expects={
         "property_declaration": readers.expects_type_before("type_annotation"),
         "value_argument": readers.passes_expectation,
-        "assignment": lambda reader, node, child: reader.table.held(reader.value(part(node, 0))),
+        "assignment": lambda ctx, node, child: ctx.arena.held(ctx.value(part(node, 0))),
     },
     hooks={
         "import": _read_import,

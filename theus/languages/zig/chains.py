@@ -22,41 +22,41 @@ def _links(chain: Node) -> list[Node]:
     return [link for group in links for link in group][:_MAX_LINKS]
 
 
-def _imported(reader: LoweringContext, links: list[Node]) -> int:
-    given = part(links[1], 0) if len(links) > 1 and reader.text(links[0]) == "@import" else None
-    return reader.table.module(unquoted(reader.text(given))) if given else UNKNOWN
+def _imported(ctx: LoweringContext, links: list[Node]) -> int:
+    given = part(links[1], 0) if len(links) > 1 and ctx.text(links[0]) == "@import" else None
+    return ctx.arena.module(unquoted(ctx.text(given))) if given else UNKNOWN
 
 
-def _builtin(reader: LoweringContext, links: list[Node]) -> int:
-    name = reader.text(links[0])
+def _builtin(ctx: LoweringContext, links: list[Node]) -> int:
+    name = ctx.text(links[0])
     if name == "@This":
-        return reader.table.class_of(reader.this(links[0])) or reader.table.add(Op.THIS_MODULE)
+        return ctx.arena.class_of(ctx.this(links[0])) or ctx.arena.add(Op.THIS_MODULE)
     if name == "@as" and len(links) > 1:
-        return reader.type(part(links[1], 0))
-    return _imported(reader, links)
+        return ctx.type(part(links[1], 0))
+    return _imported(ctx, links)
 
 
-def _follow(reader: LoweringContext, links: list[Node]) -> int:
-    table, first, start = reader.table, links[0], 1
+def _follow(ctx: LoweringContext, links: list[Node]) -> int:
+    arena, first, start = ctx.arena, links[0], 1
     if first.type == "BUILTINIDENTIFIER":
-        value, start = _builtin(reader, links), 2
+        value, start = _builtin(ctx, links), 2
     elif first.type != "IDENTIFIER":
-        value = reader.value(first)
+        value = ctx.value(first)
     elif not first.prev_sibling:
         # Only a field lacks this role, and a bare name never means one.
-        value = reader.name(reader.text(first), first, TYPE)
+        value = ctx.name(ctx.text(first), first, TYPE)
     elif first.prev_sibling.type == "." and first.parent and first.parent.parent:
-        wanted = reader.expected(first.parent.parent)
-        value = wanted and table.member(wanted, reader.text(first))
+        wanted = ctx.expected(first.parent.parent)
+        value = wanted and arena.member(wanted, ctx.text(first))
     else:
         value = OUTSIDE
     for link in links[start:]:
         if link.type == "IDENTIFIER":
-            value = table.member(value, reader.text(link), CALLED if _is_called(link) else VALUE)
+            value = arena.member(value, ctx.text(link), CALLED if _is_called(link) else VALUE)
         elif link.type == "FnCallArguments":
-            value = table.call(value)
+            value = arena.call(value)
         elif link.named_child_count and not any(token.type == ".." for token in link.children):
-            value = table.held(table.member(value, ELEMENT))
+            value = arena.held(arena.member(value, ELEMENT))
     return value
 
 
@@ -64,26 +64,26 @@ def _is_called(name: Node) -> bool:
     return name.next_sibling is not None and name.next_sibling.type == "FnCallArguments"
 
 
-def chain_value(reader: LoweringContext, node: Node, role: int) -> int:
+def chain_value(ctx: LoweringContext, node: Node, role: int) -> int:
     links = _links(node)
-    return _follow(reader, links) if links else UNKNOWN
+    return _follow(ctx, links) if links else UNKNOWN
 
 
-def expression_value(reader: LoweringContext, node: Node, role: int) -> int:
+def expression_value(ctx: LoweringContext, node: Node, role: int) -> int:
     following = node.next_sibling
     if following and following.type == "InitList":
-        return reader.type(node)
-    return reader.value(part(node, -1), role)
+        return ctx.type(node)
+    return ctx.value(part(node, -1), role)
 
 
-def expression_type(reader: LoweringContext, node: Node) -> int:
-    table, named = reader.table, reader.value(part(node, -1))
+def expression_type(ctx: LoweringContext, node: Node) -> int:
+    arena, named = ctx.arena, ctx.value(part(node, -1))
     # A file is a struct too, and its values have the file's members.
-    value = named if named <= OUTSIDE else table.either(table.instance(named), table.held(named))
+    value = named if named <= OUTSIDE else arena.either(arena.instance(named), arena.held(named))
     before = node.prev_named_sibling
     while before and before.type == "PrefixTypeOp":
-        if reader.text(before).startswith("["):
-            value = table.builtin("Slice", value)
+        if ctx.text(before).startswith("["):
+            value = arena.builtin("Slice", value)
         before = before.prev_named_sibling
     return value
 
@@ -101,10 +101,10 @@ def _kind(chain: Node) -> str:
     return "call" if following and following.type == "InitList" else "use"
 
 
-def read_chain(reader: LoweringContext, node: Node) -> None:
+def read_chain(ctx: LoweringContext, node: Node) -> None:
     links, last = _links(node), _kind(node)
-    if module := _imported(reader, links):
-        reader.depend(module, node)
+    if module := _imported(ctx, links):
+        ctx.depend(module, node)
     for size, link in enumerate(links, 1):
         if link.type != "IDENTIFIER":
             continue
@@ -112,4 +112,4 @@ def read_chain(reader: LoweringContext, node: Node) -> None:
         if size == 1 and len(links) > 1 and not kind:
             kind = "use" if links[1].type != "IDENTIFIER" else ""
         if kind:
-            reader.refer(kind, partial(_follow, reader, links[:size]), link)
+            ctx.refer(kind, partial(_follow, ctx, links[:size]), link)

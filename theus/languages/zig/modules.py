@@ -15,26 +15,26 @@ _DEPENDENCY = re.compile(r'\.(?:d|lazyD)ependency\(\s*"([^"\n]+)"')
 
 
 class ZigModules(ModuleRules):
-    def locate(self, workspace: Vfs, importer: str, module: str) -> Module | None:
+    def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         if module.endswith((".zig", ".zon")):
-            return file_module(workspace, parent(importer), module)
+            return file_module(vfs, parent(importer), module)
         if module in _BUILT_IN:
             return OUTSIDE
         scripts = [child(folder, "build.zig") for folder in upward(parent(importer))]
-        for script in filter(workspace.is_file, scripts):
-            if found := workspace.cached(_modules, script).get(module):
+        for script in filter(vfs.is_file, scripts):
+            if found := vfs.cached(_modules, script).get(module):
                 return found
         return Module(package=f"zig/{module}")
 
 
-def _modules(workspace: Vfs, script: str) -> dict[str, Module]:
+def _modules(vfs: Vfs, script: str) -> dict[str, Module]:
     """The modules that a build script names, directly or by way of a variable."""
     named: dict[str, Module] = {}
     variables: dict[str, Module] = {}
-    for statement in _COMMENT.sub("", workspace.text(script) or "").split(";"):
+    for statement in _COMMENT.sub("", vfs.text(script) or "").split(";"):
         module = None
         if root := _ROOT.search(statement):
-            module = file_module(workspace, parent(script), root[1])
+            module = file_module(vfs, parent(script), root[1])
         elif dependency := _DEPENDENCY.search(statement):
             module = Module(package=f"zig/{dependency[1]}")
         if module and (name := _NAMED.search(statement)):

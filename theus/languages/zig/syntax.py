@@ -42,40 +42,40 @@ def _prepare(text: str) -> str:
     return _SWITCH_LABEL.sub(_unlabelled, _DESTRUCTURING.sub(_separate, text))
 
 
-def _read_alias(reader: LoweringContext, node: Node) -> None:
+def _read_alias(ctx: LoweringContext, node: Node) -> None:
     if name := part(node, 0):
-        reader.alias(reader.text(name), partial(reader.value, part(node, -1)), node)
+        ctx.alias(ctx.text(name), partial(ctx.value, part(node, -1)), node)
 
 
-def _read_mix_in(reader: LoweringContext, node: Node) -> None:
+def _read_mix_in(ctx: LoweringContext, node: Node) -> None:
     if node.parent and node.parent.parent and node.parent.parent.type == "source_file":
-        reader.wildcard(partial(reader.value, node), node)
+        ctx.wildcard(partial(ctx.value, node), node)
 
 
-def _read_payload(reader: LoweringContext, node: Node) -> None:
+def _read_payload(ctx: LoweringContext, node: Node) -> None:
     before = node.prev_named_sibling
     owner = node.parent.type if node.parent else ""
     items = children(before) if owner == "ForPrefix" else []
 
     def value(position: int) -> int:
         if position < len(items):
-            return reader.table.member(reader.value(part(items[position], 0)), ELEMENT)
-        return reader.value(before) if owner in ("IfPrefix", "WhilePrefix") else UNKNOWN
+            return ctx.arena.member(ctx.value(part(items[position], 0)), ELEMENT)
+        return ctx.value(before) if owner in ("IfPrefix", "WhilePrefix") else UNKNOWN
 
     for position, name in enumerate(children(node)):
-        reader.bind(reader.text(name), partial(value, position), name)
+        ctx.bind(ctx.text(name), partial(value, position), name)
 
 
-def _parameters(reader: LoweringContext, node: Node) -> Iterator[Parameter]:
+def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
     for child in children(node):
         written = part(child, -1)
         yield Parameter(part(child, "parameter"), written and part(written, -1))
 
 
-def _binary(reader: LoweringContext, node: Node, role: int) -> int:
+def _binary(ctx: LoweringContext, node: Node, role: int) -> int:
     operator = part(node, "operator")
-    unwraps = operator is not None and reader.text(operator).startswith(("catch", "orelse"))
-    return reader.value(part(node, "left")) if unwraps else UNKNOWN
+    unwraps = operator is not None and ctx.text(operator).startswith(("catch", "orelse"))
+    return ctx.value(part(node, "left")) if unwraps else UNKNOWN
 
 
 SYNTAX = Syntax(

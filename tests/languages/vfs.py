@@ -1,9 +1,9 @@
-"""A Workspace over files held in memory, which notes each question that it is asked."""
+"""A Vfs over files held in memory, which notes each question that it is asked."""
 
 from theus.languages.registry import language_of
 
 
-class MemoryWorkspace:
+class MemoryVfs:
     def __init__(self, files):
         self.files = files
         self.folders = {""} | {p[:at] for p in files for at, c in enumerate(p) if c == "/"}
@@ -40,12 +40,12 @@ class MemoryWorkspace:
         return self._answers[key]
 
 
-def workspace_of(paths, texts=None):
+def vfs_of(paths, texts=None):
     """Empty files at `paths`, which are separated by spaces, and others with their texts."""
-    return MemoryWorkspace(dict.fromkeys(paths.split(), "") | (texts or {}))
+    return MemoryVfs(dict.fromkeys(paths.split(), "") | (texts or {}))
 
 
-def target(workspace, importer, module):
+def target(vfs, importer, module):
     """Where an import leads: a file, a package, a tuple of folders, "outside" or None."""
-    found = language_of(importer, "").modules().locate(workspace, importer, module)
+    found = language_of(importer, "").modules().locate(vfs, importer, module)
     return found and (found.file or found.package or found.folders or "outside")
