@@ -16,7 +16,7 @@ from theus.context.material import Material
 from theus.context.package import code_alone, code_part
 from theus.context.preamble import INSTRUCTIONS, PERSONA, REPOSITORY, RULES, TOOLS, USER
 from theus.context.recalled import RECALL, Recalled, recall_block, wording
-from theus.context.sharing import MAP, Printed, share_standing, standing_cap
+from theus.context.sharing import MAP, Printed, preamble_cap, share_preamble
 from theus.render.base import Format
 from theus.render.budget import Attempt, cut_words, settle, tallies
 from theus.text.terminal import counted
@@ -41,8 +41,8 @@ class _Part(NamedTuple):
 def assemble(
     contents: Contents, style: Format, budget: int, settings: Settings
 ) -> tuple[str, list[Spent]]:
-    standing = contents.standing
-    if not (standing.documents or standing.files or contents.recalled or contents.history):
+    preamble = contents.preamble
+    if not (preamble.documents or preamble.files or contents.recalled or contents.history):
         output = code_alone(contents.material, style, budget)
         return output, [Spent(_CODE, estimate_tokens(output), budget)]
     parts: list[_Part] = []
@@ -67,18 +67,18 @@ def _parts(
     has_code = bool(material.pieces or material.gone)
     # Even `--full` leaves a quarter to the task.
     spare = room - room // 4 if has_code or contents.history else room
-    cap = spare if contents.full else standing_cap(budget, settings.context.standing_tokens)
+    cap = spare if contents.full else preamble_cap(budget, settings.context.standing_tokens)
     pins = [each for each in contents.recalled if each.note.pinned]
     for_pins = estimate_tokens(recall_block(pins, style, room, 0).text)
-    printed = share_standing(contents.standing, style, max(0, min(cap, room - for_pins)))
-    parts = [_standing_part(each) for each in printed]
-    standing_cost = sum(part.spent.tokens for part in parts)
-    room -= standing_cost
+    printed = share_preamble(contents.preamble, style, max(0, min(cap, room - for_pins)))
+    parts = [_preamble_part(each) for each in printed]
+    preamble_cost = sum(part.spent.tokens for part in parts)
+    room -= preamble_cost
 
     said = {wording(note) for each in printed for note in each.notes}
     wanted = [each for each in contents.recalled if wording(each.node.text or "") not in said]
     if contents.full:
-        share = max(spare - standing_cost, min(room // 2, _ONE_NOTE))
+        share = max(spare - preamble_cost, min(room // 2, _ONE_NOTE))
     else:
         wanted = wanted[: memory.recall_limit + sum(each.note.pinned for each in wanted)]
         fair = max(room // 4, min(room // 2, _ONE_NOTE)) if has_code or contents.history else room
@@ -89,7 +89,7 @@ def _parts(
     room -= parts[-1].spent.tokens
 
     if contents.history:
-        most = min(room, int(settings.session.history_share * (budget - standing_cost)))
+        most = min(room, int(settings.session.history_share * (budget - preamble_cost)))
         thread = thread_of(contents.history, contents.task, style, most)
         parts.append(_history_part(thread, most))
         room -= parts[-1].spent.tokens
@@ -98,7 +98,7 @@ def _parts(
     return [*parts, _code_part(replace(material, advice=advice), style, room)]
 
 
-def _standing_part(printed: Printed) -> _Part:
+def _preamble_part(printed: Printed) -> _Part:
     cuts, detail = [], ""
     if printed.part != MAP:
         detail = f"{printed.name}: {len(printed.notes):,} of {counted(printed.total, 'paragraph')}"

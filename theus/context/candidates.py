@@ -1,6 +1,6 @@
 """Cut each piece into sets of lines, and say how much each set is wanted.
 
-Invariant: every offer holds the signature of its piece and of the symbols around it, so no line
+Invariant: every candidate holds the signature of its piece and of the symbols around it, so no line
 is shown without its place.
 """
 
@@ -43,7 +43,7 @@ class SnippetCandidate(Struct, frozen=True):
     is_whole: bool = False
 
 
-def offers_of(
+def candidates_of(
     piece: Piece, texts: list[str], *, leads: bool, owner_weight: float
 ) -> Iterator[SnippetCandidate]:
     """The piece that `leads` its file is offered early, which spreads a budget over files.
@@ -74,10 +74,10 @@ def offers_of(
         yield SnippetCandidate(of_head * 0.8, piece, head + [n for each in passages for n in each])
         in_outline = 0 if piece.node.kind in VARIABLE_KINDS else 0.3 * owner_weight
         yield SnippetCandidate(max(worth * 0.6, in_outline), piece, head)
-    yield from _body_offers(piece, head, main, rest, of_body)
+    yield from _body_candidates(piece, head, main, rest, of_body)
 
 
-def _body_offers(
+def _body_candidates(
     piece: Piece, head: list[int], main: list[int], rest: list[int], of_body: float
 ) -> Iterator[SnippetCandidate]:
     if piece.is_outlined and len(main) > _SMALL_CLASS:

@@ -17,7 +17,7 @@ class Contents(Struct, frozen=True):
     """`recalled` is in the order of its claim on room. With `full`, no lean cap applies."""
 
     task: str
-    standing: Preamble
+    preamble: Preamble
     recalled: list[Memory]
     material: Material
     history: History | None = None
@@ -57,14 +57,14 @@ class Package(Struct, frozen=True):
 
 
 def contents_data(contents: Contents) -> dict[str, Any]:
-    standing = [
+    preamble = [
         {
             "part": each.part,
             "source": "repository" if each.part == REPOSITORY else "user",
             "file": each.name,
             "text": each.text(),
         }
-        for each in contents.standing.documents
+        for each in contents.preamble.documents
     ]
     history = contents.history and {
         "session": contents.history.session,
@@ -76,8 +76,8 @@ def contents_data(contents: Contents) -> dict[str, Any]:
         ],
     }
     return material_data(contents.material) | {
-        "standing": standing,
-        "memory_files": contents.standing.files,
+        "standing": preamble,
+        "memory_files": contents.preamble.files,
         "recall": memories_data(Memories(contents.recalled, []))["results"],
         "history": history,
     }

@@ -9,7 +9,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from theus.context.material import ANSWER, CALLEE, CALLER, CHANGED, MEMBER, TEST, Material, Piece
-from theus.context.note_pile import NotePile
+from theus.context.note_collector import NoteCollector
 from theus.graph.excerpts import Excerpts
 from theus.graph.walking import RUNNING, Step, Walker
 from theus.impact.dependents import ReverseDependencies
@@ -39,10 +39,10 @@ class Gatherer:
     ) -> None:
         self._reader, self._text_of, self._is_wanted = reader, text_of, is_wanted
         self._walker = Walker(reader)
-        self._kin = self._walker.kin
-        self._excerpts = Excerpts(self._kin.node, text_of)
+        self._hierarchy = self._walker.hierarchy
+        self._excerpts = Excerpts(self._hierarchy.node, text_of)
         self._pieces: dict[str, Piece] = {}
-        self._notes = NotePile(reader)
+        self._notes = NoteCollector(reader)
         self._gone: list[Node] = []
         self._sources: dict[str, list[str]] = {}
 
@@ -59,7 +59,7 @@ class Gatherer:
 
     def add_changes(self, changes: Sequence[Change]) -> None:
         changes = [change for change in changes if self._is_wanted(change.node.path or "")]
-        hops = ReverseDependencies(self._reader, self._text_of, guesses=False)
+        rdeps = ReverseDependencies(self._reader, self._text_of, guesses=False)
         for change in changes:
             node = change.node
             if change.how == DELETED:
@@ -74,15 +74,15 @@ class Gatherer:
             remark = f"{change.how}: {name_of(node)}"
             if former := change.former:
                 remark += f", was {subject_name(former.id)}"
-            self._add(node, CHANGED, 0.8 if hops.is_in_tests(node) else 1.2, change.lines, remark)
-        for rank, test in enumerate(Suite(hops).select(changes, _TEST_DEPTH)):
+            self._add(node, CHANGED, 0.8 if rdeps.is_in_tests(node) else 1.2, change.lines, remark)
+        for rank, test in enumerate(Suite(rdeps).select(changes, _TEST_DEPTH)):
             reached = test.reached
             self._add(reached.node, TEST, 0.5 / (1 + rank / 4), reached.lines[:_MOST_SITES])
-        users = [each for each in spread(hops, changes, 1) if each.depth]
+        users = [each for each in spread(rdeps, changes, 1) if each.depth]
         # A route has no code of its own, so its clients stand in its place.
         faces = [Change(each.node, NAMED) for each in users if each.node.type == "entity"]
-        users += (each for each in spread(hops, faces, 1) if each.depth)
-        for rank, user in enumerate(sorted(users, key=lambda each: hops.is_in_tests(each.node))):
+        users += (each for each in spread(rdeps, faces, 1) if each.depth)
+        for rank, user in enumerate(sorted(users, key=lambda each: rdeps.is_in_tests(each.node))):
             self._add(user.node, CALLER, 1 / (1 + rank / 8), user.lines)
 
     def finish(self, query: str, notices: Sequence[str]) -> Material:
@@ -114,7 +114,7 @@ class Gatherer:
         last = min(node.end_line or len(texts), len(texts))
         lines = tuple(n for n in focus if (node.start_line or 1) <= n <= last)
         if not (known := self._pieces.get(node.id)):
-            owners = takewhile(lambda owner: owner.path == node.path, self._kin.owners(node))
+            owners = takewhile(lambda owner: owner.path == node.path, self._hierarchy.owners(node))
             self._pieces[node.id] = Piece(node, role, weight, lines, tuple(owners), remark=remark)
         elif known.role != CHANGED:
             # What is wanted for two reasons is wanted more.
@@ -127,21 +127,23 @@ class Gatherer:
         if path is None or not node.is_code or not self._is_wanted(path):
             return []
         if path not in self._sources:
-            file = self._kin.file_of(node)
+            file = self._hierarchy.file_of(node)
             self._sources[path] = [n.text for n in self._excerpts.source(file)] if file else []
         return self._sources[path]
 
     def _add_entity(self, entity: Node, weight: float) -> None:
         """An entity is shown by the code that it runs, and that declares or uses it."""
         self._notes.add_about(entity.id, weight)
-        for rank, handler in enumerate(self._kin.targets(entity, "call")[:_CALLERS]):
+        for rank, handler in enumerate(self._hierarchy.targets(entity, "call")[:_CALLERS]):
             self._add(handler, ANSWER, weight / (1 + rank))
         # Of an environment variable, only the name is ever shown.
         unwanted = ("mention", "defines") if entity.kind == "env" else ("mention",)
-        edges = [edge for edge in self._kin.edges_to(entity.id) if kind_of(edge) not in unwanted]
+        edges = [
+            edge for edge in self._hierarchy.edges_to(entity.id) if kind_of(edge) not in unwanted
+        ]
         edges.sort(key=lambda edge: edge.type != "defines")
         for rank, edge in enumerate(edges[:_CALLERS]):
-            if source := self._kin.node(edge.source):
+            if source := self._hierarchy.node(edge.source):
                 role = CALLER if edge.type == "imports" else ANSWER
                 lines: Sequence[int] = edge.lines[:_MOST_SITES]
                 if edge.type == "defines" and source.type == "file" and source.path == entity.path:
@@ -154,7 +156,7 @@ class Gatherer:
         node = seed.node
         if node.type != "file" and node.kind not in CLASS_KINDS:
             return
-        members = [each for each in self._kin.members(node) if each.type == "symbol"]
+        members = [each for each in self._hierarchy.members(node) if each.type == "symbol"]
         if not members:
             return
         # A line inside a member is shown as that member's, under its signature.
@@ -163,7 +165,7 @@ class Gatherer:
         self._pieces[node.id] = replace(self._pieces[node.id], is_outlined=True, focus=focus)
         if seed.role == CHANGED and node.type == "file":
             return
-        built = self._kin.own_constructors(node)
+        built = self._hierarchy.own_constructors(node)
 
         def matters(member: Node) -> tuple[float, bool, bool, bool, int]:
             known = self._pieces.get(member.id)
@@ -182,7 +184,7 @@ class Gatherer:
                 self._add(self._innermost(member, number), MEMBER, weight, [number])
 
     def _innermost(self, node: Node, number: int) -> Node:
-        members = self._kin.members(node) if node.kind in CLASS_KINDS else []
+        members = self._hierarchy.members(node) if node.kind in CLASS_KINDS else []
         inner = next((each for each in members if _holds(each, node, number)), None)
         return self._innermost(inner, number) if inner else node
 
@@ -199,7 +201,7 @@ class Gatherer:
         faces = [step.node for step in steps if step.node.type == "entity"]
         steps += (s for face in faces for s in self._walker.dependents(face, guesses=False))
         for rank, step in enumerate(self._nearest(steps, node)[:_CALLERS]):
-            share = 0.3 if self._kin.is_in_test_file(step.node) else 1
+            share = 0.3 if self._hierarchy.is_in_test_file(step.node) else 1
             self._add(step.node, CALLER, share * weight * _DECAY**rank, step.edge.lines[:1])
 
     def _nearest(self, steps: Iterable[Step], subject: Node) -> list[Step]:
@@ -209,7 +211,10 @@ class Gatherer:
             s for s in steps if s.kind in kinds and s.node.type != "entity" and s.node != subject
         ]
         wanted.sort(
-            key=lambda s: (self._kin.is_in_test_file(s.node), s.kind not in ("call", "inherit"))
+            key=lambda s: (
+                self._hierarchy.is_in_test_file(s.node),
+                s.kind not in ("call", "inherit"),
+            )
         )
         first: dict[str, Step] = {}
         for step in wanted:

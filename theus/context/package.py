@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from theus.context.candidates import SnippetCandidate, head_of, offers_of
+from theus.context.candidates import SnippetCandidate, candidates_of, head_of
 from theus.context.material import ANSWER, CHANGED, Material, Piece
 from theus.model.graph import Node
 from theus.render.base import Format
@@ -52,7 +52,7 @@ def code_part(material: Material, style: Format, room: int) -> CodePart:
     """The files, then the notes, in at most `room` tokens."""
     draft = _Draft(material, style, room)
     wishes: list[tuple[float, SnippetCandidate | tuple[int, int]]] = [
-        (offer.worth, offer) for offer in _offers(material, room)
+        (candidate.worth, candidate) for candidate in _candidates(material, room)
     ]
     wishes += (
         (5 * each.weight / 4**level, (index, width))
@@ -70,7 +70,7 @@ def code_part(material: Material, style: Format, room: int) -> CodePart:
     return CodePart(draft.text(), draft.cuts())
 
 
-def _offers(material: Material, room: int) -> Iterator[SnippetCandidate]:
+def _candidates(material: Material, room: int) -> Iterator[SnippetCandidate]:
     most = min(_MOST_LEADING, 1 + room // _TOKENS_A_FILE)
     led: set[str | None] = set()
     outlined = {piece.node.id: piece.weight for piece in material.pieces if piece.is_outlined}
@@ -79,7 +79,9 @@ def _offers(material: Material, room: int) -> Iterator[SnippetCandidate]:
         leads = piece.role in (ANSWER, CHANGED) and path not in led and len(led) < most
         led |= {path} if leads else set()
         owner = outlined.get(piece.owners[0].id, 0) if piece.owners else 0
-        yield from offers_of(piece, material.sources[path or ""], leads=leads, owner_weight=owner)
+        yield from candidates_of(
+            piece, material.sources[path or ""], leads=leads, owner_weight=owner
+        )
     for rank, node in enumerate(material.gone):
         piece = Piece(node, CHANGED, 1, remark=_deletion(node))
         yield SnippetCandidate(5 / (1 + rank / 10), piece, ())
@@ -101,16 +103,16 @@ class _Draft:
         changed: dict[str | None, set[int]] = defaultdict(set)
         for piece in material.pieces:
             changed[piece.node.path].update(piece.focus if piece.role == CHANGED else ())
-        self._sheets: dict[str, FileSnippet] = {}
+        self._snippets: dict[str, FileSnippet] = {}
         for node in (*(piece.node for piece in material.pieces), *material.gone):
-            if (path := node.path or "") not in self._sheets:
+            if (path := node.path or "") not in self._snippets:
                 texts = material.sources.get(path, [])
-                self._sheets[path] = FileSnippet(node, texts, frozenset(changed[path]))
+                self._snippets[path] = FileSnippet(node, texts, frozenset(changed[path]))
 
-    def add_lines(self, offer: SnippetCandidate) -> bool:
-        path, remark = offer.piece.node.path or "", offer.piece.remark
-        old = self._sheets[path]
-        fresh = {n for n in offer.numbers if n not in old.numbers and old.texts[n - 1]}
+    def add_lines(self, candidate: SnippetCandidate) -> bool:
+        path, remark = candidate.piece.node.path or "", candidate.piece.remark
+        old = self._snippets[path]
+        fresh = {n for n in candidate.numbers if n not in old.numbers and old.texts[n - 1]}
         remarks = (remark,) if remark and remark not in old.remarks else ()
         if not fresh and not remarks:
             return True
@@ -127,9 +129,9 @@ class _Draft:
         new = replace(old, numbers=numbers, remarks=old.remarks + remarks)
         cost = estimate_tokens(self._style.snippet(new))
         extra = cost - self._costs[path]
-        if extra > self.room or (offer.is_whole and extra > self._whole * _BODY_SHARE):
+        if extra > self.room or (candidate.is_whole and extra > self._whole * _BODY_SHARE):
             return False
-        self._sheets[path], self._costs[path] = new, cost
+        self._snippets[path], self._costs[path] = new, cost
         self.room -= extra
         return True
 
@@ -145,22 +147,22 @@ class _Draft:
         return True
 
     def text(self) -> str:
-        files = (self._style.snippet(s) for s in self._sheets.values() if s.numbers or s.remarks)
+        files = (self._style.snippet(s) for s in self._snippets.values() if s.numbers or s.remarks)
         notes = [self._notes[index] for index in sorted(self._notes)]
         return "".join([*files, self._style.remark(_ADVISORY) if notes else "", *notes])
 
     def cuts(self) -> list[str]:
         folded = missing = 0
         for piece in self._material.pieces:
-            node, sheet = piece.node, self._sheets[piece.node.path or ""]
-            last = min(node.end_line or len(sheet.texts), len(sheet.texts))
-            own = {n for n in range(node.start_line or 1, last + 1) if sheet.texts[n - 1]}
-            if own and sheet.numbers.isdisjoint(head_of(node, sheet.texts) or own):
+            node, snippet = piece.node, self._snippets[piece.node.path or ""]
+            last = min(node.end_line or len(snippet.texts), len(snippet.texts))
+            own = {n for n in range(node.start_line or 1, last + 1) if snippet.texts[n - 1]}
+            if own and snippet.numbers.isdisjoint(head_of(node, snippet.texts) or own):
                 missing += 1
-            elif piece.role in (ANSWER, CHANGED) and not own <= sheet.numbers:
+            elif piece.role in (ANSWER, CHANGED) and not own <= snippet.numbers:
                 folded += 1
         missing += sum(
-            _deletion(node) not in self._sheets[node.path or ""].remarks
+            _deletion(node) not in self._snippets[node.path or ""].remarks
             for node in self._material.gone
         )
         short = sum(

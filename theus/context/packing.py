@@ -14,7 +14,7 @@ from theus.context.contents import Contents, Package, contents_data
 from theus.context.gathering import Gatherer
 from theus.context.history import last_question
 from theus.context.material import CHANGED, Material
-from theus.context.preamble import read_standing
+from theus.context.preamble import read_preamble
 from theus.context.recalled import choose_notes
 from theus.errors import TheusError
 from theus.notes.recall import notes_in
@@ -96,19 +96,19 @@ def _contents(
         notices.append("History is private, so --no-private leaves it out.")
     elif session and not history:
         notices.append("No session is live, so there is no history. See 'theus session add'.")
-    standing = read_standing(
+    preamble = read_preamble(
         workspace.note_store(), settings.context.instructions, private=private, full=full
     )
     # The repository's instructions come under their label, and not again as code.
     labelled = {
         os.path.relpath(path, workspace.root).replace(os.sep, "/")
-        for path in ([] if paths else standing.repository_paths)
+        for path in ([] if paths else preamble.repository_paths)
     }
     pieces = [p for p in material.pieces if p.role == CHANGED or p.node.path not in labelled]
     has_task = bool(task or paths or diff is not None)
     recalled = choose_notes(memories.results, task, newest=not has_task, full=full)
     material = replace(material, pieces=pieces, notices=notices)
-    return Contents(task, standing, recalled, material, history, full)
+    return Contents(task, preamble, recalled, material, history, full)
 
 
 def _advice_on(contents: Contents, diff: str | None, paths: Sequence[str]) -> list[str]:
@@ -116,8 +116,8 @@ def _advice_on(contents: Contents, diff: str | None, paths: Sequence[str]) -> li
     material = contents.material
     if material.pieces or material.advice or material.gone:
         return []
-    standing = contents.standing
-    has_memory = standing.documents or standing.files or contents.recalled or contents.history
+    preamble = contents.preamble
+    has_memory = preamble.documents or preamble.files or contents.recalled or contents.history
     if contents.task or paths:
         return ["No code matches." if has_memory else "Nothing matches, so the package is empty."]
     if diff is None and not has_memory:

@@ -75,16 +75,16 @@ class Preamble(Struct, frozen=True):
     repository_paths: list[str]
 
 
-def read_standing(
-    library: NoteStore, instructions: str, *, private: bool = True, full: bool = False
+def read_preamble(
+    store: NoteStore, instructions: str, *, private: bool = True, full: bool = False
 ) -> Preamble:
     documents, files, team_notes = [], [], 0
     said_by_repository: set[str] = set()
     repository_paths = []
-    for file in library.files():
+    for file in store.files():
         if file.scope == "vault" or (file.private and not private):
             continue
-        count = len(library.read(file))
+        count = len(store.read(file))
         if file.scope == "team" and file.writable:
             team_notes += count
         elif count:
@@ -95,7 +95,7 @@ def read_standing(
             continue
         name = os.path.basename(file.place)
         part = name.removesuffix(".md") if file.private else REPOSITORY
-        paragraphs = list(_paragraphs(_text_of(library, file)))
+        paragraphs = list(_paragraphs(_text_of(store, file)))
         if part == USER and not full:
             paragraphs = _snapshot(paragraphs)
         if part == REPOSITORY:
@@ -125,8 +125,8 @@ def map_forms(files: list[NoteFileSummary]) -> list[str]:
     return [whole, brief, "Run `theus memory list`"] if files else []
 
 
-def _text_of(library: NoteStore, file: NoteFile) -> str:
-    text = library.text(file).lstrip("\ufeff")
+def _text_of(store: NoteStore, file: NoteFile) -> str:
+    text = store.text(file).lstrip("\ufeff")
     # A file that was not written for Theus is masked as source is.
     return text if file.writable else mask_secrets(text, file.place)
 

@@ -16,7 +16,7 @@ from theus.context.preamble import (
     Document,
     Preamble,
     map_forms,
-    read_standing,
+    read_preamble,
 )
 from theus.render.base import Format
 from theus.render.fitting import CUT_MARK, fits, most_that_fit, opening
@@ -50,7 +50,7 @@ class Printed(Struct, frozen=True):
         return len(self.notes) < self.total
 
 
-def standing_cap(budget: int, standing_tokens: int) -> int:
+def preamble_cap(budget: int, standing_tokens: int) -> int:
     return min(standing_tokens, budget // 4)
 
 
@@ -58,17 +58,17 @@ def room_for_history(workspace: Workspace, budget: int | None) -> int:
     """History's share of what standing text leaves by default. It needs no index."""
     settings = workspace.settings()
     budget = budget or settings.session.budget
-    standing = read_standing(workspace.note_store(), settings.context.instructions)
-    printed = share_standing(standing, TEXT, standing_cap(budget, settings.context.standing_tokens))
+    preamble = read_preamble(workspace.note_store(), settings.context.instructions)
+    printed = share_preamble(preamble, TEXT, preamble_cap(budget, settings.context.standing_tokens))
     left = budget - sum(estimate_tokens(each.text) for each in printed)
     return int(settings.session.history_share * left)
 
 
-def share_standing(standing: Preamble, style: Format, room: int) -> list[Printed]:
-    documents = sorted(standing.documents, key=lambda each: list(_TITLES).index(each.part))
+def share_preamble(preamble: Preamble, style: Format, room: int) -> list[Printed]:
+    documents = sorted(preamble.documents, key=lambda each: list(_TITLES).index(each.part))
     maps = [
         style.section(MAP, "Memory files, to read on demand", style.quoted(form))
-        for form in map_forms(standing.files)
+        for form in map_forms(preamble.files)
     ]
     least_map = next((form for form in maps if fits(form, room // 3)), "")
     left = room - estimate_tokens(least_map)

@@ -1,6 +1,6 @@
-"""Cut a graph to hand on: all of it, or the part around some nodes.
+"""Build the subgraph to hand on: all of the graph, or the part around some nodes.
 
-Invariant: a cutout has every edge between its nodes, in the order of `graph.json`.
+Invariant: a subgraph is induced: it has every edge between its nodes, in the order of `graph.json`.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -15,7 +15,7 @@ _HOLDING = ("defines", "contains")
 
 
 class SubgraphBuilder:
-    """Afterwards, `guesses_left` counts the guesses that were left out at the cutout's nodes."""
+    """Afterwards, `guesses_left` counts the guesses that were left out at the subgraph's nodes."""
 
     def __init__(self, reader: Reader, is_wanted: Callable[[Node], bool], *, guesses: bool) -> None:
         self._reader, self._is_wanted, self._guesses = reader, is_wanted, guesses

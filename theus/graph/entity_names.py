@@ -22,7 +22,7 @@ _REST = re.compile(r"\*|\.\.\.|^<path:|\+$")
 
 
 def by_short_id(reader: Reader, name: str) -> list[Node]:
-    """What `table:carts` and its kin mean, with or without the `@folder`."""
+    """What `table:carts` and the like mean, with or without the `@folder`."""
     kind, colon, rest = name.removeprefix("entity:").partition(":")
     if not colon or kind not in KINDS["entity"]:
         return []

@@ -11,20 +11,22 @@ from theus.model.graph import Node
 _NAMED_AFTER_CODE = ("table", "model", "command", "service")
 
 
-def subjects_named(kin: SymbolHierarchy, name: str, root: str, command: str) -> list[Node]:
+def subjects_named(hierarchy: SymbolHierarchy, name: str, root: str, command: str) -> list[Node]:
     """In source order. `command` begins the example that an error gives."""
-    found = candidates(kin.reader, name, root=root) or [find(kin.reader, name, root=root)]
+    found = candidates(hierarchy.reader, name, root=root) or [
+        find(hierarchy.reader, name, root=root)
+    ]
     # An id, a line or a `~2` picks one overload; `path::name` is how an error spells them all.
     if "::" in name and "~" not in name.partition("::")[2] and found[0].id != name.strip():
-        found = [each for node in found for each in kin.overloads(node)]
+        found = [each for node in found for each in hierarchy.overloads(node)]
     groups: dict[tuple[str, bool], list[Node]] = {}
     for node in sorted(set(found), key=lambda n: (n.path or "", n.start_line or 0, n.id)):
-        if kin.constructed(node) not in found:
+        if hierarchy.constructed(node) not in found:
             groups.setdefault(name_key(node), []).append(node)
     # A class with its constructors hides its model, as a lone symbol does.
     code = [group for group in groups.values() if group[0].kind not in _NAMED_AFTER_CODE]
     first, *others = code if len(code) == 1 else groups.values()
     if others:
-        meanings = likeliest_first(kin.reader, [group[0] for group in groups.values()])
+        meanings = likeliest_first(hierarchy.reader, [group[0] for group in groups.values()])
         raise AmbiguousNameError(name, meanings, command)
     return first

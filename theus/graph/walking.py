@@ -41,7 +41,7 @@ class Walker:
     """Remembers what it has read, so keep one for as long as its reader."""
 
     def __init__(self, reader: Reader) -> None:
-        self.kin = SymbolHierarchy(reader)
+        self.hierarchy = SymbolHierarchy(reader)
         self._receivers = Receivers(reader)
 
     def dependents(self, node: Node, *, guesses: bool) -> list[Step]:
@@ -49,31 +49,31 @@ class Walker:
 
         The function around a nested symbol is among them, by a `contains` edge.
         """
-        kin = self.kin
+        hierarchy = self.hierarchy
         steps = list(self._incoming(node, guesses))
-        for base in kin.overridden(node):
+        for base in hierarchy.overridden(node):
             for step in self._incoming(base, guesses, RUNNING):
                 if edge := self._dispatched(step.node, step.edge, node):
                     steps.append(Step(step.node, edge, base))
-        if built := kin.constructed(node):
-            for each in (built, *kin.heirs(built)):
+        if built := hierarchy.constructed(node):
+            for each in (built, *hierarchy.heirs(built)):
                 calls = self._incoming(each, guesses, frozenset({"call"}))
                 steps += (Step(step.node, step.edge, each) for step in calls)
-        if outer := kin.enclosing(node, FUNCTION_KINDS):
+        if outer := hierarchy.enclosing(node, FUNCTION_KINDS):
             steps.append(Step(outer, Edge(outer.id, node.id, "contains")))
         return steps
 
     def dependencies(self, node: Node, *, guesses: bool) -> list[Step]:
         """What the node or its nested symbols refer to or import, and what that may run."""
-        kin, steps = self.kin, []
-        for source in (node, *kin.nested(node)):
-            for edge in kin.edges_from(source.id):
-                if not _is_followed(edge, guesses) or not (target := kin.node(edge.target)):
+        hierarchy, steps = self.hierarchy, []
+        for source in (node, *hierarchy.nested(node)):
+            for edge in hierarchy.edges_from(source.id):
+                if not _is_followed(edge, guesses) or not (target := hierarchy.node(edge.target)):
                     continue
                 steps.append(Step(target, edge))
                 if edge.is_call:
-                    steps += (Step(each, edge, target) for each in kin.constructors(target))
-                for override in kin.overrides(target) if edge.kind in RUNNING else ():
+                    steps += (Step(each, edge, target) for each in hierarchy.constructors(target))
+                for override in hierarchy.overrides(target) if edge.kind in RUNNING else ():
                     if dispatched := self._dispatched(source, edge, override):
                         steps.append(Step(override, dispatched, target))
         return steps
@@ -81,9 +81,9 @@ class Walker:
     def _incoming(
         self, node: Node, guesses: bool, kinds: frozenset[str] | None = None
     ) -> Iterator[Step]:
-        for edge in self.kin.edges_to(node.id):
+        for edge in self.hierarchy.edges_to(node.id):
             is_wanted = _is_followed(edge, guesses) and (kinds is None or kind_of(edge) in kinds)
-            if is_wanted and (source := self.kin.node(edge.source)):
+            if is_wanted and (source := self.hierarchy.node(edge.source)):
                 yield Step(source, edge)
 
     def _dispatched(self, source: Node, edge: Edge, override: Node) -> Edge | None:
@@ -102,25 +102,28 @@ class Walker:
 
     def _may_make(self, source: Node, name: str, override: Node) -> bool:
         """A new object of one class cannot run the override of a sibling class."""
-        kin = self.kin
-        edges = (e for e in kin.edges_from(source.id) if e.is_call and name in e.target)
-        called = [n for edge in edges if (n := kin.node(edge.target)) and n.label == name]
-        owner = kin.owner(override)
+        hierarchy = self.hierarchy
+        edges = (e for e in hierarchy.edges_from(source.id) if e.is_call and name in e.target)
+        called = [n for edge in edges if (n := hierarchy.node(edge.target)) and n.label == name]
+        owner = hierarchy.owner(override)
         if owner is None or not called or any(each.kind != "class" for each in called):
             return True
-        return any(not kin.descendants(each).isdisjoint(kin.descendants(owner)) for each in called)
+        return any(
+            not hierarchy.descendants(each).isdisjoint(hierarchy.descendants(owner))
+            for each in called
+        )
 
     def _may_share_object(self, source: Node, override: Node) -> bool:
         """Whether some class has both: a sibling's call on itself cannot run the override."""
-        kin = self.kin
-        owner = kin.owner(override)
-        around = kin.enclosing(source, CLASS_KINDS)
+        hierarchy = self.hierarchy
+        owner = hierarchy.owner(override)
+        around = hierarchy.enclosing(source, CLASS_KINDS)
         if owner is None or around is None:
             return True
         while around:
-            if not kin.descendants(around).isdisjoint(kin.descendants(owner)):
+            if not hierarchy.descendants(around).isdisjoint(hierarchy.descendants(owner)):
                 return True
-            around = kin.enclosing(around, CLASS_KINDS)
+            around = hierarchy.enclosing(around, CLASS_KINDS)
         return False
 
 

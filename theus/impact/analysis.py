@@ -31,29 +31,29 @@ def impact_of(
     private: bool,
 ) -> Impact:
     change = _change(index, names, diff, private)
-    hops = ReverseDependencies(index.reader, index.text_of, guesses)
+    rdeps = ReverseDependencies(index.reader, index.text_of, guesses)
     found = [
         replace(each, notes=notes_about(index.reader, each.node.id, private=private))
-        for each in spread(hops, change.changes, depth)
+        for each in spread(rdeps, change.changes, depth)
     ]
     known = {each.node.id for each in found}
     notices = _notices(change, diff)
     for name, named in zip(names, change.changes, strict=False):
         notices += hidden_by(index.reader, name, named.node)
-    if left := [edge for edge in hops.guesses_left if edge.source not in known]:
+    if left := [edge for edge in rdeps.guesses_left if edge.source not in known]:
         notices.append(f"Left out: {counted(len(left), 'guessed call')}. Add --guesses.")
     changed = [each for each in found if not each.depth]
     notices += unseen_callers(index.reader, (each.node for each in changed))
     results = sorted(found[len(changed) :], key=lambda each: each.depth)
-    return Impact(changed, results, change.unfollowed, notices, pages_for(hops, found))
+    return Impact(changed, results, change.unfollowed, notices, pages_for(rdeps, found))
 
 
 def tests_for(
     index: OpenIndex, names: Sequence[str], diff: str | None, depth: int | None, private: bool
 ) -> Selection:
     change = _change(index, names, diff, private)
-    hops = ReverseDependencies(index.reader, index.text_of, guesses=True)
-    tests = Suite(hops).select(change.changes, depth)
+    rdeps = ReverseDependencies(index.reader, index.text_of, guesses=True)
+    tests = Suite(rdeps).select(change.changes, depth)
     notices = _notices(change, diff)
     if change.unfollowed:
         notices.append("Any test may depend on such a file: run the whole suite to be sure.")

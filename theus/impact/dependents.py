@@ -1,6 +1,6 @@
 """What depends directly on a node or a change: by an edge, or by a rule where code runs unseen.
 
-Invariant: a hop costs more the less sure it is that the code runs. No rule names a language.
+Invariant: an edge costs more the less sure it is that the code runs. No rule names a language.
 """
 
 import re
@@ -40,11 +40,11 @@ class ReverseDependencies:
 
     def __init__(self, reader: Reader, text_of: Callable[[str], str | None], guesses: bool) -> None:
         self._walker, self._guesses = Walker(reader), guesses
-        self.kin = self._walker.kin
+        self.hierarchy = self._walker.hierarchy
         self.lines = cache(lambda path: (text_of(path) or "").split("\n"))
-        self.mentions = Mentions(self.kin, self.lines)
-        self.onward = cache(lambda node: list(self._hops(node)))
-        self.entities = EntityHops(self.kin, self.is_in_tests)
+        self.mentions = Mentions(self.hierarchy, self.lines)
+        self.onward = cache(lambda node: list(self._rdeps(node)))
+        self.entities = EntityHops(self.hierarchy, self.is_in_tests)
         # The guessed edges that were not followed.
         self.guesses_left: set[Edge] = set()
 
@@ -58,21 +58,21 @@ class ReverseDependencies:
             yield from (ImpactEdge(user, SURE, "uses an import of", None, at) for user, at in users)
             if not users:
                 # It is imported for what it does.
-                yield from self._hops(node, is_changed=True)
+                yield from self._rdeps(node, is_changed=True)
         else:
-            yield from self._hops(node, is_changed=True)
+            yield from self._rdeps(node, is_changed=True)
             if change.how == NAMED or (change.how != ADDED and node.kind not in FUNCTION_KINDS):
                 yield from self.inside(node)
 
     def inside(self, node: Node) -> Iterator[ImpactEdge]:
-        members = self.kin.members(node) if node.kind not in FUNCTION_KINDS else ()
+        members = self.hierarchy.members(node) if node.kind not in FUNCTION_KINDS else ()
         return (ImpactEdge(member, SURE, INSIDE) for member in members if member.type == "symbol")
 
     def left_behind(self, gone: Node) -> Iterator[ImpactEdge]:
         if gone.type == "entity":
             return
-        kin = self.kin
-        owner = kin.owner(gone)
+        hierarchy = self.hierarchy
+        owner = hierarchy.owner(gone)
         if owner and owner.kind in FUNCTION_KINDS:
             yield ImpactEdge(owner, SURE, "held")
             return
@@ -81,8 +81,8 @@ class ReverseDependencies:
         if owner:
             # Its callers may now get an inherited member, or a default.
             yield ImpactEdge(owner, LIKELY, "held")
-            for base in kin.targets(owner, "inherit"):
-                for member in kin.members(base):
+            for base in hierarchy.targets(owner, "inherit"):
+                for member in hierarchy.members(base):
                     if member.label == gone.label:
                         yield ImpactEdge(member, LIKELY, "takes the place of")
         elif gone.type == "symbol":
@@ -91,8 +91,8 @@ class ReverseDependencies:
             if rules.is_hook(gone) or (self.is_in_tests(gone) and rules.governs(path, path)):
                 yield from self._file_of(gone, "held")
 
-    def _hops(self, node: Node, *, is_changed: bool = False) -> Iterator[ImpactEdge]:
-        steps, owner = self._walker.dependents(node, guesses=True), self.kin.owner(node)
+    def _rdeps(self, node: Node, *, is_changed: bool = False) -> Iterator[ImpactEdge]:
+        steps, owner = self._walker.dependents(node, guesses=True), self.hierarchy.owner(node)
         yield from self._by_edges(node, owner, steps, is_changed)
         if node.type == "symbol":
             yield from self._by_rules(node, owner, steps)
@@ -100,7 +100,7 @@ class ReverseDependencies:
     def _by_edges(
         self, node: Node, owner: Node | None, steps: list[Step], is_changed: bool
     ) -> Iterator[ImpactEdge]:
-        models = stand_ins(self.kin, node)
+        models = stand_ins(self.hierarchy, node)
         yield from (ImpactEdge(model, SURE, MAPS, edge, edge.lines) for model, edge in models)
         for step in steps:
             if step.node.type == "entity" and self.entities.is_own_app(node, owner, step.node):
@@ -112,7 +112,7 @@ class ReverseDependencies:
             elif step.edge.confidence == GUESS and not self._guesses:
                 self.guesses_left.add(step.edge)
             elif step.kind != "mention" and (is_changed or self._carries(node, step)):
-                yield _hop_of(step, owner)
+                yield _edge_of(step, owner)
                 if step.node.type == "file" and self._guesses:
                     yield from self._registries(step)
 
@@ -146,9 +146,9 @@ class ReverseDependencies:
 
     def _registries(self, step: Step) -> Iterator[ImpactEdge]:
         """After `table.add(handler)` outside any symbol, the table's users may run the handler."""
-        for edge in self.kin.edges_from(step.node.id) if step.kind == "use" else ():
+        for edge in self.hierarchy.edges_from(step.node.id) if step.kind == "use" else ():
             if edge.kind == "use" and not set(edge.lines).isdisjoint(step.edge.lines):
-                holder = self.kin.node(edge.target)
+                holder = self.hierarchy.node(edge.target)
                 if holder and holder.kind in VARIABLE_KINDS:
                     yield ImpactEdge(holder, POSSIBLE, "may hold")
 
@@ -164,8 +164,8 @@ class ReverseDependencies:
         is_tested = any(
             self.entities.is_known_caller(each) for each in callers if each.type == "entity"
         )
-        for edge in () if is_tested else self.kin.edges_from(function.id):
-            holder = self.kin.node(edge.target) if above.intersection(edge.lines) else None
+        for edge in () if is_tested else self.hierarchy.edges_from(function.id):
+            holder = self.hierarchy.node(edge.target) if above.intersection(edge.lines) else None
             if holder and holder.kind in VARIABLE_KINDS:
                 yield ImpactEdge(holder, POSSIBLE, "may hold")
         for test, lines in self.mentions.in_tests(function.label):
@@ -178,7 +178,7 @@ class ReverseDependencies:
         if is_test or owner.kind in FUNCTION_KINDS:
             return False
         implicit = rules_for(member.language).implicit_members
-        if self.kin.constructed(member) or (implicit and implicit.fullmatch(member.label)):
+        if self.hierarchy.constructed(member) or (implicit and implicit.fullmatch(member.label)):
             return True
         callers = [
             step.node
@@ -192,27 +192,27 @@ class ReverseDependencies:
 
     def _has_outside_base(self, node: Node) -> bool:
         """Whether the header of the class or an ancestor names more than the graph knows of."""
-        lineage = self.kin.lineage(node)
+        lineage = self.hierarchy.lineage(node)
         known = {each.label for each in lineage}
         headers = (re.sub(r"\[.*\]|<.*>", "", each.signature) for each in lineage)
         return any(not known.issuperset(re.findall(r"\b[A-Z]\w+", text)) for text in headers)
 
     def is_in_tests(self, node: Node) -> bool:
-        return self.kin.is_in_test_file(node) or self._is_inline(node)
+        return self.hierarchy.is_in_test_file(node) or self._is_inline(node)
 
     def _is_inline(self, node: Node) -> bool:
         rules = rules_for(node.language)
         if rules.is_inline(node, self.lines):
             return True
-        owner = self.kin.owner(node) if rules.has_inline_tests else None
+        owner = self.hierarchy.owner(node) if rules.has_inline_tests else None
         return owner is not None and rules.is_inline(owner, self.lines)
 
     def _file_of(self, node: Node, verb: str) -> Iterator[ImpactEdge]:
-        if file := self.kin.file_of(node):
+        if file := self.hierarchy.file_of(node):
             yield ImpactEdge(file, SURE, verb)
 
 
-def _hop_of(step: Step, owner: Node | None) -> ImpactEdge:
+def _edge_of(step: Step, owner: Node | None) -> ImpactEdge:
     verb, edge = _VERBS.get(step.kind, "uses"), step.edge
     if step.node.type == "entity" and step.kind == "call":
         verb = "runs"

@@ -16,5 +16,5 @@ class ImpactEdge(NamedTuple):
     verb: str
     edge: Edge | None = None
     lines: tuple[int, ...] = ()
-    # The class of which there must be an instance for this hop to be taken.
+    # The class of which there must be an instance for this edge to be taken.
     needs: Node | None = None

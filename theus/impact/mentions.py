@@ -28,8 +28,8 @@ Mention = tuple[Node, tuple[int, ...]]
 class Mentions:
     """`lines` gives a file's lines by its path."""
 
-    def __init__(self, kin: SymbolHierarchy, lines: Callable[[str], list[str]]) -> None:
-        self._kin, self._lines = kin, lines
+    def __init__(self, hierarchy: SymbolHierarchy, lines: Callable[[str], list[str]]) -> None:
+        self._hierarchy, self._lines = hierarchy, lines
         self._audience = cache(self._find_audience)
 
     def of_gone(self, gone: Node) -> Iterator[Mention]:
@@ -46,8 +46,8 @@ class Mentions:
 
     def of_imported(self, change: Change) -> Iterator[Mention]:
         """The symbols that use an edited import, and those that took it from that file."""
-        reader, file = self._kin.reader, change.node
-        for each in (file, *self._kin.sources(file, "imports")):
+        reader, file = self._hierarchy.reader, change.node
+        for each in (file, *self._hierarchy.sources(file, "imports")):
             nodes = nodes_beside(reader, each)
             names = change.former_names + (change.names if each == file else ())
             yield from (found for found in self._within(nodes, names) if found[0].type == "symbol")
@@ -72,7 +72,7 @@ class Mentions:
 
     @cached_property
     def _index(self) -> SearchIndex:
-        return SearchIndex(self._kin.reader.connection, self._kin.reader.hidden_blocks)
+        return SearchIndex(self._hierarchy.reader.connection, self._hierarchy.reader.hidden_blocks)
 
     def _files_with(
         self, name: str, kinds: tuple[str, ...] = ("source", "test")
@@ -83,21 +83,21 @@ class Mentions:
             set(index.block_of[index.matches(term(w)).documents].tolist()) for w in words(name)
         ]
         for block in set.intersection(*holders) if holders else range(len(index.firsts)):
-            nodes = self._kin.reader.nodes_of(index.address(int(index.firsts[block]))[0])
+            nodes = self._hierarchy.reader.nodes_of(index.address(int(index.firsts[block]))[0])
             if nodes and nodes[0].type == "file" and nodes[0].kind in kinds:
                 yield nodes
 
     def _find_audience(self, path: str) -> set[str]:
         """The file's folder, the files that name it, and what imports those at any remove."""
-        folder, kin = posixpath.dirname(path), self._kin
-        heads = (head for head in kin.reader.blocks().values() if head.startswith("file:"))
+        folder, hierarchy = posixpath.dirname(path), self._hierarchy
+        heads = (head for head in hierarchy.reader.blocks().values() if head.startswith("file:"))
         beside = [head for head in heads if posixpath.dirname(head[len("file:") :]) == folder]
-        files = list(filter(None, map(kin.node, beside)))
-        if not kin.node(file_id(path)):
+        files = list(filter(None, map(hierarchy.node, beside)))
+        if not hierarchy.node(file_id(path)):
             files += (nodes[0] for nodes in self._files_with(_module_name(path)))
         seen = set(files)
         for file in files:
-            fresh = [each for each in kin.sources(file, "imports") if each not in seen]
+            fresh = [each for each in hierarchy.sources(file, "imports") if each not in seen]
             seen.update(fresh)
             files += fresh
         return {file.path or "" for file in files}
@@ -121,10 +121,10 @@ class Mentions:
         if node.label == name:
             return ()
         explained: set[int] = set()
-        for edge in self._kin.edges_from(node.id):
-            target = self._kin.node(edge.target) if edge.confidence != GUESS else None
+        for edge in self._hierarchy.edges_from(node.id):
+            target = self._hierarchy.node(edge.target) if edge.confidence != GUESS else None
             if target and edge.type == "imports":
-                if any(member.label == name for member in self._kin.members(target)):
+                if any(member.label == name for member in self._hierarchy.members(target)):
                     explained.update(range(min(edge.lines), max(edge.lines) + 1))
             elif target and target.label == name:
                 explained.update(edge.lines)

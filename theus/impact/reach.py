@@ -22,7 +22,7 @@ Holders = Callable[[Node], frozenset[str] | None]
 
 
 def spread(
-    hops: ReverseDependencies,
+    rdeps: ReverseDependencies,
     changes: Iterable[Change],
     depth: int | None = None,
     holders: Holders | None = None,
@@ -39,28 +39,38 @@ def spread(
     conditions: dict[str, frozenset[str] | None] = {"": None}
 
     def push(origin: Node, cost: int, level: int, waits: str, onward: Iterable[ImpactEdge]) -> None:
-        for hop in onward if depth is None or level < depth else ():
-            if (hop.node.id, "") in seen:
+        for impact_edge in onward if depth is None or level < depth else ():
+            if (impact_edge.node.id, "") in seen:
                 continue
             needs = waits
-            if holders and hop.needs and not waits:
-                if hop.needs.id not in conditions and len(conditions) <= _MOST_CONDITIONS:
-                    conditions[hop.needs.id] = holders(hop.needs)
-                needs = hop.needs.id
-            if (allowed := conditions.get(needs)) is None or hop.node.id in allowed:
+            if holders and impact_edge.needs and not waits:
+                if impact_edge.needs.id not in conditions and len(conditions) <= _MOST_CONDITIONS:
+                    conditions[impact_edge.needs.id] = holders(impact_edge.needs)
+                needs = impact_edge.needs.id
+            if (allowed := conditions.get(needs)) is None or impact_edge.node.id in allowed:
                 needs = ""
-            found = Impacted(hop.node, level + 1, hop.verb, origin, hop.edge, hop.lines)
-            heapq.heappush(queue, (cost + hop.cost, level, hop.node.id, next(order), needs, found))
+            found = Impacted(
+                impact_edge.node,
+                level + 1,
+                impact_edge.verb,
+                origin,
+                impact_edge.edge,
+                impact_edge.lines,
+            )
+            heapq.heappush(
+                queue,
+                (cost + impact_edge.cost, level, impact_edge.node.id, next(order), needs, found),
+            )
 
     changes = list(dict.fromkeys(changes))
     # A file whose imports alone have changed may yet be reached as a whole.
     seen.update((change.node.id, "") for change in changes if change.how != IMPORTS)
     for change in changes:
         yield Impacted(change.node, 0, change.how, change.former, lines=change.lines)
-        push(change.node, 0, 0, "", hops.first(change))
-        push(change.former or change.node, 0, 0, "", hops.entities.stranded(change))
+        push(change.node, 0, 0, "", rdeps.first(change))
+        push(change.former or change.node, 0, 0, "", rdeps.entities.stranded(change))
         if change.former:
-            push(change.former, 0, 0, "", hops.left_behind(change.former))
+            push(change.former, 0, 0, "", rdeps.left_behind(change.former))
     while queue:
         cost, _, node_id, _, waits, found = heapq.heappop(queue)
         if (node_id, "") not in seen and (node_id, waits) not in seen:
@@ -69,21 +79,21 @@ def spread(
                 yield found
             if found.reason == MAPS:
                 # To change a table is to change its model.
-                push(found.node, cost, found.depth, waits, hops.first(Change(found.node, NAMED)))
+                push(found.node, cost, found.depth, waits, rdeps.first(Change(found.node, NAMED)))
             elif found.reason != KEYED:
-                push(found.node, cost, found.depth, waits, hops.onward(found.node))
+                push(found.node, cost, found.depth, waits, rdeps.onward(found.node))
             if found.reason == INSIDE:
-                push(found.node, cost, found.depth, waits, hops.inside(found.node))
+                push(found.node, cost, found.depth, waits, rdeps.inside(found.node))
 
 
-def holders_of(hops: ReverseDependencies, built: Node) -> frozenset[str] | None:
+def holders_of(rdeps: ReverseDependencies, built: Node) -> frozenset[str] | None:
     """What leads to a use of the class. If no test does, it is built where no edge shows."""
     found, seen = [built], {built.id}
     for node in found:
         if len(found) > _MOST_HOLDERS:
             return None
-        for hop in hops.onward(node):
-            if hop.node.id not in seen:
-                seen.add(hop.node.id)
-                found.append(hop.node)
-    return frozenset(seen) if any(map(hops.is_in_tests, found)) else None
+        for impact_edge in rdeps.onward(node):
+            if impact_edge.node.id not in seen:
+                seen.add(impact_edge.node.id)
+                found.append(impact_edge.node)
+    return frozenset(seen) if any(map(rdeps.is_in_tests, found)) else None

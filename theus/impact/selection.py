@@ -17,9 +17,9 @@ from theus.model.impact import DELETED, IMPORTS, Change, SelectedTest
 
 
 class Suite:
-    def __init__(self, hops: ReverseDependencies) -> None:
-        self._hops, self._kin = hops, hops.kin
-        self._members, self._lineage = cache(self._find_members), cache(hops.kin.lineage)
+    def __init__(self, rdeps: ReverseDependencies) -> None:
+        self._rdeps, self._hierarchy = rdeps, rdeps.hierarchy
+        self._members, self._lineage = cache(self._find_members), cache(rdeps.hierarchy.lineage)
         self._heirs = cache(self._find_heirs)
         self._in_file = cache(lambda file: list(self._find_in_file(file)))
         self._verdicts: dict[str, bool] = {}
@@ -27,7 +27,7 @@ class Suite:
 
     def select(self, changes: Iterable[Change], depth: int | None) -> list[SelectedTest]:
         chosen: dict[str, SelectedTest] = {}
-        for each in spread(self._hops, changes, depth, partial(holders_of, self._hops)):
+        for each in spread(self._rdeps, changes, depth, partial(holders_of, self._rdeps)):
             is_gone = each.reason == DELETED and each.node.type == "symbol"
             if each.node.type != "entity" and not is_gone and each.reason != IMPORTS:
                 for name in self._names_for(each.node):
@@ -37,8 +37,8 @@ class Suite:
     @cached_property
     def files(self) -> list[Node]:
         """The files of kind `test`, by path."""
-        heads = sorted(h for h in self._kin.reader.blocks().values() if h.startswith("file:"))
-        return [file for file in map(self._kin.node, heads) if file and file.kind == "test"]
+        heads = sorted(h for h in self._hierarchy.reader.blocks().values() if h.startswith("file:"))
+        return [file for file in map(self._hierarchy.node, heads) if file and file.kind == "test"]
 
     def _find(self, node: Node) -> Iterator[str | None]:
         if node.type == "file":
@@ -63,7 +63,7 @@ class Suite:
 
     def _find_in_file(self, file: Node) -> Iterator[str | None]:
         yield self._name(file, [])
-        for member in self._kin.members(file):
+        for member in self._hierarchy.members(file):
             yield from self._all_in(file, [member])
 
     def _all_in(self, place: Node, chain: list[Node]) -> Iterator[str | None]:
@@ -76,25 +76,25 @@ class Suite:
                     yield from self._all_in(place, [*chain, member])
 
     def _name(self, place: Node, chain: list[Node]) -> str | None:
-        file = self._kin.file_of(place)
+        file = self._hierarchy.file_of(place)
         if file is None or not self._holds_tests(place, chain) or not _is_code(file):
             return None
         classes = [node for node in chain if node.kind in CLASS_KINDS]
         lineage = self._lineage(classes[-1]) if classes else []
         return rules_for(file.language).name(
-            Case(file.path or "", chain, lineage, self._hops.lines, self._verdicts)
+            Case(file.path or "", chain, lineage, self._rdeps.lines, self._verdicts)
         )
 
     def _holds_tests(self, place: Node, chain: list[Node]) -> bool:
         is_inline = rules_for(place.language).is_inline
-        return self._hops.is_in_tests(place) or any(is_inline(n, self._hops.lines) for n in chain)
+        return self._rdeps.is_in_tests(place) or any(is_inline(n, self._rdeps.lines) for n in chain)
 
     def _chain(self, node: Node) -> list[Node]:
-        return [*reversed(self._kin.owners(node)), node]
+        return [*reversed(self._hierarchy.owners(node)), node]
 
     def _find_heirs(self, node: Node) -> list[Node]:
         """The class and its subclasses, as far as they are in tests."""
-        heirs = filter(self._hops.is_in_tests, self._kin.descendants(node))
+        heirs = filter(self._rdeps.is_in_tests, self._hierarchy.descendants(node))
         return sorted(heirs, key=lambda each: (each != node, each.id))
 
     def _find_members(self, node: Node) -> list[Node]:
@@ -102,7 +102,9 @@ class Suite:
         found: list[Node] = []
         for each in self._lineage(node):
             taken = {member.label for member in found}
-            found += [member for member in self._kin.members(each) if member.label not in taken]
+            found += [
+                member for member in self._hierarchy.members(each) if member.label not in taken
+            ]
         return [member for member in found if member.kind in FUNCTION_KINDS | CLASS_KINDS]
 
 

@@ -24,14 +24,14 @@ class CallGraph:
     """Serves one question."""
 
     def __init__(self, walker: Walker, excerpts: Excerpts, *, guesses: bool) -> None:
-        self.walker, self.kin, self.excerpts = walker, walker.kin, excerpts
+        self.walker, self.hierarchy, self.excerpts = walker, walker.hierarchy, excerpts
         self.guesses = guesses
         self.notices: list[str] = []
         self._left_out: dict[str, set[Edge]] = {CALLERS: set(), CALLEES: set()}
 
     def calls(self, subjects: list[Node], direction: str, depth: int) -> Calls:
         results = self.within(subjects, direction, depth)
-        overrides = [each for node in subjects for each in self.kin.overrides(node)]
+        overrides = [each for node in subjects for each in self.hierarchy.overrides(node)]
         others = self.other_references(subjects) if direction == CALLERS else []
         doubts = self.doubts(subjects, direction)
         return Calls(direction, subjects, results, overrides, doubts, len(others))
@@ -76,15 +76,17 @@ class CallGraph:
     def doubts(self, subjects: list[Node], direction: str) -> Doubts:
         """Of the steps taken so far."""
         guesses = sum(len(edge.lines) for edge in self._left_out[direction])
-        connection = self.kin.reader.connection
+        connection = self.hierarchy.reader.connection
         if subjects[0].type == "entity":
             return Doubts(guesses, 0)
         if direction == CALLERS:
-            named = self.kin.constructed(subjects[0]) or subjects[0]
-            return unresolved_calls(self.kin.reader, named.label, guesses)
+            named = self.hierarchy.constructed(subjects[0]) or subjects[0]
+            return unresolved_calls(self.hierarchy.reader, named.label, guesses)
         # Counts are kept by file, so the text tells which of them fall in the subject.
-        counts = unresolved_in(connection, self.kin.reader.block_of(subjects[0].id) or 0)
-        bodies = [each for node in subjects for each in self.kin.own_constructors(node) or [node]]
+        counts = unresolved_in(connection, self.hierarchy.reader.block_of(subjects[0].id) or 0)
+        bodies = [
+            each for node in subjects for each in self.hierarchy.own_constructors(node) or [node]
+        ]
         text = "\n".join(line.text for node in bodies for line in self.excerpts.source(node))
         names = _CALLED_NAME.findall(text)
         for body in bodies:
@@ -101,7 +103,7 @@ class CallGraph:
                 self._left_out[direction].add(step.edge)
 
     def _callers(self, node: Node, is_subject: bool) -> Iterator[Step]:
-        for target in (node, *(self.kin.own_constructors(node) if is_subject else ())):
+        for target in (node, *(self.hierarchy.own_constructors(node) if is_subject else ())):
             for step in self.walker.dependents(target, guesses=True):
                 if step.kind == "contains" and not is_subject:
                     yield from self._callers(step.node, False)
@@ -114,15 +116,15 @@ class CallGraph:
 
     def _through_models(self, table: Node) -> Iterator[Step]:
         """The uses of a table's model, and of the model's members."""
-        for model, _ in stand_ins(self.kin, table):
-            for part in (model, *self.kin.members(model)):
+        for model, _ in stand_ins(self.hierarchy, table):
+            for part in (model, *self.hierarchy.members(model)):
                 for step in self.walker.dependents(part, guesses=True):
                     if step.node.type != "entity" or step.node.kind not in STORED_KINDS:
                         yield Step(step.node, step.edge, model)
 
     def _callees(self, node: Node, is_subject: bool) -> Iterator[Step]:
         # Further out, a class's constructors are listed beside it.
-        for source in (node, *(self.kin.constructors(node) if is_subject else ())):
+        for source in (node, *(self.hierarchy.constructors(node) if is_subject else ())):
             for step in self.walker.dependencies(source, guesses=True):
                 is_need = node.type == "entity" and is_subject and step.kind == "use"
                 if step.kind == "call" or is_function_use(step) or is_need:
@@ -132,7 +134,7 @@ class CallGraph:
         node, sites = reached.node, reached.sites
         is_use = all(not site.edge.is_call for site in sites)
         place = node.path or "", node.start_line or 0, node.id
-        return self.kin.is_in_test_file(node), is_use, _is_dispatched(reached), *place
+        return self.hierarchy.is_in_test_file(node), is_use, _is_dispatched(reached), *place
 
 
 def is_function_use(step: Step) -> bool:

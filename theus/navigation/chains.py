@@ -59,9 +59,9 @@ class Chains:
     def _shortest(
         self, starts: list[Node], goals: list[Node], rule: _Rule, guesses: bool
     ) -> list[Reached]:
-        kin = self._graph.kin
-        frontier = [each for node in starts for each in (node, *kin.constructors(node))]
-        wanted = {each.id for node in goals for each in (node, *kin.own_constructors(node))}
+        hierarchy = self._graph.hierarchy
+        frontier = [each for node in starts for each in (node, *hierarchy.constructors(node))]
+        wanted = {each.id for node in goals for each in (node, *hierarchy.own_constructors(node))}
         if same := [node for node in frontier if node.id in wanted]:
             return [Reached(same[0], depth=0)]
         # Only the two ends stand for what they hold: to name a class on the way runs no method.
@@ -100,7 +100,7 @@ class Chains:
     def _read_steps(self, node: Node) -> list[Step]:
         """The surest first."""
         steps = self._graph.walker.dependencies(node, guesses=True)
-        steps += (Step(*pair) for pair in stood_for(self._graph.kin, node))
+        steps += (Step(*pair) for pair in stood_for(self._graph.hierarchy, node))
         steps.sort(key=lambda s: (s.edge.confidence == GUESS, s.kind != "call", bool(s.through)))
         return steps
 
@@ -114,8 +114,8 @@ class Chains:
         return found
 
     def _held(self, node: Node) -> Iterator[Step]:
-        kin = self._graph.kin
-        for edge in kin.edges_from(node.id):
+        hierarchy = self._graph.hierarchy
+        for edge in hierarchy.edges_from(node.id):
             is_held = kind_of(edge) in ("defines", "contains", "derived-from")
-            if is_held and (target := kin.node(edge.target)):
+            if is_held and (target := hierarchy.node(edge.target)):
                 yield Step(target, edge)

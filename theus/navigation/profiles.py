@@ -18,13 +18,13 @@ _Sections = dict[str, list[Reached]]
 
 
 def profile_of(graph: CallGraph, subjects: list[Node], depth: int) -> Profile:
-    node, kin = subjects[0], graph.kin
-    notes = [n for each in subjects for n in notes_with(kin.reader, each)]
+    node, hierarchy = subjects[0], graph.hierarchy
+    notes = [n for each in subjects for n in notes_with(hierarchy.reader, each)]
     if node.type == "memory":
-        about = _listed(kin.targets(node, "derived-from"))
+        about = _listed(hierarchy.targets(node, "derived-from"))
         return Profile(subjects, [], {"about": about}, [node], Doubts(0, 0))
     if node.kind == "notes":
-        return Profile(subjects, [], {}, kin.targets(node, "contains"), Doubts(0, 0))
+        return Profile(subjects, [], {}, hierarchy.targets(node, "contains"), Doubts(0, 0))
     source = [line for each in subjects for line in graph.excerpts.source(each)]
     if node.type == "file":
         sections, doubts = _of_file(graph, node), Doubts(0, 0)
@@ -38,7 +38,7 @@ def profile_of(graph: CallGraph, subjects: list[Node], depth: int) -> Profile:
 
 
 def _of_file(graph: CallGraph, file: Node) -> _Sections:
-    reader = graph.kin.reader
+    reader = graph.hierarchy.reader
     nodes = nodes_beside(reader, file)
     depths: dict[str, int] = {}
     outline = []
@@ -50,11 +50,11 @@ def _of_file(graph: CallGraph, file: Node) -> _Sections:
         outline.append(Reached(node, depth=depth))
     steps = graph.walker.dependents(file, guesses=graph.guesses)
     importers, tests = _apart(graph, graph.grouped(s for s in steps if s.kind != "mention"))
-    declared = [entity for node in nodes for entity, _ in declared_by(graph.kin, node)]
+    declared = [entity for node in nodes for entity, _ in declared_by(graph.hierarchy, node)]
     return {
         "outline": outline,
         "declares": _listed(sorted(declared, key=lambda each: each.start_line or 0)),
-        "imports": _listed(graph.kin.targets(file, "imports")),
+        "imports": _listed(graph.hierarchy.targets(file, "imports")),
         "importers": importers,
         "tests": tests,
         "mentioned_in": graph.grouped(step for step in steps if step.kind == "mention"),
@@ -63,7 +63,7 @@ def _of_file(graph: CallGraph, file: Node) -> _Sections:
 
 def _with_entities(graph: CallGraph, subjects: list[Node], sections: _Sections) -> _Sections:
     """Entities get sections of their own, ahead of the calls."""
-    node, kin = subjects[0], graph.kin
+    node, hierarchy = subjects[0], graph.hierarchy
     if node.type == "entity":
         head = {"defined_by": sections["defined_by"], CALLEES: sections[CALLEES]}
         return head | sections
@@ -75,7 +75,7 @@ def _with_entities(graph: CallGraph, subjects: list[Node], sections: _Sections) 
         for kind in ("route", "command")
     }
     named = {each.node for section in faces.values() for each in section}
-    declared = [entity for each in subjects for entity, _ in declared_by(kin, each)]
+    declared = [entity for each in subjects for entity, _ in declared_by(hierarchy, each)]
     faces["declares"] = _listed([entity for entity in declared if entity not in named])
     if callers:
         sections[CALLERS] = [each for each in callers if each.node not in named]
@@ -83,23 +83,25 @@ def _with_entities(graph: CallGraph, subjects: list[Node], sections: _Sections) 
 
 
 def _relatives(graph: CallGraph, subjects: list[Node]) -> _Sections:
-    node, kin = subjects[0], graph.kin
+    node, hierarchy = subjects[0], graph.hierarchy
     if node.type == "entity":
-        edges = [edge for edge in kin.edges_to(node.id) if edge.type == "defines"]
-        steps = (Step(source, edge) for edge in edges if (source := kin.node(edge.source)))
+        edges = [edge for edge in hierarchy.edges_to(node.id) if edge.type == "defines"]
+        steps = (Step(source, edge) for edge in edges if (source := hierarchy.node(edge.source)))
         places = graph.grouped(steps)
         # The card's own source is that of the first.
         is_quoted = len(edges) == 1 and node.kind != "env"
         return {"defined_by": _listed([each.node for each in places]) if is_quoted else places}
     if node.kind in FUNCTION_KINDS:
         return {
-            "overrides": _listed([n for each in subjects for n in kin.overridden(each)]),
-            "overridden_by": _listed([n for each in subjects for n in kin.overrides(each)]),
+            "overrides": _listed([n for each in subjects for n in hierarchy.overridden(each)]),
+            "overridden_by": _listed([n for each in subjects for n in hierarchy.overrides(each)]),
         }
     return {
-        "members": _listed(kin.members(node)),
-        "bases": _listed(kin.targets(node, "inherit")),
-        "subclasses": _listed(sorted(kin.sources(node, "inherit"), key=kin.is_in_test_file)),
+        "members": _listed(hierarchy.members(node)),
+        "bases": _listed(hierarchy.targets(node, "inherit")),
+        "subclasses": _listed(
+            sorted(hierarchy.sources(node, "inherit"), key=hierarchy.is_in_test_file)
+        ),
     }
 
 
@@ -128,7 +130,7 @@ def _nearest_tests(graph: CallGraph, subjects: list[Node]) -> list[Reached]:
 
 def _apart(graph: CallGraph, found: list[Reached]) -> tuple[list[Reached], list[Reached]]:
     """What is outside test files, and what is in them."""
-    is_test = graph.kin.is_in_test_file
+    is_test = graph.hierarchy.is_in_test_file
     return [r for r in found if not is_test(r.node)], [r for r in found if is_test(r.node)]
 
 

@@ -46,8 +46,8 @@ def chain(
 
 
 def _subjects(index: OpenIndex, graph: CallGraph, name: str, command: str) -> list[Node]:
-    subjects = subjects_named(graph.kin, name, index.root, command)
-    graph.notices += hidden_by(graph.kin.reader, name, subjects[0])
+    subjects = subjects_named(graph.hierarchy, name, index.root, command)
+    graph.notices += hidden_by(graph.hierarchy.reader, name, subjects[0])
     return subjects
 
 
@@ -55,7 +55,7 @@ def _walk(
     index: OpenIndex, question: Callable[[CallGraph], _Answer], guesses: bool, private: bool
 ) -> _Answer:
     walker = Walker(index.visible(private))
-    excerpts = Excerpts(walker.kin.node, index.text_of)
+    excerpts = Excerpts(walker.hierarchy.node, index.text_of)
     graph = CallGraph(walker, excerpts, guesses=guesses)
     answer = question(graph)
     return replace(answer, notices=graph.notices + excerpts.notices())

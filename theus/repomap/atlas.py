@@ -35,9 +35,9 @@ class Atlas(Struct, frozen=True):
 
 
 def atlas_of(reader: Reader, index: SearchIndex, *, private: bool) -> Atlas:
-    survey = RepoGraph(reader, index)
-    outline = draw(reader, survey, set(survey.files), "", {}, limit=_RANKED, private=private)
-    nodes, links = dict(survey.nodes), list(scans.links(reader))
+    repo = RepoGraph(reader, index)
+    outline = draw(reader, repo, set(repo.files), "", {}, limit=_RANKED, private=private)
+    nodes, links = dict(repo.nodes), list(scans.links(reader))
     states = {}
     every_state = {memory_id(key): state for key, state in note_states(reader).items()}
     for head in sorted(set(reader.blocks().values()) - nodes.keys()):
@@ -49,4 +49,4 @@ def atlas_of(reader: Reader, index: SearchIndex, *, private: bool) -> Atlas:
             links += (Link(edge.source, edge.target, edge.type) for edge in edges)
             states[head] = every_state[head]
     links = [link for link in links if link.source in nodes and link.target in nodes]
-    return Atlas(outline.purpose, outline.parts, survey.roles, nodes, links, states, private)
+    return Atlas(outline.purpose, outline.parts, repo.roles, nodes, links, states, private)

@@ -20,7 +20,7 @@ _ENTRY_KINDS = ("route", "command", "service", "table")
 _ASIDE = (TESTS, EXAMPLES, DOCS, "vendored")
 _MOST_INTERFACES, _MOST_IN_A_FILE = 10, 3
 # What a file's use of a symbol says about the symbol being meant for users.
-_WITNESSES = {EXAMPLES: 2.0, DOCS: 2.0, TESTS: 1.0}
+_EVIDENCE = {EXAMPLES: 2.0, DOCS: 2.0, TESTS: 1.0}
 
 
 class EntryPoint(Struct, frozen=True):
@@ -28,23 +28,23 @@ class EntryPoint(Struct, frozen=True):
     evidence: str
 
 
-def entry_points(survey: RepoGraph, paths: Collection[str]) -> list[EntryPoint]:
+def entry_points(repo: RepoGraph, paths: Collection[str]) -> list[EntryPoint]:
     """The kinds of evidence take turns, so that a short list has some of each."""
-    main = [n for n in survey.nodes.values() if n.path in paths and survey.role(n) == MAIN]
-    kinds = _interface(survey, main), _programs(survey, main), *_declared(survey, paths)
+    main = [n for n in repo.nodes.values() if n.path in paths and repo.role(n) == MAIN]
+    kinds = _interface(repo, main), _programs(repo, main), *_declared(repo, paths)
     found: dict[str, EntryPoint] = {}
     for entry in filter(None, chain.from_iterable(zip_longest(*kinds))):
         found.setdefault(entry.node.id, entry)
     return list(found.values())
 
 
-def _programs(survey: RepoGraph, main: list[Node]) -> list[EntryPoint]:
+def _programs(repo: RepoGraph, main: list[Node]) -> list[EntryPoint]:
     found: dict[str | None, EntryPoint] = {}
     for node in main:
         if node.type == "file":
             stem, dot, _ = node.label.partition(".")
             # A file that other code imports is a module, whatever its name.
-            if any(survey.role(user) == MAIN for user in survey.users.get(node.id, ())):
+            if any(repo.role(user) == MAIN for user in repo.users.get(node.id, ())):
                 continue
             if stem.strip("_") == "main":
                 found[node.path] = EntryPoint(node, "main file")
@@ -59,43 +59,43 @@ def _programs(survey: RepoGraph, main: list[Node]) -> list[EntryPoint]:
     return sorted(found.values(), key=lambda e: ((e.node.path or "").count("/"), e.node.id))
 
 
-def _declared(survey: RepoGraph, paths: Collection[str]) -> Iterator[list[EntryPoint]]:
+def _declared(repo: RepoGraph, paths: Collection[str]) -> Iterator[list[EntryPoint]]:
     """The entities of each kind, the most used first."""
     wanted = {
         entity.id: entity
-        for entity, owner in survey.declared
-        if owner.path in paths and survey.role(owner) not in _ASIDE
+        for entity, owner in repo.declared
+        if owner.path in paths and repo.role(owner) not in _ASIDE
     }
     for kind in _ENTRY_KINDS:
         nodes = sorted((node for node in wanted.values() if node.kind == kind), key=reading_order)
-        nodes.sort(key=lambda node: -len(survey.users.get(node.id, ())))
-        yield [EntryPoint(node, _evidence(survey, node)) for node in nodes]
+        nodes.sort(key=lambda node: -len(repo.users.get(node.id, ())))
+        yield [EntryPoint(node, _evidence(repo, node)) for node in nodes]
 
 
-def _evidence(survey: RepoGraph, entity: Node) -> str:
-    if len(runs := survey.runs.get(entity.id, [])) == 1:
+def _evidence(repo: RepoGraph, entity: Node) -> str:
+    if len(runs := repo.runs.get(entity.id, [])) == 1:
         return f"runs {runs[0].label}"
-    users = survey.users.get(entity.id, [])
+    users = repo.users.get(entity.id, [])
     if model := next((user for user in users if user.kind == "model"), None):
         return f"model {model.label}"
     count = sum(user.kind != "section" for user in users)
     return counted(count, "user") if count else "declared"
 
 
-def _interface(survey: RepoGraph, main: list[Node]) -> list[EntryPoint]:
+def _interface(repo: RepoGraph, main: list[Node]) -> list[EntryPoint]:
     """What examples, docs and tests reach for is what a user starts with."""
     found = []
     for node in main:
         if node.type != "symbol" or node.kind in (*VARIABLE_KINDS, "module"):
             continue
-        users = {(user.path, survey.role(user)) for user in survey.users.get(node.id, ())}
-        witnesses = [role for _, role in users if role in _WITNESSES]
-        parent = survey.nodes.get(survey.parents.get(node.id, ""))
+        users = {(user.path, repo.role(user)) for user in repo.users.get(node.id, ())}
+        witnesses = [role for _, role in users if role in _EVIDENCE]
+        parent = repo.nodes.get(repo.parents.get(node.id, ""))
         is_member = parent is not None and parent.kind != "module"
         # A member is a way in only if main code hardly uses it.
         if len(witnesses) < 2 or (is_member and (len(users) - len(witnesses)) * 3 > len(users)):
             continue
-        weight = sum(_WITNESSES[role] for role in witnesses) * substance(survey, node)
+        weight = sum(_EVIDENCE[role] for role in witnesses) * substance(repo, node)
         roles = ", ".join(sorted(set(witnesses)))
         found.append((weight, EntryPoint(node, f"in {len(witnesses)} files of {roles}")))
     found.sort(key=lambda pair: (-pair[0], pair[1].node.id))

@@ -35,82 +35,80 @@ class RankedSymbol(Struct, frozen=True, gc=False):
 
 
 def rank(
-    survey: RepoGraph, paths: Collection[str], seeds: Mapping[str, float], enough: int
+    repo: RepoGraph, paths: Collection[str], seeds: Mapping[str, float], enough: int
 ) -> tuple[list[RankedSymbol], int]:
     """The symbols in `paths`, main code first, and how many there are.
 
     With `seeds`, only those that a walk reaches. Supporting code is not ranked if main code is
     `enough`.
     """
-    nearness = _walk(survey, seeds) if seeds else {}
+    nearness = _walk(repo, seeds) if seeds else {}
     symbols = [
         node
-        for node in survey.nodes.values()
+        for node in repo.nodes.values()
         if node.type == "symbol" and node.kind != "section" and node.path in paths
-        if (not seeds or node.id in nearness) and not _is_local(survey, node)
+        if (not seeds or node.id in nearness) and not _is_local(repo, node)
     ]
     total = len(symbols)
-    if len(main := [node for node in symbols if survey.role(node) == MAIN]) >= enough:
+    if len(main := [node for node in symbols if repo.role(node) == MAIN]) >= enough:
         symbols = main
-    dependents = _dependents(survey, {survey.role(node) for node in symbols})
+    dependents = _dependents(repo, {repo.role(node) for node in symbols})
     scores = {}
     for node in symbols:
-        weight = substance(survey, node)
+        weight = substance(repo, node)
         if seeds:
             scores[node.id] = nearness[node.id] * math.sqrt(weight)
         else:
-            scores[node.id] = (_reach(survey, node, dependents[node.id].values()) + 0.3) * weight
+            scores[node.id] = (_reach(repo, node, dependents[node.id].values()) + 0.3) * weight
     ranked = []
     places: Counter[str | None] = Counter()
     for node in sorted(symbols, key=lambda node: (-scores[node.id], node.id)):
         places[node.path] += 1
         score = scores[node.id] / places[node.path] ** _CROWDING
         users = len(dependents[node.id])
-        ranked.append(RankedSymbol(node, float(f"{score:.5g}"), users, survey.role(node)))
+        ranked.append(RankedSymbol(node, float(f"{score:.5g}"), users, repo.role(node)))
     return sorted(ranked, key=lambda each: (each.role != MAIN, -each.score, each.node.id)), total
 
 
-def _is_local(survey: RepoGraph, node: Node) -> bool:
-    parent = survey.parents.get(node.id)
-    return parent is not None and survey.nodes[parent].kind in FUNCTION_KINDS
+def _is_local(repo: RepoGraph, node: Node) -> bool:
+    parent = repo.parents.get(node.id)
+    return parent is not None and repo.nodes[parent].kind in FUNCTION_KINDS
 
 
-def _dependents(
-    survey: RepoGraph, roles: Collection[str]
-) -> defaultdict[str, dict[str, str | None]]:
+def _dependents(repo: RepoGraph, roles: Collection[str]) -> defaultdict[str, dict[str, str | None]]:
     """For each symbol, the path of each of its dependents. A use of a member counts for owners."""
     found: defaultdict[str, dict[str, str | None]] = defaultdict(dict)
-    for target, users in survey.users.items():
-        if (role := survey.role(survey.nodes[target])) not in roles:
+    for target, users in repo.users.items():
+        if (role := repo.role(repo.nodes[target])) not in roles:
             continue
         counted = (MAIN, EXAMPLES, DOCS, role)
-        paths = {user.id: user.path for user in users if survey.role(user) in counted}
+        paths = {user.id: user.path for user in users if repo.role(user) in counted}
         if not paths:
             continue
-        for symbol in (target, *survey.owners(target)):
+        for symbol in (target, *repo.owners(target)):
             found[symbol].update(
                 (user, path)
                 for user, path in paths.items()
-                if user != symbol and survey.parents.get(user) != symbol
+                if user != symbol and repo.parents.get(user) != symbol
             )
     return found
 
 
-def _reach(survey: RepoGraph, node: Node, user_paths: Collection[str | None]) -> float:
+def _reach(repo: RepoGraph, node: Node, user_paths: Collection[str | None]) -> float:
     """Many files count for more than many uses in one, and a hub does not drown the rest."""
     if not user_paths:
         return 0.0
     total = 0.0
     for path, count in Counter(user_paths).items():
-        uses = 1 if survey.roles.get(path or "") == DOCS else math.sqrt(count)
+        uses = 1 if repo.roles.get(path or "") == DOCS else math.sqrt(count)
         total += uses * (_SAME_FILE if path == node.path else 1)
     return math.pow(total, 0.6)
 
 
-def substance(survey: RepoGraph, node: Node) -> float:
+def substance(repo: RepoGraph, node: Node) -> float:
     """Near 0 for a trivial utility, and 1 for a large, public and documented definition."""
     is_value = node.kind in VARIABLE_KINDS or node.kind == "module"
-    lines = 1 if is_value else lines_of(node) + survey.lines_apart[node.id]
+    lines = 1 if is_value else lines_of(node) + repo.lines_apart[node.id]
     weight = math.pow(min(lines + 2, _SUBSTANTIAL) / _SUBSTANTIAL, 0.45)
     signs_of_detail = (
         node.label.startswith(("_", "#")) or _RESTRICTED.match(node.signature),
@@ -120,21 +118,21 @@ def substance(survey: RepoGraph, node: Node) -> float:
     return weight * math.pow(_DETAIL, sum(map(bool, signs_of_detail)))
 
 
-def _walk(survey: RepoGraph, seeds: Mapping[str, float]) -> dict[str, float]:
+def _walk(repo: RepoGraph, seeds: Mapping[str, float]) -> dict[str, float]:
     """Personalised PageRank, with hubs damped. Only a seed leads out of supporting code."""
-    ids = list(survey.nodes)
+    ids = list(repo.nodes)
     number = {node_id: at for at, node_id in enumerate(ids)}
     is_open = np.array(
-        [survey.role(node) == MAIN or node.id in seeds for node in survey.nodes.values()]
+        [repo.role(node) == MAIN or node.id in seeds for node in repo.nodes.values()]
     )
-    pairs = [(number[u.id], number[used]) for used, users in survey.users.items() for u in users]
-    pairs += ((number[member], number[parent]) for member, parent in survey.parents.items())
+    pairs = [(number[u.id], number[used]) for used, users in repo.users.items() for u in users]
+    pairs += ((number[member], number[parent]) for member, parent in repo.parents.items())
     # A file that is a hit leads to what it defines.
-    seed_paths = {survey.nodes[each].path: each for each in seeds if each.startswith("file:")}
+    seed_paths = {repo.nodes[each].path: each for each in seeds if each.startswith("file:")}
     pairs += (
         (number[seed_paths[node.path]], number[node.id])
-        for node in survey.nodes.values()
-        if node.path in seed_paths and node.type == "symbol" and node.id not in survey.parents
+        for node in repo.nodes.values()
+        if node.path in seed_paths and node.type == "symbol" and node.id not in repo.parents
     )
     edges = np.array(pairs, np.intp).reshape(-1, 2)
     edges = edges[is_open[edges].all(axis=1)]

@@ -35,8 +35,8 @@ class Map(Struct, frozen=True):
 
 
 def map_of(index: OpenIndex, text: str, globs: Sequence[str], limit: int, private: bool) -> Map:
-    survey = RepoGraph(index.reader, index.searcher.index)
-    paths = index.paths_passing(globs, ["file"]).intersection(survey.files)
+    repo = RepoGraph(index.reader, index.searcher.index)
+    paths = index.paths_passing(globs, ["file"]).intersection(repo.files)
     notices = []
     seeds: dict[str, float] = {}
     if not paths:
@@ -47,19 +47,19 @@ def map_of(index: OpenIndex, text: str, globs: Sequence[str], limit: int, privat
         )
     elif text.strip():
         answer = index.searcher.search(text, limit=_SEEDS, depth=0, paths=globs, private=private)
-        hits = [hit for hit in answer.results if hit.node.id in survey.nodes and hit.score > 0]
+        hits = [hit for hit in answer.results if hit.node.id in repo.nodes and hit.score > 0]
         seeds = {hit.node.id: 1 / place for place, hit in enumerate(hits, start=2)}
         notices += answer.notices
         if not seeds:
             notices.append("No code matches the question, so the map is not focused.")
-    drawn = draw(index.reader, survey, paths, text, seeds, limit=limit, private=private)
+    drawn = draw(index.reader, repo, paths, text, seeds, limit=limit, private=private)
     drawn.notices.extend(notices)
     return drawn
 
 
 def draw(
     reader: Reader,
-    survey: RepoGraph,
+    repo: RepoGraph,
     paths: Collection[str],
     query: str,
     seeds: Mapping[str, float],
@@ -67,20 +67,20 @@ def draw(
     limit: int,
     private: bool,
 ) -> Map:
-    ranked, total = rank(survey, paths, seeds, limit)
+    ranked, total = rank(repo, paths, seeds, limit)
     results = ranked[:limit]
-    entries = entry_points(survey, paths)
+    entries = entry_points(repo, paths)
     if seeds:
         near = {each.node.path for each in results[: len(seeds)]}
         entries = [entry for entry in entries if entry.node.path in near]
     shown = {each.node.id for each in results}
-    shown |= {owner for each in results for owner in survey.owners(each.node.id)}
-    owners = {each: survey.nodes[survey.parents[each]] for each in shown if each in survey.parents}
+    shown |= {owner for each in results for owner in repo.owners(each.node.id)}
+    owners = {each: repo.nodes[repo.parents[each]] for each in shown if each in repo.parents}
     shown |= {file_id(each.node.path or "") for each in results}
     heads = (head for head in reader.blocks().values() if head.startswith("memory:"))
     noted = {edge.target for head in heads for edge in reader.edges_from(head)} & shown
     notes = {each: notes_about(reader, each, private=private) for each in sorted(noted)}
-    readmes = (node for path, node in survey.files.items() if path.lower().startswith("readme."))
+    readmes = (node for path, node in repo.files.items() if path.lower().startswith("readme."))
     purpose = summary(next((node.doc for node in readmes), ""))
-    parts = parts_of(survey, paths, ranked, purpose)
+    parts = parts_of(repo, paths, ranked, purpose)
     return Map(query, purpose, parts, entries, results, total, owners, notes)

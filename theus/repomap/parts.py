@@ -50,13 +50,13 @@ class Part(Struct, frozen=True):
 
 
 def parts_of(
-    survey: RepoGraph, paths: Collection[str], ranked: Sequence[RankedSymbol], said: str
+    repo: RepoGraph, paths: Collection[str], ranked: Sequence[RankedSymbol], said: str
 ) -> list[Part]:
     """Main parts by the weight of their symbols, then the supporting ones by size.
 
     `said` is the purpose of the whole, which no part repeats.
     """
-    main = {path: lines_of(survey.files[path]) for path in paths if survey.roles[path] == MAIN}
+    main = {path: lines_of(repo.files[path]) for path in paths if repo.roles[path] == MAIN}
     groups = _divide(main)
     part_of = {path: folder for folder, members in groups.items() for path in members}
     weights: defaultdict[str, float] = defaultdict(float)
@@ -65,9 +65,9 @@ def parts_of(
         if each.role == MAIN:
             folder = part_of[each.node.path or ""]
             weights[folder] += each.score**2
-            if each.node.id not in survey.parents:
+            if each.node.id not in repo.parents:
                 names[folder][each.node.label] = None
-    needs, fronts = _dependencies(survey, part_of), _front_docs(survey)
+    needs, fronts = _dependencies(repo, part_of), _front_docs(repo)
     parts = [
         Part(
             _shown(folder),
@@ -80,7 +80,7 @@ def parts_of(
         )
         for folder, members in sorted(groups.items(), key=lambda g: (-weights[g[0]], g[0]))
     ]
-    return parts + _supporting(survey, paths)
+    return parts + _supporting(repo, paths)
 
 
 def summary(doc: str) -> str:
@@ -126,14 +126,14 @@ def _divide(lines: dict[str, int]) -> dict[str, list[str]]:
     return groups
 
 
-def _dependencies(survey: RepoGraph, part_of: dict[str, str]) -> dict[str, list[str]]:
+def _dependencies(repo: RepoGraph, part_of: dict[str, str]) -> dict[str, list[str]]:
     """What each part uses, by how many distinct pairs of files link the two."""
     pairs = {
         (user.path or "", path)
-        for target, users in survey.users.items()
-        if (path := survey.nodes[target].path or "") in part_of
+        for target, users in repo.users.items()
+        if (path := repo.nodes[target].path or "") in part_of
         for user in users
-        if user.path in part_of and survey.role(user) == MAIN
+        if user.path in part_of and repo.role(user) == MAIN
     }
     counts = Counter((part_of[user], part_of[used]) for user, used in pairs)
     needs = defaultdict(list)
@@ -143,13 +143,13 @@ def _dependencies(survey: RepoGraph, part_of: dict[str, str]) -> dict[str, list[
     return needs
 
 
-def _front_docs(survey: RepoGraph) -> dict[str, str]:
+def _front_docs(repo: RepoGraph) -> dict[str, str]:
     def place(node: Node) -> int:
         stem = node.label.partition(".")[0].lower()
         return _FRONT_FILES.index(stem) if stem in _FRONT_FILES else -1
 
     fronts: dict[str, str] = {}
-    for node in sorted((n for n in survey.files.values() if n.doc and place(n) >= 0), key=place):
+    for node in sorted((n for n in repo.files.values() if n.doc and place(n) >= 0), key=place):
         # A word or two is a title, and no purpose.
         if len(words := summary(node.doc)) > 12:
             fronts.setdefault(dirname(node.path or ""), words)
@@ -164,13 +164,13 @@ def _purpose(folder: str, fronts: dict[str, str], folders: Collection[str]) -> s
     return fronts.get(folder, "")
 
 
-def _supporting(survey: RepoGraph, paths: Collection[str]) -> list[Part]:
+def _supporting(repo: RepoGraph, paths: Collection[str]) -> list[Part]:
     groups = defaultdict(list)
     for path in paths:
-        if (role := survey.roles[path]) not in (MAIN, "config"):
+        if (role := repo.roles[path]) not in (MAIN, "config"):
             groups[path.partition("/")[0] if "/" in path else "", role].append(path)
     parts = []
     for (_, role), members in groups.items():
-        lines = sum(lines_of(survey.files[path]) for path in members)
+        lines = sum(lines_of(repo.files[path]) for path in members)
         parts.append(Part(_shown(_common(members)), role, len(members), lines, "", [], []))
     return sorted(parts, key=lambda part: (-part.lines, part.path, part.role))

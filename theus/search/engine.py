@@ -19,7 +19,7 @@ from theus.search.lines import answering_lines
 from theus.search.question import LONGEST_QUERY
 from theus.search.ranking import Ranker
 from theus.search.subgraph import around
-from theus.search.vocabulary import ExpandedQuery, read
+from theus.search.vocabulary import ExpandedQuery, expand
 from theus.store.postings.index import SearchIndex
 from theus.store.postings.segment import Array
 from theus.store.public import PublicReader
@@ -65,13 +65,13 @@ class Searcher:
         if not passing.any():
             notices += [_none_passes(types, bool(paths or languages))] if self.index.size else []
         elif text.strip():
-            reading = read(self.index, text)
-            ranked, words = self._ranker.rank(reading, passing, limit)
+            expanded = expand(self.index, text)
+            ranked, words = self._ranker.rank(expanded, passing, limit)
             hits = [
                 Hit(each.node, each.score, self._lines(each.node, words), each.parts, each.via)
                 for each in ranked
             ]
-            notices = _notices(reading)
+            notices = _notices(expanded)
         elif types or paths or languages:
             hits = [Hit(node, 0.0, [], {}) for node in self._listed(passing, limit)]
             if (count := np.count_nonzero(passing)) > limit:
@@ -121,12 +121,12 @@ def _none_passes(types: Sequence[str], is_narrowed: bool) -> str:
     )
 
 
-def _notices(reading: ExpandedQuery) -> list[str]:
-    notices = [f'Read "{typed}" as "{meant}".' for typed, meant in reading.respelled.items()]
-    if reading.question.is_cut:
+def _notices(expanded: ExpandedQuery) -> list[str]:
+    notices = [f'Read "{typed}" as "{meant}".' for typed, meant in expanded.respelled.items()]
+    if expanded.question.is_cut:
         notices.append(
             f"The query is long: its first and last {LONGEST_QUERY // 2} characters were read."
         )
-    if reading.unknown and not reading.question.is_pasted:
-        notices.append(f"Not in the index: {', '.join(reading.unknown[:_MOST_WORDS_TOLD])}.")
+    if expanded.unknown and not expanded.question.is_pasted:
+        notices.append(f"Not in the index: {', '.join(expanded.unknown[:_MOST_WORDS_TOLD])}.")
     return notices

@@ -51,25 +51,25 @@ class Keywords:
             [(bits & bit > 0) * worth for bit, worth in by_field.items()], axis=0
         )
 
-    def score(self, concepts: list[QueryTerm]) -> KeywordScores:
+    def score(self, query_terms: list[QueryTerm]) -> KeywordScores:
         index = self._index
         nodes, names, name_words = np.zeros((3, index.size))
         files, folders = np.zeros((2, self._blocks))
         words = {}
         total = 0.0
-        for concept in concepts:
-            (documents, counts, fields), strength = _with_abbreviations(concept)
+        for query_term in query_terms:
+            (documents, counts, fields), strength = _with_abbreviations(query_term)
             if not len(documents):
                 continue
             blocks = index.block_of[documents]
             named = fields & NAME > 0
             in_files = np.bincount(blocks, counts + weights.FILE_IN_NAME * named, self._blocks)
-            rarity = _rarity(self.is_primary[documents], self._size) * concept.word.weight
+            rarity = _rarity(self.is_primary[documents], self._size) * query_term.word.weight
             file_rarity = (
                 _rarity(in_files * self._is_primary_block, self._primary_blocks)
-                * concept.word.weight
+                * query_term.word.weight
             )
-            words[concept.word.text] = rarity
+            words[query_term.word.text] = rarity
             total += rarity
 
             worth = counts / self._node_norms[documents] + self._field_worth[fields]
@@ -95,17 +95,18 @@ class Keywords:
         )
 
 
-def _with_abbreviations(concept: QueryTerm) -> tuple[Matches, Array]:
+def _with_abbreviations(query_term: QueryTerm) -> tuple[Matches, Array]:
     """The word's matches and its abbreviations' as one list, with what each counts for."""
-    if not concept.short:
-        return concept.matches, np.ones(len(concept.matches.documents))
+    if not query_term.short:
+        return query_term.matches, np.ones(len(query_term.matches.documents))
     columns = [
-        np.concatenate(each) for each in zip(concept.matches, *concept.short.values(), strict=True)
+        np.concatenate(each)
+        for each in zip(query_term.matches, *query_term.short.values(), strict=True)
     ]
     documents, first, inverse = np.unique(columns[0], return_index=True, return_inverse=True)
     fields = np.zeros(len(documents), np.uint8)
     np.bitwise_or.at(fields, inverse, columns[2])
-    spelled_out = first < len(concept.matches.documents)
+    spelled_out = first < len(query_term.matches.documents)
     return Matches(documents, columns[1][first], fields), np.where(
         spelled_out, 1, weights.ABBREVIATION
     )

@@ -19,7 +19,7 @@ from theus.search.keywords import Keywords
 from theus.search.likeness import likeness
 from theus.search.names import score_names
 from theus.search.question import Question
-from theus.search.signals import Scores, standing_of
+from theus.search.signals import Scores, priors_of
 from theus.search.spread import Vote, cast, used_by
 from theus.search.vocabulary import ExpandedQuery, is_miss
 from theus.store.postings.index import SearchIndex
@@ -30,7 +30,7 @@ from theus.text.terms import tokens
 
 _POOL = 600
 _DIGITS = 4
-_CACHED_STANDINGS = 4
+_CACHED_PRIORS = 4
 
 
 class Ranked(Struct, frozen=True):
@@ -46,23 +46,23 @@ class Ranker:
         self._index = index
         self._keywords = Keywords(index)
         self._copies = Copies(index)
-        standing = partial(standing_of, index, self._keywords.is_primary)
-        self._standing = lru_cache(_CACHED_STANDINGS)(standing)
+        priors = partial(priors_of, index, self._keywords.is_primary)
+        self._priors = lru_cache(_CACHED_PRIORS)(priors)
 
     def rank(
-        self, reading: ExpandedQuery, allowed: Array, limit: int
+        self, expanded: ExpandedQuery, allowed: Array, limit: int
     ) -> tuple[list[Ranked], dict[str, float]]:
         """The best nodes, and how telling each word of the question is."""
-        question = reading.question
+        question = expanded.question
         is_primary = self._keywords.is_primary
         named = score_names(self._index, question.names, is_primary, alone=question.is_name)
         outright = named_outright(self._reader, self._index, question)
         is_named = outright or named.max(initial=0) >= weights.OTHER_SPELLING
-        if not is_named and is_miss(self._index, reading):
+        if not is_named and is_miss(self._index, expanded):
             return [], {}
-        keywords = self._keywords.score(reading.concepts)
-        standing = self._standing(question.roles)
-        scores = Scores(self._index, question, keywords, named, is_primary, standing)
+        keywords = self._keywords.score(expanded.query_terms)
+        priors = self._priors(question.roles)
+        scores = Scores(self._index, question, keywords, named, is_primary, priors)
         self._lower_copies(scores, question, allowed)
         files = self._best_files(scores, allowed & is_primary)
         # A long report has words for every hub, so being used says less there.
@@ -84,7 +84,7 @@ class Ranker:
         block_of = self._index.block_of
         for block in set(block_of[scores.best(allowed, _POOL)].tolist()):
             if (factor := self._copies.factor(block, asked)) != 1:
-                scores.standing[slice(*block_of.searchsorted([block, block + 1]))] *= factor
+                scores.priors[slice(*block_of.searchsorted([block, block + 1]))] *= factor
 
     def _best_files(self, scores: Scores, allowed: Array) -> dict[int, list[int]]:
         """The blocks that get a closer look, each with its best documents, best first."""

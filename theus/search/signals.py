@@ -1,6 +1,6 @@
 """Fuse keyword scores with what is known of code: names, paths, and the role of a file.
 
-Invariant: a node's score is the sum of its named parts times its `standing`.
+Invariant: a node's score is the sum of its named parts times its `priors`.
 """
 
 import numpy as np
@@ -33,7 +33,7 @@ class Scores:
         keywords: KeywordScores,
         named: Array,
         is_primary: Array,
-        standing: Array,
+        priors: Array,
     ) -> None:
         self._index = index
         exact = weights.EXACT_ALONE if question.is_name else weights.EXACT_IN_TEXT
@@ -69,7 +69,7 @@ class Scores:
         }
         self.relevance = np.zeros(index.size)
         self.relevance[matched] = sum(self._parts(matched).values())
-        self.standing = standing.copy()
+        self.priors = priors.copy()
 
     def best(self, allowed: Array, count: int) -> list[int]:
         documents = self._scored()
@@ -77,7 +77,7 @@ class Scores:
         return self._index.best(self.total(documents), count, documents)
 
     def total(self, documents: int | Array) -> Array:
-        totals: Array = self.relevance[documents] * self.standing[documents]
+        totals: Array = self.relevance[documents] * self.priors[documents]
         return totals
 
     def add(self, part: str, document: int, amount: float) -> None:
@@ -93,7 +93,7 @@ class Scores:
             return
         lead = float(self.total(self._scored()).max(initial=0)) or 1
         for place, document in enumerate(documents):
-            self.standing[document] = 1
+            self.priors[document] = 1
             total = lead * weights.OUTRIGHT * (1 + 1 / (place + 1))
             self.add("named", document, total - float(self.relevance[document]))
 
@@ -114,7 +114,7 @@ class Scores:
         for at, document in enumerate(documents):
             parts = {name: part[at] for name, part in own.items()}
             parts |= {name: added.get(document, 0.0) for name, added in self._added.items()}
-            parts["role"] = sum(parts.values()) * (float(self.standing[document]) - 1)
+            parts["role"] = sum(parts.values()) * (float(self.priors[document]) - 1)
             explained.append(parts)
         return explained
 
@@ -136,11 +136,11 @@ class Scores:
         return parts | {name: part[blocks] * share for name, part in self._file_parts.items()}
 
 
-def standing_of(index: SearchIndex, is_primary: Array, asked: int) -> Array:
+def priors_of(index: SearchIndex, is_primary: Array, asked: int) -> Array:
     """Below 1 for tests, examples and the like, and for lesser kinds of node."""
     unasked = index.roles & (~asked & 0xFF)
     by_block = np.where(unasked > 0, weights.SUPPORTING, 1.0)
     by_block[unasked & (Role.HISTORY | Role.TRANSLATION) > 0] = weights.REMOTE
-    standing: Array = by_block[index.block_of] * _KIND_FACTORS[index.kinds]
-    standing[~is_primary] *= weights.RESTATING
-    return standing
+    priors: Array = by_block[index.block_of] * _KIND_FACTORS[index.kinds]
+    priors[~is_primary] *= weights.RESTATING
+    return priors

@@ -41,39 +41,39 @@ class QueryTerm(Struct, frozen=True):
 
 class ExpandedQuery(Struct, frozen=True):
     question: Question
-    concepts: list[QueryTerm]
+    query_terms: list[QueryTerm]
     # From what was typed to what it was taken for.
     respelled: dict[str, str]
 
     @property
     def unknown(self) -> list[str]:
-        absent = (each.word for each in self.concepts if not each.is_found)
+        absent = (each.word for each in self.query_terms if not each.is_found)
         return [word.text for word in absent if not word.whole and not is_unspaced(word.text)]
 
 
-def read(index: SearchIndex, text: str) -> ExpandedQuery:
+def expand(index: SearchIndex, text: str) -> ExpandedQuery:
     question = parse(text)
-    concepts = _concepts(index, question)
-    respelled = {} if question.is_pasted else _respellings(index, question, concepts)
+    query_terms = _query_terms(index, question)
+    respelled = {} if question.is_pasted else _respellings(index, question, query_terms)
     if respelled:
         text = " ".join(_respell_piece(piece, respelled) for piece in question.text.split())
         question = parse(text)
-        concepts = _concepts(index, question)
-    return ExpandedQuery(question, concepts, respelled)
+        query_terms = _query_terms(index, question)
+    return ExpandedQuery(question, query_terms, respelled)
 
 
-def is_miss(index: SearchIndex, reading: ExpandedQuery) -> bool:
+def is_miss(index: SearchIndex, expanded: ExpandedQuery) -> bool:
     """Whether so much of the question is absent that matches of the rest would be noise."""
-    unknown = len(reading.unknown)
-    known = sum(each.is_found and not each.word.whole for each in reading.concepts)
+    unknown = len(expanded.unknown)
+    known = sum(each.is_found and not each.word.whole for each in expanded.query_terms)
     if not known:
-        return not any(each.is_known for each in reading.concepts)
-    if reading.question.is_name:
+        return not any(each.is_known for each in expanded.query_terms)
+    if expanded.question.is_name:
         return unknown >= known
-    return not reading.question.is_pasted and index.size >= _TELLING_SIZE and unknown >= 2 * known
+    return not expanded.question.is_pasted and index.size >= _TELLING_SIZE and unknown >= 2 * known
 
 
-def _concepts(index: SearchIndex, question: Question) -> list[QueryTerm]:
+def _query_terms(index: SearchIndex, question: Question) -> list[QueryTerm]:
     abbreviate = not question.is_pasted and (len(question.words) == 1 or not question.is_name)
     return [
         QueryTerm(
@@ -95,9 +95,9 @@ def _abbreviations(index: SearchIndex, word: Word) -> dict[str, Matches]:
 
 
 def _respellings(
-    index: SearchIndex, question: Question, concepts: list[QueryTerm]
+    index: SearchIndex, question: Question, query_terms: list[QueryTerm]
 ) -> dict[str, str]:
-    absent = {stem(each.word.text) for each in concepts if not each.is_known}
+    absent = {stem(each.word.text) for each in query_terms if not each.is_known}
     suspects = [
         token
         for token in dict.fromkeys(tokens(question.text))

@@ -12,7 +12,7 @@ from theus.render.cards import NoteCard, subject_name
 from theus.store.reader import Reader
 
 
-class NotePile:
+class NoteCollector:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._weights: dict[Node, float] = {}
