@@ -10,7 +10,9 @@ import pytest
 
 from theus.memory.note_store import NoteStore
 
-START = "import sys; from theus.memory.note_store import Library; library = Library(sys.argv[1])\n"
+START = (
+    "import sys; from theus.memory.note_store import NoteStore; store = NoteStore(sys.argv[1])\n"
+)
 posix = pytest.mark.skipif(os.name == "nt", reason="needs limits on file size")
 
 
@@ -24,9 +26,7 @@ def limit(size):
 
 
 def test_sixteen_writers(repo):
-    code = (
-        "input(); n = library.add('x', program='t'); library.add('%d', program='t', replaces=n.id)"
-    )
+    code = "input(); n = store.add('x', program='t'); store.add('%d', program='t', replaces=n.id)"
     writers = [start(repo.root, code % number) for number in range(16)]
     for writer in writers:
         print(file=writer.stdin, flush=True)
@@ -39,23 +39,23 @@ def test_sixteen_writers(repo):
 @posix
 @pytest.mark.parametrize("killed", [False, True])
 def test_a_write_that_stops_halfway(repo, killed):
-    library = NoteStore(repo.root)
-    first = library.add("first", program="t")
+    store = NoteStore(repo.root)
+    first = store.add("first", program="t")
     # Past the limit a write fails, or with the signal's default action the process dies in it.
     die = "import signal as s; s.signal(s.SIGXFSZ, s.SIG_DFL)\n" * killed
-    writer = start(repo.root, die + limit(4096) + "library.add('x' * 9000, program='t')")
+    writer = start(repo.root, die + limit(4096) + "store.add('x' * 9000, program='t')")
     errors = writer.communicate()[1]
     assert writer.returncode == -signal.SIGXFSZ if killed else "Cannot write notes" in errors
-    assert library.notes() == [first]
-    second = library.add("second", program="t")
-    assert library.notes() == [first, second]
-    assert sorted(os.listdir(library.folder)) == ["facts.md", "project.json"]
+    assert store.notes() == [first]
+    second = store.add("second", program="t")
+    assert store.notes() == [first, second]
+    assert sorted(os.listdir(store.folder)) == ["facts.md", "project.json"]
 
 
 @posix
 def test_a_change_to_two_files_is_all_or_nothing(repo):
-    library = NoteStore(repo.root)
-    old = library.add("old", scope="global", program="t")
-    code = f"library.add('x' * 9000, program='t', replaces='{old.id}')"
+    store = NoteStore(repo.root)
+    old = store.add("old", scope="global", program="t")
+    code = f"store.add('x' * 9000, program='t', replaces='{old.id}')"
     assert "Cannot write notes" in start(repo.root, limit(4096) + code).communicate()[1]
-    assert library.notes() == [old]
+    assert store.notes() == [old]

@@ -18,7 +18,7 @@ FILES = {
 }
 
 
-def assert_level(root):
+def assert_fresh(root):
     """The next `index` says nothing, and gives what a rebuild does."""
     assert theus(root, "index", "--strict")[::2] == (0, "")
     updated = exported(root)
@@ -56,7 +56,7 @@ def test_files_that_turn_into_something_else_after_the_walk(repo, tmp_path, monk
     once_after_the_walk(monkeypatch, change)
     assert [entry.path for entry in Project(root).index().failed] == turned
     assert b"outsider" not in exported(root)[0]
-    assert_level(root)
+    assert_fresh(root)
 
 
 def test_a_slow_command_does_not_undo_what_a_later_one_indexed(repo, monkeypatch):
@@ -91,7 +91,7 @@ def test_a_config_that_changes_and_changes_back_during_a_run(repo):
 
     Project(root, progress=switch).index()
     repo.write(config("a"))
-    assert_level(root)
+    assert_fresh(root)
 
 
 def test_a_branch_switch_and_back(repo):
@@ -147,5 +147,5 @@ def test_edits_notes_rebuilds_and_queries_at_once(repo):
     )
     with ThreadPoolExecutor(len(commands)) as threads:
         assert list(threads.map(repeat, commands)) == [[(0, "")] * rounds] * len(commands)
-    assert_level(root)
+    assert_fresh(root)
     assert all(b"Lesson number %d" % turn in exported(root)[0] for turn in range(rounds))

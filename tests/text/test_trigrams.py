@@ -8,12 +8,12 @@ LITERALS = [*GATES, *HINTS]
 
 
 def test_a_literal_passes_wherever_it_stands_and_in_any_case():
-    rng, sieve = random.Random(0), TrigramFilter(LITERALS)
+    rng, trigrams = random.Random(0), TrigramFilter(LITERALS)
     for literal in LITERALS:
         for before in range(5):
             for after in range(5):
                 left, right = ("".join(rng.choices("aZ_é\n猫", k=k)) for k in (before, after))
-                assert literal in sieve.passed(fold(left + literal.swapcase() + right))
+                assert literal in trigrams.passed(fold(left + literal.swapcase() + right))
 
 
 def test_plain_and_short_texts_pass_nothing():

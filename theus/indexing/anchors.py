@@ -61,12 +61,14 @@ class AnchorResolver:
         for block in self._reader.blocks_in(group_of(subject.id)):
             nodes, wanted = self._reader.nodes_of(block), without_ordinals(subject.id)
             places = [at for at, node in enumerate(nodes) if without_ordinals(node.id) == wanted]
-            if places and nodes[0].is_code and (prints := self._prints(block)):
+            if places and nodes[0].is_code and (fingerprints := self._fingerprints(block)):
                 for at in places:
                     theirs = Fingerprint(
-                        prints.digests[at], prints.sketches[at], prints.headers[at]
+                        fingerprints.digests[at],
+                        fingerprints.sketches[at],
+                        fingerprints.headers[at],
                     )
-                    found.append(Candidate(nodes[at], likeness(subject.print, theirs)))
+                    found.append(Candidate(nodes[at], likeness(subject.fingerprint, theirs)))
         return found
 
     def _renamed(self, subject: Subject) -> Candidate | None:
@@ -79,7 +81,9 @@ class AnchorResolver:
 
     def _lookalikes(self, subject: Subject) -> list[Candidate]:
         everything, addresses, sketches = self._everything
-        alike = (sketches == np.frombuffer(subject.print.sketch.encode(), np.uint8)).sum(axis=1)
+        alike = (sketches == np.frombuffer(subject.fingerprint.sketch.encode(), np.uint8)).sum(
+            axis=1
+        )
         alike[(addresses[:, 1] == 0) != subject.id.startswith("file:")] = 0
         close = np.flatnonzero(alike >= _WORTH_A_LOOK)
         order: list[int] = close[np.argsort(-alike[close], kind="stable")].tolist()
@@ -93,42 +97,42 @@ class AnchorResolver:
         if (lines := self._lines_of(node.path or "")) is None:
             return 0
         former = "" if subject.is_named(node.label) else subject.label
-        alike = likeness(subject.print, anchors.print_of(node, lines, former))
+        alike = likeness(subject.fingerprint, anchors.fingerprint_of(node, lines, former))
         if alike < SAME and former and node.type == "symbol":
             text = anchors.text_in(node, lines)
             undone = fingerprint(text.replace(node.label, former, 1), former)
-            alike = max(alike, likeness(subject.print, undone))
+            alike = max(alike, likeness(subject.fingerprint, undone))
         return alike
 
     @cached_property
     def _everything(self) -> tuple[NodeFingerprints, Array, Array]:
-        """Each node in the order of paths and lines: its prints, block and place, and sketch."""
+        """Each node in the order of paths and lines: fingerprints, block and place, sketch."""
         every, addresses = NodeFingerprints([], [], [], []), []
         blocks = FileTable(self._reader.connection).blocks()
         for done, block in enumerate(blocks.values(), 1):
-            if (prints := self._table.get(block)) is None:
-                prints = self._prints(block)
+            if (fingerprints := self._table.get(block)) is None:
+                fingerprints = self._fingerprints(block)
                 self._progress("Following notes", done, len(blocks))
-            if prints:
-                every.labels += prints.labels
-                every.sketches += prints.sketches
-                addresses += [(block, at) for at in range(len(prints.labels))]
+            if fingerprints:
+                every.labels += fingerprints.labels
+                every.sketches += fingerprints.sketches
+                addresses += [(block, at) for at in range(len(fingerprints.labels))]
         sketches = np.frombuffer("".join(every.sketches).encode(), np.uint8)
         return every, np.array(addresses, int).reshape(-1, 2), sketches.reshape(-1, SKETCH_SIZE)
 
-    def _prints(self, block: int) -> NodeFingerprints | None:
+    def _fingerprints(self, block: int) -> NodeFingerprints | None:
         """None for a file that changed during this update, which the next one will see."""
-        if prints := self._table.get(block):
-            return prints
+        if fingerprints := self._table.get(block):
+            return fingerprints
         nodes = self._reader.nodes_of(block)
         if (lines := self._lines_of(nodes[0].path or "")) is None:
             return None
-        found = [anchors.print_of(node, lines) for node in nodes]
+        found = [anchors.fingerprint_of(node, lines) for node in nodes]
         labels = [node.label for node in nodes]
         digests, sketches, headers, *_ = map(list, zip(*found, strict=True))
-        prints = NodeFingerprints(labels, digests, sketches, headers)
-        self._table.put(block, prints)
-        return prints
+        fingerprints = NodeFingerprints(labels, digests, sketches, headers)
+        self._table.put(block, fingerprints)
+        return fingerprints
 
     def _read_lines(self, path: str) -> list[str] | None:
         text = self._text_of(path)

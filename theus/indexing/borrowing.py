@@ -38,12 +38,12 @@ def store_named(named: str | os.PathLike[str]) -> str:
     return store if os.path.isdir(store := store_folder(folder)) else folder
 
 
-def borrowed_cache(folder: str, fingerprint: str) -> sqlite3.Connection:
+def borrowed_cache(folder: str, indexer_version: str) -> sqlite3.Connection:
     """A sound copy of the cache in `folder`, without notes. It vanishes when it is closed."""
     try:
         with explained(folder):
             for _ in range(_ATTEMPTS):
-                if copy := _attempt(folder, fingerprint):
+                if copy := _attempt(folder, indexer_version):
                     return copy
     except NewerStoreError:
         raise UnfitStoreError("a newer Theus made it") from None
@@ -54,11 +54,11 @@ def borrowed_cache(folder: str, fingerprint: str) -> sqlite3.Connection:
     raise UnfitStoreError("it kept changing")
 
 
-def _attempt(folder: str, fingerprint: str) -> sqlite3.Connection | None:
+def _attempt(folder: str, indexer_version: str) -> sqlite3.Connection | None:
     """None if a writer got in the way."""
     if (manifest := read_manifest(folder)) is None:
         raise UnfitStoreError("it has no index, or one that is too old")
-    if manifest.fingerprint != fingerprint:
+    if manifest.indexer_version != indexer_version:
         raise UnfitStoreError("it was made by another version of Theus, or with other settings")
     copy = sqlite3.connect("", isolation_level=None)
     try:
@@ -81,7 +81,7 @@ def _remove_notes(connection: sqlite3.Connection) -> None:
         graph.remove_block(row.block)
     graph.scrub()
     graph.finish()
-    # `prints` would tell which files the notes were about.
-    for table in ("note_blocks", "note_files", "prints", "scrub_due"):
+    # `fingerprints` would tell which files the notes were about.
+    for table in ("note_blocks", "note_files", "fingerprints", "scrub_due"):
         connection.execute(f"DELETE FROM {table}")
     connection.execute("COMMIT")

@@ -31,7 +31,7 @@ class Freshness:
         settings = self._all_settings = load_settings(root)
         self.root, self.folder = root, store_folder(root)
         self.settings, self.notices = settings.index, settings.notices
-        self.fingerprint = indexer_version(self.settings)
+        self.indexer_version = indexer_version(self.settings)
         self._tree: Worktree | None = None
         self._walked_after: int | None = None
         self._note_files: NoteFiles | None = None
@@ -63,8 +63,8 @@ class Freshness:
     def is_fresh(self, manifest: Manifest, connection: sqlite3.Connection) -> bool:
         """Whether there is nothing to write."""
         return (
-            manifest.fingerprint == self.fingerprint
-            and integrity.is_sealed(self.folder, manifest)
+            manifest.indexer_version == self.indexer_version
+            and integrity.is_untouched(self.folder, manifest)
             and self.changes(connection) == Changes([], [], {})
             and not self.note_changes(connection)
             and not cache.is_scrub_due(connection)

@@ -59,7 +59,7 @@ class NoteBlocks:
     ) -> None:
         self._connection, self._table = connection, NoteTable(connection)
         self._reader = Reader(connection)
-        self._follower = AnchorResolver(self._reader, text_of, progress)
+        self._resolver = AnchorResolver(self._reader, text_of, progress)
         self._meanings: dict[str, str | None] = {}
 
     def sync(self, notes: Iterable[Note]) -> None:
@@ -106,7 +106,7 @@ class NoteBlocks:
             yield from (self._note(note, head.id) for note in held)
 
     def _note(self, note: Note, holder: str) -> _Wanted:
-        anchors = [self._follower.follow(anchor) for anchor in note.anchors]
+        anchors = [self._resolver.follow(anchor) for anchor in note.anchors]
         state = NoteState(worst(anchor.state for anchor in anchors), anchors)
         node = _note_node(note, state.state)
         subjects = {anchor.current for anchor in anchors}

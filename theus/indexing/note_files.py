@@ -73,7 +73,7 @@ class NoteFiles:
         return changes
 
     def notes(self, table: NoteTable) -> list[Note]:
-        """The notes that the cache holds, under the ids that `Library.notes` gives them."""
+        """The notes that the cache holds, under the ids that `NoteStore.notes` gives them."""
         entries = list(self._entries(table))
         if not entries:
             return []
@@ -93,10 +93,10 @@ class NoteFiles:
     def _read(self, location: bytes, file: NoteFile) -> NoteFileRow:
         from theus.memory.note_store import NoteStore
 
-        # A library of its own, so that its notices are about this file.
-        library = NoteStore(self._root, self._settings)
-        records = pack(msgpack.encode([_indexed_part(note) for note in library.read(file)]))
-        reason = " ".join(library.notices).replace(file.path, file.place)
+        # A note store of its own, so that its notices are about this file.
+        note_store = NoteStore(self._root, self._settings)
+        records = pack(msgpack.encode([_indexed_part(note) for note in note_store.read(file)]))
+        reason = " ".join(note_store.notices).replace(file.path, file.place)
         return NoteFileRow(location, file.place, self._stamps[location], records, reason)
 
 

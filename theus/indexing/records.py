@@ -42,7 +42,7 @@ class ParseResult(Struct, array_like=True, gc=False):
 
 
 class PackedDeclarations(Struct, array_like=True, gc=False):
-    """A file's packed declarations, and the shared questions that they answer."""
+    """A file's packed declarations, and the shared look-ups that they answer."""
 
     data: bytes
     declared: list[int]

@@ -1,4 +1,4 @@
-"""Bring the store level with the files: leave it, update it or rebuild it.
+"""Sync the store with the files: leave it, update it or rebuild it.
 
 Invariant: the store changes only under its lock, and what to change is decided under that lock.
 """
@@ -44,7 +44,7 @@ class Refresh(Freshness):
             if damaged and self._current_cache() in (damaged[0], None):
                 self._rebuild(damaged[1])
             else:
-                self._level()
+                self._sync()
 
     def index(self, *, full: bool, from_store: str | os.PathLike[str] | None = None) -> IndexReport:
         """Update the cache and the JSON files."""
@@ -54,9 +54,9 @@ class Refresh(Freshness):
                 self._current_cache()
                 self._rebuild()
             elif from_store is not None:
-                self._level_or_borrow(from_store)
+                self._sync_or_borrow(from_store)
             else:
-                self._level()
+                self._sync()
             try:
                 return self._export()
             except DamagedStoreError as damage:
@@ -86,7 +86,7 @@ class Refresh(Freshness):
             return None
         return manifest.cache if manifest else None
 
-    def _level(self) -> None:
+    def _sync(self) -> None:
         try:
             with explained(self.folder):
                 if self._update():
@@ -96,7 +96,7 @@ class Refresh(Freshness):
         else:
             self._rebuild()
 
-    def _level_or_borrow(self, named: str | os.PathLike[str]) -> None:
+    def _sync_or_borrow(self, named: str | os.PathLike[str]) -> None:
         from theus.indexing.borrowing import UnfitStoreError, borrowed_cache, store_named
 
         store, unused = store_named(named), f"The index in {os.fspath(named)} was not used, because"
@@ -109,7 +109,10 @@ class Refresh(Freshness):
             self.notices.append(_REBUILT.format(damage.cause))
         try:
             self._progress("Copying the index", 0, 0)
-            with closing(borrowed_cache(store, self.fingerprint)) as start, explained(self.folder):
+            with (
+                closing(borrowed_cache(store, self.indexer_version)) as start,
+                explained(self.folder),
+            ):
                 self._rebuild(start=start)
         except UnfitStoreError as reason:
             self.notices.append(f"{unused} {reason}.")
@@ -126,13 +129,13 @@ class Refresh(Freshness):
             return False
         manifest, connection = opened
         with closing(connection):
-            if manifest.fingerprint != self.fingerprint:
+            if manifest.indexer_version != self.indexer_version:
                 self.notices.append("Theus or its settings changed, so the index was rebuilt.")
                 return False
             # It may have been restored for a checkout at another path.
             manifest.root = shown(from_disk(self.root))
             cache.tidy(self.folder, manifest.cache)
-            if not integrity.is_sealed(self.folder, manifest):
+            if not integrity.is_untouched(self.folder, manifest):
                 integrity.record_checksum(self.folder, manifest, quickly=True)
             changes, notes = self.changes(connection), self.note_changes(connection)
             is_scrub_due = cache.is_scrub_due(connection)
@@ -144,13 +147,13 @@ class Refresh(Freshness):
                     self._apply(connection, changes, unpublished=False)
                 notes.record(NoteTable(connection))
                 if changes.paths or notes.places:
-                    self._level_notes(connection)
+                    self._sync_notes(connection)
                 is_scrub_due = cache.is_scrub_due(connection)
         if is_scrub_due:
             self._scrub(manifest)
         return True
 
-    def _level_notes(self, connection: sqlite3.Connection) -> None:
+    def _sync_notes(self, connection: sqlite3.Connection) -> None:
         table = NoteTable(connection)
         if (notes := self.note_files.notes(table)) or table.blocks():
             from theus.indexing.note_blocks import NoteBlocks
@@ -174,7 +177,7 @@ class Refresh(Freshness):
         if not start:
             self._workers.expect(1)
         root = shown(from_disk(self.root))
-        manifest = Manifest(FORMAT, root, cache.new_cache_name(), self.fingerprint)
+        manifest = Manifest(FORMAT, root, cache.new_cache_name(), self.indexer_version)
         # Rebuilds that were killed may have left no room for this one.
         cache.tidy(self.folder, self._current_cache())
         with cache.building(self.folder, manifest, start) as connection:
@@ -182,7 +185,7 @@ class Refresh(Freshness):
             FileTable(connection).restamp(changes.stamps)
             self._apply(connection, changes, unpublished=True)
             self.note_changes(connection).record(NoteTable(connection))
-            self._level_notes(connection)
+            self._sync_notes(connection)
         # They may hold a note that was forgotten since, and no old cache is there to tell.
         self._rewrite_json_files(manifest)
         if damage:

@@ -64,7 +64,7 @@ class IndexSnapshot:
         return opened
 
     def _open_fresh(self) -> tuple[Manifest, sqlite3.Connection]:
-        if opened := self._open_if_level():
+        if opened := self._open_if_fresh():
             return opened
         try:
             self._refresh.update_cache()
@@ -72,7 +72,7 @@ class IndexSnapshot:
             return self._open_stale(error)
         return self._open_as_it_is()
 
-    def _open_if_level(self) -> tuple[Manifest, sqlite3.Connection] | None:
+    def _open_if_fresh(self) -> tuple[Manifest, sqlite3.Connection] | None:
         opened, is_fresh = None, False
         try:
             with explained(self._refresh.folder):
@@ -90,7 +90,7 @@ class IndexSnapshot:
         with explained(self._refresh.folder):
             if (opened := open_verified(self._refresh.folder)) is None:
                 raise error
-            if opened[0].fingerprint != self._refresh.fingerprint:
+            if opened[0].indexer_version != self._refresh.indexer_version:
                 stale = "It was made by another version of Theus, or with other settings."
             elif paths := self._refresh.changes(opened[1]).paths:
                 more = f" and {len(paths) - _PATHS_NAMED} more" if paths[_PATHS_NAMED:] else ""

@@ -36,7 +36,7 @@ def _of_index(look: Freshness) -> Status | None:
         return None
     manifest, connection = opened
     with closing(connection):
-        outdated = manifest.fingerprint != look.fingerprint
+        outdated = manifest.indexer_version != look.indexer_version
         if outdated:
             look.notices.append("Theus or its settings changed, so the index will be rebuilt.")
         changed = sorted({*look.changes(connection).paths, *look.note_changes(connection).places})

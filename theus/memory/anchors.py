@@ -48,7 +48,7 @@ class Subject(NamedTuple):
     """An anchor, decoded: the subject and its surroundings as they were."""
 
     id: str
-    print: Fingerprint
+    fingerprint: Fingerprint
     # The likeness of the closest other node, and of the closest one of the same name.
     rival: int
     namesake: int
@@ -81,7 +81,7 @@ def anchor_for(
     """
     if node.type not in ("symbol", "file"):
         return Anchor(node.id, BY_ID)
-    own, plain = print_of(node, text.split("\n")), without_ordinals(node.id)
+    own, plain = fingerprint_of(node, text.split("\n")), without_ordinals(node.id)
     rivals = [
         Candidate(other, likeness(own, theirs))
         for other, theirs in others
@@ -115,7 +115,7 @@ def slot_of(nodes: Sequence[Node], position: int) -> str:
     return short_hash("\n".join(around), _SLOT_DIGITS) if is_steady else ""
 
 
-def print_of(node: Node, lines: Sequence[str], former: str = "") -> Fingerprint:
+def fingerprint_of(node: Node, lines: Sequence[str], former: str = "") -> Fingerprint:
     """`former` is a name that the symbol may have had."""
     if node.type == "file":
         return fingerprint(text_in(node, lines))
@@ -171,9 +171,9 @@ def elsewhere(subject: Subject, candidates: Sequence[Candidate]) -> Candidate | 
 
 
 def _clear_winner(subject: Subject, candidates: Sequence[Candidate]) -> Candidate | None:
-    if subject.print.words < _TELLING_WORDS:
+    if subject.fingerprint.words < _TELLING_WORDS:
         candidates = [each for each in candidates if each.likeness == SAME]
-        if subject.print.tokens < _TELLING_TOKENS:
+        if subject.fingerprint.tokens < _TELLING_TOKENS:
             candidates = [each for each in candidates if subject.is_named(each.node.label)]
     if not candidates:
         return None

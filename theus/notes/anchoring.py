@@ -11,7 +11,7 @@ import numpy as np
 
 from theus.errors import TheusError
 from theus.graph.spans import nodes_beside
-from theus.memory.anchors import anchor_for, print_of, slot_of, text_in
+from theus.memory.anchors import anchor_for, fingerprint_of, slot_of, text_in
 from theus.memory.fingerprints import Fingerprint
 from theus.memory.notes import Anchor
 from theus.model.graph import Node
@@ -80,4 +80,4 @@ def _prints(
             for node in nodes:
                 shared = own_words.intersection(_WORD.findall(text_in(node, lines)))
                 if node.label == subject.label or len(shared) >= _SHARED_WORDS * len(own_words):
-                    yield node, print_of(node, lines, subject.label)
+                    yield node, fingerprint_of(node, lines, subject.label)

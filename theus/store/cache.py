@@ -16,7 +16,7 @@ from theus.store.faults import DamagedStoreError, code_of
 from theus.store.integrity import (
     OPENING,
     digest_at_rest,
-    is_sealed,
+    is_untouched,
     record_checksum,
     withdraw_digest,
 )
@@ -201,7 +201,7 @@ def _verify_rows(folder: str, connection: sqlite3.Connection) -> None:
 
 def open_verified(folder: str) -> tuple[Manifest, sqlite3.Connection] | None:
     """`open_snapshot`, for a reader that no refresh has gone ahead of."""
-    if (manifest := read_manifest(folder)) and not is_sealed(folder, manifest):
+    if (manifest := read_manifest(folder)) and not is_untouched(folder, manifest):
         verify(folder, manifest)
     return open_snapshot(folder)
 
@@ -224,7 +224,10 @@ def _remove_cache(folder: str, name: str) -> None:
 def _connect(path: str, options: str, *statements: str) -> sqlite3.Connection:
     with OPENING:
         connection = sqlite3.connect(
-            f"{Path(path).as_uri()}?{options}", _BUSY_SECONDS, isolation_level=None, uri=True
+            f"{Path(path).as_uri()}?{options}",
+            timeout=_BUSY_SECONDS,
+            isolation_level=None,
+            uri=True,
         )
         try:
             for statement in statements:

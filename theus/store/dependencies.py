@@ -1,6 +1,6 @@
-"""Which files asked which questions when they were last resolved.
+"""Which files made which look-ups when they were last resolved.
 
-Invariant: `asking` may name a file too many but never one too few, and reads only the share of
+Invariant: `dependents` may name a file too many but never one too few, and reads only the share of
 the entries that its keys fall into. An entry is a key's upper half beside the number of one
 resolution of one file; it is dead once that number has left the `resolutions` table.
 """
@@ -33,12 +33,12 @@ class DependencyTable:
 
     def record(self, block: int, path: str, keys: bytes) -> None:
         self.remove(block)
-        asked = np.frombuffer(keys, _ENTRY)
+        looked_up = np.frombuffer(keys, _ENTRY)
         query = "INSERT INTO resolutions (block, path, size) VALUES (?, ?, ?)"
-        number = self._execute(query, (block, path, len(asked))).lastrowid
+        number = self._execute(query, (block, path, len(looked_up))).lastrowid
         assert number is not None
-        self._held.append(asked & ~_LOWER | np.uint64(number))
-        self._held_size += len(asked)
+        self._held.append(looked_up & ~_LOWER | np.uint64(number))
+        self._held_size += len(looked_up)
         if self._held_size > _MOST_HELD:
             self.finish()
 
@@ -58,7 +58,7 @@ class DependencyTable:
             self._put(bucket, run)
         self._drop_dead()
 
-    def asking(self, keys: Collection[int]) -> Iterator[str]:
+    def dependents(self, keys: Collection[int]) -> Iterator[str]:
         wanted = np.fromiter(keys, _ENTRY, len(keys))
         by_bucket: dict[int, list[int]] = {_LOOSE: (wanted >> _HALF).tolist()}
         for bucket, half in zip((wanted >> _BUCKET_SHIFT).tolist(), by_bucket[_LOOSE], strict=True):

@@ -15,7 +15,7 @@ class FactTable:
     """Declarations and bodies go in as `pieces.pack` gives them, and come out unpacked."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection, self._questions = connection, DependencyTable(connection)
+        self._connection, self._dependencies = connection, DependencyTable(connection)
 
     def add(
         self,
@@ -34,7 +34,7 @@ class FactTable:
         )
 
     def remove(self, block: int) -> None:
-        self._questions.remove(block)
+        self._dependencies.remove(block)
         for table in ("declarations", "bodies", "declared", *_RESULT_TABLES):
             self._connection.execute(f"DELETE FROM {table} WHERE block = ?", (block,))
 
@@ -57,7 +57,7 @@ class FactTable:
         execute = self._connection.execute
         for table in _RESULT_TABLES:
             execute(f"DELETE FROM {table} WHERE block = ?", (block,))
-        self._questions.record(block, path, lookups)
+        self._dependencies.record(block, path, lookups)
         if unresolved:
             data = msgspec.msgpack.encode(unresolved)
             execute("INSERT INTO unresolved VALUES (?, ?)", (block, data))
@@ -74,10 +74,10 @@ class FactTable:
             return set()
         query = "SELECT path FROM resolve_failures WHERE retry"
         found = {path for (path,) in self._connection.execute(query)}
-        return found.union(self._questions.asking(keys))
+        return found.union(self._dependencies.dependents(keys))
 
     def finish(self) -> None:
-        self._questions.finish()
+        self._dependencies.finish()
 
     def _unpacked(self, table: str, block: int) -> bytes:
         query = f"SELECT data FROM {table} WHERE block = ?"

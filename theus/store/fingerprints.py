@@ -24,8 +24,10 @@ class FingerprintTable:
         self._execute = connection.execute
 
     def get(self, block: int) -> NodeFingerprints | None:
-        row = self._execute("SELECT data FROM prints WHERE block = ?", (block,)).fetchone()
+        row = self._execute("SELECT data FROM fingerprints WHERE block = ?", (block,)).fetchone()
         return msgpack.decode(unpack(row[0]), type=NodeFingerprints) if row else None
 
-    def put(self, block: int, prints: NodeFingerprints) -> None:
-        self._execute("INSERT INTO prints VALUES (?, ?)", (block, pack(msgpack.encode(prints))))
+    def put(self, block: int, fingerprints: NodeFingerprints) -> None:
+        self._execute(
+            "INSERT INTO fingerprints VALUES (?, ?)", (block, pack(msgpack.encode(fingerprints)))
+        )

@@ -17,14 +17,14 @@ OPENING = threading.Lock()
 _QUICK_BYTES = 16 << 20
 
 
-def is_sealed(folder: str, manifest: Manifest) -> bool:
-    return manifest.seal == stamp_of(os.path.join(folder, manifest.cache))
+def is_untouched(folder: str, manifest: Manifest) -> bool:
+    return manifest.stamp == stamp_of(os.path.join(folder, manifest.cache))
 
 
 def record_checksum(folder: str, manifest: Manifest, *, quickly: bool = False) -> None:
     """Record that the cache is sound. If `quickly`, a large one is left without a digest."""
     path = os.path.join(folder, manifest.cache)
-    manifest.seal = stamp_of(path)
+    manifest.stamp = stamp_of(path)
     if manifest.digest is None and not (quickly and os.path.getsize(path) > _QUICK_BYTES):
         manifest.digest = digest_at_rest(path)
     write_manifest(folder, manifest)

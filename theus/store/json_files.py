@@ -25,7 +25,7 @@ _CHUNK_BYTES = 1 << 18
 
 
 def write_json_files(folder: str, manifest: Manifest, connection: sqlite3.Connection) -> list[str]:
-    """Bring both files level with the cache. Returns a notice for each that had been damaged."""
+    """Sync both files with the cache. Returns a notice for each that had been damaged."""
     revision = cache.revision(connection)
     notices = []
     for name, content in ((GRAPH, _graph), (EMBEDDINGS, _embeddings)):

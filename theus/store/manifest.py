@@ -9,7 +9,7 @@ import os
 from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from xxhash import xxh3_128
 
 from theus.config.files import atomic_write
@@ -42,9 +42,9 @@ class Manifest(Struct):
     root: str
     cache: Annotated[str, Meta(pattern=rf"\A{CACHE_PREFIX}[0-9a-f]+\.db\Z")]
     # Of all that decides what indexing produces.
-    fingerprint: str
+    indexer_version: str = field(name="fingerprint")
     # The cache file's stamp when Theus last knew it to be sound.
-    seal: int | None = None
+    stamp: int | None = field(default=None, name="seal")
     written: dict[str, Written] = {}
     # Of the cache file's bytes, where that is known.
     digest: str | None = None

@@ -1,7 +1,7 @@
 """The graph as one snapshot of the cache holds it.
 
 Invariant: no answer depends on row numbers or on the history of updates, save the block numbers
-themselves. Only the pieces that a question touches are decoded.
+themselves. Only the pieces that a look-up touches are decoded.
 """
 
 import sqlite3

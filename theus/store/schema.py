@@ -88,7 +88,7 @@ CREATE TABLE note_blocks (
     words BLOB NOT NULL, state BLOB
 ) WITHOUT ROWID;
 -- The fingerprints of a file's nodes, once an anchor has needed them.
-CREATE TABLE prints (block INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE fingerprints (block INTEGER PRIMARY KEY, data BLOB NOT NULL);
 -- Has a row from when a note's words are deleted until no free page holds them.
 CREATE TABLE scrub_due (due INTEGER PRIMARY KEY);
 """
@@ -105,5 +105,5 @@ PACKED_COLUMNS = (
     ("passes", "consulted"),
     ("citations", "data"),
     ("note_files", "records"),
-    ("prints", "data"),
+    ("fingerprints", "data"),
 )

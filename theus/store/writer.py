@@ -57,7 +57,7 @@ class GraphWriter:
         self.set_edges(number, [], [])
         self._execute("DELETE FROM node_pieces WHERE block = ?", (number,))
         self._execute("DELETE FROM blocks WHERE id = ?", (number,))
-        self._execute("DELETE FROM prints WHERE block = ?", (number,))
+        self._execute("DELETE FROM fingerprints WHERE block = ?", (number,))
         self._postings.remove(number)
 
     def scrub(self) -> None:

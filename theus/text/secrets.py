@@ -32,13 +32,13 @@ _ENV_LINE = re.compile(
     re.MULTILINE | re.VERBOSE | re.DOTALL,
 )
 _LINE_CONTENT = re.compile(r"\S[^\n]*")
-_SIEVE = TrigramFilter([*GATES, *HINTS])
+_FILTER = TrigramFilter([*GATES, *HINTS])
 
 
 def mask_secrets(text: str, path: str = "") -> str:
     """`text` with each secret replaced by `MASK`. `path` tells config from code."""
     folded = fold(text)
-    likely = _SIEVE.passed(folded)
+    likely = _FILTER.passed(folded)
     spans = list(shape_spans(text, likely))
     if is_env_file(path):
         spans += _env_spans(text)

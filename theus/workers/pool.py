@@ -45,7 +45,7 @@ class Pool:
 
     def __init__(self, first: Job, jobs: int) -> None:
         self.job = first
-        self._jobs, self._board = max(jobs, 1), TaskQueue()
+        self._jobs, self._queue = max(jobs, 1), TaskQueue()
         self._lanes: list[_Lane] = []
 
     def expect(self, tasks: int) -> None:
@@ -54,18 +54,18 @@ class Pool:
 
     def run(self, job: Job, tasks: Iterable[bytes]) -> Iterator[bytes | Failure]:
         """Read all the results before running another job."""
-        board, remaining, self.job = self._board, iter(tasks), job
+        queue, remaining, self.job = self._queue, iter(tasks), job
         while True:
-            board.fill(remaining, self._jobs * _TASKS_AHEAD_PER_JOB)
-            if not board.outstanding:
+            queue.fill(remaining, self._jobs * _TASKS_AHEAD_PER_JOB)
+            if not queue.outstanding:
                 return
-            self.expect(board.outstanding)
-            while (result := board.next_result(_PATIENCE_SECONDS)) is None:
-                self._grow_to(len(self._lanes) + board.waiting)
+            self.expect(queue.outstanding)
+            while (result := queue.next_result(_PATIENCE_SECONDS)) is None:
+                self._grow_to(len(self._lanes) + queue.waiting)
             yield result
 
     def close(self) -> None:
-        self._board.close()
+        self._queue.close()
         for lane in self._lanes:
             lane.interrupt()
         for lane in self._lanes:
@@ -75,25 +75,25 @@ class Pool:
 
     def _grow_to(self, count: int) -> None:
         while len(self._lanes) < min(count, self._jobs):
-            self._lanes.append(_Lane(self._board, self))
+            self._lanes.append(_Lane(self._queue, self))
             self._lanes[-1].start()
 
 
 class _Lane(threading.Thread):
     """Feeds one worker, and replaces it when it dies."""
 
-    def __init__(self, board: TaskQueue, pool: Pool) -> None:
+    def __init__(self, queue: TaskQueue, pool: Pool) -> None:
         super().__init__(name="theus-worker", daemon=True)
-        self._board, self._pool, self._job = board, pool, pool.job
+        self._queue, self._pool, self._job = queue, pool, pool.job
         self._held: deque[Task] = deque()
         self._process: WorkerProcess | None = None
 
     def run(self) -> None:
         try:
-            while not self._board.closed:
+            while not self._queue.closed:
                 self._use_new_process()
         except BaseException as error:  # noqa: BLE001 - raised again in the consumer's thread
-            self._board.close(error)
+            self._queue.close(error)
 
     def interrupt(self) -> None:
         if self._process:
@@ -105,7 +105,7 @@ class _Lane(threading.Thread):
         except OSError as error:
             raise _cannot_start(str(error)) from None
         try:
-            if not self._board.closed:
+            if not self._queue.closed:
                 if failure := self._assign(process):
                     raise _cannot_start(failure)
                 self._feed(process)
@@ -125,9 +125,9 @@ class _Lane(threading.Thread):
         """Return when the process is dead or no longer needed."""
         process.send(task for _, task in self._held)
         batch, fresh = 1, True
-        while not self._board.closed:
+        while not self._queue.closed:
             if len(self._held) <= batch // 2:
-                taken = self._board.take(batch - len(self._held), wait=not self._held)
+                taken = self._queue.take(batch - len(self._held), wait=not self._held)
                 self._held += taken
                 if taken and self._job != self._pool.job:
                     batch = 1
@@ -166,7 +166,7 @@ class _Lane(threading.Thread):
         return body if kind == RESULT else Failure(body.decode())
 
     def _finish(self, result: bytes | Failure) -> None:
-        self._board.post(self._held.popleft()[0], result)
+        self._queue.post(self._held.popleft()[0], result)
 
 
 def _cannot_start(cause: str) -> TheusError:

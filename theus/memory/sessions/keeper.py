@@ -34,9 +34,9 @@ _LOG_TOKENS, _TOPIC_TOKENS = 300, 60
 class Keeper:
     """Serves one command, and gathers its notes and notices."""
 
-    def __init__(self, library: NoteStore, settings: SessionSettings, program: str) -> None:
-        self._library, self._settings, self._program = library, settings, program
-        self._folder = SessionFolder(library.folder)
+    def __init__(self, note_store: NoteStore, settings: SessionSettings, program: str) -> None:
+        self._note_store, self._settings, self._program = note_store, settings, program
+        self._folder = SessionFolder(note_store.folder)
         self._notes: list[Note] = []
         self._notices: list[str] = []
         # The sessions whose summary was just written, each with the tokens that it may take.
@@ -124,7 +124,7 @@ class Keeper:
 
     def _append(self, stored: Stored, turns: Sequence[Turn]) -> None:
         if not stored.values:
-            record_root(self._library.folder, main_root(self._library.root))
+            record_root(self._note_store.folder, main_root(self._note_store.root))
             make_private_folder(self._folder.path)
             stored.meta.date = stored.meta.date or turns[0].time
             # A reader that finds the transcript finds this too.
@@ -154,7 +154,7 @@ class Keeper:
     def _close(self, stored: Stored, state: Literal["ended", "lapsed"]) -> None:
         self._save_facts(stored)
         self._summarise(stored, len(stored.turns), _LOG_TOKENS)
-        if note := saving.log_summary(self._library, self._folder, stored, self._program):
+        if note := saving.log_summary(self._note_store, self._folder, stored, self._program):
             self._notes.append(note)
         stored.meta.state = state
         self._folder.save(stored)
@@ -168,7 +168,7 @@ class Keeper:
             self._notices.append(f"The turn is kept, but notes wait to be saved: {error}")
 
     def _save_facts(self, stored: Stored) -> None:
-        self._notes.extend(saving.save_facts(self._library, self._folder, stored, self._program))
+        self._notes.extend(saving.save_facts(self._note_store, self._folder, stored, self._program))
 
     def _summarise(self, stored: Stored, count: int, tokens: int) -> None:
         stored.meta.summary = condensing.summary_for(stored.turns[:count], tokens)
@@ -202,8 +202,8 @@ class Keeper:
                 return
             meta.summary = stored.meta.summary = summary
             self._folder.save(current)
-            if old := saving.logged_entry(self._library, current):
-                new = saving.write_entry(self._library, current, self._program, replaces=old.id)
+            if old := saving.logged_entry(self._note_store, current):
+                new = saving.write_entry(self._note_store, current, self._program, replaces=old.id)
                 self._notes = [new if note.id == old.id else note for note in self._notes]
 
     def _is_live(self, stored: Stored) -> bool:
@@ -215,7 +215,7 @@ class Keeper:
 
     def _recorded(self, stored: Stored | None, added: int = 0, repeated: int = 0) -> Recorded:
         session: Session | None = stored.described(live=self._is_live(stored)) if stored else None
-        notices = list(dict.fromkeys(self._notices + self._library.notices))
+        notices = list(dict.fromkeys(self._notices + self._note_store.notices))
         return Recorded(session, self._notes, notices, added, repeated)
 
 
