@@ -3,7 +3,6 @@
 Invariant: guesses are left out, and nothing depends on the history of updates.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -25,8 +24,6 @@ _ROLES = (
     (Role.DOC, DOCS),
     (Role.CONFIG, "config"),
 )
-_TEST_SUPPORT = re.compile(r"(^|/)(tests?[-_]\w[\w-]*/|[\w-]+[-_]tests?/|tests?\.\w+$)")
-_BENCHMARK = re.compile(r"(?<=[a-z_])(Benchmarks?|_bench)\.\w+$")
 
 
 class RepoGraph:
@@ -107,10 +104,6 @@ def _roles(files: Mapping[str, Node], bits: Mapping[str | None, int]) -> dict[st
         is_package = top != "website" and kinds[top, "source"] > max(kinds[top, "doc"], 2)
         if node.kind == "source" and is_package:
             own &= ~Role.DOC.value
-        if _BENCHMARK.search(path):
-            own |= Role.EXAMPLE.value
-        if _TEST_SUPPORT.search(path):
-            own |= Role.TEST.value
         otherwise = MAIN if node.language in parsed else "other"
         roles[path] = next((name for role, name in _ROLES if own & role.value), otherwise)
     return roles
