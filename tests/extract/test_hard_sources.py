@@ -68,3 +68,19 @@ def test_half_typed_source_gives_a_sound_graph(folder):
             for edge in resolver.resolve(path, facts.bodies).edges if facts.bodies else ():
                 ends = {end for end in (edge.source, edge.target) if end.startswith("symbol:")}
                 assert ends <= known, (fixture.name, files.texts[path])
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "class A:\n class B:\n  class C: ...\nclass D(A.B.C): ...\n"),
+        (
+            "a.ts",
+            "namespace A { export class B { static C = class {} } }\nclass D extends A.B.C {}\n",
+        ),
+    ],
+)
+def test_the_chain_that_leads_to_a_base_is_used(repo, path, text):
+    edges = repo.write({path: text}).graph()["edges"]
+    uses = {(e["source"], e["target"]) for e in edges if e.get("kind") == "use"}
+    assert (f"symbol:{path}::D", f"symbol:{path}::A.B") in uses

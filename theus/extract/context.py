@@ -66,8 +66,7 @@ class FileContext:
         parent = node.parent
         if parent is None:
             return UNKNOWN
-        outer = parent.parent if lowering.syntax.call_node else None
-        if call := self._calls.get(parent.id) or (outer and lowering.plain_call(outer, outer.type)):
+        if call := self._calls.get(parent.id):
             return self._argument(call, node)
         if expects := lowering.syntax.expects.get(parent.type):
             return expects(lowering, parent, node)

@@ -19,7 +19,7 @@ ABSENT = (None,)
 _MAIN_CAPTURES = frozenset(
     {"definition", "local", "alias", "assign", "field", "function", "scope", "namespace"}
     | {"extension", "base", "type_parameter", "return", "call", "use", "reference"}
-    | {"annotation", "comment", "import", "export", "env", "ignore", "chain", "hook", "expand"}
+    | {"annotation", "comment", "import", "export", "env", "ignore", "hook", "expand"}
 )
 # Far deeper trees make the query cursor drop matches, and then hang.
 MAX_TREE_DEPTH = 4000

@@ -91,7 +91,7 @@ class Lowering:
             result = settled if isinstance(settled, int) else self.declared(settled)
         elif identity in self._results:
             result = self._results[identity]
-        elif call := self.calls.get(identity) or self.plain_call(node, kind):
+        elif call := self.calls.get(identity):
             read = self.syntax.values.get(kind)
             result = (read and read(self, node, role)) or self.call(call)
             self._results[identity] = result
@@ -204,17 +204,6 @@ class Lowering:
             draft.receiver = arena.type_variable(SELF, arena.instance(self.declared(draft)))
             return draft.receiver
         return arena.type_variable(SELF, instance)
-
-    def plain_call(self, node: Node, kind: str) -> Captures | None:
-        """What the query would have captured of a call that needs no capture."""
-        if kind == self.syntax.call_node:
-            callee, given = (
-                node.child_by_field_name("function"),
-                node.child_by_field_name("arguments"),
-            )
-            if callee and given:
-                return {"call": [node], "callee": [callee], "arguments": [given]}
-        return None
 
     def callee(self, call: Captures) -> int:
         if "type" in call:

@@ -10,7 +10,6 @@ from operator import attrgetter
 
 from tree_sitter import Node
 
-from theus.extract.chains import Ends, read_chains
 from theus.extract.grammar import Parsed
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import Regions
@@ -26,7 +25,8 @@ _GLOBAL = Op.GLOBAL.value
 class References:
     def __init__(self, parsed: Parsed, lowering: Lowering, sources: Regions[str]) -> None:
         self._parsed, self._lowering, self._sources = parsed, lowering, sources
-        self._ends: Ends = defaultdict(lambda: defaultdict(list))
+        # By kind and expression: the last byte of each reference.
+        self._ends: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         # Calls that are kept whole, since their arguments choose among overloads.
         self._invocations: set[int] = set()
         self._line_starts = list(accumulate(map(len, BytesIO(lowering.source + b"\n")), initial=0))
@@ -138,8 +138,6 @@ class References:
             annotations.enter(node.start_byte, node.end_byte, True)
         annotations.close()
         annotated = len(annotations.starts) > 1
-        if starts := self._parsed.nodes("chain"):
-            read_chains(starts, lowering, self._ends, taken, annotations)
         names, uses, types = lowering.names, self._ends["use"], self._ends["type"]
         spelled = names.spelled if lowering.syntax.dotted else None
         for node in self._possible_uses(self._parsed.nodes("use"), taken):
@@ -151,7 +149,8 @@ class References:
                 binding = None if names.linkable else names.lookup(name, start, role)[0]
                 if not binding or binding.draft or binding.transparent:
                     ends[names.meaning(name, start, role)].append(end - 1)
-            elif start not in self._taken_starts:
+            # In a base such as `a.b.C`, the chain `a.b` is still a use.
+            elif spelled or start not in self._taken_starts:
                 value = spelled(start, end, role) if spelled else None
                 ends[lowering.value(node, role) if value is None else value].append(end - 1)
 

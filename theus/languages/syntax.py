@@ -200,10 +200,6 @@ class Syntax:
     names: frozenset[str] = frozenset({"identifier"})
     # The node type of `a.b.c`, if it is always a chain of members unless a special name is in it.
     dotted: str = ""
-    # For `@chain`: a pattern for one more link, and the node type of a call, which then needs no
-    # capture. It has the fields `function` and `arguments`.
-    link: str = ""
-    call_node: str = ""
     special_names: frozenset[str] = frozenset()
     parameters: Callable[[LoweringContext, Node], Iterable[Parameter]] | None = None
     # The names in a destructuring pattern.

@@ -70,12 +70,9 @@
 ((call function: (identifier) @_callee) @hook.instance_test (#eq? @_callee "isinstance"))
 
 (decorator [(identifier) (attribute)] @callee) @call
-(primary_expression/identifier) @chain
-; Only an attribute has an object. Left unnamed, it is tried only where one of these stands.
-(_
-  object: [
-    (call) (subscript) (parenthesized_expression) (await) (list) (list_comprehension) (dictionary)
-    (dictionary_comprehension) (set) (tuple)]) @chain
+(call function: (_) @callee arguments: (_) @arguments) @call
+(primary_expression/identifier) @use
+(attribute) @use
 (class_pattern . (dotted_name) @reference)
 (generic_type . (identifier) @reference)
 (type) @annotation

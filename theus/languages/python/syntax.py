@@ -152,8 +152,6 @@ SYNTAX = Syntax(
     prelude=_HERE / "prelude.txt",
     family="python",
     dotted="attribute",
-    link=r"(?:[\s\\]|#.*+)*+\.\s*+[A-Za-z_\x80-\xff][\w\x80-\xff]*+",
-    call_node="call",
     special_names=frozenset({"__class__", "None", "True", "False"}),
     values={
         "attribute": _attribute,
