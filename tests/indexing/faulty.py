@@ -4,6 +4,9 @@ import os
 import time
 
 from theus.indexing import linking, parsing
+from theus.store.facts import FactTable
+
+_DECLARING, _ASKED = FactTable.declaring, set()
 
 
 def parse_task(data):
@@ -26,4 +29,15 @@ def link_task(context, data):
 
 def forgetful_link_task(context, data):
     linking.MOST_LOADED_BYTES = -(1 << 40)
+    return linking.link_task(context, data)
+
+
+def _declaring_once(facts, key):
+    assert key not in _ASKED
+    _ASKED.add(key)
+    return _DECLARING(facts, key)
+
+
+def link_task_that_asks_once(context, data):
+    FactTable.declaring = _declaring_once
     return linking.link_task(context, data)

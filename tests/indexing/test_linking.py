@@ -53,3 +53,10 @@ def test_damage_that_a_worker_meets_is_not_blamed_on_the_file(repo):
     report = project.index()
     assert not report.failed
     assert "damaged" in report.notices[0]
+
+
+def test_the_files_of_a_package_are_listed_once_however_many_import_it(repo, monkeypatch):
+    repo.write({f"A{n}.kt": f"package a.p{n}\nimport a.*\nval x = a.p0.x\n" for n in range(3)})
+    monkeypatch.setattr(update, "LINK_FUNCTION", "tests.indexing.faulty:link_task_that_asks_once")
+    report = Project(repo.root).index(jobs=1)
+    assert (report.resolved, report.failed) == (3, [])

@@ -8,7 +8,7 @@ import gc
 import os
 import sqlite3
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import msgpack
 
@@ -24,6 +24,7 @@ from theus.store.pieces import encode_edges, unpack
 
 # A resolver that has loaded this many bytes of declarations is replaced.
 MOST_LOADED_BYTES = 5 << 20
+_KEPT_ANSWERS = 1 << 14
 
 _TASK, _BODIES = msgpack.Decoder(LinkTask), msgpack.Decoder(LinkInput)
 
@@ -57,6 +58,8 @@ class _Files:
             self._blocks[path] = 0
             for key in set(change.declared):
                 self._newly_declared.setdefault(key, []).append(path)
+        # Each file asks whether its packages exist, and the answer lists all of their files.
+        self.declaring = lru_cache(_KEPT_ANSWERS)(self._declaring)
         self.loaded_bytes = 0
         self.texts_read: list[tuple[str, bytes]] = []
 
@@ -69,7 +72,7 @@ class _Files:
         self.loaded_bytes += len(data)
         return data
 
-    def declaring(self, key: int) -> Sequence[str]:
+    def _declaring(self, key: int) -> Sequence[str]:
         paths = self._facts.declaring(key)
         if not self._pending:
             return paths
