@@ -5,6 +5,7 @@ pieces in the order of their groups make a sorted file. Pure, so that workers do
 """
 
 import sqlite3
+import zlib
 from binascii import b2a_base64
 from bisect import bisect_right
 from collections import defaultdict
@@ -12,7 +13,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import groupby
 
-import lz4.block  # type: ignore[import-untyped]
 import msgspec
 from msgspec import Struct
 from xxhash import xxh3_64_digest
@@ -21,7 +21,6 @@ from theus.model.graph import Edge, Node, combined
 
 SEPARATOR = b",\n"
 
-_CHECKSUM_BYTES = 8
 _ENCODER = msgspec.json.Encoder()
 _encode = _ENCODER.encode
 _NODES = msgspec.json.Decoder(list[Node])
@@ -70,16 +69,14 @@ def group_key(node_id: str) -> int:
 
 def pack(data: bytes) -> bytes:
     """Smaller, and with a checksum by which `unpack` notices damage."""
-    packed: bytes = lz4.block.compress(data)
-    return packed + xxh3_64_digest(packed)
+    return zlib.compress(data, level=1)
 
 
 def unpack(data: bytes) -> bytes:
-    packed = data[:-_CHECKSUM_BYTES]
-    if xxh3_64_digest(packed) != data[-_CHECKSUM_BYTES:]:
-        raise sqlite3.DatabaseError("a part of the cache is garbled")
-    unpacked: bytes = lz4.block.decompress(packed)
-    return unpacked
+    try:
+        return zlib.decompress(data)
+    except zlib.error:
+        raise sqlite3.DatabaseError("a part of the cache is garbled") from None
 
 
 def encode_block(nodes: Sequence[Node], vectors: bytes) -> NodeBlock:

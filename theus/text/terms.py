@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
 
-import Stemmer
+import snowballstemmer
 from xxhash import xxh3_64_digest, xxh3_64_intdigest
 
 TERM_BITS = 40
@@ -41,9 +41,10 @@ _CACHE_SIZE = 400_000
 
 class _PerThread(threading.local):
     def __init__(self) -> None:
-        stem_word = Stemmer.Stemmer("english", 0).stemWord
-        self.stem: Callable[[str], str] = stem_word
-        self.stem_bytes: Callable[[bytes], bytes] = stem_word
+        stemmer = snowballstemmer.stemmer("english")
+        # Our own cache comes first.
+        stemmer.maxCacheSize = 0
+        self.stem: Callable[[str], str] = stemmer.stemWord
 
 
 _thread = _PerThread()
@@ -174,7 +175,7 @@ def _ascii_lines(names: Sequence[str]) -> str | None:
 
 def _word_term(word: bytes) -> str:
     # The stemmer changes only endings of ASCII letters.
-    stemmed = _thread.stem_bytes(word) if word[-1] in _LOWER_CASE else word
+    stemmed = _thread.stem(word.decode()).encode() if word[-1] in _LOWER_CASE else word
     return (xxh3_64_digest(stemmed)[_TERM_PART] + _PADDING).decode("latin-1")
 
 
