@@ -85,6 +85,9 @@ def test_a_snapshot_holds_still_through_an_update_and_a_rebuild(repo, project):
 
 
 def test_a_query_on_an_unchanged_tree_takes_no_lock_and_loads_no_parser(repo, project, tmp_path):
+    repo.write({"old.py": "def rate():\n    return 'Größe des Zählers'\n".encode("cp1252")})
+    repo.write({".theus/config.toml": "# Größe\n"})
+    project.remember("The rate is set by law")
     time.sleep(0.1)  # Past the clock's tick, so that the stamps are trusted from here on.
     store = project.index().store
     script = tmp_path / "script.py"
@@ -96,7 +99,7 @@ def test_a_query_on_an_unchanged_tree_takes_no_lock_and_loads_no_parser(repo, pr
     with locked(Path(store, "lock")):
         loaded = subprocess.check_output([sys.executable, script, repo.root], text=True, timeout=60)
     heavy = {"tree_sitter", "filelock", "theus.resolve", "theus.extract", "importlib.metadata"}
-    assert heavy.isdisjoint(loaded.split())
+    assert (heavy | {"chardet"}).isdisjoint(loaded.split())
 
 
 def test_the_api_works_from_a_script_without_a_main_guard(repo, tmp_path):

@@ -90,6 +90,13 @@ def test_a_legacy_encoding_is_kept_or_the_edit_refused():
         draft.data()
 
 
+def test_an_ascii_file_that_mentions_a_charset_gets_utf8():
+    data = b'- Pages start with <meta charset="windows-1251">\n'
+    draft = Draft("f", data)
+    draft.append("été 日本", {"id": "a"})
+    assert draft.data() == data + f"- été 日本 {A}\n".encode()
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_any_text_survives_any_file(seed):
     chance = random.Random(seed)

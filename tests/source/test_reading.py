@@ -32,6 +32,11 @@ def test_stray_characters_move_no_line():
     [
         ("a.py", random.Random(0).randbytes(3000), "binary"),
         ("a.dat", bytes(100), "binary"),
+        (
+            "a.mo",
+            b"\xde\x12\x04\x95\0\0\0\0" + b"\x1c\0\0\0" * 9 + b"Language: en\n" * 20,
+            "binary",
+        ),
         ("a.pdf", "%PDF-1.4\n1 0 obj\n", "binary"),
         ("a.bin", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
         ("a.py", "x\n" * LIMIT, "too large: over 100,000 bytes"),

@@ -1,8 +1,9 @@
 import random
+from encodings.aliases import aliases
 
 import pytest
 
-from theus.text.decoding import decode, detect_encoding, is_binary
+from theus.text.decoding import decode, detect_encoding
 
 WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 
@@ -13,7 +14,7 @@ WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 )
 def test_unicode_with_and_without_a_bom(encoding, text):
     assert decode(text.encode(encoding)) == text
-    assert not is_binary(text.encode(encoding))
+    assert detect_encoding(text.encode(encoding))
 
 
 @pytest.mark.parametrize(
@@ -60,18 +61,33 @@ def test_undeclared_legacy_encodings(encoding, comment):
     ],
 )
 def test_declared_encodings(encoding, text):
-    assert detect_encoding(text.encode(encoding)) == encoding
     assert decode(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize("name", ["utf-8", "nonsense", "zlib", "unicode_escape", "utf-16", "cp037"])
-def test_a_false_declaration_is_passed_over(name):
-    text = f"# coding: {name}\ns = 'café \\ud800'\n"
-    assert decode(text.encode("cp1252")) == text
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "é",
+        "x = 1\n" * 100_000 + "é",
+        "a +AGEAYgBj- b",
+        "~{<:Ky2;S{#,~}",
+        "\x1b$B$3$s\x1b(B",
+        "echo '\x1b[31mred\x1b[0m'\n",
+        "BM = 1\n",
+    ],
+    ids=len,
+)
+def test_unicode_that_looks_like_something_else(encoding, text):
+    assert decode(text.encode(encoding)) == text
 
 
-def test_one_stray_byte_does_not_spoil_utf8():
-    assert decode("# 计算 größe\n".encode() + b"# caf\xe9\n") == "# 计算 größe\n# café\n"
+@pytest.mark.parametrize("text", ["s = '\\u00e9 ~ 5% +AGE-'", "s = 'é 计算'"])
+def test_no_declaration_spoils_utf8(text):
+    for name in {*aliases.values(), "nonsense", "unicode_escape"}:
+        for declared in f"# coding: {name}\n{text}", f'<meta charset="{name}">{text}':
+            assert decode(declared.encode()) == declared
 
 
 def test_any_bytes_give_valid_unicode():

@@ -7,6 +7,7 @@ To add a section, declare a Struct like `IndexSettings` and make it a field of `
 import os
 import stat
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Annotated, Any, get_type_hints
 
 import msgspec
@@ -124,7 +125,11 @@ def _read(path: str) -> dict[str, Any]:
         if stat.S_ISFIFO(os.stat(path).st_mode):
             raise TheusError(f"{path} is a pipe. Make it a regular file, or remove it.")
         with open(path, "rb") as file:
-            return read_toml(decode(read_input(file, path, "Shorten it.", MAX_CONFIG_BYTES)))
+            data = read_input(file, path, "Shorten it.", MAX_CONFIG_BYTES)
+        # TOML is UTF-8, and every query reads this: only other files pay for detection.
+        with suppress(ValueError):
+            return read_toml(data.decode())
+        return read_toml(decode(data))
     except OSError as error:
         raise TheusError(f"Cannot read {path}: {error.strerror}. Fix or remove it.") from None
     except ValueError as error:

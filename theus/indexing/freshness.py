@@ -82,7 +82,7 @@ class Freshness:
         row = FileTable(connection).get_shown(place)
         if row is None or row.block is None:
             return None
-        source = read_source(self.root, row.path, self.settings.max_file_bytes)
+        source = read_source(self.root, row.path, self.settings.max_file_bytes, row.encoding)
         return source.text if source.digest == row.digest else None
 
     def _forget_walk(self) -> None:

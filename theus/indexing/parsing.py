@@ -49,4 +49,4 @@ def _parse(root: str, path: str, max_bytes: int) -> ParseResult:
         citations=citations,
     )
     reason = "; ".join(filter(None, (source.reason, facts.problem)))
-    return ParseResult(source.digest, reason, source.failed, content)
+    return ParseResult(source.digest, reason, source.failed, content, source.encoding)

@@ -39,6 +39,7 @@ class ParseResult(Struct, array_like=True, gc=False):
     reason: str
     failed: bool
     content: Content | None = None
+    encoding: str | None = None
 
 
 class PackedDeclarations(Struct, array_like=True, gc=False):

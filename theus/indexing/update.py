@@ -119,9 +119,8 @@ class Update:
         language = parsed.content.block.head.language if parsed.content else None
         # With no digest to fall back on, an untrusted stamp would have it tried on every run.
         stamp = self._tree.stamp(path) if parsed.digest is None else self._tree.trusted_stamp(path)
-        self._files.put(
-            FileRow(path, stamp, parsed.digest, block, language, parsed.reason, parsed.failed)
-        )
+        outcome = parsed.reason, parsed.failed, parsed.encoding
+        self._files.put(FileRow(path, stamp, parsed.digest, block, language, *outcome))
         self.parsed += block is not None
 
     def _replace(self, path: str, content: Content | None) -> int | None:

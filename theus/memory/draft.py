@@ -159,7 +159,10 @@ def _ending(line: str) -> str:
 
 def _exact_encoding(data: bytes) -> str:
     """A codec that keeps the BOM as a character and so the byte order too."""
-    encoding = detect_encoding(data).removesuffix("-sig")
+    # ASCII stays open to any character, whatever charset a note in it mentions.
+    is_ascii = data.isascii() and b"\0" not in data
+    encoding = (None if is_ascii else detect_encoding(data)) or "utf-8"
+    encoding = encoding.removesuffix("-sig")
     if encoding in ("utf-16", "utf-32"):
         return encoding + ("-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be")
     return encoding

@@ -12,11 +12,12 @@ from msgspec import Struct
 from theus.model.paths import to_disk
 from theus.source.disk import read_bytes, unreadable
 from theus.source.generated import bundle_reason, is_generated
-from theus.text.decoding import decode, is_binary
+from theus.text.decoding import decode, detect_encoding
 
 _LINE_END = re.compile(r"\r\r?\n")
 # Most of a notebook is its outputs, which are left out.
 _ROOM_FOR_OUTPUTS = 16
+_HEAD_BYTES = 8192
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
@@ -28,15 +29,17 @@ class FileText(Struct, frozen=True):
     reason: str = ""
     failed: bool = False
     generated: bool = False
+    encoding: str | None = None
 
 
-def read_source(root: str, path: str, max_bytes: int) -> FileText:
+def read_source(root: str, path: str, max_bytes: int, encoding: str | None = None) -> FileText:
+    """`encoding` is that of an earlier reading, which holds if the digest is the same."""
     max_bytes = _limit(path, max_bytes)
     try:
         data = read_bytes(root, to_disk(path), max_bytes)
     except OSError as error:
         return FileText(None, b"", unreadable(error), failed=True)
-    return _oversized(max_bytes) if data is None else _source(path, data, max_bytes)
+    return _oversized(max_bytes) if data is None else _source(path, data, max_bytes, encoding)
 
 
 def digest_of(root: str, path: str, max_bytes: int) -> bytes:
@@ -61,15 +64,18 @@ def _is_notebook(path: str) -> bool:
     return path[-6:].lower() == ".ipynb"
 
 
-def _source(path: str, data: bytes, max_bytes: int) -> FileText:
+def _source(path: str, data: bytes, max_bytes: int, encoding: str | None = None) -> FileText:
     if len(data) > max_bytes:
         return _oversized(max_bytes)
     digest = xxhash.xxh3_128_digest(data)
-    if is_binary(data):
+    encoding = encoding or detect_encoding(data)
+    text = decode(data, encoding) if encoding else ""
+    # A small binary file can pass for UTF-16, but text has no use for runs of zeros.
+    if not encoding or ("\0" in text and b"\0\0" in data[:_HEAD_BYTES]):
         return FileText(None, digest, "binary")
     if data.startswith(_LFS_POINTER):
         return FileText(None, digest, "Git LFS pointer")
-    text = _with_plain_newlines(decode(data)).replace("\0", " ")
+    text = _with_plain_newlines(text).replace("\0", " ")
     if _is_notebook(path):
         from theus.source.notebooks import as_script
 
@@ -84,7 +90,9 @@ def _source(path: str, data: bytes, max_bytes: int) -> FileText:
     # Slow to load, and a check for changes needs only digests.
     from theus.text.secrets import mask_secrets
 
-    return FileText(mask_secrets(text, path), digest, generated=is_generated(text))
+    return FileText(
+        mask_secrets(text, path), digest, generated=is_generated(text), encoding=encoding
+    )
 
 
 def _oversized(max_bytes: int) -> FileText:

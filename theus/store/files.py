@@ -19,6 +19,8 @@ class FileRow(NamedTuple):
     # Why it was left out or parsed in part.
     reason: str = ""
     failed: bool = False
+    # Kept so that printing a line needs no detection.
+    encoding: str | None = None
 
 
 class FileTable:
@@ -63,7 +65,9 @@ class FileTable:
         return [entry for entry, _ in found], [entry for entry, failed in found if failed]
 
     def put(self, row: FileRow) -> None:
-        self._connection.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        self._connection.execute(
+            "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row
+        )
 
     def doubt_unless(self, path: str, digest: bytes) -> None:
         """A file that was seen with two contents counts as edited next time, whichever it has."""

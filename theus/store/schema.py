@@ -12,7 +12,7 @@ INSERT INTO revision VALUES ('');
 -- Each path that the walk listed. One that was not indexed has no block.
 CREATE TABLE files (
     path TEXT PRIMARY KEY, stamp INTEGER, digest, block INTEGER, language TEXT,
-    reason TEXT NOT NULL, failed INTEGER NOT NULL
+    reason TEXT NOT NULL, failed INTEGER NOT NULL, encoding TEXT
 ) WITHOUT ROWID;
 
 CREATE TABLE blocks (

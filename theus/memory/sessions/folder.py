@@ -166,7 +166,7 @@ class SessionFolder:
 
     def ledger(self) -> set[str]:
         """The keys of the notes that were ever saved, so that a forgotten one is not again."""
-        return set(decode(read_file(os.path.join(self.path, LEDGER)) or b"").split())
+        return set(decode(read_file(os.path.join(self.path, LEDGER)) or b"", "utf-8").split())
 
     def enter(self, keys: Sequence[str]) -> None:
         append_lines(os.path.join(self.path, LEDGER), keys)

@@ -12,15 +12,21 @@ from theus.memory.sessions.records import Turn
 from theus.text.decoding import decode
 
 _TURN = msgspec.json.Decoder(Turn)
-_WIDE_STARTS = (b"\xff\xfe", b"\xfe\xff", b"{\0", b"\0{")
+# By how the first turn starts, if an editor has saved the file as UTF-16.
+_WIDE = {
+    b"\xff\xfe": "utf-16-le",
+    b"{\0": "utf-16-le",
+    b"\xfe\xff": "utf-16-be",
+    b"\0{": "utf-16-be",
+}
 
 
 def read_turns(path: str) -> tuple[list[Turn], list[int]]:
     """The turns, and the numbers of the lines that hold none."""
     with open(path, "rb") as file:
         data = file.read()
-    if data.startswith(_WIDE_STARTS):
-        data = decode(data).encode()
+    if encoding := _WIDE.get(data[:2]):
+        data = decode(data, encoding).encode()
     turns, damaged = [], []
     # Each line is decoded alone: half a character must not change how the others are read.
     for number, line in enumerate(data.splitlines(), 1):
@@ -39,10 +45,7 @@ def append_lines(path: str, lines: Sequence[str]) -> None:
     """Start on a new line, whatever a killed writer left. Hold the sessions' lock."""
     with open(path, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.seek(0)
-        start, encoding = file.read(2), "utf-8"
-        if start in _WIDE_STARTS:
-            # An editor saved it so.
-            encoding = "utf-16-be" if _WIDE_STARTS.index(start) % 2 else "utf-16-le"
+        encoding = _WIDE.get(file.read(2), "utf-8")
         newline = "\n".encode(encoding)
         size = file.seek(0, os.SEEK_END)
         file.seek(max(0, size - len(newline)))
