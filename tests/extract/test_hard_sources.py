@@ -8,6 +8,7 @@ from tests.expectations import read_fixture
 from tests.resolve.files import Files
 from tests.support import FIXTURES
 from theus import Project
+from theus.extract.lowering import Lowering
 from theus.resolve.resolver import Resolver
 
 DEPTH = 1500
@@ -84,3 +85,15 @@ def test_the_chain_that_leads_to_a_base_is_used(repo, path, text):
     edges = repo.write({path: text}).graph()["edges"]
     uses = {(e["source"], e["target"]) for e in edges if e.get("kind") == "use"}
     assert (f"symbol:{path}::D", f"symbol:{path}::A.B") in uses
+
+
+def test_arguments_that_take_their_type_from_the_call_cost_by_the_square_at_most(monkeypatch):
+    labels, lowered, call = "abcdefgh", [], Lowering.call
+    monkeypatch.setattr(Lowering, "call", lambda *a, **k: lowered.append(1) or call(*a, **k))
+    cases, taken = ", ".join(labels), ", ".join(f"{label}: E" for label in labels)
+    given = ", ".join(f"{label}: .{label}" for label in labels)
+    text = f"enum E {{ case {cases} }}\nfunc f({taken}) {{}}\nfunc g() {{ f({given}) }}\n"
+    files = Files({"a.swift": text})
+    assert len(lowered) <= 2 * len(labels) ** 2 + 1
+    edges = Resolver(files).resolve("a.swift", files.facts["a.swift"].bodies).edges
+    assert {f"symbol:a.swift::E.{label}" for label in labels} <= {edge.target for edge in edges}

@@ -23,6 +23,8 @@ class FileContext:
     def __init__(self, lowering: Lowering) -> None:
         self._lowering = lowering
         self._depth = 0
+        # The calls of which an argument's type is being asked.
+        self._open: list[Node] = []
 
     def parameter(self, name: str, function: Scope, position: int) -> int:
         arena = self._lowering.arena
@@ -78,8 +80,16 @@ class FileContext:
         arguments = lowering.arguments(call)
         starts = [argument.start_byte for argument in arguments]
         position = max(bisect_right(starts, node.start_byte) - 1, 0)
-        made = lowering.call(call, without=arguments[position]) if arguments else UNKNOWN
-        whole, wanted = call["call"][0], UNKNOWN
+        whole, made, wanted = call["call"][0], UNKNOWN, UNKNOWN
+        if any(
+            whole.start_byte <= n.start_byte and n.end_byte <= whole.end_byte for n in self._open
+        ):
+            # In `f(.a, .b, .c)` each argument would ask for all the others, and those in turn.
+            made = lowering.call(call, without=arguments)
+        elif arguments:
+            self._open.append(whole)
+            made = lowering.call(call, without=[arguments[position]])
+            self._open.pop()
         if made and whole.parent and whole.parent.type in lowering.syntax.expects:
             wanted = self.expected(whole)
         return made and lowering.arena.add(Op.EXPECTED, "", position, made, wanted)

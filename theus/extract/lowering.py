@@ -3,7 +3,7 @@
 Invariant: only what a declaration or a reference needs is lowered, once, and to a bounded depth.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from tree_sitter import Node
 
@@ -217,8 +217,8 @@ class Lowering:
             return self.arena.member(self.value(call["receiver"][0]), self.text(callee), CALLED)
         return self.value(callee, CALLED)
 
-    def call(self, call: Captures, *, without: Node | None = None) -> int:
-        """`without` is an argument whose type is being asked: it and all functions are left out."""
+    def call(self, call: Captures, *, without: Sequence[Node] = ()) -> int:
+        """`without` are arguments whose type is being asked: they and all functions are left out."""
         arena, callee = self.arena, self.callee(call)
         if not callee:
             return UNKNOWN
@@ -230,7 +230,7 @@ class Lowering:
         nodes: list[Node | None] = [*self.arguments(call)]
         if without:
             functions = self.outline.functions
-            nodes = [None if not n or n == without or n.id in functions else n for n in nodes]
+            nodes = [None if not n or n in without or n.id in functions else n for n in nodes]
         arguments = map(self.value, nodes)
         return arena.add(_CALL, "", len(types), callee, *types, *arguments)
 
