@@ -218,7 +218,7 @@ class Lowering:
         return self.value(callee, CALLED)
 
     def call(self, call: Captures, *, without: Sequence[Node] = ()) -> int:
-        """`without` are arguments whose type is being asked: they and all functions are left out."""
+        """Arguments `without` a type as yet are left out, and with them all functions."""
         arena, callee = self.arena, self.callee(call)
         if not callee:
             return UNKNOWN
