@@ -130,7 +130,12 @@ CODE = {
         "table": "int a[] = {«№, »};\n",
         "includes": '«#include "m№.h"\n»«void f№() { g№(); }\n»',
     },
-    "a.rb": {"reopening": "«class A\n  def m№; m‡; end\nend\n»"},
+    "a.rb": {
+        "reopening": "«class A\n  def m№; m‡; end\nend\n»",
+        "mutual mixins": "module A\n  include B\nend\nmodule B\n  include A\nend\n"
+        "«module A\n  extend A::Lent\n  def a№; b№; end\nend\n"
+        "module B\n  def b№; A::C№.new.a№; end\nend\nclass A::C№\n  include A\nend\n»",
+    },
     "a.php": {"huge class": "<?php class A {\n«  function m№() { $this->m‡(); }\n»}\n"},
     "a.kt": {"overloads": "«fun A№.f(a: Int) { f(a) }\n»"},
     "a.swift": {"extensions": "«extension A { func m№() { m‡() } }\n»"},

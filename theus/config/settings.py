@@ -41,6 +41,9 @@ class IndexSettings(Struct, frozen=True):
         Meta(gt=0, le=86400),
         Rule("a number of seconds above 0, up to 86400", user_only=False, repository_cap=120.0),
     ] = 30.0
+    resolve_steps: Annotated[
+        int, Meta(ge=1), Rule("a whole number above 0", user_only=False, repository_cap=20_000_000)
+    ] = 5_000_000
 
 
 class MemorySettings(Struct, frozen=True):

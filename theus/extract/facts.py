@@ -11,7 +11,15 @@ from msgspec.msgpack import encode
 from theus.extract.prose import interleaved, section_symbols
 from theus.languages.registry import manifest_reader
 from theus.languages.spec import Language, ManifestError
-from theus.model.declarations import Bodies, EntityUse, namespace_keys, shared_keys, signed
+from theus.model.declarations import (
+    Bodies,
+    EntityUse,
+    holder_of,
+    names_key,
+    namespace_keys,
+    shared_keys,
+    signed,
+)
 from theus.model.entity_facts import EntityFacts
 from theus.model.facts import FileFacts
 
@@ -44,8 +52,12 @@ def extract(
             path, text, language.name, syntax, inspector.code if inspector else None
         )
         keys = namespace_keys(own.declarations)
+        has_holders = syntax.members.namespace_types
         for declaration in own.declarations:
-            keys.update(shared_keys(syntax.family, declaration))
+            holder = holder_of(declaration, own.declarations) if has_holders else ""
+            keys.update(shared_keys(syntax.family, declaration, holder))
+            if holder:
+                keys.add(names_key(syntax.family, holder))
         facts.declarations, facts.declared = encode(own), sorted(map(signed, keys))
     if language and language.sections:
         sections = section_symbols(language.sections(text), text)

@@ -39,7 +39,8 @@ def link_task(context: bytes, data: bytes) -> bytes:
 
 @cache
 def _linker(context: bytes) -> "_Linker":
-    return _Linker(_Files(msgpack.decode(context, type=LinkContext)))
+    decoded = msgpack.decode(context, type=LinkContext)
+    return _Linker(_Files(decoded), decoded.max_steps)
 
 
 class _Files:
@@ -91,8 +92,8 @@ class _Files:
 
 
 class _Linker:
-    def __init__(self, files: _Files) -> None:
-        self._files = files
+    def __init__(self, files: _Files, max_steps: int) -> None:
+        self._files, self._max_steps = files, max_steps
         self._resolver: Resolver | None = None
         self._largest_load = 0
 
@@ -103,7 +104,7 @@ class _Linker:
             self._forget()
         loaded = self._files.loaded_bytes
         # It is put back only on success, since after a failure it may hold half an answer.
-        resolver, self._resolver = self._resolver or Resolver(self._files), None
+        resolver, self._resolver = self._resolver or Resolver(self._files, self._max_steps), None
         found = resolver.resolve(task.path, bodies.references)
         self._resolver = resolver
         self._largest_load = max(self._largest_load, self._files.loaded_bytes - loaded)
@@ -117,6 +118,7 @@ class _Linker:
             found.unresolved,
             found.lookups,
             found.resolved_facts,
+            problem=found.problem,
             texts=texts,
         )
 

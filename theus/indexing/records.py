@@ -53,6 +53,7 @@ class LinkContext(Struct, array_like=True):
     cache: bytes
     root: bytes
     max_bytes: int
+    max_steps: int
     # What the update has not yet committed. None for a file that is gone.
     pending: dict[str, PackedDeclarations | None]
 
@@ -72,6 +73,8 @@ class Linked(Struct, array_like=True, gc=False):
     lookups: bytes
     resolved_facts: bytes = b""
     failure: str = ""
+    # Why they are not all, though nothing failed.
+    problem: str = ""
     # SQLite's code, if the cache is at fault and not the file.
     store_error: int = 0
     # The path and digest of each file that the resolver read from the disk.

@@ -163,7 +163,8 @@ class Update:
 
     def _link(self, paths: list[str]) -> None:
         root, limit = os.fsencode(self._tree.root), self._settings.max_file_bytes
-        context = LinkContext(cache.location(self._connection), root, limit, self._pending)
+        steps = self._settings.resolve_steps
+        context = LinkContext(cache.location(self._connection), root, limit, steps, self._pending)
         timeout = self._settings.parse_timeout * _LINK_TIMEOUT_FACTOR
         job = Job(LINK_FUNCTION, timeout, msgpack.encode(context), "resolve", "resolver")
         results = self._pool.run(job, map(self._link_task, paths))
@@ -172,7 +173,7 @@ class Update:
             self._graph.set_edges(block, linked.edges, linked.entities)
             self._entities.record(path, linked.resolved_facts)
             self._facts.record_resolution(
-                block, path, linked.lookups, linked.unresolved, linked.failure
+                block, path, linked.lookups, linked.unresolved, linked.failure, linked.problem
             )
             if isinstance(result, Failure) and result.was_fatal:
                 self._facts.give_up(block)

@@ -3,6 +3,8 @@
 Invariant: `Declarations` holds no line number, so moving code about changes nothing in it.
 """
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
@@ -130,9 +132,33 @@ def signed(key: int) -> int:
     return key - (1 << 64) if key >> 63 else key
 
 
-def shared_keys(family: str, declaration: Declaration) -> list[int]:
+def inner_namespace(holder: Declaration) -> str:
+    """The namespace that a type is, where types are namespaces."""
+    return f"{holder.namespace}.{holder.name}" if holder.namespace else holder.name
+
+
+def holder_of(declaration: Declaration, declarations: Sequence[Declaration]) -> str:
+    """Where types are namespaces, the full name of the one that has this member, or "".
+
+    For a member that is written outside its type, only a dot and the type's last name are known.
+    """
+    if declaration.owner:
+        return f".{declaration.owner_name}"
+    if declaration.parent >= 0 and declarations[declaration.parent].namespace is not None:
+        return inner_namespace(declarations[declaration.parent])
+    return declaration.namespace or ""
+
+
+def names_key(family: str, holder: str) -> int:
+    """The question which names a type's members have. Nothing else about them is its answer."""
+    return lookup_key("names", family, holder)
+
+
+def shared_keys(family: str, declaration: Declaration, holder: str) -> list[int]:
     """The questions, not about a given file, that this declaration is an answer to."""
     name, keys = declaration.name, []
+    if holder and declaration.parent >= 0:
+        keys.append(lookup_key("in", family, holder, name))
     if declaration.namespace is not None:
         keys.append(lookup_key("in", family, declaration.namespace, name))
     if declaration.owner:

@@ -50,3 +50,7 @@ class Resolution(Struct, array_like=True, gc=False):
     lookups: bytes
     # The encoded `ResolvedFacts`, if the file has entity facts.
     resolved_facts: bytes
+    # The work that it took, which depends on the files alone.
+    steps: int
+    # Why the file was resolved only in part, or "".
+    problem: str

@@ -13,7 +13,9 @@ from theus.model.declarations import (
     AUTOMATIC,
     Declaration,
     Declarations,
+    holder_of,
     lookup_key,
+    names_key,
     namespace_keys,
     shared_keys,
 )
@@ -38,7 +40,9 @@ def _answers(path: str, encoded: bytes | None, shapes: dict[Any, int]) -> dict[i
         return {}
     stored = decode(encoded, type=Declarations)
     language = language_named(stored.language)
-    family = language.syntax().family if language and language.syntax else ""
+    syntax = language.syntax() if language and language.syntax else None
+    family = syntax.family if syntax else ""
+    has_holders = syntax and syntax.members.namespace_types
     seen: Counter[str] = Counter()
     identities: list[tuple[str, int]] = []
     for declaration in stored.declarations:
@@ -58,7 +62,10 @@ def _answers(path: str, encoded: bytes | None, shapes: dict[Any, int]) -> dict[i
     for declaration in stored.declarations:
         places = (identity(declaration.parent), identity(declaration.previous))
         answer = (stored.language, places, _content(declaration, numbers))
-        keys = [lookup_key(path, declaration.name), *shared_keys(family, declaration)]
+        holder = holder_of(declaration, stored.declarations) if has_holders else ""
+        if holder:
+            answers.setdefault(names_key(family, holder), []).append(declaration.name)
+        keys = [lookup_key(path, declaration.name), *shared_keys(family, declaration, holder)]
         if declaration.parent >= 0:
             keys.append(members_key(path, stored.declarations[declaration.parent].name))
         if declaration.owner:

@@ -38,8 +38,8 @@ _RECORD = Op.RECORD.value
 
 
 class Evaluator:
-    def __init__(self, repository: Repository) -> None:
-        self.memo = Memo()
+    def __init__(self, repository: Repository, max_steps: int) -> None:
+        self.memo = Memo(max_steps)
         self.trees = ItemTrees(repository, self.memo)
         self.vfs = RecordingVfs(repository, self.memo)
         self.hierarchy = Hierarchy(self)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+from itertools import dropwhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from theus.model.declarations import ADDED_BASE, CLASS_KINDS, VARIABLE_KINDS
@@ -15,9 +17,10 @@ from theus.resolve.values import (
     Instance,
     Super,
     TypeVariable,
-    Union,
     Value,
+    Values,
     bound_of,
+    choices_of,
     substitute,
 )
 
@@ -46,6 +49,14 @@ class Hierarchy:
 
     def linearization(self, of: Definition) -> Linearization:
         return self._recall(self._linearize, of) or Linearization((), (Instance(of),), (), False)
+
+    def above(self, of: Definition) -> list[Instance]:
+        """The ancestors in which `super` looks."""
+        ancestors = self.linearization(of).ancestors
+        if of.tree.syntax.members.mixins:
+            return list(dropwhile(lambda view: view.of is not of, ancestors))[1:]
+        parts = {of, *self.parts(of)}
+        return [view for view in ancestors if view.of not in parts]
 
     def bindings(self, instance: Instance) -> Bindings:
         if not instance.arguments:
@@ -80,8 +91,16 @@ class Hierarchy:
         syntax = to.tree.syntax
         if not syntax.members.attaches:
             return []
+        if to.opens:
+            return self.attached_to_namespace(syntax.family, to.opens, name)
         found = self._trees.declaring(name, "attached", syntax.family, to.name)
         return [d for d in found if d.owner_name == to.name and self._is_owner(to, d)]
+
+    def attached_to_namespace(self, family: str, namespace: str, name: str) -> list[Definition]:
+        last = namespace.rpartition(".")[2]
+        found = self._trees.declaring(name, "attached", family, last)
+        owners = [(d, self.owner(d)) for d in found if d.owner_name == last]
+        return [d for d, owner in owners if owner and owner.opens == namespace]
 
     def owner(self, member: Definition) -> Definition | None:
         if member.parent >= 0:
@@ -118,20 +137,23 @@ class Hierarchy:
 
     def _linearize(self, of: Definition) -> Linearization:
         self._trees.touch(of)
-        parts = dict.fromkeys((of, *self.parts(of)))
-        written = [(part, base) for part in parts for base in part.bases]
-        written += [(added, added.value) for added in self.attached(of, ADDED_BASE)]
-        if of.kind in VARIABLE_KINDS and of.value:
-            written.append((of, of.value))
-        values: list[Value | None] = []
-        for part, expression in written:
-            value = bound_of(self._evaluator.value(part.tree, expression, {}))
-            values += value.choices if isinstance(value, Union) else (value,)
+        if of.opens:
+            # One part stands for all, however many files reopen the type.
+            parts, values = [of], self._bases_of([of])
+            own_bases = {_identity(v.of) for v in values if isinstance(v, Instance)}
+            question = (of.tree.syntax.family, of.namespace, of.name)
+            values = self._recall(self._bases_of_all_parts, *question) or values
+        else:
+            parts, own_bases = list(dict.fromkeys((of, *self.parts(of)))), set()
+            values = self._bases_of(parts) + self._added_bases(of)
+            if of.kind in VARIABLE_KINDS and of.value:
+                values += self._choices(of, of.value)
+        itself = set(map(_identity, parts))
         ahead, lenders = _mixed_in(values, Super), _mixed_in(values, ClassOf)
         if of.tree.syntax.members.mixins:
             values = [v for v in reversed(values) if not isinstance(v, Super | ClassOf)]
-            values.sort(key=lambda v: isinstance(v, Instance) and v.of.kind == "class")
-        bases = [v for v in values if isinstance(v, Instance) and v.of not in parts]
+            values.sort(key=lambda value: _rank(value, own_bases))
+        bases = [v for v in values if isinstance(v, Instance) and _identity(v.of) not in itself]
         is_open = len(bases) < len(values) or not of.tree.path
         names = of.type_parameters or _type_variables(bases)
         own = tuple([TypeVariable(name, None) for name in names])
@@ -145,12 +167,40 @@ class Hierarchy:
             )
             for ancestor in linearization.ancestors:
                 view = substitute(ancestor, bindings)
-                if isinstance(view, Instance) and view.of not in parts:
+                if isinstance(view, Instance) and _identity(view.of) not in itself:
                     order.append(view)
         # A shared ancestor comes after all of its descendants.
-        last = {view.of: view for view in reversed(order)}
+        last = {_identity(view.of): view for view in reversed(order)}
         ancestors = tuple(reversed(last.values()))[:_MAX_ANCESTORS]
         return Linearization(names, ancestors, tuple(bases), is_open, lenders)
+
+    def _bases_of_all_parts(self, family: str, namespace: str, name: str) -> list[Value | None]:
+        found = self._evaluator.names.namespace_members(family, namespace, name)
+        parts = [part for part in found if part.opens]
+        self._evaluator.memo.spend(len(found))
+        values = self._bases_of(parts) + self._added_bases(parts[0])
+        distinct = {_identity(v.of) if isinstance(v, Instance) else v: v for v in values}
+        return list(distinct.values())
+
+    def _bases_of(self, parts: list[Definition]) -> list[Value | None]:
+        return [v for part in parts for base in part.bases for v in self._choices(part, base)]
+
+    def _added_bases(self, to: Definition) -> list[Value | None]:
+        return [v for one in self.attached(to, ADDED_BASE) for v in self._choices(one, one.value)]
+
+    def _choices(self, definition: Definition, base: int) -> Values:
+        return choices_of(bound_of(self._evaluator.value(definition.tree, base, {})))
+
+
+def _identity(part: Definition) -> Hashable:
+    return part.opens or part
+
+
+def _rank(base: Value | None, own_bases: set[Hashable]) -> int:
+    """Mixins come first, then the superclass that this part names, then those of other parts."""
+    if not isinstance(base, Instance) or base.of.kind != "class":
+        return 0
+    return 1 if _identity(base.of) in own_bases else 2
 
 
 def _mixed_in(bases: list[Value | None], how: type[Super | ClassOf]) -> tuple[Instance, ...]:

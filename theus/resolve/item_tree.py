@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,18 @@ from msgspec.msgpack import Decoder, encode
 
 from theus.languages.modules import ModuleRules
 from theus.languages.registry import language_named
-from theus.model.declarations import AUTOMATIC, DETACHED, TOP, Declaration, lookup_key, signed
+from theus.model.declarations import (
+    AUTOMATIC,
+    CLASS_KINDS,
+    DETACHED,
+    TOP,
+    Declaration,
+    holder_of,
+    inner_namespace,
+    lookup_key,
+    names_key,
+    signed,
+)
 from theus.model.expressions import Expression
 from theus.resolve.memo import Memo
 from theus.resolve.prelude import read_prelude
@@ -27,6 +38,8 @@ class Definition(Declaration, eq=False):
     id: str = ""
     # Of the question about its name in its file, once that has been asked.
     lookup: int = 0
+    # Where types are namespaces: the one that this is, in all the files that reopen it.
+    opens: str = ""
 
 
 class _Stored(Struct, array_like=True):
@@ -55,6 +68,10 @@ class ItemTree:
             definition.tree, definition.index = self, index
             if definition.parent != DETACHED or definition.owner:
                 self.by_name.setdefault(definition.name, []).append(definition)
+        if path and self.syntax.members.namespace_types:
+            for definition in self.definitions:
+                if definition.namespace is not None and definition.kind in CLASS_KINDS:
+                    definition.opens = inner_namespace(definition)
         self._by_parent: dict[int, list[Definition]] | None = None
 
     def children(self, parent: int) -> list[Definition]:
@@ -63,6 +80,13 @@ class ItemTree:
             for definition in self.definitions:
                 self._by_parent.setdefault(definition.parent, []).append(definition)
         return self._by_parent.get(parent, [])
+
+    @cached_property
+    def names_by_holder(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for definition in self.definitions:
+            names.setdefault(holder_of(definition, self.definitions), []).append(definition.name)
+        return names
 
 
 class ItemTrees:
@@ -112,10 +136,20 @@ class ItemTrees:
     def declaring(self, name: str, *question: str) -> list[Definition]:
         """The definitions of a name in each file that answers one of the shared questions."""
         found: list[Definition] = []
-        for path in self.paths_declaring(lookup_key(*question, name)):
+        paths = self.paths_declaring(lookup_key(*question, name))
+        self._memo.spend(len(paths))
+        for path in paths:
             if tree := self.get(path):
                 found += tree.by_name.get(name, ())
         return found
+
+    def member_names(self, family: str, holder: str) -> set[str]:
+        """The names of the members of a type that is a namespace, in all files."""
+        names: set[str] = set()
+        for path in self.paths_declaring(names_key(family, holder)):
+            if tree := self.get(path):
+                names.update(tree.names_by_holder.get(holder, ()))
+        return names
 
     def paths_declaring(self, key: int) -> Sequence[str]:
         self._memo.lookups.append(key)

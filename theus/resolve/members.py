@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from theus.model.declarations import (
@@ -17,7 +17,7 @@ from theus.model.declarations import (
     STATIC,
     VARIABLE_KINDS,
 )
-from theus.model.expressions import CALLED, ELEMENT, INDEXED, SELF, VALUE
+from theus.model.expressions import CALLED, ELEMENT, INDEXED, SELF, TYPE, VALUE
 from theus.resolve.calls import NO_ARGUMENTS
 from theus.resolve.item_tree import Definition, ItemTree
 from theus.resolve.values import (
@@ -54,7 +54,8 @@ def in_order(namesakes: list[Definition]) -> list[Definition]:
         return namesakes
     if namesakes[0].flags & (PROPERTY | PROTOTYPE):
         return namesakes
-    return sorted(namesakes, key=lambda definition: (not definition.key, -definition.index))
+    # Places in different files are not compared, since no question records them.
+    return sorted(namesakes, key=lambda one: (not one.key, one.tree.path, -one.index))
 
 
 def principal(parts: list[Definition]) -> list[Definition]:
@@ -127,16 +128,38 @@ class Members:
                 self._evaluator.calls.unify(written, function.receiver, bindings)
         return bindings
 
-    def declared_in(self, holder: Definition, name: str, role: int) -> list[Definition]:
-        found, syntax = self._trees.members_of(holder, name), holder.tree.syntax
-        if syntax.members.namespace_types and holder.namespace is not None:
-            inside, family = f"{holder.namespace}.{holder.name}", syntax.family
-            nested = self._evaluator.names.namespace_members(family, inside.lstrip("."), name)
-            found += principal(nested)
+    def _declared_in(self, holder: Definition, name: str) -> Sequence[list[Definition]]:
+        """A type's members of one name: a list for each part that has any, the holder's first."""
+        syntax = holder.tree.syntax
+        if holder.opens:
+            parts = self._recall(self._in_parts, syntax.family, holder.opens, name)
+            if not parts:
+                return ()
+            self._evaluator.memo.spend(len(parts))
+            others = [found for part, found in parts.items() if part and part is not holder]
+            return [parts.get(holder, []) + parts.get(None, []), *others]
+        found = self._trees.members_of(holder, name)
         if syntax.members.attaches:
             found += self._hierarchy.attached(holder, name)
             found.sort(key=lambda definition: definition.flags & CONFORMS)
-        return found and [definition for definition in found if definition.roles & role]
+        return (found,) if found else ()
+
+    def _in_parts(
+        self, family: str, namespace: str, name: str
+    ) -> dict[Definition | None, list[Definition]]:
+        """A reopened type's members by the part that holds them. None holds those of no part."""
+        parts: dict[Definition | None, list[Definition]] = {}
+        found = self._trees.declaring(name, "in", family, namespace)
+        for member in found:
+            if (
+                member.parent >= 0
+                and (part := member.tree.definitions[member.parent]).opens == namespace
+            ):
+                parts.setdefault(part, []).append(member)
+        loose = principal([member for member in found if member.namespace == namespace])
+        if loose := loose + self._hierarchy.attached_to_namespace(family, namespace, name):
+            parts[None] = loose
+        return parts
 
     def _through_pointers(
         self, pointer: Instance, name: str, role: int, own: Value | None
@@ -199,33 +222,34 @@ class Members:
     def _inherited(
         self, of: Definition, name: str, role: int, static: bool, inherited: bool
     ) -> tuple[Found, ...] | Value | None:
+        # A type's bases are often named through it, so its own constants do not wait for them.
+        if (
+            of.opens
+            and role & TYPE
+            and not inherited
+            and (own := self._choose(self._declared_in(of, name), role, static))
+        ):
+            return tuple([(definition, Instance(of)) for definition in own])
         linearization, syntax = self._hierarchy.linearization(of), of.tree.syntax
         overloads, mixins = syntax.members.overloads, syntax.members.mixins
         found: list[Found] = []
         assigned: list[Found] = []
-        passed_over = [of, *self._hierarchy.parts(of)] if inherited else []
+        ancestors: Sequence[Instance] = linearization.ancestors
+        if of.opens and (named := self._recall(self._ancestors_with_names, of, static, inherited)):
+            ancestors = [view for view, names in named if names is None or name in names]
+        elif inherited:
+            ancestors = self._hierarchy.above(of)
         hides = syntax.members.hides_interfaces and of.kind != "interface"
-        if mixins and inherited:
-            passed_over += takewhile(
-                lambda one: one is not of, (v.of for v in linearization.ancestors)
-            )
-        for view in linearization.ancestors:
-            if view.of in passed_over or (found and hides and view.of.kind == "interface"):
+        for view in ancestors:
+            if found and hides and view.of.kind == "interface":
                 continue
-            own = self.declared_in(view.of, name, role)
-            if not own and not mixins:
-                continue
-            if mixins:
-                own = [d for d in own if _is_on_side(d, static)]
-                if static and not own and (lent := self._lent(view.of, name, role)):
-                    return lent
-            if len(own) > 1 and not overloads:
-                own = in_order([d for d in own if bool(d.flags & STATIC) == static] or own)
+            declared = self._declared_in(view.of, name)
+            own = self._choose(declared, role, static) if declared else []
             if not own:
+                if static and mixins and (lent := self._lent(view.of, name, role)):
+                    return lent
                 continue
-            # A field that is only assigned yields to a base that says what it holds.
-            is_assigned = not own[0].key and own[0].kind in VARIABLE_KINDS
-            if is_assigned and not is_known(self._evaluator.value_of(own[0])):
+            if self._says_nothing(own[0]):
                 assigned = assigned or [(own[0], view)]
                 continue
             if found and own[0].kind not in FUNCTION_KINDS:
@@ -241,6 +265,51 @@ class Members:
             if is_known(passed_on := self.find(self._evaluator.value_of(alias), name, role)):
                 return passed_on
         return MAYBE_EXTERNAL if linearization.is_open else None
+
+    def _ancestors_with_names(
+        self, of: Definition, static: bool, inherited: bool
+    ) -> list[tuple[Instance, set[str] | None]]:
+        """A type may have a hundred mixins, and few of them need be asked for any one name."""
+        hierarchy = self._hierarchy
+        ancestors = hierarchy.above(of) if inherited else hierarchy.linearization(of).ancestors
+        return [(view, self._recall(self._names, view.of, static)) for view in ancestors]
+
+    def _names(self, of: Definition, static: bool) -> set[str] | None:
+        """The names that a type may have, without its ancestors'. None if they are not known."""
+        if not of.opens:
+            return None
+        names = self._recall(self._own_names, of.tree.syntax.family, of.opens) or set()
+        for lender in self._hierarchy.linearization(of).lenders if static else ():
+            lent = self._recall(self._ancestors_with_names, lender.of, False, False)
+            if lent is None or any(more is None for _, more in lent):
+                return None
+            names = names.union(*[more or () for _, more in lent])
+        return names
+
+    def _own_names(self, family: str, namespace: str) -> set[str]:
+        attached = self._trees.member_names(family, "." + namespace.rpartition(".")[2])
+        return self._trees.member_names(family, namespace) | attached
+
+    def _choose(
+        self, parts: Sequence[list[Definition]], role: int, static: bool
+    ) -> list[Definition]:
+        """The namesakes that fit, from the first part of a type that says something of them."""
+        fallback: list[Definition] = []
+        for declared in parts:
+            own = [d for d in declared if d.roles & role]
+            if own and own[0].tree.syntax.members.mixins:
+                own = [d for d in own if _is_on_side(d, static)]
+            if len(own) > 1 and not own[0].tree.syntax.members.overloads:
+                own = in_order([d for d in own if bool(d.flags & STATIC) == static] or own)
+            if own and (len(parts) == 1 or not self._says_nothing(own[0])):
+                return own
+            fallback = fallback or own
+        return fallback
+
+    def _says_nothing(self, member: Definition) -> bool:
+        """A field that is only assigned yields to a base that says what it holds."""
+        is_assigned = not member.key and member.kind in VARIABLE_KINDS
+        return is_assigned and not is_known(self._evaluator.value_of(member))
 
     def _lent(self, to: Definition, name: str, role: int) -> tuple[Found, ...] | None:
         for lender in self._hierarchy.linearization(to).lenders:

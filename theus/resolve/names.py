@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from typing import TYPE_CHECKING
 
-from theus.languages.folders import shared_depth
+from theus.languages.folders import shared_depth, upward
 from theus.languages.modules import Module
 from theus.model.declarations import (
     ALIAS,
@@ -240,7 +241,17 @@ class Names:
         }
 
     def _in_namespace(self, tree: ItemTree, namespace: str, name: str, role: int) -> Named | None:
-        found = self.namespace_members(tree.syntax.family, namespace, name)
+        family = tree.syntax.family
+        found = self.namespace_members(family, namespace, name)
+        if not found:
+            return None
+        if (
+            len(found) > 1
+            and found[0].opens
+            and (parts := self._recall(self._parts_by_folder, family, namespace, name, role))
+        ):
+            return named(next(parts[place] for place in upward(tree.path) if place in parts))
+        self._evaluator.memo.spend(len(found))
         sees, vfs = tree.rules.sees, self._vfs
         fitting = [d for d in found if d.roles & role and sees(vfs, tree.path, d.tree.path)]
         if fitting and tree.syntax.scopes.includes:
@@ -256,6 +267,23 @@ class Names:
         if all(definition.tree is fitting[0].tree for definition in fitting):
             return named(in_order(fitting))
         return _nearest(tree, fitting)
+
+    def _parts_by_folder(
+        self, family: str, namespace: str, name: str, role: int
+    ) -> dict[str, list[Definition]]:
+        """For each folder and file, the parts of a reopened type in the first file that has any.
+
+        Thousands of files may reopen it and name it, so each cannot be compared with all.
+        """
+        fitting = [d for d in self.namespace_members(family, namespace, name) if d.roles & role]
+        if not all(d.opens for d in fitting):
+            return {}
+        nearest: dict[str, list[Definition]] = {}
+        for path, parts in groupby(principal(fitting), lambda part: part.tree.path):
+            ordered = in_order(list(parts))
+            for place in upward(path):
+                nearest.setdefault(place, ordered)
+        return nearest
 
     def namespace_members(self, family: str, namespace: str, name: str) -> list[Definition]:
         return self._recall(self._find_namespace_members, family, namespace, name) or []

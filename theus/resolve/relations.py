@@ -9,7 +9,7 @@ from theus.resolve import inclusion, overrides
 from theus.resolve.edges import Edges, node_id
 from theus.resolve.evaluator import Evaluator
 from theus.resolve.item_tree import Definition, ItemTree
-from theus.resolve.memo import TooDeepError
+from theus.resolve.memo import LimitError
 from theus.resolve.values import Instance
 
 _ROLE = PROVIDED | PROVIDER
@@ -23,14 +23,15 @@ class Relations:
         definitions = self._tree.definitions
         for definition in definitions:
             if relate := self._relation_of(definition):
-                with suppress(TooDeepError):
+                with suppress(LimitError):
                     relate(definition)
         if self._tree.syntax.scopes.includes:
             for definition in definitions:
-                with suppress(TooDeepError):
+                with suppress(LimitError):
                     self._tie(definition)
         if takers := [d for d in definitions if d.flags & _ROLE == PROVIDED and d.key]:
-            self._automatic(takers)
+            with suppress(LimitError):
+                self._automatic(takers)
 
     def _relation_of(self, definition: Definition) -> Callable[[Definition], None] | None:
         if definition.key and (definition.kind == "method" or definition.owner):

@@ -6,6 +6,7 @@ from collections import Counter
 
 from msgspec.msgpack import Decoder
 
+from theus.config.settings import IndexSettings
 from theus.model.declarations import Bodies, lookup_key
 from theus.model.facts import Resolution
 from theus.resolve.edges import Edges
@@ -18,14 +19,20 @@ from theus.resolve.uses import Uses
 _DECODER = Decoder(Bodies)
 # Expressions and chains of definitions are bounded in depth; this is what the bounds need.
 _FRAMES = 20000
+_MAX_STEPS = IndexSettings().resolve_steps
+_OUT_OF_STEPS = (
+    "resolved in part: its references take more than {:,} steps, so the rest count as unresolved."
+    " Raise index.resolve_steps to follow them"
+)
 
 
 class Resolver:
     """Serves one state of the repository."""
 
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, max_steps: int = _MAX_STEPS) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
-        self._evaluator = Evaluator(repository)
+        self._evaluator = Evaluator(repository, max_steps)
+        self._max_steps = max_steps
 
     def resolve(self, path: str, bodies: bytes) -> Resolution:
         evaluator, decoded = self._evaluator, _DECODER.decode(bodies)
@@ -53,4 +60,9 @@ class Resolver:
         if sys.byteorder == "big":
             lookups.byteswap()
         counts = dict(sorted(unresolved.items()))
-        return Resolution(found, entities, counts, lookups.tobytes(), resolved_facts)
+        steps, problem = evaluator.memo.steps, ""
+        if steps > self._max_steps:
+            steps, problem = self._max_steps, _OUT_OF_STEPS.format(self._max_steps)
+        return Resolution(
+            found, entities, counts, lookups.tobytes(), resolved_facts, steps, problem
+        )

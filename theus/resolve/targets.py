@@ -14,7 +14,7 @@ from theus.model.ids import file_id, symbol_id
 from theus.resolve.edges import node_id
 from theus.resolve.evaluator import Evaluator
 from theus.resolve.item_tree import Definition, ItemTree
-from theus.resolve.memo import TooDeepError
+from theus.resolve.memo import LimitError
 from theus.resolve.values import Function, ImportedModule, Value
 
 _MAX_HOPS = 4
@@ -42,7 +42,7 @@ class _Targets:
             return export
         target = Target() if ref.path is None else self._place(ref.path)
         if self._tree and ref.expression:
-            with suppress(TooDeepError):
+            with suppress(LimitError):
                 target = self._evaluated(self._tree, ref.expression)
         if ref.site:
             sources = (target.location, *target.sources) if target.location else ()
@@ -69,7 +69,7 @@ class _Targets:
     def _export(self, path: str, name: str) -> Target | None:
         if self._evaluator.vfs.is_file(path):
             tree, names = self._evaluator.trees.get(path), self._evaluator.names
-            with suppress(TooDeepError):
+            with suppress(LimitError):
                 found = (
                     names.in_module(ImportedModule(Module(path), tree), name, VALUE)
                     if tree

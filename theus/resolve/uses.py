@@ -20,7 +20,7 @@ from theus.resolve import inclusion
 from theus.resolve.edges import Edges
 from theus.resolve.evaluator import Evaluator
 from theus.resolve.item_tree import Definition, ItemTree, prelude_of
-from theus.resolve.memo import TooDeepError
+from theus.resolve.memo import LimitError
 from theus.resolve.values import (
     MAYBE_EXTERNAL,
     ImportedModule,
@@ -45,21 +45,21 @@ class Uses:
     ) -> None:
         self._evaluator, self._tree, self._seen = evaluator, tree, evaluator.bodies
         self._edges, self._unresolved = edges, unresolved
-        self._reached: set[Definition] = set()
+        self._reached: dict[Definition, None] = {}
 
     def link(self, bodies: Bodies) -> None:
         for reference in bodies.references:
             try:
                 self._reference(reference)
-            except TooDeepError:
-                self._count(reference, self._tree.expressions[reference.expression])
+            except LimitError:
+                self._count(reference)
         for use in bodies.entities:
             if use.unless:
-                with suppress(TooDeepError):
+                with suppress(LimitError):
                     self._entity(use)
         # Last, since a namespace's import goes to the files that were reached through it.
         for imported in bodies.imports:
-            with suppress(TooDeepError):
+            with suppress(LimitError):
                 self._import(imported)
 
     def _entity(self, use: EntityUse) -> None:
@@ -80,11 +80,11 @@ class Uses:
             for other in found.others:
                 self._link(reference, other, call)
         elif reference.kind == "call" and (found is None or found is MAYBE_EXTERNAL):
-            self._count(reference, expression)
             while expression[0] == _IMPLICIT:
                 expression = tree.expressions[expression[4]]
             if found is None and expression[0] == _MEMBER:
                 self._guess(reference, expression)
+            self._count(reference)
 
     def _as_named(self, found: Value, kind: str) -> Value | None:
         if isinstance(found, Super) and kind == "call":
@@ -102,7 +102,7 @@ class Uses:
         if target.key and target.tree.path and not self._is_external_overload(found, call):
             if kind == "type" and target.kind in FUNCTION_KINDS:
                 kind = "use"
-            self._reached.add(target)
+            self._reached[target] = None
             confidence = INFERRED if found.inferred else EXACT
             self._edges.references(reference.sites, target, kind, confidence)
 
@@ -137,7 +137,10 @@ class Uses:
                     return rival
         return target
 
-    def _count(self, reference: Reference, expression: Expression) -> None:
+    def _count(self, reference: Reference) -> None:
+        expression = self._tree.expressions[reference.expression]
+        if expression[0] == _CALL:
+            expression = self._tree.expressions[expression[3]]
         if reference.kind == "call" and expression[1]:
             self._unresolved[expression[1]] += sum(map(len, reference.sites.values()))
 

@@ -52,8 +52,15 @@ class FactTable:
         return [path for (path,) in self._connection.execute(query, (key,))]
 
     def record_resolution(
-        self, block: int, path: str, lookups: bytes, unresolved: Mapping[str, int], failure: str
+        self,
+        block: int,
+        path: str,
+        lookups: bytes,
+        unresolved: Mapping[str, int],
+        failure: str,
+        problem: str = "",
     ) -> None:
+        """After a `failure` the lookups are not known. A file with a `problem` has them all."""
         execute = self._connection.execute
         for table in _RESULT_TABLES:
             execute(f"DELETE FROM {table} WHERE block = ?", (block,))
@@ -61,8 +68,9 @@ class FactTable:
         if unresolved:
             data = msgspec.msgpack.encode(unresolved)
             execute("INSERT INTO unresolved VALUES (?, ?)", (block, data))
-        if failure:
-            execute("INSERT INTO resolve_failures VALUES (?, ?, ?, 1)", (block, path, failure))
+        if failure or problem:
+            row = (block, path, failure or problem, bool(failure), bool(failure))
+            execute("INSERT INTO resolve_failures VALUES (?, ?, ?, ?, ?)", row)
 
     def give_up(self, block: int) -> None:
         """Leave a failed file alone until it is edited, or it would hold up every update."""

@@ -58,7 +58,7 @@ class FileTable:
         """What was left out or read in part, and the failures among it."""
         rows = self._connection.execute(
             "SELECT path, reason, failed FROM files WHERE reason != ''"
-            " UNION ALL SELECT path, reason, 1 FROM resolve_failures"
+            " UNION ALL SELECT path, reason, failed FROM resolve_failures"
             " UNION ALL SELECT DISTINCT path, reason, failed FROM pass_problems"
         )
         found = [(Skipped(path, reason), failed) for path, reason, failed in rows]

@@ -62,7 +62,7 @@ CREATE INDEX lookups_by_bucket ON lookups (bucket);
 CREATE TABLE unresolved (block INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE resolve_failures (
     block INTEGER PRIMARY KEY, path TEXT NOT NULL, reason TEXT NOT NULL,
-    retry INTEGER NOT NULL
+    failed INTEGER NOT NULL, retry INTEGER NOT NULL
 );
 
 -- What a file says about entities, and what each linking pass contributed to it.

@@ -76,7 +76,7 @@ def constant(ctx: LoweringContext, node: Node, *, inherited: bool = True, skip: 
             return UNKNOWN
         if scope is None:
             return top_level(ctx, ctx.text(name), _ROLE)
-        is_plain = scope.type == "constant" and not inherited
+        is_plain = scope.type in ("constant", "scope_resolution") and not inherited
         owner = constant(ctx, scope, inherited=False) if is_plain else ctx.value(scope)
         return arena.member(owner, ctx.text(name), _ROLE)
     text = ctx.text(node)
