@@ -145,7 +145,7 @@ def _may_exist(root: str) -> bool:
 
 
 def _recorded_root(folder: str | None, name: str) -> str:
-    record = json_object(_text(os.path.join(folder, name))) if folder else None
+    record = json_object(_text(os.path.join(folder, name), "utf-8")) if folder else None
     root = (record or {}).get("root")
     return root if isinstance(root, str) else ""
 
@@ -155,9 +155,9 @@ def _count_notes(folder: str) -> int:
     return sum(len(parse_notes(_text(os.path.join(folder, name)))) for name in names)
 
 
-def _text(path: str) -> str:
+def _text(path: str, encoding: str | None = None) -> str:
     try:
-        return decode(read_file(path) or b"")
+        return decode(read_file(path) or b"", encoding)
     except OSError as error:
         raise TheusError(f"Cannot read {path}: {error.strerror}. Fix or remove it.") from None
 

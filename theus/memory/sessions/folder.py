@@ -195,7 +195,7 @@ class SessionFolder:
             meta.condensed, meta.searched = min(meta.condensed, count), 0
 
     def _meta_values(self, session_id: str) -> dict[str, Any]:
-        return json_object(decode(read_file(self._meta_path(session_id)) or b"")) or {}
+        return json_object(decode(read_file(self._meta_path(session_id)) or b"", "utf-8")) or {}
 
     def _transcript(self, session_id: str) -> str:
         return os.path.join(self.path, f"{session_id}.jsonl")
