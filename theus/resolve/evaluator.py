@@ -6,15 +6,15 @@ from theus.languages.arena import PASSED, RECEIVER
 from theus.languages.modules import Module
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS, HOLDER, PROPERTY, PROVIDER
 from theus.model.expressions import CALLED, ELEMENT, INDEXED, TYPE, VALUE, Expression, Op
-from theus.resolve import extensions, narrowing, values
+from theus.resolve import narrowing, values
 from theus.resolve.calls import Arguments, CallEvaluator
+from theus.resolve.extensions import extended, static_extended, takes_receiver
 from theus.resolve.hierarchy import Hierarchy
 from theus.resolve.item_tree import Definition, ItemTree, ItemTrees
 from theus.resolve.members import Members, in_order
 from theus.resolve.memo import Memo
 from theus.resolve.names import Names
 from theus.resolve.repository import Repository
-from theus.resolve.scoped_extensions import extended
 from theus.resolve.values import (
     EXTERNAL,
     MAYBE_EXTERNAL,
@@ -112,9 +112,7 @@ class Evaluator:
         """The receiver, if the call passes it as the first argument."""
         if tree.syntax.members.extension_methods:
             callee = tree.expressions[call[3]]
-            if callee[0] == Op.MEMBER and extensions.takes_receiver(
-                self.evaluate(tree, call[3], seen)
-            ):
+            if callee[0] == Op.MEMBER and takes_receiver(self.evaluate(tree, call[3], seen)):
                 return (callee[3],)
         return ()
 
@@ -161,21 +159,12 @@ class Evaluator:
         return self.evaluate(tree, outer, seen)
 
     def _member(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
-        owner = self.value(tree, expression[3], seen)
-        found = self.members.find(owner, expression[1], expression[2])
-        if len(expression) > 4 and tree.syntax.members.extension_methods:
-            size = len(tree.expressions[expression[4]]) - 3
-            if isinstance(found, Named) and extensions.takes_none(found, size):
-                return extensions.find(self, tree, owner, expression[1]) or MAYBE_EXTERNAL
-        elif len(expression) > 4:
-            return extended(self, owner, found, self.evaluate(tree, expression[4], seen))
-        if (
-            tree.syntax.members.extension_methods
-            and expression[2] == CALLED
-            and type(found) is not Named
-        ):
-            return extensions.find(self, tree, owner, expression[1]) or found
-        return found
+        name, role, owner = expression[1], expression[2], self.value(tree, expression[3], seen)
+        found, extra = self.members.find(owner, name, role), expression[4:]
+        if tree.syntax.members.extension_methods and role == CALLED:
+            size = len(tree.expressions[extra[0]]) - 3 if extra else None
+            return static_extended(self, tree, owner, found, name, size)
+        return extended(self, owner, found, self.evaluate(tree, extra[0], seen)) if extra else found
 
     def _either(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         result = None
