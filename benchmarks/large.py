@@ -60,7 +60,7 @@ def measure(root: Path, store: str, jobs: int, limit: float) -> list[str]:
 
 
 def is_limit(reason: str) -> bool:
-    return " in part: " in reason and "syntax error" not in reason
+    return reason.count(" in part: ") > reason.count(" in part: syntax error")
 
 
 def lines_and_unresolved(store: Path) -> tuple[int, float]:
