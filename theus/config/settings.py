@@ -43,7 +43,7 @@ class IndexSettings(Struct, frozen=True):
     ] = 30.0
     resolve_steps: Annotated[
         int, Meta(ge=1), Rule("a whole number above 0", user_only=False, repository_cap=20_000_000)
-    ] = 5_000_000
+    ] = 10_000_000
 
 
 class MemorySettings(Struct, frozen=True):

@@ -223,13 +223,10 @@ class Members:
         self, of: Definition, name: str, role: int, static: bool, inherited: bool
     ) -> tuple[Found, ...] | Value | None:
         # A type's bases are often named through it, so its own constants do not wait for them.
-        if (
-            of.opens
-            and role & TYPE
-            and not inherited
-            and (own := self._choose(self._declared_in(of, name), role, static))
-        ):
-            return tuple([(definition, Instance(of)) for definition in own])
+        if of.opens and role & TYPE and not inherited:
+            has_name = name in (self._recall(self._names, of, False) or ())
+            if has_name and (own := self._choose(self._declared_in(of, name), role, static)):
+                return tuple([(definition, Instance(of)) for definition in own])
         linearization, syntax = self._hierarchy.linearization(of), of.tree.syntax
         overloads, mixins = syntax.members.overloads, syntax.members.mixins
         found: list[Found] = []

@@ -10,12 +10,15 @@ result is shared, except with the members of its component when one of them is a
 """
 
 from collections.abc import Callable, Hashable
+from functools import cache
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
 T = TypeVar("T")
 _MAX_DEPTH = 60
+# About 150 MB. Forgetting them changes no result.
+_MOST_KEPT = 300_000
 
 
 class LimitError(Exception):
@@ -39,6 +42,12 @@ class _Entry(Struct):
     cyclic: int = 0
 
 
+@cache
+def _unfinished(index: int) -> _Entry:
+    """What is found at a place on the stack while its result is being worked out."""
+    return _Entry([], [], 0, index)
+
+
 class Memo:
     def __init__(self, max_steps: int) -> None:
         self._max_steps = max_steps
@@ -52,6 +61,8 @@ class Memo:
         self.start_file()
 
     def start_file(self) -> None:
+        if len(self._shared) > _MOST_KEPT:
+            self._shared, self._bits = {}, {}
         self._file += 1
         self._entry = _Entry([], [], self._file)
         # The keys of the questions asked so far, for the innermost result being worked out.
@@ -100,8 +111,7 @@ class Memo:
             raise LimitError
         asker, stack, open_bits = self._entry, self._open, self._open_bits
         index = len(stack)
-        # Until it is done, those who ask for it get this entry, which has no value.
-        stack[key] = _Entry([], [], self._file, index)
+        stack[key] = _unfinished(index)
         entry = self._entry = _Entry([], [], self._file, index)
         self.lookups = entry.lookups
         self._open_bits |= self._bits.get(key, 0)
