@@ -60,7 +60,8 @@ def measure(root: Path, store: str, jobs: int, limit: float) -> list[str]:
 
 
 def is_limit(reason: str) -> bool:
-    return reason.count(" in part: ") > reason.count(" in part: syntax error")
+    problems = reason.partition(" in part: ")[2].split("; ")
+    return any(problem and "syntax error" not in problem for problem in problems)
 
 
 def lines_and_unresolved(store: Path) -> tuple[int, float]:

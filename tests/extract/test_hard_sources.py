@@ -97,3 +97,9 @@ def test_arguments_that_take_their_type_from_the_call_cost_by_the_square_at_most
     assert len(lowered) <= 2 * len(labels) ** 2 + 1
     edges = Resolver(files).resolve("a.swift", files.facts["a.swift"].bodies).edges
     assert {f"symbol:a.swift::E.{label}" for label in labels} <= {edge.target for edge in edges}
+
+
+def test_a_syntax_error_hides_no_limit(repo):
+    repo.write({"a.js": "let = = 1;\nx = " + "[\n" * 5000 + "]\n" * 5000}).graph()
+    (skipped,) = Project(repo.root).status().skipped
+    assert skipped.reason.startswith("parsed in part: syntax error at line 1; nested more than")

@@ -75,10 +75,7 @@ def test_no_half_typed_file_fails_a_framework(repo, seed):
         for path, text in read_fixture(fixture.read_text(encoding="utf-8"))[0].items():
             for _ in range(2):
                 broken = mutated(chance, text)
-                language = language_of(path, broken)
-                extract(path, broken, language, inspection := Inspection(path, broken, language))
-                # In the facts, a syntax error would hide this.
-                assert "could not be read" not in inspection.finish(None)[1], (path, broken)
+                assert "could not be read" not in facts_of(path, broken).problem, (path, broken)
             texts[f"{fixture.parent.name}-{fixture.stem}/{path}"] = broken
     report = Project(repo.write(texts).root).index()
     assert report.failed == []

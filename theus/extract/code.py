@@ -26,7 +26,7 @@ Inspect = Callable[[Lowering, Regions[str], list[Declaration]], None]
 class ExtractedCode(NamedTuple):
     doc: str
     symbols: list[Symbol]
-    problem: str
+    problems: list[str]
     declarations: Declarations
     bodies: Bodies
 
@@ -66,11 +66,9 @@ def read_code(
     doc = summary(syntax.docstring(lowering, root)) if syntax.docstring else ""
     code = next((child for child in root.named_children if not child.is_extra), None)
     doc = doc or comments.heading(code.start_point[0] if code else root.end_point[0] + 2)
-    problem = (
-        f"parsed in part: syntax error at line {first_error_line(root)}" if root.has_error else ""
-    )
-    if not problem and is_too_deep(root):
-        problem = f"parsed in part: nested more than {MAX_TREE_DEPTH:,} levels deep"
+    problems = [f"syntax error at line {first_error_line(root)}"] if root.has_error else []
+    if is_too_deep(root):
+        problems.append(f"nested more than {MAX_TREE_DEPTH:,} levels deep")
     own = Declarations(language, expressions[:declared], declarations)
     lowering.release()
-    return ExtractedCode(doc, symbols, problem, own, bodies)
+    return ExtractedCode(doc, symbols, problems, own, bodies)

@@ -43,12 +43,12 @@ def extract(
     path: str, text: str, language: Language | None, inspector: Inspector | None = None
 ) -> FileFacts:
     facts = FileFacts("", [], "", b"", b"", [])
-    bodies = Bodies([], [], [], [])
+    bodies, problems = Bodies([], [], [], []), list[str]()
     if language and language.syntax:
         from theus.extract.code import read_code
 
         syntax = language.syntax()
-        facts.doc, facts.symbols, facts.problem, own, bodies = read_code(
+        facts.doc, facts.symbols, problems, own, bodies = read_code(
             path, text, language.name, syntax, inspector.code if inspector else None
         )
         keys = namespace_keys(own.declarations)
@@ -68,12 +68,14 @@ def extract(
         try:
             asked = read_manifest(text)
         except ManifestError as error:
-            asked, facts.problem = [], facts.problem or f"parsed in part: {error}"
+            asked, problems = [], [*problems, str(error)]
         packages = [package for package, _ in asked]
         bodies.entities += [EntityUse("imports", "package", name, "", line) for name, line in asked]
     if inspector:
         bodies.entity_facts, problem = inspector.finish(packages)
-        facts.problem = facts.problem or (problem and f"parsed in part: {problem}")
+        problems.append(problem)
+    if told := "; ".join(filter(None, problems)):
+        facts.problem = f"parsed in part: {told}"
     if facts.declarations or bodies.entities or bodies.entity_facts:
         facts.bodies = encode(bodies)
     return facts
