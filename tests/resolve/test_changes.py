@@ -20,11 +20,11 @@ def resolved(files, order=sorted):
 
 
 def said(resolution):
-    return set(resolution.edges), resolution.unresolved
+    return set(resolution.edges), resolution.unresolved, resolution.steps
 
 
 def stale(before, after, path):
-    """The files whose edges differ though nothing that they asked about is said to have."""
+    """The files whose edges or steps differ though nothing that they asked about is said to have."""
     sides = [f.facts[path].declarations if path in f.facts else None for f in (before, after)]
     keys = changed_keys(path, *sides) | listing_keys(before.paths(), after.paths())
     old, new = resolved(before), resolved(after, order=reversed)

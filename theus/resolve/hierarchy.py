@@ -178,7 +178,7 @@ class Hierarchy:
         found = self._evaluator.names.namespace_members(family, namespace, name)
         parts = [part for part in found if part.opens]
         self._evaluator.memo.spend(len(found))
-        values = self._bases_of(parts) + self._added_bases(parts[0])
+        values = self._bases_of(parts) + [v for one in parts[:1] for v in self._added_bases(one)]
         distinct = {_identity(v.of) if isinstance(v, Instance) else v: v for v in values}
         return list(distinct.values())
 
