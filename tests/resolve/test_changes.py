@@ -24,7 +24,7 @@ def said(resolution):
 
 
 def stale(before, after, path):
-    """The files whose edges or steps differ though nothing that they asked about is said to have."""
+    """The files whose edges or steps differ though no question of theirs is said to have."""
     sides = [f.facts[path].declarations if path in f.facts else None for f in (before, after)]
     keys = changed_keys(path, *sides) | listing_keys(before.paths(), after.paths())
     old, new = resolved(before), resolved(after, order=reversed)

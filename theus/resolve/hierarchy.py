@@ -129,7 +129,9 @@ class Hierarchy:
             return []
         else:
             found = self._trees.members(tree.path, of.parent, of.name)
-        return [part for part in found if part is not of and part.kind in CLASS_KINDS]
+        found = [part for part in found if part.kind in CLASS_KINDS]
+        self._evaluator.memo.spend(len(found))
+        return [part for part in found if part is not of]
 
     def _is_owner(self, to: Definition, member: Definition) -> bool:
         owner = self.owner(member)
