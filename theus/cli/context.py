@@ -1,5 +1,7 @@
 """`theus context`."""
 
+from typing import Any
+
 import click
 
 from theus.cli import options, streams
@@ -12,7 +14,6 @@ from theus.cli.opening import asked
 @options.budget(4000)
 @click.option(
     "--diff",
-    "revision",
     metavar="REV",
     help="Start from all that differs from this git revision, and bring its callers and tests.",
 )
@@ -30,15 +31,10 @@ from theus.cli.opening import asked
 def command(
     words: tuple[str, ...],
     root: str | None,
-    budget: int,
-    revision: str | None,
-    full: bool,
-    session: bool,
     explain: bool,
-    paths: tuple[str, ...],
-    private: bool,
     refresh: bool,
     format_name: str,
+    **how: Any,
 ) -> None:
     """Write all that an LLM needs for a task, ready to pipe.
 
@@ -56,19 +52,10 @@ def command(
     text = streams.read_text(words)
 
     with asked(root, refresh=refresh) as project:
-        package = project.context(
-            text,
-            budget=budget,
-            format=format_name,
-            diff=revision,
-            paths=paths,
-            private=private,
-            full=full,
-            session=session,
-        )
+        package = project.context(text, format=format_name, **how)
     streams.tell_all(package.notices)
     if explain and package.data is not None:
-        spent = {"budget": budget, "tokens": package.tokens, "parts": package.spent}
+        spent = {"budget": how["budget"], "tokens": package.tokens, "parts": package.spent}
         streams.write_json(package.data | {"explain": spent})
         return
     streams.write(package.text)

@@ -44,14 +44,7 @@ _NO_FILES = "The index has no files. See 'theus status --skipped'."
 @click.option("--private", is_flag=True, help="Include private notes. Do not share the result.")
 @options.refresh
 def command(
-    name: str | None,
-    root: str | None,
-    format_name: str | None,
-    output: str,
-    query: str | None,
-    private: bool,
-    refresh: bool,
-    **narrowing: Any,
+    root: str | None, format_name: str | None, output: str, refresh: bool, **part: Any
 ) -> None:
     """Write the graph as GraphML, DOT, Mermaid or JSON.
 
@@ -69,17 +62,16 @@ def command(
     from theus.graph.naming import UnknownNameError
 
     format_name = format_name or _format_of(output)
-    _refuse_idle("depth", name is None and query is None, "a NAME or --query")
+    query = part.pop("query")
+    _refuse_idle("depth", part["name"] is None and query is None, "a NAME or --query")
     _refuse_idle("limit", query is None, "--query")
     if output != "-":
         check_destination(output)
     query = None if query is None else streams.read_text([query])
     try:
         with asked(root, refresh=refresh) as project:
-            export = project.export(
-                name, format=format_name, query=query, private=private, **narrowing
-            )
-        is_narrowed = query or narrowing["types"] or narrowing["paths"]
+            export = project.export(format=format_name, query=query, **part)
+        is_narrowed = query or part["types"] or part["paths"]
         miss = _NO_MATCH if is_narrowed else _NO_FILES
     except UnknownNameError as error:
         export, miss = Export(FORMATS[format_name].write(Subgraph([], [])), 0, 0, []), str(error)
@@ -88,7 +80,7 @@ def command(
         sys.stdout.write(export.text)
         sys.stdout.flush()
     elif export.nodes:
-        save(output, export.text.encode(), private=private)
+        save(output, export.text.encode(), private=part["private"])
         size = f"{counted(export.nodes, 'node')} and {counted(export.edges, 'edge')}"
         streams.tell_all([f"Wrote {size} to {output}."])
     streams.tell_all(export.notices)

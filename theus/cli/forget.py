@@ -26,8 +26,6 @@ def command(ids: tuple[str, ...], root: str | None, purge: bool, format_name: st
     streams.tell_all(forgotten.notices)
     if purge and not all(note.private for note in forgotten.notes):
         streams.tell("A team note that was committed stays in git's history.")
-    if format_name == "json":
-        data = {"forgotten": forgotten.ids, "purged": purge, "notices": forgotten.notices}
-        streams.write_json(data)
-    else:
-        streams.write_lines(f"{'Purged' if purge else 'Forgot'} {each}" for each in forgotten.ids)
+    data = {"forgotten": forgotten.ids, "purged": purge, "notices": forgotten.notices}
+    lines = (f"{'Purged' if purge else 'Forgot'} {each}" for each in forgotten.ids)
+    streams.write_result(format_name, data, lines)

@@ -1,5 +1,7 @@
 """`theus impact`."""
 
+from typing import Any
+
 import click
 
 from theus.cli import options, streams, values
@@ -13,7 +15,6 @@ from theus.render.formats import FORMATS
 @options.root
 @click.option(
     "--diff",
-    "revision",
     metavar="REV",
     help="Start from all that differs from this git revision. REV... is its merge base with HEAD.",
 )
@@ -25,16 +26,7 @@ from theus.render.formats import FORMATS
 @options.refresh
 @options.output_format(for_llm=True)
 def command(
-    names: tuple[str, ...],
-    root: str | None,
-    revision: str | None,
-    tests: bool,
-    depth: int | None,
-    guesses: bool,
-    budget: int,
-    private: bool,
-    refresh: bool,
-    format_name: str,
+    root: str | None, tests: bool, budget: int, refresh: bool, format_name: str, **change: Any
 ) -> None:
     """Show what a change reaches, or which tests to run for it.
 
@@ -51,17 +43,19 @@ def command(
     if tests and format_name not in ("text", "json"):
         raise click.UsageError("--tests writes text or JSON only. Leave --format out.")
 
+    if tests:
+        # Guesses are always followed.
+        del change["guesses"]
+        with asked(root, refresh=refresh) as project:
+            selection = project.tests_for(**change)
+        streams.tell_all(selection.notices)
+        names = (test.name for test in selection.tests)
+        streams.write_result(format_name, selection_data(selection), names)
+        return
     with asked(root, refresh=refresh) as project:
-        if tests:
-            selection = project.tests_for(names, diff=revision, depth=depth, private=private)
-        else:
-            impact = project.impact(
-                names, diff=revision, depth=depth, guesses=guesses, private=private
-            )
-    streams.tell_all(selection.notices if tests else impact.notices)
+        impact = project.impact(**change)
+    streams.tell_all(impact.notices)
     if format_name == "json":
-        streams.write_json(selection_data(selection) if tests else impact_data(impact))
-    elif tests:
-        streams.write_lines(test.name for test in selection.tests)
+        streams.write_json(impact_data(impact))
     else:
         streams.write(render_impact(impact, FORMATS[format_name], budget))

@@ -1,6 +1,7 @@
 """`theus index`."""
 
 import time
+from typing import Any
 
 import click
 
@@ -28,15 +29,7 @@ _FAILURES_TOLD = 10
 )
 @click.option("--strict", is_flag=True, help="Exit 1 if a file could not be indexed.")
 @options.output_format()
-def command(
-    path: str | None,
-    root: str | None,
-    full: bool,
-    from_store: str | None,
-    jobs: int | None,
-    strict: bool,
-    format_name: str,
-) -> None:
+def command(path: str | None, root: str | None, strict: bool, format_name: str, **how: Any) -> None:
     """Build or update the index.
 
     Also writes graph.json and embeddings.json. PATH means the same as --root. A syntax error
@@ -55,24 +48,21 @@ def command(
         from theus.api import Project
 
         project = Project(root, progress=progress)
-        report = project.index(full=full, jobs=jobs, from_store=from_store)
+        report = project.index(**how)
     streams.tell_all(report.notices)
     told = report.failed if strict else report.failed[:_FAILURES_TOLD]
     streams.tell_all(f"Not indexed: {failure.path}: {failure.reason}" for failure in told)
     if untold := len(report.failed) - len(told):
         streams.tell(f"Not indexed: {untold:,} more.")
-    if format_name == "json":
-        streams.write_json(report)
-    else:
-        lines = [
-            f"Indexed {counted(report.files, 'file')} in {time.monotonic() - began:.1f} s "
-            f"({report.parsed:,} parsed, {report.removed:,} removed): "
-            f"{counted(report.nodes, 'node')}, {counted(report.edges, 'edge')}.",
-            f"Store: {report.store}",
-        ]
-        if report.skipped:
-            skipped = counted(len(report.skipped), "path")
-            lines.append(f"{skipped} left out or parsed in part: see 'theus status --skipped'.")
-        streams.write_lines(lines)
+    lines = [
+        f"Indexed {counted(report.files, 'file')} in {time.monotonic() - began:.1f} s "
+        f"({report.parsed:,} parsed, {report.removed:,} removed): "
+        f"{counted(report.nodes, 'node')}, {counted(report.edges, 'edge')}.",
+        f"Store: {report.store}",
+    ]
+    if report.skipped:
+        skipped = counted(len(report.skipped), "path")
+        lines.append(f"{skipped} left out or parsed in part: see 'theus status --skipped'.")
+    streams.write_result(format_name, report, lines)
     if strict and report.failed:
         raise click.exceptions.Exit(1)

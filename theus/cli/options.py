@@ -66,9 +66,12 @@ def scope(
 scope_filter = scope("Only the notes of this scope.", choices=(*SCOPES, "vault"))
 
 
-def hand_down(context: click.Context) -> None:
-    """Let a group's options count for its subcommand, so that they may stand on either side."""
-    context.default_map = {context.invoked_subcommand or "": context.params}
+def hand_down(context: click.Context, default: click.Command) -> None:
+    """Give a group's options to its subcommand, or to `default` if it was given none."""
+    if context.invoked_subcommand is None:
+        context.forward(default)
+    else:
+        context.default_map = {context.invoked_subcommand: context.params}
 
 
 def about(meaning: str) -> _Decorator:

@@ -23,10 +23,7 @@ def command(context: click.Context, format_name: str) -> None:
     Example:
       theus projects --format json
     """
-    if context.invoked_subcommand is None:
-        context.invoke(list_projects, format_name=format_name)
-    else:
-        options.hand_down(context)
+    options.hand_down(context, list_projects)
 
 
 @command.command("list")
@@ -83,16 +80,11 @@ def carry(old: str, root: str | None, format_name: str) -> None:
     """
     with opened(root) as project:
         count = project.carry_notes(old)
-    if format_name == "json":
-        streams.write_json({"carried": count, "root": project.root})
-    else:
-        streams.write_lines([f"Carried {counted(count, 'note')} over to {project.root}."])
+    line = f"Carried {counted(count, 'note')} over to {project.root}."
+    streams.write_result(format_name, {"carried": count, "root": project.root}, [line])
 
 
 def _write(projects: Sequence[KnownProject], format_name: str) -> None:
-    if format_name == "json":
-        streams.write_json({"results": projects})
-        return
     rows = [
         (
             project.hash,
@@ -102,7 +94,7 @@ def _write(projects: Sequence[KnownProject], format_name: str) -> None:
         )
         for project in projects
     ]
-    streams.write_lines(streams.columns(rows))
+    streams.write_result(format_name, {"results": projects}, streams.columns(rows))
 
 
 def _megabytes(size: int) -> str:

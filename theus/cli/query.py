@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import click
 from click.core import ParameterSource
@@ -41,17 +42,12 @@ from theus.model.results import Answer, Subgraph
 def command(
     words: tuple[str, ...],
     root: str | None,
-    limit: int,
-    depth: int,
     budget: int,
-    types: tuple[str, ...],
-    paths: tuple[str, ...],
-    languages: tuple[str, ...],
     explain: bool,
     batch: bool,
-    private: bool,
     refresh: bool,
     format_name: str,
+    **how: Any,
 ) -> None:
     """Find the code that answers a question.
 
@@ -67,7 +63,7 @@ def command(
       theus query --type class --path src/shop
       theus query --type route --limit 200
     """
-    is_filtered = bool(types or paths or languages)
+    is_filtered = bool(how["types"] or how["paths"] or how["languages"])
     if batch:
         _check_batch(words, format_name)
     elif not (text := streams.read_text(words)) and not is_filtered:
@@ -76,17 +72,9 @@ def command(
         from theus.render.formats import FORMATS
         from theus.search.render import answer_data, render_answer
 
-        ask = partial(
-            project.query,
-            limit=limit,
-            depth=depth,
-            types=types,
-            paths=paths,
-            languages=languages,
-            private=private,
-        )
+        ask: Callable[[str], Answer] = partial(project.query, **how)
         if batch:
-            with project.snapshot(private=private) as notices:
+            with project.snapshot(private=how["private"]) as notices:
                 streams.tell_all(notices)
                 _answer_lines(ask, explain)
             return

@@ -1,6 +1,6 @@
 """`theus remember`."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
@@ -9,15 +9,12 @@ from theus.cli.opening import opened
 from theus.model.ids import memory_id
 from theus.render.cards import subject_name
 
-if TYPE_CHECKING:
-    from theus.memory.notes import Scope
-
 
 @click.command("remember")
 @click.argument("words", metavar="TEXT", nargs=-1)
 @options.root
 @options.about("The symbol, file or entity that the note is about.")
-@click.option("--pin/--no-pin", default=None, help="Put the note first in every recall.")
+@click.option("--pin/--no-pin", "pinned", default=None, help="Put the note first in every recall.")
 @options.scope(
     "project (the default) is private, team is written into the repository, and global is "
     "private and seen in all your projects."
@@ -29,15 +26,7 @@ if TYPE_CHECKING:
     help="Remove that note. The new one takes its scope, pin and subjects, unless you give them.",
 )
 @options.output_format()
-def command(
-    words: tuple[str, ...],
-    root: str | None,
-    about: tuple[str, ...],
-    pin: bool | None,
-    scope: "Scope | None",
-    replaces: str | None,
-    format_name: str,
-) -> None:
+def command(words: tuple[str, ...], root: str | None, format_name: str, **how: Any) -> None:
     """Write a note, and print its id.
 
     A note about code comes back with that code, follows it through renames, and is marked when
@@ -52,10 +41,9 @@ def command(
     if not words:
         raise click.UsageError('There is no note. Try: theus remember "Prices are in cents"')
     text = streams.read_text(words)
-    with opened(root, anywhere=scope == "global" and not (about or replaces)) as project:
-        remembered = project.remember(
-            text, about=about, scope=scope, pinned=pin, replaces=replaces, program="theus"
-        )
+    anywhere = how["scope"] == "global" and not (how["about"] or how["replaces"])
+    with opened(root, anywhere=anywhere) as project:
+        remembered = project.remember(text, program="theus", **how)
     note, subjects = remembered.note, [anchor.subject for anchor in remembered.note.anchors]
     streams.tell_all(remembered.notices)
     if format_name == "json":

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Any
 
 import click
 
@@ -27,10 +28,7 @@ def command(context: click.Context, root: str | None, format_name: str) -> None:
     Example:
       theus session add --role user "Why is the total rounded twice?"
     """
-    if context.invoked_subcommand is None:
-        context.invoke(list_sessions, root=root, format_name=format_name)
-    else:
-        options.hand_down(context)
+    options.hand_down(context, list_sessions)
 
 
 @command.command("add")
@@ -53,12 +51,11 @@ def command(context: click.Context, root: str | None, format_name: str) -> None:
 @options.output_format()
 def add(
     words: tuple[str, ...],
-    root: str | None,
     role: str | None,
-    topic: str | None,
-    budget: int | None,
     echo: bool,
+    root: str | None,
     format_name: str,
+    **how: Any,
 ) -> None:
     """Add turns to the session, and print its id.
 
@@ -78,7 +75,7 @@ def add(
         raise click.UsageError("--echo prints one turn as text. Give --role, and no --format json.")
     turns = _messages(words) if role is None else [_turn(role, words, echo=echo)]
     with opened(root) as project:
-        recorded = project.add_turns(turns, topic=topic, budget=budget, resent=role is None)
+        recorded = project.add_turns(turns, resent=role is None, **how)
     _report(recorded, format_name, with_id=not echo)
 
 
@@ -95,15 +92,12 @@ def list_sessions(root: str | None, format_name: str) -> None:
     with opened(root) as project:
         listed = project.sessions()
     streams.tell_all(listed.notices)
-    if format_name == "json":
-        streams.write_json(listed)
-        return
     rows = [
         (each.id, _local(each.date), each.state, counted(each.turns, "turn"), each.topic)
         for each in listed.results
     ]
-    streams.write_lines(streams.columns(rows))
-    if not rows:
+    streams.write_result(format_name, listed, streams.columns(rows))
+    if not rows and format_name == "text":
         streams.tell("No sessions. Begin one with 'theus session add'.")
 
 

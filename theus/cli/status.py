@@ -30,13 +30,10 @@ def command(root: str | None, skipped: bool, format_name: str) -> None:
 
         status = Project(root).status(ignored=skipped)
     streams.tell_all(status.notices)
-    if format_name == "json":
-        streams.write_json(status)
-        return
     lines = [f"{name:<10} {value}" for name, value in _rows(status, skipped)]
     if skipped:
         lines += (f"  {entry.path}: {entry.reason}" for entry in status.skipped)
-    streams.write_lines(lines)
+    streams.write_result(format_name, status, lines)
 
 
 def _rows(status: Status, lists_skipped: bool) -> Iterator[tuple[str, str]]:

@@ -61,6 +61,14 @@ def write_json(data: object) -> None:
     sys.stdout.flush()
 
 
+def write_result(format_name: str, data: object, lines: Iterable[str]) -> None:
+    """`data` for `--format json`, else `lines`."""
+    if format_name == "json":
+        write_json(data)
+    else:
+        write_lines(lines)
+
+
 def tell(message: str) -> None:
     # A closed standard error must not cost the result or change the exit code.
     try:

@@ -71,11 +71,9 @@ def command(
     path = output or os.path.join(store_folder(project.root), _IN_STORE)
     save(path, page, private=private or not output)
     path = os.path.abspath(path)
-    if format_name == "json":
-        size = {"nodes": len(atlas.nodes), "edges": len(atlas.links)}
-        streams.write_json({"path": path, **size, "private": private, "notices": atlas.notices})
-    else:
-        streams.write_lines([path])
+    size = {"nodes": len(atlas.nodes), "edges": len(atlas.links)}
+    data = {"path": path, **size, "private": private, "notices": atlas.notices}
+    streams.write_result(format_name, data, [path])
     if opens is None:
         opens = sys.stdout.isatty() and format_name == "text" and desktop.is_at_hand()
     if opens and not desktop.show(path):

@@ -19,10 +19,7 @@ def command(context: click.Context, root: str | None, format_name: str) -> None:
     Example:
       theus memory list --scope team
     """
-    if context.invoked_subcommand is None:
-        context.invoke(editing.edit, root=root, format_name=format_name)
-    else:
-        options.hand_down(context)
+    options.hand_down(context, editing.edit)
 
 
 for _subcommand in (

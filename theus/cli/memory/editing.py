@@ -70,10 +70,10 @@ def edit(name: str | None, root: str | None, only_path: bool, format_name: str) 
     if command:
         editor.edit(command, file.path)
     count = project.note_files().get(file) or 0
-    if format_name == "json":
-        streams.write_json({"path": file.path, "created": created, "notes": count})
-    else:
-        streams.write_lines([file.path + ("" if only_path else f": {counted(count, 'note')}")])
+    line = file.path + ("" if only_path else f": {counted(count, 'note')}")
+    streams.write_result(
+        format_name, {"path": file.path, "created": created, "notes": count}, [line]
+    )
 
 
 def _pick(counts: Mapping["NoteFile", int | None]) -> "NoteFile | None":

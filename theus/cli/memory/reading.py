@@ -1,10 +1,13 @@
 """`theus memory list`, `show` and `check`."""
 
+from typing import Any
+
 import click
 
 from theus.cli import options, streams, values
 from theus.cli.memory.listing import in_full, write_list
 from theus.cli.opening import opened
+from theus.notes.render import memories_data
 from theus.notes.results import Memories
 from theus.text.terminal import counted
 
@@ -15,9 +18,7 @@ from theus.text.terminal import counted
 @options.private
 @options.refresh
 @options.output_format()
-def list_notes(
-    root: str | None, scope: str | None, private: bool, refresh: bool, format_name: str
-) -> None:
+def list_notes(root: str | None, refresh: bool, format_name: str, **which: Any) -> None:
     """List every note, one a line.
 
     \b
@@ -25,7 +26,7 @@ def list_notes(
       theus memory list --scope team
     """
     with opened(root, refresh=refresh) as project:
-        memories = project.notes(scope=scope, private=private)
+        memories = project.notes(**which)
     write_list(memories, format_name)
     if not memories.results:
         streams.tell("No notes. Add one with 'theus remember'.")
@@ -45,10 +46,7 @@ def show(note_id: str, root: str | None, refresh: bool, format_name: str) -> Non
     """
     with opened(root, refresh=refresh) as project:
         memory = project.note(note_id)
-    if format_name == "json":
-        write_list(Memories([memory], []), format_name)
-    else:
-        streams.write_lines(in_full(memory))
+    streams.write_result(format_name, memories_data(Memories([memory], [])), in_full(memory))
 
 
 @click.command("check")
@@ -57,9 +55,7 @@ def show(note_id: str, root: str | None, refresh: bool, format_name: str) -> Non
 @options.private
 @options.refresh
 @options.output_format()
-def check(
-    root: str | None, scope: str | None, private: bool, refresh: bool, format_name: str
-) -> None:
+def check(root: str | None, refresh: bool, format_name: str, **which: Any) -> None:
     """Exit 1 if a note's code has changed or is gone.
 
     Lists those notes. One that was followed to a new name or place passes.
@@ -69,7 +65,7 @@ def check(
       theus memory check --scope team
     """
     with opened(root, refresh=refresh) as project:
-        stale = project.stale_notes(scope=scope, private=private)
+        stale = project.stale_notes(**which)
     write_list(stale, format_name, subjects=True)
     if not stale.results:
         streams.tell("No note is stale.")

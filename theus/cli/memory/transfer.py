@@ -34,15 +34,8 @@ def import_notes(path: str, root: str | None, scope: "Scope", format_name: str) 
     """
     with opened(root, anywhere=scope == "global") as project:
         counts = project.import_notes(_read(path), scope=scope)
-    if format_name == "json":
-        streams.write_json(counts)
-        return
-    streams.write_lines(
-        [
-            f"Added {counts.added}, updated {counts.updated}, forgot {counts.forgotten}; "
-            f"{counts.unchanged} unchanged."
-        ]
-    )
+    line = f"Added {counts.added}, updated {counts.updated}, forgot {counts.forgotten}"
+    streams.write_result(format_name, counts, [f"{line}; {counts.unchanged} unchanged."])
 
 
 @click.command("export")
@@ -68,8 +61,7 @@ def export_notes(
     records = [json.loads(line) for line in data.splitlines()]
     if path != "-":
         save(path, data, private=True)
-        if format_name == "json":
-            streams.write_json({"path": path, "notes": len(records)})
+        streams.write_result(format_name, {"path": path, "notes": len(records)}, [])
     elif format_name == "json":
         streams.write_json({"results": records})
     else:

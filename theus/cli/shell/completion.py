@@ -71,9 +71,8 @@ class LineCompleter(Completer):
 
     def _in_text(self, line: str) -> tuple[str, Iterable[_Offer]]:
         typed = _last(_WORD_IN_TEXT, line)
-        return typed, [
-            (name, "") for name in self._project.names(typed, _MOST_NAMES)
-        ] if typed else ()
+        names = self._project.names(typed, _MOST_NAMES) if typed else []
+        return typed, [(name, "") for name in names]
 
     def _values(
         self, command: click.Command, parameter: click.Parameter, typed: str
