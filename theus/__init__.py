@@ -4,76 +4,49 @@ Invariant: each name is loaded on its first use, so that `import theus` and the 
 """
 
 from importlib import import_module
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from theus.errors import TheusError
-from theus.version import __version__
+from theus.errors import TheusError as TheusError
+from theus.version import __version__ as __version__
 
+# Type checkers take `X as X` for an export.
 if TYPE_CHECKING:
-    from theus.api import Project
-    from theus.context.contents import Package
-    from theus.context.material import Material
-    from theus.export.formats import Export
-    from theus.graph.naming import AmbiguousNameError, UnknownNameError
-    from theus.memory.jsonl import Imported
-    from theus.memory.notes import Note, NoteFile
-    from theus.memory.projects import KnownProject
-    from theus.memory.sessions.records import (
-        History,
-        Recorded,
-        Session,
-        SessionList,
-        Transcript,
-        Turn,
-    )
-    from theus.memory.snapshots import Snapshot
-    from theus.model.graph import Edge, Node
-    from theus.model.impact import Impact, Selection
-    from theus.model.results import Answer, Hit, IndexReport, Status, Subgraph
-    from theus.model.walks import Calls, Chain, Profile
-    from theus.notes.results import Forgotten, Memories, Memory, Remembered
-    from theus.repomap.atlas import Atlas
-    from theus.repomap.maps import Map
-
-__all__ = [
-    "AmbiguousNameError",
-    "Answer",
-    "Atlas",
-    "Calls",
-    "Chain",
-    "Edge",
-    "Export",
-    "Forgotten",
-    "History",
-    "Hit",
-    "Impact",
-    "Imported",
-    "IndexReport",
-    "KnownProject",
-    "Map",
-    "Material",
-    "Memories",
-    "Memory",
-    "Node",
-    "Note",
-    "NoteFile",
-    "Package",
-    "Profile",
-    "Project",
-    "Recorded",
-    "Remembered",
-    "Selection",
-    "Session",
-    "SessionList",
-    "Snapshot",
-    "Status",
-    "Subgraph",
-    "TheusError",
-    "Transcript",
-    "Turn",
-    "UnknownNameError",
-    "__version__",
-]
+    from theus.api import Project as Project
+    from theus.context.contents import Package as Package
+    from theus.context.material import Material as Material
+    from theus.export.formats import Export as Export
+    from theus.graph.naming import AmbiguousNameError as AmbiguousNameError
+    from theus.graph.naming import UnknownNameError as UnknownNameError
+    from theus.memory.jsonl import Imported as Imported
+    from theus.memory.notes import Note as Note
+    from theus.memory.notes import NoteFile as NoteFile
+    from theus.memory.projects import KnownProject as KnownProject
+    from theus.memory.sessions.records import History as History
+    from theus.memory.sessions.records import Recorded as Recorded
+    from theus.memory.sessions.records import Session as Session
+    from theus.memory.sessions.records import SessionList as SessionList
+    from theus.memory.sessions.records import Transcript as Transcript
+    from theus.memory.sessions.records import Turn as Turn
+    from theus.memory.snapshots import Snapshot as Snapshot
+    from theus.model.graph import Edge as Edge
+    from theus.model.graph import Node as Node
+    from theus.model.impact import Impact as Impact
+    from theus.model.impact import Selection as Selection
+    from theus.model.results import Answer as Answer
+    from theus.model.results import Hit as Hit
+    from theus.model.results import IndexReport as IndexReport
+    from theus.model.results import Status as Status
+    from theus.model.results import Subgraph as Subgraph
+    from theus.model.walks import Calls as Calls
+    from theus.model.walks import Chain as Chain
+    from theus.model.walks import Profile as Profile
+    from theus.notes.results import Forgotten as Forgotten
+    from theus.notes.results import Memories as Memories
+    from theus.notes.results import Memory as Memory
+    from theus.notes.results import Remembered as Remembered
+    from theus.repomap.atlas import Atlas as Atlas
+    from theus.repomap.maps import Map as Map
 
 _NAMES_BY_MODULE = {
     "theus.repomap.atlas": ["Atlas"],
@@ -104,6 +77,7 @@ _NAMES_BY_MODULE = {
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.
 if not TYPE_CHECKING:
+    __all__ = sorted(chain(["TheusError", "__version__"], *_NAMES_BY_MODULE.values()))
 
     def __getattr__(name: str) -> object:
         for module, names in _NAMES_BY_MODULE.items():
@@ -111,6 +85,5 @@ if not TYPE_CHECKING:
                 return getattr(import_module(module), name)
         raise AttributeError(f"module 'theus' has no attribute {name!r}")
 
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
