@@ -55,9 +55,7 @@ class EntityLinker:
         passes = list(PASSES)
         if consulted := self._table.consulted():
             changed = set[str]().union(*(differences(old, new) for old, new in self._changes))
-            passes = [
-                pass_name for pass_name in passes if not changed.isdisjoint(consulted[pass_name])
-            ]
+            passes = [name for name in passes if not changed.isdisjoint(consulted[name])]
         if not passes:
             return
         decode = msgpack.Decoder(ResolvedFacts).decode

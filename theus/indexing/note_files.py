@@ -5,7 +5,6 @@ Invariant: note files are only read here, and one whose stamp is trusted and unc
 
 import os
 import time
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
 from msgspec import Struct, msgpack
@@ -22,7 +21,6 @@ from theus.store.pieces import pack, unpack
 
 if TYPE_CHECKING:
     from theus.memory.blocks import MarkdownBlock
-    from theus.memory.parsing import ParsedNote
 
 
 class NoteChanges(Struct):
@@ -74,21 +72,18 @@ class NoteFiles:
 
     def notes(self, table: NoteTable) -> list[Note]:
         """The notes that the cache holds, under the ids that `NoteStore.notes` gives them."""
-        entries = list(self._entries(table))
-        if not entries:
+        rows = [(file, row) for key, file in self._files.items() if (row := table.file(key))]
+        if not rows:
             return []
-        from theus.memory.parsing import group_by_id, notes_of
+        from theus.memory.parsing import ParsedNote, group_by_id, notes_of
 
+        # Ids depend on the notes alone, not on where in its file each one stands.
+        entries = (
+            ParsedNote(file, cast("MarkdownBlock", None), note)
+            for file, row in rows
+            for note in msgpack.decode(unpack(row.records), type=list[Note])
+        )
         return notes_of(group_by_id(entries))
-
-    def _entries(self, table: NoteTable) -> Iterator["ParsedNote"]:
-        for location, file in self._files.items():
-            if row := table.file(location):
-                from theus.memory.parsing import ParsedNote
-
-                # Ids depend on the notes alone, not on where in its file each one stands.
-                notes = msgpack.decode(unpack(row.records), type=list[Note])
-                yield from (ParsedNote(file, cast("MarkdownBlock", None), note) for note in notes)
 
     def _read(self, location: bytes, file: NoteFile) -> NoteFileRow:
         from theus.memory.note_store import NoteStore

@@ -4,7 +4,6 @@ Invariant: the record alone gives the schema and the checks, so the two cannot d
 """
 
 from difflib import get_close_matches
-from inspect import cleandoc
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import msgspec
@@ -30,7 +29,7 @@ class Tool(Struct, frozen=True):
 
     @classmethod
     def description(cls) -> str:
-        return " ".join(cleandoc(cls.__doc__ or "").split())
+        return " ".join((cls.__doc__ or "").split())
 
     @classmethod
     def schema(cls) -> dict[str, Any]:

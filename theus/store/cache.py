@@ -173,11 +173,14 @@ def new_cache_name() -> str:
     return f"{CACHE_PREFIX}{os.urandom(8).hex()}.db"
 
 
-def verify(folder: str, manifest: Manifest) -> None:
-    """Read the whole of a cache that was changed from outside, as by a copy or by damage.
+def open_verified(folder: str) -> tuple[Manifest, sqlite3.Connection] | None:
+    """`open_snapshot`, after reading the whole of a cache that was changed from outside.
 
     Writes nothing and needs no lock. Call it with no connection open, or the digest goes unused.
     """
+    manifest = read_manifest(folder)
+    if manifest is None or is_untouched(folder, manifest):
+        return open_snapshot(folder)
     path = os.path.join(folder, manifest.cache)
     # Closing takes in a log that was left behind.
     if (opened := open_snapshot(folder)) is not None:
@@ -189,6 +192,7 @@ def verify(folder: str, manifest: Manifest) -> None:
     elif (opened := open_snapshot(folder)) is not None:
         with closing(opened[1]) as connection:
             _verify_rows(folder, connection)
+    return open_snapshot(folder)
 
 
 def _verify_rows(folder: str, connection: sqlite3.Connection) -> None:
@@ -197,13 +201,6 @@ def _verify_rows(folder: str, connection: sqlite3.Connection) -> None:
     for table, column in PACKED_COLUMNS:
         for (data,) in connection.execute(f"SELECT CAST({column} AS BLOB) FROM {table}"):
             pieces.unpack(data or b"")
-
-
-def open_verified(folder: str) -> tuple[Manifest, sqlite3.Connection] | None:
-    """`open_snapshot`, for a reader that no refresh has gone ahead of."""
-    if (manifest := read_manifest(folder)) and not is_untouched(folder, manifest):
-        verify(folder, manifest)
-    return open_snapshot(folder)
 
 
 def tidy(folder: str, current: str | None) -> None:

@@ -33,8 +33,8 @@ class PublicReader(Reader):
     def node(self, node_id: str) -> Node | None:
         return None if node_id in self._hidden else super().node(node_id)
 
-    def edges_from(self, node_id: str, limit: int | None = None) -> list[Edge]:
-        return self._shown(super().edges_from(node_id))[:limit]
+    def edges_from(self, node_id: str) -> list[Edge]:
+        return self._shown(super().edges_from(node_id))
 
     def edges_to(self, node_id: str, limit: int | None = None, sources: str = "") -> list[Edge]:
         enough = None if limit is None else limit + self._hidden_uses[node_id]

@@ -57,9 +57,9 @@ class Reader:
     def node(self, node_id: str) -> Node | None:
         return self._node(node_id)
 
-    def edges_from(self, node_id: str, limit: int | None = None) -> list[Edge]:
+    def edges_from(self, node_id: str) -> list[Edge]:
         """Sorted by target, type and kind."""
-        return self._edges_from(node_id)[:limit]
+        return self._edges_from(node_id).copy()
 
     def edges_to(self, node_id: str, limit: int | None = None, sources: str = "") -> list[Edge]:
         """Sorted by source, type and kind. With a `limit`, a hub costs no more than others.

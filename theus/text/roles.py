@@ -5,7 +5,7 @@ Invariant: a role only lowers a rank, and depends on the file's own node alone.
 
 import re
 from enum import IntFlag
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from theus.model.graph import Node
 
@@ -48,9 +48,4 @@ def role_of(node: Node, *, generated: bool) -> int:
 @lru_cache(maxsize=256)
 def _role_of_path(path: str) -> int:
     path = f"/{path}".lower()
-    return sum(role for role, pattern in _patterns() if pattern.search(path))
-
-
-@cache
-def _patterns() -> list[tuple[Role, re.Pattern[str]]]:
-    return [(role, re.compile(pattern)) for role, pattern in _BY_PATH.items()]
+    return sum(role for role, pattern in _BY_PATH.items() if re.search(pattern, path))

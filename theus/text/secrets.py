@@ -7,6 +7,7 @@ numbers hold. Every pattern starts at a literal and is bounded or possessive, so
 import re
 from collections.abc import Iterator
 
+from theus.text.lines import line_finder
 from theus.text.secret_names import HINTS
 from theus.text.secret_settings import Span, hinted_names, setting_spans
 from theus.text.secret_shapes import GATES, shape_spans
@@ -62,14 +63,8 @@ def is_env_file(path: str) -> bool:
 
 def env_names(text: str) -> list[tuple[str, int]]:
     """The variables that an env file sets, with their lines. Masking does not change them."""
-    names = []
-    line, counted = 1, 0
-    for found in _ENV_LINE.finditer(text):
-        if found["name"]:
-            line += text.count("\n", counted, found.start())
-            counted = found.start()
-            names.append((found["name"], line))
-    return names
+    line_at, lines = line_finder(text), _ENV_LINE.finditer(text)
+    return [(found["name"], line_at(found.start())) for found in lines if found["name"]]
 
 
 def _env_spans(text: str) -> Iterator[Span]:
