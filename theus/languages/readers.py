@@ -3,18 +3,14 @@
 A part of a node is named by its field, or by its position among the named children.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.arena import ExprArena
 from theus.languages.syntax import LoweringContext, TypeReader, ValueReader
 from theus.model.expressions import ELEMENT, OUTSIDE, TYPE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 Part = str | int
 # Bytes that run only if a condition came out one way: their start, their end, and that way.

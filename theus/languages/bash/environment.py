@@ -1,15 +1,11 @@
 """Which of a script's variables come from the environment: capitalised ones that it never sets."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import part
 from theus.languages.syntax import LoweringContext
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _CAPITALISED = re.compile(r"_*[A-Z][A-Z0-9_]*")
 _SHELL_OWN = re.compile(

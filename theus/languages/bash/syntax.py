@@ -1,20 +1,16 @@
 """How Bash is read."""
 
-from __future__ import annotations
-
 import re
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.bash.environment import read_from_outside
 from theus.languages.bash.modules import ANYWHERE
 from theus.languages.readers import part, unquoted
 from theus.languages.syntax import LoweringContext, ScopeRules, Syntax
 from theus.model.expressions import CALLED, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _TEST = re.compile(r"^([ \t]*)@test[ \t]+(\S.{0,300}?)[ \t]\{(?=\s)", re.MULTILINE)
 _ESCAPED_EXPANSION = re.compile(r"(?<!\\)\\\$\{#?")

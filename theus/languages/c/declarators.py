@@ -1,13 +1,10 @@
 """Take a declarator apart: the name inside it, and whether that name is a function's."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
+from tree_sitter import Node
 
 from theus.languages.readers import part, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _WRAPPERS = frozenset(
     f"{kind}_declarator"

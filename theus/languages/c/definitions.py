@@ -1,10 +1,9 @@
 """What a declaration defines. Declarators nest without limit, so no query can read them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.c.declarators import Declarator, bare, label, split, unwrap
 from theus.languages.c.placement import (
@@ -19,10 +18,6 @@ from theus.languages.c.tags import TAGS, read_alias, read_tag, read_typedef
 from theus.languages.readers import child_of, children, part, text_of
 from theus.languages.syntax import SyntheticMatch
 from theus.model.declarations import CONSTRUCTOR
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
 
 OPENS_NAMESPACE = re.compile(r"[\s\\]*namespace\s+(\w+)[\s\\]*\{[^}]*$")
 

@@ -1,8 +1,6 @@
 """What names, types and expressions stand for. A pointer stands for what it points to."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.c.declarators import TEMPLATES, bare, label
@@ -11,9 +9,6 @@ from theus.languages.c.tags import TAGS, typedef_name
 from theus.languages.readers import children, part
 from theus.languages.syntax import LoweringContext, TypeReader, ValueReader
 from theus.model.expressions import CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE, Op
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _POINTEE = "__pointee__"
 _MAX_QUALIFIERS = 12

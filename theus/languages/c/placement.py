@@ -1,14 +1,9 @@
 """Where a declaration stands, who may link to it, and the match that reports it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from tree_sitter import Node
 
 from theus.languages.readers import part, text_of
 from theus.languages.syntax import SyntheticMatch
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 Settings = dict[str, str | None]
 

@@ -1,13 +1,12 @@
 """How C and C++ are read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.c import meanings
 from theus.languages.c.declarators import bare, unwrap
@@ -16,9 +15,6 @@ from theus.languages.c.preprocessor import prepare
 from theus.languages.readers import children, part
 from theus.languages.syntax import LoweringContext, Parameter, ScopeRules, Steps, Syntax
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, TYPE, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _HERE = Path(__file__).parent
 # Strings, members and pasted words are matched only to be passed over.

@@ -1,9 +1,8 @@
 """What defines a type: a class, struct, union or enum, a `typedef` or an alias."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.c.declarators import split, unwrap
 from theus.languages.c.placement import (
@@ -15,9 +14,6 @@ from theus.languages.c.placement import (
 )
 from theus.languages.readers import child_of, children, part, text_of
 from theus.languages.syntax import SyntheticMatch
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 TAGS = {
     "class_specifier": "class",

@@ -1,10 +1,9 @@
 """How C# is read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.csharp.prepare import prepare
@@ -20,9 +19,6 @@ from theus.languages.syntax import (
     Syntax,
 )
 from theus.model.expressions import CALLED, TYPE, VALUE, Op
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _HERE = Path(__file__).parent
 _MAX_PATTERN_DEPTH = 8

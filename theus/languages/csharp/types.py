@@ -1,16 +1,11 @@
 """How C# spells types, and the names in them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.readers import child_of, children, children_of, part
 from theus.languages.syntax import LoweringContext, TypeReader
 from theus.model.expressions import OUTSIDE, TYPE, UNKNOWN, VALUE, Op
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _KEYWORDS = {"bool": "Boolean", "sbyte": "SByte", "float": "Single"} | {
     **{"short": "Int16", "int": "Int32", "long": "Int64"},

@@ -1,9 +1,8 @@
 """What C#'s expressions come to, and what type their places ask of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.csharp.types import named, simple_name
@@ -11,9 +10,6 @@ from theus.languages.readers import children, children_of, part
 from theus.languages.syntax import LoweringContext, ValueReader
 from theus.model.declarations import CONSTRUCTOR
 from theus.model.expressions import CALLED, ELEMENT, INDEXED, OUTSIDE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _MAX_CHAIN = 200
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})

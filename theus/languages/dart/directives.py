@@ -3,18 +3,14 @@
 A part sees what its library imports, so a library with parts passes its imports on.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import child_of, children, part, unquoted
 from theus.languages.syntax import LoweringContext
 from theus.model.declarations import WILDCARD
 from theus.model.expressions import ANY_ROLE, OUTSIDE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 # As a module's name: the library that names the importer as its part.
 OWN_LIBRARY = "<library>"

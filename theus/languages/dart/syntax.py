@@ -3,11 +3,10 @@
 The grammar lays `a.b().c` and `p.List<T>?` out flat, so each piece reads the ones before it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.dart.directives import HOOKS
@@ -15,9 +14,6 @@ from theus.languages.readers import children, children_of, part
 from theus.languages.syntax import LoweringContext, MemberRules, Parameter, ScopeRules, Syntax
 from theus.model.declarations import CONSTRUCTOR, EXTENSION_MARK
 from theus.model.expressions import CALLED, OUTSIDE, SELF, TYPE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _MEMBER_ACCESS = ("unconditional_assignable_selector", "conditional_assignable_selector")
 _CONSTRUCTORS = tuple(

@@ -3,10 +3,9 @@
 A bare name is a variable unless it is piped into or captured, so variables need no scopes.
 """
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.elixir.lexicon import (
     ImportDirective,
@@ -27,9 +26,6 @@ from theus.languages.elixir.shapes import (
 )
 from theus.languages.readers import child_of, children, part
 from theus.languages.syntax import LoweringContext
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _DEFINERS = frozenset(
     {

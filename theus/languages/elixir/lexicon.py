@@ -3,19 +3,16 @@
 Invariant: a module is looked up by its full name, and a function as `name/arity`.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
+
+from tree_sitter import Node
 
 from theus.languages.readers import part
 from theus.languages.syntax import LoweringContext
 from theus.model.expressions import ANY_ROLE, OUTSIDE, TYPE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 T = TypeVar("T")
 
@@ -44,7 +41,7 @@ class ImportDirective(NamedTuple):
 
 class Lexicon:
     def __init__(self) -> None:
-        self.modules = Stretches[tuple[str, "Node"]]()
+        self.modules = Stretches[tuple[str, Node]]()
         self.aliases: dict[str, Stretches[str]] = defaultdict(Stretches)
         self.imports = Stretches[ImportDirective]()
         self.typespecs = Stretches[bool]()

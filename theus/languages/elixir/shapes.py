@@ -1,14 +1,11 @@
 """Take apart the shapes that Elixir's forms share: calls, options and function heads."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
+from tree_sitter import Node
 
 from theus.languages.readers import child_of, children, part
 from theus.languages.syntax import LoweringContext
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 TYPESPECS = frozenset({"spec", "type", "typep", "opaque", "callback", "macrocallback"})
 

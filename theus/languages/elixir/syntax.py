@@ -1,10 +1,9 @@
 """How Elixir is read."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.elixir import forms
 from theus.languages.elixir.lexicon import lexicon, module
@@ -12,9 +11,6 @@ from theus.languages.elixir.shapes import TYPESPECS, arguments, form, head, oper
 from theus.languages.readers import child_of, children, part
 from theus.languages.syntax import LoweringContext, ScopeRules, Syntax
 from theus.model.expressions import ANY_ROLE, OUTSIDE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _MODULES = ("defmodule", "defprotocol", "defimpl")
 _PADDING = re.compile(r"(?<=[(\[{])\s+|\s+(?=[)\]}])")

@@ -1,12 +1,11 @@
 """How Go is read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.go.modules import namespace_of
@@ -20,9 +19,6 @@ from theus.languages.syntax import (
     Syntax,
 )
 from theus.model.expressions import ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _HERE = Path(__file__).parent
 _VERSION = re.compile(r"[/.]v\d+$")

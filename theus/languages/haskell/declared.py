@@ -1,15 +1,11 @@
 """The names that a declaration gives, known before any is bound: an export list needs them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import children, part
 from theus.languages.syntax import LoweringContext
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _TYPES = frozenset({"data_type", "newtype", "class", "type_synomym", "type_family", "data_family"})
 _NAMED = _TYPES | {"function", "bind", "signature", "field", "prefix", "record", "infix"}

@@ -4,23 +4,20 @@ Invariant: a type goes by `type_name`, so it never meets the constructor that is
 Constructors, fields and methods are members of their type or class.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
+
+from tree_sitter import Node
 
 from theus.languages.haskell.declared import declared_names, type_name
 from theus.languages.readers import children, part
 from theus.languages.syntax import LoweringContext
 from theus.model.declarations import WILDCARD
 from theus.model.expressions import ANY_ROLE, OUTSIDE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 
 class _Import(NamedTuple):

@@ -1,10 +1,9 @@
 """How Haskell is read."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.haskell.declared import given_names, type_name
 from theus.languages.haskell.imports import meaning, read_module
@@ -12,9 +11,6 @@ from theus.languages.haskell.preprocessor import without_directives, without_pro
 from theus.languages.readers import child_of, children, part
 from theus.languages.syntax import LoweringContext, ScopeRules, Syntax
 from theus.model.expressions import ANY_ROLE, OUTSIDE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _COMMENT = re.compile(r"(?<!\S)--+(?:[ |^].*)?$|\{-(?s:.*?)-\}", re.MULTILINE)
 _MARKERS = re.compile(r"^\s*(?:--+|\{-) ?[|^]?|-\}\s*$", re.MULTILINE)

@@ -1,18 +1,14 @@
 """How Java is read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.readers import children, part
 from theus.languages.syntax import LoweringContext, MemberRules, Parameter, ScopeRules, Syntax
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, OUTSIDE, TYPE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _HERE = Path(__file__).parent
 _PRIMITIVES = ("integral_type", "floating_point_type", "boolean_type", "void_type")

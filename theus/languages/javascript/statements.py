@@ -1,18 +1,14 @@
 """Imports and exports, in ES modules and in CommonJS, and `instanceof` tests."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import Branch, children, narrow_to_class, outcomes, part, unquoted
 from theus.languages.syntax import LoweringContext
 from theus.model.declarations import WHOLE, WILDCARD
 from theus.model.expressions import ANY_ROLE, TYPE, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement"})
 

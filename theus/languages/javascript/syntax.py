@@ -1,11 +1,10 @@
 """How JavaScript and TypeScript are read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.javascript import statements
@@ -21,9 +20,6 @@ from theus.languages.syntax import (
     Syntax,
 )
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _HERE = Path(__file__).parent
 _MAX_FIELDS = 500

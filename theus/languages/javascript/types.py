@@ -1,16 +1,11 @@
 """TypeScript's types."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.readers import children, part, unquoted
 from theus.languages.syntax import LoweringContext, TypeReader
 from theus.model.expressions import ANY_ROLE, INDEXED, OUTSIDE, SELF, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 # Utility types that leave their first argument's members, or some of them, as they are.
 _TRANSPARENT = frozenset(

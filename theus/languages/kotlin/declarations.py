@@ -1,17 +1,13 @@
 """Kotlin's types, parameters and patterns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.readers import child_of, children, part
 from theus.languages.syntax import LoweringContext, Parameter, Steps, TypeReader
 from theus.model.expressions import TYPE, UNKNOWN
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 
 def after(node: Node | None, token: str) -> Node | None:

@@ -1,11 +1,10 @@
 """What Kotlin binds without writing it: receivers, `it`, smart casts, and names seen by Java."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.arena import RECEIVER
@@ -15,9 +14,6 @@ from theus.languages.readers import Branch, child_of, children, part
 from theus.languages.syntax import LoweringContext
 from theus.model.declarations import EXTENSION_MARK
 from theus.model.expressions import ANY_ROLE, SELF, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _SUBJECT_IS_IT = frozenset({"let", "also", "takeIf", "takeUnless", "use"})
 _SUBJECT_IS_THIS = frozenset({"apply", "run", "with"})

@@ -1,8 +1,6 @@
 """What Kotlin's expressions come to."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.kotlin.declarations import after
@@ -10,9 +8,6 @@ from theus.languages.readers import child_of, children, children_of, part
 from theus.languages.syntax import LoweringContext, ValueReader
 from theus.model.declarations import EXTENSION_MARK
 from theus.model.expressions import CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 # The standard library's scope functions, by what they give back.
 _GIVE_RECEIVER = frozenset({"also", "apply", "takeIf", "takeUnless"})

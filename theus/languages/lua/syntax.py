@@ -1,21 +1,17 @@
 """How Lua is read. A table that functions are written for stands for its instances too."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.readers import children, children_of, part
 from theus.languages.syntax import LoweringContext, MemberRules, Parameter, ScopeRules, Syntax
 from theus.model.declarations import WHOLE
 from theus.model.expressions import ANY_ROLE, OUTSIDE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _HERE = Path(__file__).parent
 _MAX_FIELDS = 500

@@ -3,19 +3,16 @@
 Invariant: what cannot be read is `UNKNOWN`, so that the declared type or the value decides.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+from tree_sitter import Node
 
 from theus.languages.php import names
 from theus.languages.syntax import LoweringContext
 from theus.model.expressions import OUTSIDE, UNKNOWN
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _TAG = re.compile(
     r"@(?:phpstan-|psalm-)?(param|return|var|template)(?:-covariant)?[ \t]+(.{1,400})"

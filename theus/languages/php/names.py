@@ -4,16 +4,11 @@ Invariant: a class never falls back to the global namespace. An unqualified func
 constant does, unless it is imported.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from tree_sitter import Node
 
 from theus.languages.readers import children, part
 from theus.languages.syntax import LoweringContext
 from theus.model.expressions import CALLED, OUTSIDE, TYPE, UNKNOWN, VALUE, Op
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _IMPORTED_ROLES = {"function": CALLED, "const": VALUE}
 _CLASSES = ("class_declaration", "anonymous_class", "trait_declaration", "enum_declaration")

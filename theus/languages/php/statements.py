@@ -1,11 +1,10 @@
 """Statements that change what names mean: includes, loops, type tests and trait adaptations."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.php import names
@@ -14,9 +13,6 @@ from theus.languages.php.values import callable_target, scope_of
 from theus.languages.readers import Branch, children, part, unquoted
 from theus.languages.syntax import LoweringContext, Steps
 from theus.model.expressions import CALLED, ELEMENT, UNKNOWN
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 # An optional folder, then a string without variables.
 _INCLUDED = re.compile(

@@ -1,9 +1,8 @@
 """The type of a declaration: what is declared, and what its docblock adds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.php import names
@@ -11,9 +10,6 @@ from theus.languages.php.docblocks import Tag, documented, tags_above
 from theus.languages.readers import children, part
 from theus.languages.syntax import LoweringContext, Parameter, TypeReader
 from theus.model.expressions import OUTSIDE, UNKNOWN
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _PARAMETERS = ("simple_parameter", "variadic_parameter", "property_promotion_parameter")
 _BLOCKS = frozenset(

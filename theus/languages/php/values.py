@@ -1,8 +1,6 @@
 """What PHP's expressions come to."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.php import names
@@ -10,9 +8,6 @@ from theus.languages.readers import children, part, unquoted
 from theus.languages.syntax import LoweringContext, ValueReader
 from theus.model.declarations import CONSTRUCTOR
 from theus.model.expressions import CALLED, ELEMENT, INDEXED, OUTSIDE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _CLASS_NAMES = ("name", "qualified_name", "relative_name", "relative_scope")
 _SCOPED = (

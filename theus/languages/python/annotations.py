@@ -1,17 +1,13 @@
 """Python's types. They are read from their text, since any part of one may be in quotes."""
 
-from __future__ import annotations
-
 import ast
 import re
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.syntax import LoweringContext
 from theus.model.expressions import OUTSIDE, SELF, TYPE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _MAX_LENGTH = 1000
 _DOTTED = re.compile(r"[^\W\d]\w*(?:\.\w+)*")

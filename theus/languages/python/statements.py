@@ -1,18 +1,14 @@
 """Python's statements that bind names: imports, `global`, `__all__` and `isinstance` tests."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import Branch, children, narrow_to_class, outcomes, unquoted
 from theus.languages.syntax import LoweringContext
 from theus.model.declarations import PUBLIC, WILDCARD
 from theus.model.expressions import ANY_ROLE, UNKNOWN, Op
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement"})
 

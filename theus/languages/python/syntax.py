@@ -1,10 +1,9 @@
 """How Python is read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.arena import ExprArena
@@ -21,9 +20,6 @@ from theus.languages.syntax import (
     ValueReader,
 )
 from theus.model.expressions import ANY_ROLE, ELEMENT, INDEXED, OUTSIDE, UNKNOWN
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _HERE = Path(__file__).parent
 _SEQUENCES = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")

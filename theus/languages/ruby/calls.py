@@ -1,10 +1,9 @@
 """Which method a call means, with or without a receiver, parentheses or a name."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import ancestors, part, unquoted
 from theus.languages.ruby.constants import (
@@ -16,9 +15,6 @@ from theus.languages.ruby.constants import (
 )
 from theus.languages.syntax import LoweringContext
 from theus.model.expressions import CALLED, INDEXED, UNKNOWN, VALUE, Op
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _CORE = frozenset(Path(__file__).with_name("core_methods.txt").read_text("utf-8").split())
 _SENDERS = frozenset({"send", "__send__", "public_send", "try"})

@@ -3,17 +3,13 @@
 Invariant: a base is looked up without ancestors, so that no linearization asks for itself.
 """
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import ancestors, part
 from theus.languages.syntax import LoweringContext
 from theus.model.expressions import TYPE, UNKNOWN, VALUE, Op
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 # Variables that no source can spell: `self`, and the namespaces of the bodies around a place.
 _SELF, _NESTING = "<me>", "<nesting>"

@@ -1,11 +1,10 @@
 """How Ruby is read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.readers import children, part
@@ -19,9 +18,6 @@ from theus.languages.syntax import (
     Syntax,
 )
 from theus.model.expressions import CALLED, OUTSIDE, TYPE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _HERE = Path(__file__).parent
 _LITERALS = (

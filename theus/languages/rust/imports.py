@@ -1,12 +1,11 @@
 """`use`, `mod` and `extern crate` items."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import pairwise
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import children, children_of, part
 from theus.languages.rust import paths
@@ -14,9 +13,6 @@ from theus.languages.rust.paths import MACRO
 from theus.languages.syntax import LoweringContext
 from theus.model.declarations import INCLUDED
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _PATH = re.compile(r'\bpath\s*=\s*"([^"]+)"')
 _IN_TESTS = re.compile(r"#\[cfg\((all\()?test\b")

@@ -3,19 +3,15 @@
 Invariant: a name that the tokens themselves seem to bind never links to a namesake outside.
 """
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import part
 from theus.languages.rust import paths
 from theus.languages.rust.values import awaited, called, field, tried
 from theus.languages.syntax import LoweringContext
 from theus.model.expressions import CALLED, INDEXED, OUTSIDE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 # Their tokens are text, or code for somewhere else.
 _QUOTING = frozenset(

@@ -1,16 +1,12 @@
 """What a path such as `a::B::c` means."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import ancestors, part
 from theus.languages.syntax import LoweringContext
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE, Op
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 # Macros have names of their own, apart from those of types and of values.
 MACRO = ANY_ROLE + 1

@@ -3,20 +3,17 @@
 A variant's payload is a hidden field of its enum, named `Variant_0` or `Variant_field`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+from tree_sitter import Node
 
 from theus.languages.arena import ExprArena
 from theus.languages.readers import children, part
 from theus.languages.rust import paths
 from theus.languages.syntax import LoweringContext, Parameter, Steps
 from theus.model.expressions import ELEMENT, TYPE, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _MAX_STEPS = 12
 _WRAPPERS = frozenset({"mut_pattern", "ref_pattern", "reference_pattern", "captured_pattern"})

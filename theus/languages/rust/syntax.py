@@ -1,10 +1,9 @@
 """How Rust is read."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import part
 from theus.languages.rust import imports, macros, patterns
@@ -15,9 +14,6 @@ from theus.languages.rust.unwrapping import unwrap_items
 from theus.languages.rust.values import VALUES
 from theus.languages.syntax import LoweringContext, MemberRules, ScopeRules, Syntax
 from theus.model.expressions import CALLED, OUTSIDE, TYPE, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _HERE = Path(__file__).parent
 _LITERALS = ("string", "raw_string", "char", "integer", "float", "boolean")

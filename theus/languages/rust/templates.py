@@ -3,16 +3,12 @@
 Only a plain case is read: `fn $name` at the top of a rule, with no other variable in its header.
 """
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import children, part
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _MODIFIERS = rb"(?:(?:pub(?:\([\w: ]{1,40}\))?|const|async|unsafe) ){0,4}"
 _COMMENT = re.compile(rb"//[^\n]*")

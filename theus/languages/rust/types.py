@@ -1,17 +1,12 @@
 """What a written type is. A reference is the type that it points to."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.readers import children, part
 from theus.languages.rust import paths
 from theus.languages.syntax import LoweringContext, TypeReader
 from theus.model.expressions import TYPE, UNKNOWN, Op
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 # Bounds that bring no method to follow.
 _MARKERS = frozenset({"Send", "Sync", "Sized", "Unpin", "Copy", "Debug", "fmt::Debug"})

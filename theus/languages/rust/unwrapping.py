@@ -3,16 +3,12 @@
 Invariant: every line keeps its place, and a macro is opened only if it holds nothing but items.
 """
 
-from __future__ import annotations
-
 import re
 from functools import cache
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node, Parser
 
 from theus.languages.rust.templates import Templates
-
-if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
 
 _CANDIDATE = re.compile(rb"^[ \t]*[\w:]+!\s*\{|fn \$", re.MULTILINE)
 _NOT_A_NEWLINE = re.compile(rb"[^\n]")
@@ -32,10 +28,9 @@ def unwrap_items(text: str) -> str:
 
 @cache
 def _parser() -> Parser:
-    from tree_sitter import Parser
-    from tree_sitter_language_pack import get_language
+    from tree_sitter_language_pack import get_parser
 
-    return Parser(get_language("rust"))
+    return get_parser("rust")
 
 
 def _unwrapped(source: bytes, root: Node, depth: int) -> bytes:

@@ -1,9 +1,8 @@
 """What an expression comes to. An `async fn` is taken to return its output."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.arena import ExprArena
@@ -12,9 +11,6 @@ from theus.languages.rust import paths
 from theus.languages.rust.patterns import associated
 from theus.languages.syntax import LoweringContext, ValueReader
 from theus.model.expressions import CALLED, INDEXED, OUTSIDE, UNKNOWN
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _LEAVING = ("return_expression", "break_expression", "continue_expression")
 _MAX_ARMS = 4

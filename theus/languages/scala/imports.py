@@ -1,18 +1,14 @@
 """Scala's imports. A path may start at any name in scope, and else starts at the root."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.java.syntax import import_name
 from theus.languages.readers import children, part
 from theus.languages.syntax import LoweringContext
 from theus.model.declarations import EXTENSION_MARK
 from theus.model.expressions import ANY_ROLE, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _RENAMES = ("arrow_renamed_identifier", "as_renamed_identifier")
 

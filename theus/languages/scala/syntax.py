@@ -1,11 +1,10 @@
 """How Scala 2 and 3 are read. An object is a module, which may share its name with a class."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.readers import child_of, children, part
@@ -20,9 +19,6 @@ from theus.languages.syntax import (
 )
 from theus.model.declarations import EXTENSION_MARK
 from theus.model.expressions import CALLED, TYPE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _HERE = Path(__file__).parent
 _LITERALS = {

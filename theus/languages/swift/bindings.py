@@ -3,18 +3,14 @@
 The grammar lays their parts out side by side, so each is read as a row of tokens.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import children, children_of, part
 from theus.languages.syntax import LoweringContext, Parameter, Steps
 from theus.model.expressions import ELEMENT, UNKNOWN
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 NAME = "simple_identifier"
 

@@ -1,10 +1,9 @@
 """How Swift is read."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.readers import child_of, children, part, unquoted
@@ -13,9 +12,6 @@ from theus.languages.swift.bindings import NAME
 from theus.languages.swift.modules import NAMESPACE
 from theus.languages.syntax import LoweringContext, MemberRules, ScopeRules, Syntax
 from theus.model.expressions import ANY_ROLE, CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _HERE = Path(__file__).parent
 # The grammar reads `a + b.c()` as `(a + b).c()`. What follows these belongs to their last operand.

@@ -1,16 +1,12 @@
 """Zig's chains of members, calls and subscripts, which spell both values and types."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages.readers import children, part, unquoted
 from theus.languages.syntax import LoweringContext
 from theus.model.expressions import CALLED, ELEMENT, OUTSIDE, TYPE, UNKNOWN, VALUE, Op
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _MAX_LINKS = 40
 _TYPED = frozenset({"ParamType", "FnProto", "ErrorUnionExpr"})

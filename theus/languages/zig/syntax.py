@@ -1,21 +1,17 @@
 """How Zig is read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.readers import children, part
 from theus.languages.syntax import LoweringContext, Parameter, ScopeRules, Syntax
 from theus.languages.zig import chains
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, OUTSIDE, UNKNOWN, VALUE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _HERE = Path(__file__).parent
 # The grammar predates destructuring and labelled switches.
