@@ -17,7 +17,7 @@ from theus.entities.facts import At, Text, type_key
 from theus.entities.locations import Locations
 from theus.entities.shapes import Call, bare, call_of, line_of
 from theus.entities.strings import pieces_of
-from theus.extract.grammar import Captures, Settings
+from theus.extract.grammar import Captures
 from theus.languages.readers import children
 from theus.model.entity_facts import EntityFacts, Ref
 from theus.model.expressions import CALLED
@@ -34,7 +34,6 @@ class Match(NamedTuple):
 
     node: Node
     captures: Captures
-    settings: Settings
 
     def get(self, name: str) -> Node | None:
         nodes = self.captures.get(name)

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from theus.extract.scopes import Regions
     from theus.model.declarations import Declaration
 
-_READ = "read."
+_READ, _CALL = "read.", "call."
 # Words that are nearer to each other than this many bytes share one run of a query.
 _GAP = 1500
 # A query costs by the square of the depth that it goes to.
@@ -60,6 +60,7 @@ class Inspection:
         if not self._applying:
             return
         from theus.entities.flows import note_flows
+        from theus.entities.shapes import call_of
         from theus.entities.source import Code
 
         file = self._file = Code(self._text, self._language, lowering, keys)
@@ -70,8 +71,10 @@ class Inspection:
             readers = _readers(candidate.framework.folder)
             with _contained(file):
                 if candidate.framework.query:
-                    for name, match in _matches(candidate, file):
-                        getattr(readers, name)(file, match)
+                    for capture, match in _matches(candidate, file):
+                        given = call_of(match.node) if capture.startswith(_CALL) else match
+                        if given:
+                            getattr(readers, capture.partition(".")[2])(file, given)
                 elif hasattr(readers, "read_code"):
                     readers.read_code(file)
                 else:
@@ -129,11 +132,10 @@ def _matches(candidate: Candidate, file: Code) -> list[tuple[str, Match]]:
         cursor.set_max_start_depth(_MAX_DEPTH)
         cursor.set_byte_range(*stretch)
         for index, captures in cursor.matches(file.root):
-            if main := next((name for name in captures if name.startswith(_READ)), None):
+            if main := next((name for name in captures if name.startswith((_READ, _CALL))), None):
                 node = captures[main][0]
                 others = tuple(nodes[0].start_byte for nodes in captures.values())
-                match = Match(node, captures, query.pattern_settings(index))
-                found[node.start_byte, node.end_byte, index, others] = main[len(_READ) :], match
+                found[node.start_byte, node.end_byte, index, others] = main, Match(node, captures)
     return [found[place] for place in sorted(found)]
 
 

@@ -16,6 +16,7 @@ class Framework(NamedTuple):
     words: tuple[str, ...] = ()
     path: str = ""
     # Each match goes to the function of `readers` that its `@read.NAME` names, in source order.
+    # For `@call.NAME` the function is given the node as a `Call`, if it is one.
     # Without a query, its `read_code` is given each file that was parsed, and its `read` the rest.
     query: str | None = "query.scm"
     # Whether the query is run only around the words. Each match must then hold one of them.

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from theus.entities.commands.facts import Attach, Command, Detail
 from theus.entities.shapes import Call, call_of
-from theus.entities.source import Code, Match
+from theus.entities.source import Code
 from theus.frameworks.python_commands import given_name, help_of
 from theus.languages.readers import text_of
 
@@ -31,27 +31,25 @@ def _receiver(file: Code, call: Call) -> int:
     return file.track(call.receiver and file.locations.latest(call.receiver))
 
 
-def parser(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    if call and (file.qualified(match.node) in _CLASSES or call.name in file.once(_subclasses)):
+def parser(file: Code, call: Call) -> None:
+    if file.qualified(call.node) in _CLASSES or call.name in file.once(_subclasses):
         name, doc = given_name(file, call.given(0, "prog")), help_of(file, call, "description")
         # Such a parser only lends its options to others.
         lends = text_of(call.given(None, "add_help")) == "False" and not (
             name or call.given(None, "description", "usage")
         )
-        at, ref = file.at(match.node), file.track(match.node)
+        at, ref = file.at(call.node), file.track(call.node)
         file.add(Command(at, ref, _NAME, name, doc, is_host=lends))
 
 
-def subparsers(file: Code, match: Match) -> None:
-    if call := call_of(match.node):
-        at, ref = file.at(match.node), file.track(match.node)
-        file.add(Command(at, ref, _NAME, is_host=True, is_part=True))
-        file.add(Attach(at, _NAME, _receiver(file, call), ref))
+def subparsers(file: Code, call: Call) -> None:
+    at, ref = file.at(call.node), file.track(call.node)
+    file.add(Command(at, ref, _NAME, is_host=True, is_part=True))
+    file.add(Attach(at, _NAME, _receiver(file, call), ref))
 
 
-def subcommand(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) is None or (given := call.given(0, "name")) is None:
+def subcommand(file: Code, call: Call) -> None:
+    if (given := call.given(0, "name")) is None:
         return
     # A plug-in is handed the subparsers by a loop that no flow follows.
     is_sure = len(call.arguments) < 2 and bool(_SUBPARSERS.search(text_of(call.receiver)))
@@ -81,21 +79,19 @@ def _calls_by_name(file: Code) -> dict[str, list[Call]]:
     return calls
 
 
-def defaults(file: Code, match: Match) -> None:
-    if call := call_of(match.node):
-        for keyword, value in call.keywords.items():
-            if _HANDLER.search(keyword) and value.type in ("identifier", "attribute", "lambda"):
-                at = file.at(match.node)
-                file.add(Detail(at, _NAME, _receiver(file, call), file.handler(value)))
+def defaults(file: Code, call: Call) -> None:
+    for keyword, value in call.keywords.items():
+        if _HANDLER.search(keyword) and value.type in ("identifier", "attribute", "lambda"):
+            at = file.at(call.node)
+            file.add(Detail(at, _NAME, _receiver(file, call), file.handler(value)))
 
 
-def parse(file: Code, match: Match) -> None:
+def parse(file: Code, call: Call) -> None:
     """The code that reads the command line is the program's."""
-    call = call_of(match.node)
-    if call and not any(argument.type == "list" for argument in call.arguments):
-        code = file.symbol(match.node) if _function_around(match.node) else 0
+    if not any(argument.type == "list" for argument in call.arguments):
+        code = file.symbol(call.node) if _function_around(call.node) else 0
         code = code or file.place(posixpath.basename(file.path))
-        file.add(Detail(file.at(match.node), _NAME, _receiver(file, call), code))
+        file.add(Detail(file.at(call.node), _NAME, _receiver(file, call), code))
 
 
 def _function_around(node: Node) -> Node | None:

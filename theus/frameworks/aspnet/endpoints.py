@@ -10,7 +10,7 @@ from theus.entities.facts import Flow
 from theus.entities.routes.facts import ANY, METHODS, Mount, Route, Router
 from theus.entities.routes.paths import without_last_slash
 from theus.entities.shapes import Call, call_of
-from theus.entities.source import Code, Match
+from theus.entities.source import Code
 from theus.languages.readers import text_of
 
 _NAME = "aspnet"
@@ -21,11 +21,8 @@ _MAX_CHAIN = 60
 _Route = partial(Route, is_template=True, ignores_case=True)
 
 
-def endpoint(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    if call is None:
-        return
-    at, verb = file.at(match.node), call.name.removeprefix("Map").upper()
+def endpoint(file: Code, call: Call) -> None:
+    at, verb = file.at(call.node), call.name.removeprefix("Map").upper()
     path = (
         without_last_slash(file.string(call.given(0, "pattern", "prefix")))
         if "Map" in call.name
@@ -36,7 +33,7 @@ def endpoint(file: Code, match: Match) -> None:
         listed = text_of(file.value(call.given(1, "httpMethods"))).upper()
         methods = tuple(word for word in re.findall(r"\w+", listed) if word in METHODS) or (ANY,)
     if call.receiver and call.name == "MapGroup":
-        group = file.track(match.node)
+        group = file.track(call.node)
         file.add(Router(at, group, _NAME, path, is_derived=True))
         file.add(Mount(at, _NAME, _router(file, call.receiver), group))
     elif call.receiver and call.name in _OPEN and call.arguments:

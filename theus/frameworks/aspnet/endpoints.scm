@@ -1,1 +1,1 @@
-(invocation_expression function: (_)) @read.endpoint
+(invocation_expression function: (_)) @call.endpoint

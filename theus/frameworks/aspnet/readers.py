@@ -3,8 +3,8 @@ import re
 from tree_sitter import Node
 
 from theus.entities.routes.facts import ANY, METHODS, Request
-from theus.entities.shapes import call_of
-from theus.entities.source import Code, Match
+from theus.entities.shapes import Call, call_of
+from theus.entities.source import Code
 from theus.frameworks.aspnet.controllers import controller
 from theus.frameworks.aspnet.endpoints import endpoint
 from theus.languages.readers import text_of
@@ -15,20 +15,18 @@ _CLIENT = re.compile(r"(?i)(client|http)\w*(\(.*\))?!?$")
 _STORE = re.compile(r"(?i)redis|cache")
 
 
-def request(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    verb = call and re.match("Get|Post|Put|Patch|Delete", call.name)
-    sender = text_of(call and call.receiver)[-80:]
+def request(file: Code, call: Call) -> None:
+    verb = re.match("Get|Post|Put|Patch|Delete", call.name)
+    sender = text_of(call.receiver)[-80:]
     # A cache and a repository have a `GetAsync` too.
     is_client = _CLIENT.search(sender) and not _STORE.search(sender)
-    if call and verb and ("Json" in call.name or is_client):
+    if verb and ("Json" in call.name or is_client):
         _send(file, verb[0].upper(), call.given(0, "requestUri"))
 
 
-def message(file: Code, match: Match) -> None:
-    if call := call_of(match.node):
-        method = text_of(call.given(0, "method")).rpartition(".")[2].upper()
-        _send(file, method if method in METHODS else ANY, call.given(1, "requestUri"))
+def message(file: Code, call: Call) -> None:
+    method = text_of(call.given(0, "method")).rpartition(".")[2].upper()
+    _send(file, method if method in METHODS else ANY, call.given(1, "requestUri"))
 
 
 def _send(file: Code, method: str, node: Node | None) -> None:

@@ -23,17 +23,15 @@ _ANGULAR = "@angular/common/http.HttpClient"
 _FUNCTIONS = ("arrow_function", "function_expression")
 
 
-def instance(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) is None:
-        return
+def instance(file: Code, call: Call) -> None:
     if call.name == "inject":
         if file.qualified(call.given(0)) == _ANGULAR:
-            file.add(Client(file.at(match.node), file.track(match.node)))
+            file.add(Client(file.at(call.node), file.track(call.node)))
     elif _library(file, call.receiver):
         base = first_of(options_of(file, call.given(0)), ("baseURL", "prefixUrl", "baseUrl"))
         is_hidden = call.arguments and not options_of(file, call.given(0))
         text = (0,) if is_hidden else file.string(base)
-        file.add(Client(file.at(match.node), file.track(match.node), text))
+        file.add(Client(file.at(call.node), file.track(call.node), text))
 
 
 def default_base(file: Code, match: Match) -> None:
@@ -46,9 +44,8 @@ def default_base(file: Code, match: Match) -> None:
         file.add(Client(at, file.track(owner), base))
 
 
-def verb(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    if call is None or call.receiver is None or not call.arguments:
+def verb(file: Code, call: Call) -> None:
+    if call.receiver is None or not call.arguments:
         return
     if call.name != "request":
         name = call.name.strip("$").removesuffix("Form")
@@ -57,9 +54,8 @@ def verb(file: Code, match: Match) -> None:
         _send_configured(file, call, call.receiver)
 
 
-def direct(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    if call and call.callee and call.name not in ("require", "fetch", "$fetch", "ofetch"):
+def direct(file: Code, call: Call) -> None:
+    if call.callee and call.name not in ("require", "fetch", "$fetch", "ofetch"):
         _send_configured(file, call, call.callee)
 
 

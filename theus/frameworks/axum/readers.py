@@ -41,9 +41,9 @@ def _router_of(file: Code, written: Node | None) -> Router | None:
     return Router(file.at(written), 0, _NAME, package="cargo/axum") if name == "Router" else None
 
 
-def router(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) and (allocation := _router_of(file, call.receiver)):
-        file.add(replace(allocation, ref=file.track(match.node)))
+def router(file: Code, call: Call) -> None:
+    if allocation := _router_of(file, call.receiver):
+        file.add(replace(allocation, ref=file.track(call.node)))
 
 
 def parameter(file: Code, match: Match) -> None:
@@ -61,13 +61,11 @@ def result(file: Code, match: Match) -> None:
     file.follow(file.locations.function(scope), match.node)
 
 
-def link(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) is None:
-        return
+def link(file: Code, call: Call) -> None:
     if call.name == "clone" and call.receiver and call.receiver.type != "identifier":
         return
     at, parent = file.at_name(call), file.track(call.receiver)
-    file.add(Flow(parent, file.track(match.node)))
+    file.add(Flow(parent, file.track(call.node)))
     if call.name == "merge":
         file.add(Mount(at, _NAME, parent, file.track(call.given(0))))
     if len(call.arguments) != 2:
@@ -115,14 +113,14 @@ def _handler(file: Code, node: Node) -> int:
     return file.handler(file.value(node))
 
 
-def request(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) and len(call.arguments) == 1:
-        file.add(Request(file.at(match.node), 0, call.name.upper(), file.string(call.given(0))))
+def request(file: Code, call: Call) -> None:
+    if len(call.arguments) == 1:
+        file.add(Request(file.at(call.node), 0, call.name.upper(), file.string(call.given(0))))
 
 
-def built(file: Code, match: Match) -> None:
+def built(file: Code, call: Call) -> None:
     """`Request::builder()`, whose method may be set before or after its URI."""
-    call, last = call_of(match.node), match.node
+    last = call.node
     for _ in range(_MAX_LINKS):
         if not (last.parent and last.parent.type == "field_expression" and last.parent.parent):
             break
@@ -130,7 +128,7 @@ def built(file: Code, match: Match) -> None:
             break
         last = last.parent.parent
     calls = _chain(file, last)
-    if call and calls and text_of(calls[0].callee).endswith("Request::builder"):
+    if calls and text_of(calls[0].callee).endswith("Request::builder"):
         given = [each.given(0) for each in calls if each.name == "method"]
         word = text_of(file.value(given[-1])).rpartition("::")[2].strip('"') if given else "GET"
         method = word if word in METHODS else ANY

@@ -1,3 +1,3 @@
-((call_expression function: (field_expression field: (_) @_name)) @read.built (#eq? @_name "uri"))
-((call_expression function: (scoped_identifier) @_path) @read.request
+((call_expression function: (field_expression field: (_) @_name)) @call.built (#eq? @_name "uri"))
+((call_expression function: (scoped_identifier) @_path) @call.request
  (#match? @_path "(^|::)Request::(get|post|put|patch|delete|head|options)$"))

@@ -6,7 +6,7 @@ from tree_sitter import Node
 from theus.entities.facts import Flow, Text
 from theus.entities.routes.facts import ANY, Mount, Route, Router
 from theus.entities.routes.paths import placeholder, respelled, without_lone_slash
-from theus.entities.shapes import call_of
+from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
 from theus.frameworks import go_handlers
 from theus.languages.readers import text_of
@@ -46,10 +46,8 @@ def typed(file: Code, match: Match) -> None:
         go_handlers.assume(file, match.node, _NAME)
 
 
-def group(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) is None:
-        return
-    at, parent, child = file.at(match.node), _receiver(file, call.receiver), file.track(match.node)
+def group(file: Code, call: Call) -> None:
+    at, parent, child = file.at(call.node), _receiver(file, call.receiver), file.track(call.node)
     file.add(Router(at, child, _NAME, is_derived=True))
     prefix = _path(file, call.given(0)) if call.name == "Route" else ()
     file.add(Mount(at, _NAME, parent, child, prefix))
@@ -67,9 +65,9 @@ def returned(file: Code, match: Match) -> None:
         file.add(Flow(file.intern(given), file.parameter(match.node, 0)))
 
 
-def mount(file: Code, match: Match) -> None:
-    call, at = call_of(match.node), file.at(match.node)
-    if call is None or len(call.arguments) != 2:
+def mount(file: Code, call: Call) -> None:
+    at = file.at(call.node)
+    if len(call.arguments) != 2:
         return
     parent, prefix = _receiver(file, call.receiver), _path(file, call.given(0))
     given, inner = call.arguments[1], []
@@ -82,9 +80,8 @@ def mount(file: Code, match: Match) -> None:
     file.add(Route(at, _NAME, parent, (ANY,), path, handler, also=also, unless=tuple(inner)))
 
 
-def route(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    if call is None or len(call.arguments) != 2 + call.name.startswith("Method"):
+def route(file: Code, call: Call) -> None:
+    if len(call.arguments) != 2 + call.name.startswith("Method"):
         return
     *_, pattern, given = call.arguments
     method, path, parent = call.name.upper(), _path(file, pattern), _receiver(file, call.receiver)

@@ -23,13 +23,12 @@ def decorator(file: Code, match: Match) -> None:
         _command(file, decorator_call(match.node), own, own, name, function)
 
 
-def applied(file: Code, match: Match) -> None:
+def applied(file: Code, outer: Call) -> None:
     """`group.command("name")(function)`."""
-    outer = call_of(match.node)
-    if outer and outer.arguments and (call := call_of(outer.callee)):
+    if outer.arguments and (call := call_of(outer.callee)):
         function = outer.arguments[0]
         name = text_of(function).rpartition(".")[2]
-        _command(file, call, file.track(match.node), file.handler(function), name, None)
+        _command(file, call, file.track(outer.node), file.handler(function), name, None)
 
 
 def _command(
@@ -61,19 +60,19 @@ def _groups(file: Code, receiver: Node | None) -> list[int]:
     return [file.track(receiver), *([file.track(owner)] if is_hosted else [])]
 
 
-def attach(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) and (child := call.given(0, "cmd")):
+def attach(file: Code, call: Call) -> None:
+    if child := call.given(0, "cmd"):
         name = given_name(file, call.given(1, "name"))
         for parent in _groups(file, call.receiver):
-            file.add(Attach(file.at(match.node), _NAME, parent, file.track(child), name))
+            file.add(Attach(file.at(call.node), _NAME, parent, file.track(child), name))
 
 
-def allocation(file: Code, match: Match) -> None:
-    call, qualified = call_of(match.node), file.qualified(match.node)
+def allocation(file: Code, call: Call) -> None:
+    qualified = file.qualified(call.node)
     is_part = qualified in ("flask.cli.AppGroup", "quart.cli.AppGroup")
     is_group = qualified == "flask.cli.FlaskGroup"
-    if call and (is_part or is_group or re.fullmatch(r"[a-z_]*click\.(Group|Command)", qualified)):
-        at, ref = file.at(match.node), file.track(match.node)
+    if is_part or is_group or re.fullmatch(r"[a-z_]*click\.(Group|Command)", qualified):
+        at, ref = file.at(call.node), file.track(call.node)
         name, doc = given_name(file, call.given(0, "name")), help_of(file, call, *_HELP)
         handler = file.handler(call.given(None, "callback"))
         file.add(Command(at, ref, _NAME, name, doc, handler, is_part=is_part))
@@ -82,15 +81,15 @@ def allocation(file: Code, match: Match) -> None:
             file.add(Attach(at, _NAME, ref, file.track(child), (word,)))
 
 
-def host(file: Code, match: Match) -> None:
-    call, qualified = call_of(match.node), file.qualified(match.node)
-    if call is None or not qualified.startswith(_HOSTS):
+def host(file: Code, call: Call) -> None:
+    qualified = file.qualified(call.node)
+    if not qualified.startswith(_HOSTS):
         return
-    at, ref, program = file.at(match.node), file.track(match.node), qualified.partition(".")[0]
+    at, ref, program = file.at(call.node), file.track(call.node), qualified.partition(".")[0]
     if qualified.endswith("Blueprint"):
         name = given_name(file, call.given(0, "cli_group", "name"))
         # The program is in no code of this file, so an empty stretch stands for it.
-        root = file.intern(Ref(site=(match.node.start_byte, match.node.start_byte)))
+        root = file.intern(Ref(site=(call.node.start_byte, call.node.start_byte)))
         file.add(Command(at, ref, _NAME, name, is_host=True))
         file.add(Attach(at, _NAME, root, ref))
         ref = root

@@ -2,7 +2,7 @@ from tree_sitter import Node
 
 from theus.entities.commands.facts import Attach, Command, Detail
 from theus.entities.facts import At, Text
-from theus.entities.shapes import bare, call_of, entries_of
+from theus.entities.shapes import Call, bare, call_of, entries_of
 from theus.entities.source import Code, Match
 from theus.frameworks import go_handlers
 from theus.languages.readers import text_of
@@ -48,13 +48,12 @@ def _is_part(file: Code, at: At) -> bool:
     return not (is_root or ".Execute" in file.text or "package main" in file.text)
 
 
-def attach(file: Code, match: Match) -> None:
-    if call := call_of(match.node):
-        parent = go_handlers.receiver_of(file, call.receiver, "Command")
-        for given in call.arguments:
-            is_spread = given.type == "variadic_argument"
-            for child in go_handlers.listed(file.value(given.child(0))) if is_spread else [given]:
-                file.add(Attach(file.at(child), _NAME, parent, file.track(child)))
+def attach(file: Code, call: Call) -> None:
+    parent = go_handlers.receiver_of(file, call.receiver, "Command")
+    for given in call.arguments:
+        is_spread = given.type == "variadic_argument"
+        for child in go_handlers.listed(file.value(given.child(0))) if is_spread else [given]:
+            file.add(Attach(file.at(child), _NAME, parent, file.track(child)))
 
 
 def detail(file: Code, match: Match) -> None:

@@ -4,8 +4,8 @@
  (#match? @_maker "(^express|Router)$"))
 ((call_expression function: (call_expression function: (identifier) @_loader)) @read.router
  (#eq? @_loader "require"))
-((call_expression function: (member_expression property: (_) @name)) @read.route
- (#any-of? @name "get" "post" "put" "patch" "delete" "head" "options" "all"))
-((call_expression function: (member_expression property: (_) @_name)) @read.mount
+((call_expression function: (member_expression property: (_) @_name)) @call.route
+ (#any-of? @_name "get" "post" "put" "patch" "delete" "head" "options" "all"))
+((call_expression function: (member_expression property: (_) @_name)) @call.mount
  (#eq? @_name "use"))
 ((arguments (identifier) @read.handed) (#any-of? @read.handed "app" "router"))

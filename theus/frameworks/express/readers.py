@@ -5,7 +5,7 @@ from tree_sitter import Node
 
 from theus.entities.facts import At, Flow, Text
 from theus.entities.routes.facts import ANY, METHODS, Mount, Route, Router
-from theus.entities.shapes import Call, bare, call_of, items_of, line_of
+from theus.entities.shapes import Call, bare, call_of, items_of
 from theus.entities.source import Code, Match
 from theus.entities.strings import is_string
 from theus.frameworks.express.loops import unrolled
@@ -43,9 +43,8 @@ def handed(file: Code, match: Match) -> None:
     file.track(match.node)
 
 
-def mount(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    if call is None or call.receiver is None or not call.arguments:
+def mount(file: Code, call: Call) -> None:
+    if call.receiver is None or not call.arguments:
         return
     parent, _ = _start(file, call)
     for first, *rest in unrolled(file, call):
@@ -57,17 +56,15 @@ def mount(file: Code, match: Match) -> None:
                     file.add(Mount(file.at(call.node), _NAME, parent, file.track(given), prefix))
 
 
-def route(file: Code, match: Match) -> None:
-    call, name = call_of(match.node), match.get("name")
-    if call is None or name is None or call.receiver is None or not call.arguments:
+def route(file: Code, call: Call) -> None:
+    if call.receiver is None or not call.arguments:
         return
     if len(call.arguments) == 1 and not _may_take_handler(file, call.receiver):
         return
     owner, shared_path = _start(file, call)
     if not owner:
         return
-    whole = file.at(call.node)
-    at = At(whole.source, line_of(name), whole.end_line)
+    at = file.at_name(call)
     methods = (ANY if call.name == "all" else call.name.upper(),)
     for arguments in unrolled(file, call):
         path, *given = [shared_path, *arguments] if shared_path else arguments

@@ -33,19 +33,16 @@ _ENTRY = re.compile(r"(?:fastapi|starlette)\.routing\.(\w*Route|Mount)")
 _ENTRY_NAME = re.compile(rb"\b(\w*Route|Mount)\(")
 
 
-def router(file: Code, match: Match) -> None:
-    if call := call_of(match.node):
-        allocation = _ROUTERS.make(file, call, _path(file, given(call, None, "prefix")))
-        _Lists(file).fill(allocation, given(call, 0 if call.name == "Router" else None, "routes"))
+def router(file: Code, call: Call) -> None:
+    allocation = _ROUTERS.make(file, call, _path(file, given(call, None, "prefix")))
+    _Lists(file).fill(allocation, given(call, 0 if call.name == "Router" else None, "routes"))
 
 
 def subclass(file: Code, match: Match) -> None:
     _ROUTERS.derive(file, match.node)
 
 
-def registration(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) is None:
-        return
+def registration(file: Code, call: Call) -> None:
     if call.name == "include_router":
         _mount(file, call, given(call, 0, "router"), given(call, None, "prefix"))
     elif call.name == "mount":

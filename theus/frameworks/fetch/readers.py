@@ -3,8 +3,8 @@ import re
 from tree_sitter import Node
 
 from theus.entities.routes.sending import method_in, note_path_call, send
-from theus.entities.shapes import call_of
-from theus.entities.source import Code, Match
+from theus.entities.shapes import Call, call_of
+from theus.entities.source import Code
 from theus.languages.readers import text_of
 
 _SENDERS = re.compile(
@@ -18,22 +18,19 @@ _LOADERS = re.compile(r"(^|/)\+(page|layout|server)[^/]*$")
 _MAX_HOPS = 4
 
 
-def fetch(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) is None:
-        return
-    name = file.qualified(match.node)
+def fetch(file: Code, call: Call) -> None:
+    name = file.qualified(call.node)
     if not _SENDERS.fullmatch(name) and not (call.name == "fetch" and _LOADERS.search(file.path)):
         return
     url, options = _unwrapped(file, call.given(0), call.given(1))
     if name.startswith("swr") or call.name == "EventSource":
         options = None
     method = ("POST", None) if call.name == "sendBeacon" else method_in(file, options)
-    send(file, match.node, 0, url, *method)
+    send(file, call.node, 0, url, *method)
 
 
-def path_call(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    if call and call.name not in ("require", "import", "fetch"):
+def path_call(file: Code, call: Call) -> None:
+    if call.name not in ("require", "import", "fetch"):
         note_path_call(file, call)
 
 

@@ -31,9 +31,7 @@ _VARIABLE = re.compile(r"<(?:(?P<kind>\w+)(?:\([^>]*\))?:)?(?P<name>\w+)>")
 _REGISTRARS = Registrars(_NAME, _VARIABLE, "endpoint", "dispatch_request")
 
 
-def router(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) is None:
-        return
+def router(file: Code, call: Call) -> None:
     if call.name.endswith("Namespace"):
         _ROUTERS.make(file, call, _path(file, given(call, 2, "path") or given(call, 0, "name")))
     elif call.name.endswith("Api"):
@@ -49,9 +47,8 @@ def subclass(file: Code, match: Match) -> None:
     _ROUTERS.derive(file, match.node)
 
 
-def registration(file: Code, match: Match) -> None:
-    if call := call_of(match.node):
-        _REGISTRATIONS.get(call.name, _decorator)(file, call)
+def registration(file: Code, call: Call) -> None:
+    _REGISTRATIONS.get(call.name, _decorator)(file, call)
 
 
 def _mount(file: Code, call: Call) -> None:

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from theus.entities.facts import Flow, Text
 from theus.entities.routes.facts import Mount, Route, Router
 from theus.entities.routes.paths import placeholder, respelled
-from theus.entities.shapes import call_of
+from theus.entities.shapes import Call
 from theus.entities.source import Code, Match
 from theus.frameworks import go_handlers
 
@@ -41,25 +41,23 @@ def root_group(file: Code, match: Match) -> None:
     file.add(Flow(file.track(match.node.child_by_field_name("operand")), file.track(match.node)))
 
 
-def chained(file: Code, match: Match) -> None:
+def chained(file: Code, call: Call) -> None:
     """The call returns its receiver."""
-    if call := call_of(match.node):
-        file.add(Flow(_receiver(file, call.receiver), file.track(match.node)))
+    file.add(Flow(_receiver(file, call.receiver), file.track(call.node)))
 
 
-def group(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) and call.arguments:
-        at, child = file.at(match.node), file.track(match.node)
+def group(file: Code, call: Call) -> None:
+    if call.arguments:
+        at, child = file.at(call.node), file.track(call.node)
         file.add(Router(at, child, _NAME, is_derived=True))
         file.add(
             Mount(at, _NAME, _receiver(file, call.receiver), child, _path(file, call.given(0)))
         )
 
 
-def route(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    names_methods = call is not None and call.name in ("Handle", "Match")
-    if call is None or len(call.arguments) < 2 + names_methods:
+def route(file: Code, call: Call) -> None:
+    names_methods = call.name in ("Handle", "Match")
+    if len(call.arguments) < 2 + names_methods:
         return
     methods = [call.name.upper()]
     if names_methods:
@@ -71,12 +69,12 @@ def route(file: Code, match: Match) -> None:
     )
     parent = _receiver(file, call.receiver)
     file.add(Route(file.at_name(call), _NAME, parent, tuple(methods), path, handler))
-    if (above := match.node.parent) and above.type == "selector_expression":
-        chained(file, match)
+    if (above := call.node.parent) and above.type == "selector_expression":
+        chained(file, call)
 
 
-def static(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) and len(call.arguments) > 1:
+def static(file: Code, call: Call) -> None:
+    if len(call.arguments) > 1:
         rest = () if "File" in call.name else ("/" + placeholder("filepath", is_rest=True),)
         path, parent = _path(file, call.given(0)) + rest, _receiver(file, call.receiver)
         file.add(Route(file.at_name(call), _NAME, parent, ("GET", "HEAD"), path))

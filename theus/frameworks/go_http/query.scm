@@ -1,4 +1,4 @@
-((call_expression function: (selector_expression field: (_) @_name)) @read.route
+((call_expression function: (selector_expression field: (_) @_name)) @call.route
  (#any-of? @_name "Handle" "HandleFunc"))
 ((call_expression function: (selector_expression field: (_) @_name)) @read.router
  (#eq? @_name "NewServeMux"))

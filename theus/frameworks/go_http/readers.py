@@ -6,7 +6,7 @@ from theus.entities.facts import Text
 from theus.entities.routes.facts import ANY, Client, Request, Route, Router
 from theus.entities.routes.paths import placeholder, respelled
 from theus.entities.routes.sending import has_path
-from theus.entities.shapes import call_of
+from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
 from theus.frameworks import go_handlers
 from theus.model.entity_facts import Ref
@@ -34,12 +34,12 @@ def result(file: Code, match: Match) -> None:
     go_handlers.follow_result(file, match.node)
 
 
-def route(file: Code, match: Match) -> None:
-    call, at = call_of(match.node), file.at(match.node)
-    if call is None or len(call.arguments) != 2:
+def route(file: Code, call: Call) -> None:
+    at = file.at(call.node)
+    if len(call.arguments) != 2:
         return
     if file.qualified(file.value(call.receiver)) in ("net/http", "net/http.DefaultServeMux"):
-        mux = file.intern(Ref(site=match.node.byte_range))
+        mux = file.intern(Ref(site=call.node.byte_range))
         file.add(Router(at, mux, _NAME))
     else:
         mux = go_handlers.receiver_of(file, call.receiver, "ServeMux")
@@ -83,9 +83,9 @@ def client(file: Code, match: Match) -> None:
             file.add(Client(file.at(match.node), ref))
 
 
-def request(file: Code, match: Match) -> None:
-    call, at = call_of(match.node), file.at(match.node)
-    if call is None or not call.arguments:
+def request(file: Code, call: Call) -> None:
+    at = file.at(call.node)
+    if not call.arguments:
         return
     owner = file.qualified(file.value(call.receiver))
     if (first := _BUILDERS.get(call.name)) is not None:

@@ -1,5 +1,5 @@
 from theus.entities.routes.facts import METHODS, Request
-from theus.entities.shapes import call_of
+from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
 from theus.frameworks.laravel.listing import RouteFile
 from theus.languages.readers import text_of
@@ -12,10 +12,7 @@ def routes(file: Code, match: Match) -> None:
     RouteFile(file).read(match.node)
 
 
-def request(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    if call is None:
-        return
+def request(file: Code, call: Call) -> None:
     if before := call_of(call.receiver):
         if not before.name.startswith(_PREPARING):
             return

@@ -54,24 +54,22 @@ def application(file: Code, match: Match) -> None:
         file.add(BasePath(file.at(match.node), _NAME))
 
 
-def global_prefix(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    if call is None or not call.arguments:
+def global_prefix(file: Code, call: Call) -> None:
+    if not call.arguments:
         return
     excluded = items_of(file.value(_field(file, call.given(1), "exclude")))
     exempt = tuple(path for each in excluded for path in paths_of(file, _path(file, each)))
     for prefix in paths_of(file, call.given(0)):
-        file.add(BasePath(file.at(match.node), _NAME, prefix, exempt))
+        file.add(BasePath(file.at(call.node), _NAME, prefix, exempt))
 
 
-def versioning(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    options = call and call.given(0)
+def versioning(file: Code, call: Call) -> None:
+    options = call.given(0)
     kind, mark = (_field(file, options, key) for key in ("type", "prefix"))
     if options is None or text_of(kind).endswith("URI"):
         usual = _versions(file, _field(file, options, "defaultVersion"))
         file.add(
-            Versioning(file.at(match.node), _NAME, file.literal(mark) or "" if mark else "v", usual)
+            Versioning(file.at(call.node), _NAME, file.literal(mark) or "" if mark else "v", usual)
         )
 
 

@@ -1,4 +1,4 @@
-((call function: [(identifier) @_name (attribute attribute: (_) @_name)]) @read.call
+((call function: [(identifier) @_name (attribute attribute: (_) @_name)]) @call.call
  (#match? @_name "^(_?(get|post|put|patch|delete|request)|head|options|open|stream|generic|websocket_connect|\\w*Client|\\w*[sS]ession|test_client|(async_)?client_class|reverse|reverse_lazy|redirect|url_for|url_path_for)$"))
 ((typed_parameter . (identifier) @name type: (_) @type) @read.parameter
  (#match? @type "(Client|Session)$"))

@@ -36,12 +36,10 @@ _METHOD_FIRST = ("request", "stream", "generic")
 _MAX_USES = 5
 
 
-def call(file: Code, match: Match) -> None:
-    if (found := call_of(match.node)) is None:
-        return
+def call(file: Code, found: Call) -> None:
     if found.name in _REVERSER_NAMES:
         if name := _route_name(file, found):
-            file.add(NamedUrl(file.at(match.node), name))
+            file.add(NamedUrl(file.at(found.node), name))
     elif found.name.endswith(("lient", "ession", "client_class")):
         _allocation(file, found)
     elif found.name.startswith("_"):

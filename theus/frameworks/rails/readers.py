@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from theus.entities.routes.facts import Request
 from theus.entities.routes.listings import Switch
-from theus.entities.shapes import call_of
+from theus.entities.shapes import Call
 from theus.entities.source import Code, Match
 from theus.frameworks.rails.drawing import API_ONLY, Drawing
 from theus.frameworks.rails.scopes import RouteScope
@@ -35,14 +35,13 @@ def _of_engine(file: Code, statement: Node) -> RouteScope | None:
     return RouteScope(file.ref(engine), module=underscore(module.strip(":").replace("::", "/")))
 
 
-def request(file: Code, match: Match) -> None:
-    call = call_of(match.node)
+def request(file: Code, call: Call) -> None:
     # With a block it declares a route, as in Sinatra.
-    if call and not match.node.child_by_field_name("block"):
+    if not call.node.child_by_field_name("block"):
         url = file.string(call.given(0))
         if url and str(url[0]).startswith("/"):
             method = "GET" if call.name == "visit" else call.name.upper()
-            file.add(Request(file.at(match.node), 0, method, url))
+            file.add(Request(file.at(call.node), 0, method, url))
 
 
 def api_only(file: Code, match: Match) -> None:

@@ -1,2 +1,2 @@
-((call !receiver method: (identifier) @_verb arguments: (argument_list . (string))) @read.request
+((call !receiver method: (identifier) @_verb arguments: (argument_list . (string))) @call.request
  (#any-of? @_verb "get" "post" "put" "patch" "delete" "head" "visit"))

@@ -1,5 +1,5 @@
-((call_expression (navigation_expression (navigation_suffix (simple_identifier) @_name))) @read.request
+((call_expression (navigation_expression (navigation_suffix (simple_identifier) @_name))) @call.request
  (#any-of? @_name "get" "post" "put" "patch" "delete" "head" "options" "multipart" "request" "uri" "exchange"
   "getForObject" "getForEntity" "postForObject" "postForEntity" "postForLocation" "patchForObject"))
-((call_expression . (simple_identifier) @_name) @read.request
+((call_expression . (simple_identifier) @_name) @call.request
  (#any-of? @_name "get" "post" "put" "patch" "delete" "head" "options" "multipart" "request"))

@@ -46,9 +46,8 @@ def controller(file: Code, match: Match) -> None:
     file.add(Controller(file.at(node), "spring", ref, bases, prefixes, is_idle, {}, overrides))
 
 
-def request(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    if call is None or not call.arguments:
+def request(file: Code, call: Call) -> None:
+    if not call.arguments:
         return
     method, url = "", call.arguments[0]
     if call.name == "uri":

@@ -1,3 +1,3 @@
-((method_invocation name: (_) @_name) @read.request
+((method_invocation name: (_) @_name) @call.request
  (#any-of? @_name "get" "post" "put" "patch" "delete" "head" "options" "multipart" "request" "uri" "exchange"
   "getForObject" "getForEntity" "postForObject" "postForEntity" "postForLocation" "patchForObject"))

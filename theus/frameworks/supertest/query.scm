@@ -1,2 +1,2 @@
 (call_expression function: [(identifier) (member_expression object: [(identifier) (member_expression)]) (call_expression)])
-  @read.agent
+  @call.agent

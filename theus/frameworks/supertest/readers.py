@@ -1,8 +1,8 @@
 import re
 
 from theus.entities.routes.facts import Client
-from theus.entities.shapes import call_of
-from theus.entities.source import Code, Match
+from theus.entities.shapes import Call
+from theus.entities.source import Code
 
 _MAKERS = re.compile(
     r"supertest(-session)?(\.default)?(\.agent)?|chai\.(default\.)?request(\.\w+)?"
@@ -10,9 +10,8 @@ _MAKERS = re.compile(
 )
 
 
-def agent(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    if call and call.arguments and _MAKERS.fullmatch(file.qualified(call.callee)):
+def agent(file: Code, call: Call) -> None:
+    if call.arguments and _MAKERS.fullmatch(file.qualified(call.callee)):
         # It is given an application, or else the address of one.
         base = file.literal(call.arguments[0]) or ""
-        file.add(Client(file.at(match.node), file.track(match.node), (base,)))
+        file.add(Client(file.at(call.node), file.track(call.node), (base,)))

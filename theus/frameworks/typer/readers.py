@@ -2,7 +2,7 @@ from tree_sitter import Node
 
 from theus.entities.commands.facts import Attach, Command, Detail
 from theus.entities.shapes import Call, call_of
-from theus.entities.source import Code, Match
+from theus.entities.source import Code
 from theus.frameworks.python_commands import dashed, given_name, help_of
 from theus.frameworks.python_routers import decorated
 from theus.languages.readers import text_of
@@ -11,44 +11,40 @@ _NAME = "typer"
 _HELP = ("short_help", "help")
 
 
-def application(file: Code, match: Match) -> None:
-    call = call_of(match.node)
+def application(file: Code, call: Call) -> None:
     # A subclass, such as `AsyncTyper`, is known by its name and the file's import.
-    if call and (file.qualified(match.node).startswith("typer.") or "typer" in file.text):
+    if file.qualified(call.node).startswith("typer.") or "typer" in file.text:
         name, doc = given_name(file, call.given(None, "name")), help_of(file, call, *_HELP)
-        at, handler = file.at(match.node), file.handler(call.given(None, "callback"))
-        ref = file.track(match.node)
+        at, handler = file.at(call.node), file.handler(call.given(None, "callback"))
+        ref = file.track(call.node)
         file.add(Command(at, ref, _NAME, name, doc, handler, collapses=not handler))
 
 
-def attach(file: Code, match: Match) -> None:
-    if call := call_of(match.node):
-        at, name = file.at(match.node), given_name(file, call.given(None, "name"))
-        parent, child = file.track(call.receiver), file.track(call.given(0, "typer_instance"))
-        file.add(Attach(at, _NAME, parent, child, name, help_of(file, call, *_HELP)))
-        if callback := call.given(None, "callback"):
-            file.add(Detail(at, _NAME, child, file.handler(callback)))
+def attach(file: Code, call: Call) -> None:
+    at, name = file.at(call.node), given_name(file, call.given(None, "name"))
+    parent, child = file.track(call.receiver), file.track(call.given(0, "typer_instance"))
+    file.add(Attach(at, _NAME, parent, child, name, help_of(file, call, *_HELP)))
+    if callback := call.given(None, "callback"):
+        file.add(Detail(at, _NAME, child, file.handler(callback)))
 
 
-def decorator(file: Code, match: Match) -> None:
-    if (call := call_of(match.node)) and (function := decorated(match.node)):
+def decorator(file: Code, call: Call) -> None:
+    if function := decorated(call.node):
         name = text_of(function.child_by_field_name("name"))
-        _register(file, call, file.symbol(match.node), name, function)
+        _register(file, call, file.symbol(call.node), name, function)
 
 
-def applied(file: Code, match: Match) -> None:
+def applied(file: Code, outer: Call) -> None:
     """`app.command("name")(function)`."""
-    outer = call_of(match.node)
-    if outer and outer.arguments and (call := call_of(outer.callee)):
+    if outer.arguments and (call := call_of(outer.callee)):
         function = outer.arguments[0]
         _register(file, call, file.handler(function), text_of(function).rpartition(".")[2], None)
 
 
-def run(file: Code, match: Match) -> None:
-    call = call_of(match.node)
-    if call and file.qualified(match.node) == "typer.run" and (function := call.given(0)):
+def run(file: Code, call: Call) -> None:
+    if file.qualified(call.node) == "typer.run" and (function := call.given(0)):
         name = (dashed(text_of(function)),) if function.type == "identifier" else ()
-        at, ref = file.at(match.node), file.ref(match.node)
+        at, ref = file.at(call.node), file.ref(call.node)
         file.add(Command(at, ref, _NAME, name, handler=file.handler(function)))
 
 
