@@ -89,9 +89,9 @@ class Item(NamedTuple):
         """The items of a list, or the values of a map."""
         return self.data if isinstance(self.data, list) else list(self.entries.values())
 
-    def walk(self, seen: set[int] | None = None) -> "Iterator[Item]":
-        """This item and all below it, with each map and list once. Walks may share `seen`."""
-        seen, stack = set() if seen is None else seen, [self]
+    def walk(self) -> "Iterator[Item]":
+        """This item and all below it, with each map and list once."""
+        seen, stack = set[int](), [self]
         while stack:
             item = stack.pop()
             if isinstance(item.data, list | dict):

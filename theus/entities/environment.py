@@ -8,10 +8,16 @@ import re
 from theus.entities.documents import Item
 from theus.entities.entity_graph import EntityGraph
 from theus.entities.fact_index import FactIndex
-from theus.entities.facts import At, DeclaredEntity, EntityFact
+from theus.entities.facts import At, EntityFact
 from theus.entities.source import Source
 
 NAME = re.compile(r"[^\W\d][\w.-]*")
+
+
+class Variable(EntityFact):
+    """A file sets the variable."""
+
+    name: str
 
 
 class VariableRead(EntityFact):
@@ -22,7 +28,7 @@ class VariableRead(EntityFact):
 
 def declare_variable(file: Source, name: str, line: int) -> None:
     if NAME.fullmatch(name):
-        file.add(DeclaredEntity(At("", line, line), "env", name))
+        file.add(Variable(At("", line, line), name))
 
 
 def variables_in(block: Item) -> list[tuple[str, int]]:
@@ -35,5 +41,7 @@ def variables_in(block: Item) -> list[tuple[str, int]]:
 
 
 def link(facts: FactIndex, graph: EntityGraph) -> None:
+    for file, variable in facts.each(Variable):
+        graph.declare(file, variable.at, "env", variable.name)
     for file, fact in facts.each(VariableRead):
         graph.use(file, fact.at, graph.assume(file, "env", fact.name))

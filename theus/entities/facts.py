@@ -43,19 +43,6 @@ class ProjectManifest(Struct, array_like=True):
     packages: list[str]
 
 
-class DeclaredEntity(EntityFact):
-    """An entity that is complete as it stands, and is no route, command, table or model.
-
-    `handler` is a ref to the code that it runs.
-    """
-
-    kind: str
-    name: str
-    signature: str = ""
-    doc: str = ""
-    handler: int = 0
-
-
 def type_key(fact_type: type) -> str:
     """The key that facts of this type are stored under."""
     return f"{fact_type.__module__}.{fact_type.__name__}"

@@ -15,7 +15,7 @@ PASSES = {
     "routes": ("routes.linking",),
     "commands": ("commands.linking",),
     "tables": ("tables.linking",),
-    "services": ("declared", "environment", "services"),
+    "services": ("environment", "services"),
 }
 
 

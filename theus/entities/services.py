@@ -4,8 +4,9 @@ import posixpath
 from collections import defaultdict
 
 from theus.entities.entity_graph import EntityGraph
+from theus.entities.environment import Variable
 from theus.entities.fact_index import FactIndex, Found
-from theus.entities.facts import DeclaredEntity, EntityFact, ProjectManifest
+from theus.entities.facts import EntityFact, ProjectManifest
 from theus.model.graph import INFERRED
 from theus.model.ids import entity_id, file_id
 
@@ -61,9 +62,8 @@ class _Links:
         self._starts: dict[str, list[str]] = defaultdict(list)
         for file, _ in facts.each(ProjectManifest):
             self._manifests[f"{posixpath.dirname(file.path)}/"].append(file_id(file.path))
-        for file, fact in facts.each(DeclaredEntity):
-            if fact.kind == "env":
-                self._variables[file.path].append(fact.name)
+        for file, fact in facts.each(Variable):
+            self._variables[file.path].append(fact.name)
         for file, start in facts.each(Start):
             self._starts[file.path] += filter(None, (file[ref].node for ref in start.files))
 

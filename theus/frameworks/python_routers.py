@@ -38,7 +38,8 @@ class RouterReader:
 
     def derive(self, file: Code, definition: Node) -> None:
         """A subclass stands in for those of its instances whose making is not seen."""
-        own, at = class_ref(file, definition), file.at(definition)
+        scope, at = class_scope(file, definition), file.at(definition)
+        own = file.declared(scope.draft) if scope and scope.draft else 0
         for base in bases_of(definition):
             if self._is_class(file.qualified(base)):
                 file.add(Trait(at, own, (self._framework,)))
@@ -74,11 +75,6 @@ def class_scope(file: Code, definition: Node) -> Scope | None:
     while scope and scope.node != definition:
         scope = scope.parent
     return scope
-
-
-def class_ref(file: Code, definition: Node) -> int:
-    scope = class_scope(file, definition)
-    return file.declared(scope.draft) if scope and scope.draft else 0
 
 
 def decorated(call: Node) -> Node | None:

@@ -9,8 +9,10 @@ from typing import Any
 
 from theus.languages.spec import ManifestError
 
+Settings = dict[str, Any]
 
-def parse_json(text: str) -> dict[str, Any]:
+
+def parse_json(text: str) -> Settings:
     import json
 
     try:
@@ -24,7 +26,7 @@ def parse_json(text: str) -> dict[str, Any]:
     return found
 
 
-def parse_toml(text: str) -> dict[str, Any]:
+def parse_toml(text: str) -> Settings:
     from theus.text.toml import read_toml
 
     try:
@@ -53,3 +55,10 @@ def parse_xml(
         parser.Parse(text.encode(), True)
     except expat.ExpatError as error:
         raise ManifestError(f"not valid XML: {error}") from None
+
+
+def section(settings: object, *keys: str) -> Settings:
+    """The table under these keys. Anything else counts as an empty one."""
+    for key in keys:
+        settings = settings.get(key) if isinstance(settings, dict) else None
+    return settings if isinstance(settings, dict) else {}

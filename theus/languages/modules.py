@@ -5,7 +5,6 @@ It records each question, misses too, and that is how an edit finds the files it
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from contextlib import suppress
 from typing import NamedTuple, Protocol, TypeVar
 
 from theus.languages.folders import child, joined, upward
@@ -92,11 +91,15 @@ def folder_with(vfs: Vfs, start: str, filename: str) -> str | None:
     return next((f for f in upward(start) if vfs.is_file(child(f, filename))), None)
 
 
+def packages_of(vfs: Vfs, path: str, read: ManifestReader) -> list[str]:
+    """What a manifest asks for, if it is there. Extraction reports one that is broken."""
+    try:
+        return [dependency.package for dependency in read(vfs.text(path) or "")]
+    except ManifestError:
+        return []
+
+
 def packages_in(vfs: Vfs, readers: Iterable[tuple[str, ManifestReader]]) -> list[str]:
-    """What all the manifests of these names ask for. Extraction reports those that are broken."""
-    found: list[str] = []
-    for filename, read in readers:
-        for path in vfs.named(filename):
-            with suppress(ManifestError):
-                found += [dependency.package for dependency in read(vfs.text(path) or "")]
-    return found
+    """What all the manifests of these names ask for."""
+    manifests = [(path, read) for filename, read in readers for path in vfs.named(filename)]
+    return [package for path, read in manifests for package in packages_of(vfs, path, read)]

@@ -174,6 +174,10 @@ def passes_expectation(ctx: LoweringContext, node: Node, child: Node) -> int:
     return ctx.expected(node)
 
 
+def expects_element(ctx: LoweringContext, node: Node, child: Node) -> int:
+    return ctx.arena.held(ctx.arena.member(ctx.expected(node), ELEMENT))
+
+
 def expects_type(which: Part) -> Callable[[LoweringContext, Node, Node], int]:
     return lambda ctx, node, child: ctx.type(part(node, which))
 

@@ -6,10 +6,10 @@ that can be parsed wins over one that is only recognised, so a new folder takes 
 
 import os
 import re
-from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase, translate
 from functools import cache, lru_cache
 from importlib import import_module
+from typing import Literal
 
 from theus.languages.spec import Language, ManifestReader
 
@@ -44,11 +44,11 @@ def language_of(path: str, text: str) -> Language | None:
     name = path.rpartition("/")[2].lower()
     stem, dot, suffix = name.rpartition(".")
     candidates = (
-        _by(_filenames).get(name)
-        or _by(_suffixes).get(dot + suffix)
-        or _by(_interpreters).get(_interpreter(text))
+        _by("filenames").get(name)
+        or _by("suffixes").get(dot + suffix)
+        or _by("interpreters").get(_interpreter(text))
         # A variant of a well-known name, such as `Dockerfile.dev`.
-        or _by(_filenames).get(stem)
+        or _by("filenames").get(stem)
     )
     if not candidates:
         return None
@@ -108,24 +108,12 @@ def _precedence(language: Language) -> tuple[bool, bool]:
 
 
 @cache
-def _by(keys: Callable[[Language], Iterable[str]]) -> dict[str, list[Language]]:
+def _by(field: Literal["filenames", "suffixes", "interpreters"]) -> dict[str, list[Language]]:
     table: dict[str, list[Language]] = {}
     for language in sorted(languages(), key=_precedence):
-        for key in keys(language):
+        for key in getattr(language, field):
             table.setdefault(key.lower(), []).append(language)
     return table
-
-
-def _filenames(language: Language) -> tuple[str, ...]:
-    return language.filenames
-
-
-def _suffixes(language: Language) -> tuple[str, ...]:
-    return language.suffixes
-
-
-def _interpreters(language: Language) -> tuple[str, ...]:
-    return language.interpreters
 
 
 @cache
@@ -139,6 +127,6 @@ def _interpreter(text: str) -> str:
         return ""
     for word in text[2:_SHEBANG_LIMIT].partition("\n")[0].split():
         program = word.rpartition("/")[2].lower().removesuffix(".exe").rstrip("0123456789.")
-        if program in _by(_interpreters):
+        if program in _by("interpreters"):
             return program
     return ""

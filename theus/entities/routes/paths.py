@@ -23,6 +23,11 @@ def placeholder(name: str, *, is_rest: bool = False) -> str:
     return f"{{{name}*}}" if is_rest else f"{{{name}}}"
 
 
+def spell_converter(found: re.Match[str]) -> str:
+    """For a variable with the groups `name` and `kind`, where the kind `path` takes the rest."""
+    return placeholder(found["name"], is_rest=found["kind"] == "path")
+
+
 def without_last_slash(text: Text) -> Text:
     """For a framework to which it makes no difference."""
     return (*text[:-1], text[-1].rstrip("/")) if text and isinstance(text[-1], str) else text

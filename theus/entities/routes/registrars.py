@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from theus.entities.fact_index import FactFile, FactIndex, Found
 from theus.entities.facts import EntityFact, Text
 from theus.entities.routes.facts import ANY, METHODS, Condition, Route
-from theus.entities.routes.paths import placeholder
+from theus.entities.routes.paths import spell_converter
 from theus.model.entity_facts import ResolvedFacts
 
 
@@ -109,7 +109,7 @@ def _routes(
     for text in paths.texts:
         path = re.sub(
             registrar.variable,
-            lambda found: placeholder(found["name"], is_rest=found["kind"] == "path"),
+            spell_converter,
             home.text(registrar.before) + file.text(text) + home.text(registrar.after),
         )
         methods = listed or (registrar.usual,)

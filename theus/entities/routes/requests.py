@@ -15,6 +15,7 @@ from theus.entities.facts import HOLE
 from theus.entities.routes.calls import NamedUrl
 from theus.entities.routes.facts import ANY
 from theus.entities.routes.senders import Senders
+from theus.languages.folders import shared_depth
 from theus.languages.registry import file_kind, language_of
 from theus.model.graph import INFERRED
 from theus.text.urls import RouteTable, has_literal, is_inside, split_origin
@@ -60,10 +61,9 @@ def _link_names(facts: FactIndex, graph: EntityGraph, routes: "_Routes", senders
 
 class _Routes:
     def __init__(self, facts: FactIndex, served: list[Served]) -> None:
-        self._facts, self._served = facts, served
+        self._scope, self._served = cache(facts.scope), served
         self.hit, self.named = cache(self._hit), cache(self._named)
         self._matched, self._is_test = cache(self._match), cache(_is_test)
-        self._places: dict[str, tuple[str, list[str]]] = {}
 
     def _hit(self, sender: str, method: str, url: str) -> list[Served]:
         """One route, or none."""
@@ -79,7 +79,7 @@ class _Routes:
             route for route in namesakes if _may_be_named(route, name, qualifiers)
         ]
         nearest = self._nearest(sender, fitting)
-        if len({(route.path, self._place(route.file)[0]) for route in nearest}) != 1:
+        if len({(route.path, self._scope(route.file)) for route in nearest}) != 1:
             return []
         wanted = (method, ANY, "GET" if method == "HEAD" else method)
         chosen = {each.entity: each for each in nearest if method == ANY or each.method in wanted}
@@ -107,23 +107,18 @@ class _Routes:
         # A route of placeholders alone fits requests that were never meant for it.
         if is_stand_in:
             return sender.startswith(posixpath.dirname(route.file) + "/")
-        return "*}" not in route.path and self._place(route.file)[0] == self._place(sender)[0]
+        return "*}" not in route.path and self._scope(route.file) == self._scope(sender)
 
     def _nearest(self, sender: str, routes: list[Served]) -> list[Served]:
         if len(routes) < 2:
             return routes
-        project, steps = self._place(sender)
+        project = self._scope(sender)
         nearness = [
-            (place[0] == project, _shared(steps, place[1]))
-            for place in (self._place(route.file) for route in routes)
+            (self._scope(route.file) == project, shared_depth(sender, route.file))
+            for route in routes
         ]
         best = max(nearness)
         return [route for route, near in zip(routes, nearness, strict=True) if near == best]
-
-    def _place(self, path: str) -> tuple[str, list[str]]:
-        if path not in self._places:
-            self._places[path] = self._facts.scope(path), path.split("/")
-        return self._places[path]
 
     @cached_property
     def _table(self) -> RouteTable[Served]:
@@ -150,12 +145,6 @@ def _may_be_named(route: Served, name: str, qualifiers: list[str]) -> bool:
     is_bare = not _QUALIFIER.search(route.name)
     places = _WORDS.split(f"{route.file}/{route.path}")
     return is_bare and bool(qualifiers) and qualifiers[-1] in places
-
-
-def _shared(one: list[str], other: list[str]) -> int:
-    """How many steps two paths have in common."""
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((at for at, (mine, theirs) in pairs if mine != theirs), len(one))
 
 
 def _is_test(path: str) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from theus.entities.fact_index import FactFile, FactIndex
 from theus.entities.tables.facts import Model, ModelBase, Naming, Prefix, Relation
 from theus.entities.tables.names import table_name
+from theus.languages.folders import shared_depth
 
 _MAX_DEPTH = 40
 
@@ -76,8 +77,7 @@ class Models:
         found = self._named.get(key) if prefix is None else self._prefixed.get((*key, prefix))
         if not found or len(found) == 1:
             return found[0] if found else None
-        here = file.path.split("/")
-        shared = [len(posixpath.commonprefix([here, each.file.path.split("/")])) for each in found]
+        shared = [shared_depth(file.path, each.file.path) for each in found]
         return found[shared.index(max(shared))] if shared.count(max(shared)) == 1 else None
 
     def prefix(self, family: str, keys: tuple[str, ...]) -> str | None:

@@ -8,7 +8,7 @@ from theus.entities.commands.facts import Attach, Command, Detail
 from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code
 from theus.frameworks.python_commands import given_name, help_of
-from theus.languages.readers import text_of
+from theus.languages.readers import ancestors, text_of
 
 _NAME = "argparse"
 _CLASSES = ("argparse.ArgumentParser", "configargparse.ArgumentParser", "configargparse.ArgParser")
@@ -95,9 +95,5 @@ def parse(file: Code, call: Call) -> None:
 
 
 def _function_around(node: Node) -> Node | None:
-    above = node.parent
-    for _ in range(_MAX_NESTING):
-        if above is None or above.type == "function_definition":
-            return above
-        above = above.parent
-    return None
+    above = ancestors(node, _MAX_NESTING)
+    return next((each for each in above if each.type == "function_definition"), None)

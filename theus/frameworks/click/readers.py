@@ -6,7 +6,7 @@ from theus.entities.commands.facts import Attach, Command
 from theus.entities.shapes import Call, call_of, entries_of
 from theus.entities.source import Code, Match
 from theus.frameworks.python_commands import dashed, decorator_call, given_name, help_of
-from theus.frameworks.python_routers import decorated
+from theus.frameworks.python_routers import decorated, name_of
 from theus.languages.readers import text_of
 from theus.model.entity_facts import Ref
 
@@ -19,7 +19,7 @@ _HELP = ("short_help", "help")
 
 def decorator(file: Code, match: Match) -> None:
     if function := decorated(match.node):
-        own, name = file.symbol(match.node), text_of(function.child_by_field_name("name"))
+        own, name = file.symbol(match.node), name_of(function)
         _command(file, decorator_call(match.node), own, own, name, function)
 
 

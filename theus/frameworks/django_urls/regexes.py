@@ -3,9 +3,9 @@
 import re
 
 from theus.entities.facts import Text
-from theus.entities.routes.paths import placeholder, respelled
+from theus.entities.routes.paths import placeholder, respelled, spell_converter
 
-_VARIABLE = re.compile(r"<(?:(\w+):)?(\w+)>")
+_VARIABLE = re.compile(r"<(?:(?P<kind>\w+):)?(?P<name>\w+)>")
 _TOKEN = re.compile(
     r"(?P<open>\((?:\?P<(?P<name>\w+)>|\?(?P<mode><?[=!]|[a-zA-Z]*:?))?)"
     r"|(?P<atom>\[\^?(?:\\.|[^\]\\]){0,200}\]|\\.|.)(?P<count>[*+?]\??|\{[\d,]+\})?",
@@ -19,7 +19,7 @@ _MAX_LENGTH = 2000
 
 
 def from_route(text: Text) -> Text:
-    return respelled(text, _VARIABLE, lambda v: placeholder(v[2], is_rest=v[1] == "path"))
+    return respelled(text, _VARIABLE, spell_converter)
 
 
 def from_regex(text: Text) -> Text:

@@ -1,4 +1,5 @@
-from theus.entities.facts import At, DeclaredEntity
+from theus.entities.environment import Variable
+from theus.entities.facts import At
 from theus.entities.source import Source
 from theus.text.secrets import env_names, is_env_file
 
@@ -6,4 +7,4 @@ from theus.text.secrets import env_names, is_env_file
 def read(file: Source) -> None:
     if is_env_file(file.path):
         for name, line in env_names(file.text):
-            file.add(DeclaredEntity(At("", line, line), "env", name))
+            file.add(Variable(At("", line, line), name))

@@ -5,7 +5,7 @@ from tree_sitter import Node
 
 from theus.entities.facts import Text
 from theus.entities.routes.facts import METHODS, Condition, Mount, Route
-from theus.entities.routes.paths import placeholder, respelled
+from theus.entities.routes.paths import respelled, spell_converter
 from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
 from theus.frameworks.python_registrars.declaring import Registrars
@@ -119,6 +119,4 @@ def _routes(file: Code, call: Call, on: int, handler: int, name: str) -> list[Ro
 
 
 def _path(file: Code, node: Node | None) -> Text:
-    return respelled(
-        file.string(node), _VARIABLE, lambda v: placeholder(v[1], is_rest=v[2] == "path")
-    )
+    return respelled(file.string(node), _VARIABLE, spell_converter)

@@ -5,7 +5,7 @@ from tree_sitter import Node
 
 from theus.entities.facts import Text
 from theus.entities.routes.facts import Condition, Mount, Route, Router
-from theus.entities.routes.paths import placeholder, respelled
+from theus.entities.routes.paths import respelled, spell_converter
 from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code, Match
 from theus.frameworks.python_registrars.declaring import Registrars
@@ -139,9 +139,7 @@ def _routes(file: Code, call: Call, rule: Node | None, handler: int, name: str) 
 
 
 def _path(file: Code, node: Node | None) -> Text:
-    return respelled(
-        file.string(node), _VARIABLE, lambda v: placeholder(v[2], is_rest=v[1] == "path")
-    )
+    return respelled(file.string(node), _VARIABLE, spell_converter)
 
 
 def _namespace(file: Code, node: Node | None) -> str:

@@ -11,7 +11,7 @@ from theus.entities.tables.classes import classes_of, place_of, type_ref
 from theus.entities.tables.facts import Model, ModelUse, Naming, Relation
 from theus.extract.scopes import DraftDeclaration
 from theus.frameworks.jvm_annotations import annotations_of
-from theus.languages.readers import text_of
+from theus.languages.readers import child_of, text_of
 
 _FAMILY, _SPRING = "jpa", "spring"
 _IMPORT = re.compile(r"import (?:javax|jakarta)\.persistence\.|@(?:javax|jakarta)\.persistence\.")
@@ -43,7 +43,7 @@ def read_code(file: Code) -> None:
 
 
 def _argument(file: Code, base: Node) -> int:
-    given = next((part for part in base.named_children if part.type == "type_arguments"), None)
+    given = child_of(base, "type_arguments")
     first = given and given.named_child(0)
     if first and first.type == "type_projection":
         first = first.named_child(0)

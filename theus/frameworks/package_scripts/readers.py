@@ -1,6 +1,5 @@
 import posixpath
 import re
-from typing import Any
 
 from theus.entities.commands.facts import Program, Task
 from theus.entities.documents import read_document
@@ -8,6 +7,7 @@ from theus.entities.facts import At
 from theus.entities.source import Source
 from theus.extract.documentation import summary
 from theus.frameworks.shell import NPM, Runs, module_places, script_places
+from theus.languages.manifests import section
 from theus.text.toml import read_toml
 
 _TABLES = ("project.scripts", "project.gui-scripts", "tool.poetry.scripts")
@@ -50,7 +50,7 @@ def _python_manifest(file: Source) -> None:
         return
     lines = _lines_of_keys(file.text)
     for table in _TABLES:
-        for name, target in _table(manifest, table).items():
+        for name, target in section(manifest, *table.split(".")).items():
             if isinstance(target, dict):
                 target = target.get("reference") or target.get("callable")
             if name and isinstance(target, str):
@@ -58,12 +58,6 @@ def _python_manifest(file: Source) -> None:
                 places = module_places(file, "", *found.groups()) if found else [file.place(target)]
                 line = lines.get(f"{table}.{name}") or lines.get(table, 1)
                 file.add(Program(At("", line, line), name, tuple(places)))
-
-
-def _table(data: dict[str, Any], path: str) -> dict[str, Any]:
-    for key in path.split("."):
-        data = data[key] if isinstance(data.get(key), dict) else {}
-    return data
 
 
 def _lines_of_keys(text: str) -> dict[str, int]:

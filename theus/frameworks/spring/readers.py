@@ -8,7 +8,7 @@ from theus.entities.routes.facts import ANY, METHODS, Request
 from theus.entities.shapes import Call, call_of, items_of
 from theus.entities.source import Code, Match
 from theus.frameworks.jvm_annotations import annotations_of, modifiers_of
-from theus.languages.readers import children, text_of
+from theus.languages.readers import child_of, children, text_of
 
 _MAPPING = re.compile(r"(Get|Post|Put|Patch|Delete|Request|Http)(Mapping|Exchange)")
 _FUNCTIONS = ("method_declaration", "function_declaration")
@@ -82,8 +82,7 @@ def _is_abstract(node: Node) -> bool:
 
 
 def _name_of(function: Node) -> str:
-    names = (part for part in children(function) if part.type == "simple_identifier")
-    return text_of(function.child_by_field_name("name") or next(names, None))
+    return text_of(function.child_by_field_name("name") or child_of(function, "simple_identifier"))
 
 
 def _items(node: Node | None) -> list[Node]:

@@ -4,7 +4,7 @@ from theus.entities.commands.facts import Attach, Command, Detail
 from theus.entities.shapes import Call, call_of
 from theus.entities.source import Code
 from theus.frameworks.python_commands import dashed, given_name, help_of
-from theus.frameworks.python_routers import decorated
+from theus.frameworks.python_routers import decorated, name_of
 from theus.languages.readers import text_of
 
 _NAME = "typer"
@@ -30,7 +30,7 @@ def attach(file: Code, call: Call) -> None:
 
 def decorator(file: Code, call: Call) -> None:
     if function := decorated(call.node):
-        name = text_of(function.child_by_field_name("name"))
+        name = name_of(function)
         _register(file, call, file.symbol(call.node), name, function)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from theus.languages.manifests import parse_json
+from theus.languages.manifests import parse_json, section
 from theus.languages.spec import Dependency, ManifestReader
 from theus.text.lines import line_finder, string_lines
 
@@ -17,11 +17,10 @@ _REQUIREMENT = re.compile(
 
 def read_vcpkg(text: str) -> list[Dependency]:
     manifest = parse_json(text)
-    features = manifest.get("features")
     found, own = [], ("", manifest.get("name"))
     lines = string_lines(text, max(text.find('"dependencies"'), 0))
-    for holder in (manifest, *(features.values() if isinstance(features, dict) else ())):
-        listed = holder.get("dependencies") if isinstance(holder, dict) else None
+    for holder in (manifest, *section(manifest, "features").values()):
+        listed = section(holder).get("dependencies")
         for entry in listed if isinstance(listed, list) else ():
             name = entry.get("name") if isinstance(entry, dict) else entry
             if isinstance(name, str) and name.isprintable() and name not in own:
@@ -30,11 +29,11 @@ def read_vcpkg(text: str) -> list[Dependency]:
 
 
 def read_conan_list(text: str) -> list[Dependency]:
-    found, section = [], ""
+    found, heading = [], ""
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if line.startswith("["):
-            section = line.partition("#")[0].strip()
-        elif section in _SECTIONS and (reference := re.match(_REFERENCE, line)):
+            heading = line.partition("#")[0].strip()
+        elif heading in _SECTIONS and (reference := re.match(_REFERENCE, line)):
             found.append(Dependency(f"conan/{reference[1]}", number))
     return found
 

@@ -143,10 +143,6 @@ def _call(ctx: LoweringContext, node: Node, role: int) -> int:
     return arena.call(callee, arguments, [ctx.type(argument) for argument in given])
 
 
-def _held(which: str) -> ValueReader:
-    return lambda ctx, node, role: ctx.arena.held(ctx.value(part(node, which)))
-
-
 LITERALS = dict.fromkeys(
     ("number_literal", "char_literal", "string_literal", "concatenated_string", "true", "false"),
     OUTSIDE,
@@ -156,10 +152,11 @@ C_VALUES: dict[str, ValueReader] = {
     "parenthesized_expression": readers.inner(),
     "cast_expression": readers.typed("type"),
     "compound_literal_expression": readers.typed("type"),
-    "assignment_expression": _held("left"),
+    "assignment_expression": readers.one_of("left"),
     "conditional_expression": readers.one_of("consequence", "alternative"),
     **dict.fromkeys(
-        ("pointer_expression", "subscript_expression", "update_expression"), _held("argument")
+        ("pointer_expression", "subscript_expression", "update_expression"),
+        readers.one_of("argument"),
     ),
 }
 CPP_VALUES: dict[str, ValueReader] = C_VALUES | {

@@ -2,17 +2,9 @@
 
 from theus.languages.spec import Language, lazy
 
+_MODULES = lazy("javascript.modules:JavaScriptModules")
+
 LANGUAGES = (
-    Language(
-        name="vue",
-        suffixes=(".vue",),
-        syntax=lazy("component.syntax:VUE"),
-        modules=lazy("javascript.modules:JavaScriptModules"),
-    ),
-    Language(
-        name="svelte",
-        suffixes=(".svelte",),
-        syntax=lazy("component.syntax:SVELTE"),
-        modules=lazy("javascript.modules:JavaScriptModules"),
-    ),
+    Language("vue", (".vue",), syntax=lazy("component.syntax:VUE"), modules=_MODULES),
+    Language("svelte", (".svelte",), syntax=lazy("component.syntax:SVELTE"), modules=_MODULES),
 )

@@ -1,25 +1,17 @@
 """MSBuild's and NuGet's files. A package is `nuget/<id>`, in lower case, as ids ignore case."""
 
-from typing import NamedTuple
-
 from theus.languages.manifests import parse_xml
 from theus.languages.spec import Dependency, ManifestReader
 
-_REFERENCES = {"PackageReference": "Include", "GlobalPackageReference": "Include"} | {
-    "PackageVersion": "Include",
-    "package": "id",
-}
+_REFERENCES = {"package": "id"} | dict.fromkeys(
+    ("PackageReference", "GlobalPackageReference", "PackageVersion"), "Include"
+)
 
 
-class Element(NamedTuple):
-    tag: str
-    attributes: dict[str, str]
-    line: int
-
-
-def elements(text: str) -> list[Element]:
-    found: list[Element] = []
-    parse_xml(text, lambda tag, attributes, line: found.append(Element(tag, attributes, line)))
+def elements(text: str) -> list[tuple[str, dict[str, str], int]]:
+    """Each with its tag, its attributes and its line."""
+    found: list[tuple[str, dict[str, str], int]] = []
+    parse_xml(text, lambda *element: found.append(element))
     return found
 
 

@@ -9,7 +9,7 @@ from theus.languages.csharp.types import named, simple_name
 from theus.languages.readers import children, children_of, part
 from theus.languages.syntax import LoweringContext, ValueReader
 from theus.model.declarations import CONSTRUCTOR
-from theus.model.expressions import CALLED, ELEMENT, INDEXED, OUTSIDE, UNKNOWN, VALUE
+from theus.model.expressions import CALLED, INDEXED, OUTSIDE, UNKNOWN, VALUE
 
 _MAX_CHAIN = 200
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
@@ -129,10 +129,6 @@ def _declared(ctx: LoweringContext, node: Node, child: Node) -> int:
     return ctx.type(part(node.parent or node, "type"))
 
 
-def _element_of_place(ctx: LoweringContext, node: Node, child: Node) -> int:
-    return ctx.arena.held(ctx.arena.member(ctx.expected(node), ELEMENT, VALUE))
-
-
 VALUES: dict[str, ValueReader] = {
     **dict.fromkeys(("member_access_expression", "member_binding_expression"), _member),
     **dict.fromkeys(("element_access_expression", "element_binding_expression"), _indexed),
@@ -176,5 +172,5 @@ EXPECTS: dict[str, Callable[[LoweringContext, Node, Node], int]] = {
     ),
     "variable_declarator": _declared,
     "assignment_expression": _assigned,
-    "collection_expression": _element_of_place,
+    "collection_expression": readers.expects_element,
 }

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from theus.languages.readers import child_of, children, part, unquoted
+from theus.languages.readers import child_of, children, children_of, part, unquoted
 from theus.languages.syntax import LoweringContext
 from theus.model.declarations import WILDCARD
 from theus.model.expressions import ANY_ROLE, OUTSIDE
@@ -39,11 +39,7 @@ def _listed(ctx: LoweringContext, directive: Node, keyword: str) -> list[str]:
 def _top_level(node: Node, kind: str) -> list[Node]:
     while node.parent:
         node = node.parent
-    return [child for child in node.children if child.type == kind]
-
-
-def _prefix(node: Node) -> Node | None:
-    return child_of(node, "identifier")
+    return children_of(node, kind)
 
 
 def _elsewhere(ctx: LoweringContext, name: str, hiding: Node) -> int:
@@ -51,7 +47,9 @@ def _elsewhere(ctx: LoweringContext, name: str, hiding: Node) -> int:
     inner = [part(outer, 0) for outer in _top_level(hiding, "import_or_export")]
     imports = [one for outer in inner for one in children(outer) if one.type == hiding.type]
     sources = _top_level(hiding, "part_directive") + [
-        one for one in imports if not _prefix(one) and name not in _listed(ctx, one, "hide")
+        one
+        for one in imports
+        if not child_of(one, "identifier") and name not in _listed(ctx, one, "hide")
     ]
     arena = ctx.arena
     found = [arena.member(_named(ctx, one), name, ANY_ROLE) for one in sources]
@@ -60,7 +58,7 @@ def _elsewhere(ctx: LoweringContext, name: str, hiding: Node) -> int:
 
 def _read_import(ctx: LoweringContext, node: Node) -> None:
     module, arena = _module(ctx, node), ctx.arena
-    prefix = _prefix(node)
+    prefix = child_of(node, "identifier")
     shown = {name: arena.member(module, name, ANY_ROLE) for name in _listed(ctx, node, "show")}
     names = {ctx.text(prefix): module} if prefix else shown
     for name, target in names.items():

@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 from tree_sitter import Node
 
 from theus.languages.haskell.declared import declared_names, type_name
-from theus.languages.readers import children, part
+from theus.languages.readers import children, part, text_of
 from theus.languages.syntax import LoweringContext
 from theus.model.declarations import WILDCARD
 from theus.model.expressions import ANY_ROLE, OUTSIDE
@@ -49,7 +49,7 @@ def read_module(ctx: LoweringContext, root: Node) -> None:
     exports = None
     for section in children(root):
         if section.type == "header":
-            names.module, exports = _text(ctx, section, "module"), part(section, "exports")
+            names.module, exports = text_of(part(section, "module")), part(section, "exports")
         for node in children(section) if section.type in ("imports", "declarations") else [section]:
             if node.type == "import":
                 _read_import(ctx, names, node)
@@ -59,7 +59,7 @@ def read_module(ctx: LoweringContext, root: Node) -> None:
         _export_module(ctx, names, names.module, root)
     for entry in children(exports):
         if entry.type == "module_export":
-            _export_module(ctx, names, _text(ctx, entry, "module"), root)
+            _export_module(ctx, names, text_of(part(entry, "module")), root)
             continue
         for qualifier, name in _entry_names(ctx, entry):
             if name == WILDCARD:
@@ -107,7 +107,7 @@ def _own(ctx: LoweringContext, name: str, at: Node) -> int:
 
 
 def _read_import(ctx: LoweringContext, names: _Names, node: Node) -> None:
-    written, package = _text(ctx, node, "module"), _text(ctx, node, "package").strip('"')
+    written, package = text_of(part(node, "module")), text_of(part(node, "package")).strip('"')
     module = ctx.arena.module(f"{package}:{written}" if package else written)
     ctx.depend(module, node)
     words = {child.type for child in node.children}
@@ -124,7 +124,7 @@ def _read_import(ctx: LoweringContext, names: _Names, node: Node) -> None:
     else:
         taken = frozenset(listed) if part(node, "names") else None
         one = _Import(module, taken, frozenset(), tuple(opened))
-    names.imports[_text(ctx, node, "alias") or written].append(one)
+    names.imports[text_of(part(node, "alias")) or written].append(one)
     if "qualified" not in words:
         names.imports[""].append(one)
 
@@ -135,7 +135,7 @@ def _entry_names(ctx: LoweringContext, entry: Node) -> Iterator[tuple[str, str]]
     if head is None:
         return
     qualifier, name = _split(ctx.text(head))
-    members, space = part(entry, "children"), _text(ctx, entry, "namespace")
+    members, space = part(entry, "children"), text_of(part(entry, "namespace"))
     is_type = space != "pattern" and (space or members or name[:1].isupper() or name[:1] == ":")
     yield qualifier, type_name(name) if is_type else name
     for member in children(members):
@@ -167,8 +167,3 @@ def _split(written: str) -> tuple[str, str]:
         qualifiers.append(first)
         name = rest
     return ".".join(qualifiers), name
-
-
-def _text(ctx: LoweringContext, node: Node, which: str) -> str:
-    found = part(node, which)
-    return ctx.text(found) if found else ""

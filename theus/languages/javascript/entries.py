@@ -14,9 +14,10 @@ from theus.languages.javascript.files import (
     file_or_index,
     without_suffix,
 )
-from theus.languages.javascript.settings import best_match, mapping, strings
+from theus.languages.javascript.settings import best_match, strings
 from theus.languages.javascript.tsconfig import configs_for
 from theus.languages.javascript.workspaces import manifest_at
+from theus.languages.manifests import section
 from theus.languages.modules import Vfs
 
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
@@ -37,9 +38,9 @@ def entry(vfs: Vfs, package: str, inner: str) -> str | None:
     """The file for `<name>/<inner>`, or for the package itself if `inner` is empty."""
     manifest = manifest_at(vfs, package)
     exports = manifest.get("exports")
-    if exports and not any(key.startswith(".") for key in mapping(exports)):
+    if exports and not any(key.startswith(".") for key in section(exports)):
         exports = {".": exports}
-    if match := best_match(mapping(exports), f"./{inner}" if inner else "."):
+    if match := best_match(section(exports), f"./{inner}" if inner else "."):
         written = targets(*match)
         if not written:
             return None

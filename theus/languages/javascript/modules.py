@@ -12,7 +12,7 @@ from theus.languages.folders import child, joined, parent
 from theus.languages.javascript.entries import best_file, entry, source_of, targets
 from theus.languages.javascript.files import Dialect, dialect_of, file_at, index_of
 from theus.languages.javascript.manifests import LOCAL_PROTOCOLS, package_id
-from theus.languages.javascript.settings import best_match, mapping
+from theus.languages.javascript.settings import best_match
 from theus.languages.javascript.tsconfig import configs_for
 from theus.languages.javascript.workspaces import (
     declared_version,
@@ -21,6 +21,7 @@ from theus.languages.javascript.workspaces import (
     packages_above,
     split_specifier,
 )
+from theus.languages.manifests import section
 from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs
 
 _BUILT_IN_NAMES = """
@@ -100,7 +101,7 @@ def _package(vfs: Vfs, folder: str, specifier: str, is_alias: bool) -> Module | 
 def _private(vfs: Vfs, folder: str, specifier: str) -> Module | None:
     """A `#name`, from the `imports` of the nearest manifest that has it."""
     for package in vfs.cached(packages_above, folder):
-        if match := best_match(mapping(manifest_at(vfs, package).get("imports")), specifier):
+        if match := best_match(section(manifest_at(vfs, package), "imports"), specifier):
             written = targets(*match)
             if own := [target for target in written if target.startswith(".")]:
                 return _module(best_file(vfs, package, own))

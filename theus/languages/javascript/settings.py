@@ -7,9 +7,8 @@ import json
 import re
 from typing import Any
 
+from theus.languages.manifests import Settings, section
 from theus.languages.modules import Vfs
-
-Settings = dict[str, Any]
 
 # An unclosed string or comment runs to its natural end, so that no text is scanned twice.
 _STRING = r'("(?:[^"\\\n]++|\\.)*+"?)'
@@ -19,10 +18,6 @@ _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
 
 def settings_at(vfs: Vfs, path: str) -> Settings:
     return vfs.cached(_read, path)
-
-
-def mapping(value: object) -> Settings:
-    return value if isinstance(value, dict) else {}
 
 
 def strings(value: object) -> list[str]:
@@ -50,6 +45,6 @@ def _read(vfs: Vfs, path: str) -> Settings:
     for noise in (_COMMENT, _TRAILING_COMMA):
         text = noise.sub(lambda found: found[1] or " ", text)
     try:
-        return mapping(json.loads(text))
+        return section(json.loads(text))
     except (ValueError, RecursionError):
         return {}

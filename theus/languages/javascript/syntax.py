@@ -137,10 +137,6 @@ def _expected_field(ctx: LoweringContext, node: Node, child: Node) -> int:
     return arena.first([arena.member(wanted, name) for name in names])
 
 
-def _expected_element(ctx: LoweringContext, node: Node, child: Node) -> int:
-    return ctx.arena.held(ctx.arena.member(ctx.expected(node), ELEMENT))
-
-
 def _expected_by_target(ctx: LoweringContext, node: Node, child: Node) -> int:
     target = part(node, "left")
     is_member = target is not None and target.type == "member_expression"
@@ -202,7 +198,7 @@ JAVASCRIPT = Syntax(
     expects={
         "pair": _expected_field,
         "object": _expected_field,
-        "array": _expected_element,
+        "array": readers.expects_element,
         "assignment_expression": _expected_by_target,
         **dict.fromkeys(("as_expression", "satisfies_expression"), readers.expects_type(1)),
         **dict.fromkeys(

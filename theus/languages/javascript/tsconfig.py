@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from theus.languages.folders import child, is_within, joined, parent, upward
-from theus.languages.javascript.settings import Settings, best_match, mapping, settings_at, strings
+from theus.languages.javascript.settings import best_match, settings_at, strings
 from theus.languages.javascript.workspaces import local_package, split_specifier
+from theus.languages.manifests import Settings, section
 from theus.languages.modules import Vfs
 
 _FILENAMES = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")
@@ -52,7 +53,7 @@ def _config_file(vfs: Vfs, folder: str) -> str | None:
 def _references(vfs: Vfs, path: str) -> Iterator[str]:
     references = settings_at(vfs, path).get("references")
     for reference in references if isinstance(references, list) else ():
-        for written in strings(mapping(reference).get("path")):
+        for written in strings(section(reference).get("path")):
             if found := _named_file(vfs, joined(parent(path), written)):
                 yield found
 
@@ -68,7 +69,7 @@ def _load(vfs: Vfs, path: str) -> Config:
             continue
         seen.add(current)
         settings = settings_at(vfs, current)
-        for name, value in mapping(settings.get("compilerOptions")).items():
+        for name, value in section(settings, "compilerOptions").items():
             options.setdefault(name, (parent(current), value))
         bases = (_base(vfs, parent(current), b) for b in strings(settings.get("extends")))
         pending += filter(None, bases)
@@ -82,7 +83,7 @@ def _load(vfs: Vfs, path: str) -> Config:
     return Config(
         folder=folder,
         base_url=base_url,
-        paths=mapping(paths),
+        paths=section(paths),
         paths_base=origin if base_url is None else base_url,
         root_dir=folder_option("rootDir"),
         out_dir=folder_option("outDir"),

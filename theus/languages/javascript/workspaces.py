@@ -9,7 +9,8 @@ from fnmatch import fnmatchcase
 
 from theus.languages.folders import child, is_within, joined, parent, upward
 from theus.languages.javascript.manifests import DEPENDENCY_FIELDS, LOCAL_PROTOCOLS
-from theus.languages.javascript.settings import Settings, mapping, settings_at, strings
+from theus.languages.javascript.settings import settings_at, strings
+from theus.languages.manifests import Settings, section
 from theus.languages.modules import Vfs
 
 _PNPM_LIST = re.compile(
@@ -33,7 +34,7 @@ def declared_version(vfs: Vfs, folder: str, name: str) -> tuple[str, str] | None
     for package in vfs.cached(packages_above, folder):
         manifest = manifest_at(vfs, package)
         for field in DEPENDENCY_FIELDS:
-            for version in strings(mapping(manifest.get(field)).get(name)):
+            for version in strings(section(manifest, field).get(name)):
                 return package, version
     return None
 
@@ -76,7 +77,7 @@ def _workspaces_above(vfs: Vfs, folder: str) -> list[tuple[str, tuple[str, ...]]
 
 def _globs(vfs: Vfs, root: str) -> tuple[str, ...]:
     listed = manifest_at(vfs, root).get("workspaces")
-    globs = strings(mapping(listed).get("packages", listed))
+    globs = strings(section(listed).get("packages", listed))
     globs += strings(settings_at(vfs, child(root, "lerna.json")).get("packages"))
     text = vfs.text(child(root, "pnpm-workspace.yaml")) or ""
     if block := _PNPM_LIST.search(text.removeprefix("\ufeff")):

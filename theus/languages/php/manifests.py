@@ -2,7 +2,7 @@
 
 import re
 
-from theus.languages.manifests import parse_json
+from theus.languages.manifests import parse_json, section
 from theus.languages.spec import Dependency
 from theus.text.lines import string_lines
 
@@ -12,10 +12,9 @@ _SECTIONS = ("require", "require-dev")
 def read_composer(text: str) -> list[Dependency]:
     """`php` and its extensions have no vendor, and are no packages."""
     manifest, found = parse_json(text), []
-    for section in _SECTIONS:
-        names = manifest.get(section)
-        lines = string_lines(text, max(text.find(f'"{section}"'), 0))
-        for name in names if isinstance(names, dict) else ():
+    for key in _SECTIONS:
+        lines = string_lines(text, max(text.find(f'"{key}"'), 0))
+        for name in section(manifest, key):
             if re.fullmatch(r"[\w.-]+/[\w.-]+", name):
                 found.append(Dependency(f"composer/{name.lower()}", lines.get(name, 1)))
     return found

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from theus.languages.folders import child, parent, upward
 from theus.languages.manifests import parse_json
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, file_module
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, file_module, packages_of
 from theus.languages.php.manifests import read_composer
 from theus.languages.spec import ManifestError
 
@@ -38,7 +38,7 @@ def _package(vfs: Vfs, root: str, name: str) -> str | None:
     words = name.lower().split("\\")
     spelled = {"".join(words[n : n + size]).rstrip("s") for n in range(3) for size in (1, 2)}
     best, best_score = None, (0, 0)
-    for package in vfs.cached(_declared, root):
+    for package in vfs.cached(packages_of, child(root, "composer.json"), read_composer):
         _, vendor, project = re.sub(r"[-_.]", "", package).split("/")
         is_vendor, is_project = vendor == words[0], project.rstrip("s") in spelled
         score = 2 * (is_vendor and is_project) + (project == words[0])
@@ -46,12 +46,6 @@ def _package(vfs: Vfs, root: str, name: str) -> str | None:
         if score and (score, len(project)) > best_score:
             best, best_score = package, (score, len(project))
     return best
-
-
-def _declared(vfs: Vfs, root: str) -> list[str]:
-    with suppress(ManifestError):
-        return [d.package for d in read_composer(vfs.text(child(root, "composer.json")) or "")]
-    return []
 
 
 def _locked(vfs: Vfs, root: str) -> list[tuple[str, str]]:

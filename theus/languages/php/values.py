@@ -118,10 +118,6 @@ def _binary(ctx: LoweringContext, node: Node, role: int) -> int:
     return ctx.value(part(node, "left")) if operator and operator.type == "+" else OUTSIDE
 
 
-def _conditional(ctx: LoweringContext, node: Node, role: int) -> int:
-    return readers.one_of(-2, -1)(ctx, node, role)
-
-
 def _match(ctx: LoweringContext, node: Node, role: int) -> int:
     arms = children(part(node, "body"))[:_MAX_ITEMS]
     return ctx.arena.union([ctx.value(part(arm, -1)) for arm in arms])
@@ -143,6 +139,6 @@ VALUES: dict[str, ValueReader] = {
     "subscript_expression": _subscript,
     "array_creation_expression": _array,
     "binary_expression": _binary,
-    "conditional_expression": _conditional,
+    "conditional_expression": readers.one_of(-2, -1),
     "match_expression": _match,
 }

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from theus.languages.folders import child, joined, parent, upward
 from theus.languages.manifests import parse_toml
-from theus.languages.modules import Vfs
+from theus.languages.modules import Vfs, packages_of
 from theus.languages.python import manifests
 from theus.languages.spec import ManifestError
 
@@ -106,9 +106,7 @@ def _manifest_folders(vfs: Vfs) -> frozenset[str]:
 def _declared_at(vfs: Vfs, folder: str) -> set[str]:
     found = {vfs.cached(project_at, folder).package}
     for name, read in _READERS.items():
-        if text := vfs.text(child(folder, name)):
-            with suppress(ManifestError):
-                found.update(dependency.package for dependency in read(text))
+        found.update(packages_of(vfs, child(folder, name), read))
     return found
 
 

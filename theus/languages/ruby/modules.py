@@ -4,7 +4,7 @@ The load path is set when a program runs, so the customary folders stand in for 
 """
 
 from theus.languages.folders import child, joined, parent, upward
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, packages_of
 from theus.languages.ruby.manifests import read_gems
 
 _LOAD_PATH = ("lib", "test", "spec")
@@ -57,8 +57,4 @@ def _gems(vfs: Vfs, home: str, importer: str) -> list[str]:
     inside = importer.removeprefix(child(home, "lib/")).removesuffix(".rb").split("/")
     stems = {home.rpartition("/")[2], inside[0], inside[0].replace("_", "-"), "-".join(inside[:2])}
     names = ["Gemfile", "gems.rb", *[f"{stem}.gemspec" for stem in stems]]
-    return [gem for name in names for gem in vfs.cached(_asked, child(home, name))]
-
-
-def _asked(vfs: Vfs, manifest: str) -> list[str]:
-    return [dependency.package for dependency in read_gems(vfs.text(manifest) or "")]
+    return [gem for name in names for gem in vfs.cached(packages_of, child(home, name), read_gems)]

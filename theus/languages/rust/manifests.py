@@ -2,21 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
-from theus.languages.manifests import parse_toml
+from theus.languages.manifests import Settings, parse_toml, section
 from theus.languages.spec import Dependency
 
-Settings = dict[str, Any]
 _SORTS = ("dependencies", "dev-dependencies", "build-dependencies")
 _HEADER = re.compile(r"\s*\[([^\]]*)\]")
-
-
-def section(settings: object, *keys: str) -> Settings:
-    """The table under these keys. Anything else counts as an empty one."""
-    for key in keys:
-        settings = settings.get(key) if isinstance(settings, dict) else None
-    return settings if isinstance(settings, dict) else {}
 
 
 def dependencies(manifest: Settings) -> Iterator[tuple[str, Settings]]:

@@ -7,9 +7,9 @@ A module is written as `crate`, `super LEVELS`, a crate's name, `mod a/b` for a 
 import re
 
 from theus.languages.folders import child, joined, parent, upward
-from theus.languages.manifests import parse_toml
+from theus.languages.manifests import Settings, parse_toml, section
 from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, folder_with
-from theus.languages.rust.manifests import Settings, dependencies, section
+from theus.languages.rust.manifests import dependencies
 from theus.languages.spec import ManifestError
 
 _MANIFEST = "Cargo.toml"
