@@ -11,11 +11,10 @@ from theus.entities.routes import controllers, listings
 from theus.entities.routes.bases import Bases
 from theus.entities.routes.described import describe
 from theus.entities.routes.facts import Route
-from theus.entities.routes.paths import joined
+from theus.entities.routes.paths import joined, spellings
 from theus.entities.routes.registrars import with_registered
 from theus.entities.routes.requests import Served, link_requests
 from theus.entities.routes.routers import Routers, holds
-from theus.entities.routes.templates import spellings
 
 # A placeholder in a constant of another file has not been through a framework's reader.
 _COLON = re.compile(r"(?<=/):(\w+)")

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from theus.entities.fact_index import FactIndex, Found
 from theus.entities.facts import EntityFact, Text
 from theus.entities.routes.facts import Route
-from theus.entities.routes.paths import joined
-from theus.entities.routes.templates import with_and_without
+from theus.entities.routes.paths import joined, with_and_without
 
 _MAX_PLACES, _MAX_DEPTH = 16, 8
 

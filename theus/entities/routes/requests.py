@@ -12,8 +12,7 @@ from typing import NamedTuple
 from theus.entities.entity_graph import EntityGraph
 from theus.entities.fact_index import FactIndex
 from theus.entities.facts import HOLE
-from theus.entities.routes.calls import NamedUrl
-from theus.entities.routes.facts import ANY
+from theus.entities.routes.facts import ANY, NamedUrl
 from theus.entities.routes.senders import Senders
 from theus.languages.folders import shared_depth
 from theus.languages.registry import file_kind, language_of

@@ -5,8 +5,16 @@ from collections.abc import Iterator
 
 from theus.entities.fact_index import FactFile, FactIndex
 from theus.entities.facts import HOLE, At
-from theus.entities.routes.calls import DefaultBase, PathCall, Supplied, Wrapper
-from theus.entities.routes.facts import ANY, METHODS, Client, Request
+from theus.entities.routes.facts import (
+    ANY,
+    METHODS,
+    Client,
+    DefaultBase,
+    PathCall,
+    Request,
+    Supplied,
+    Wrapper,
+)
 from theus.text.urls import is_inside, split_origin
 
 # Where a request is sent, its method and its URL.

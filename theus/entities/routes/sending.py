@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from theus.entities.facts import Text
-from theus.entities.routes.calls import PathCall, Wrapper
-from theus.entities.routes.facts import ANY, METHODS, Request
+from theus.entities.routes.facts import ANY, METHODS, PathCall, Request, Wrapper
 from theus.entities.shapes import Call, entries_of
 from theus.entities.source import Code
 from theus.extract.scopes import Scope

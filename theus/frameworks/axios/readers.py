@@ -2,8 +2,7 @@ import re
 
 from tree_sitter import Node
 
-from theus.entities.routes.calls import DefaultBase, Supplied
-from theus.entities.routes.facts import ANY, Client
+from theus.entities.routes.facts import ANY, Client, DefaultBase, Supplied
 from theus.entities.routes.sending import (
     first_of,
     has_path,

@@ -4,8 +4,7 @@ from itertools import islice
 from tree_sitter import Node
 
 from theus.entities.facts import Text
-from theus.entities.routes.calls import NamedUrl, Supplied
-from theus.entities.routes.facts import ANY, METHODS, Client
+from theus.entities.routes.facts import ANY, METHODS, Client, NamedUrl, Supplied
 from theus.entities.routes.sending import has_path, method_named, note_path_call, send
 from theus.entities.shapes import Call, call_of, short_text
 from theus.entities.source import Code, Match

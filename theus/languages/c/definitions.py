@@ -5,13 +5,17 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
-from theus.languages.c.declarators import Declarator, bare, label, split, unwrap
-from theus.languages.c.placement import (
+from theus.languages.c.declarators import (
+    Declarator,
     Settings,
+    bare,
+    label,
     linkage_of,
     matched,
     place_of,
+    split,
     storage_of,
+    unwrap,
     with_templates,
 )
 from theus.languages.c.tags import TAGS, read_alias, read_tag, read_typedef

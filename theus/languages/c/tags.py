@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from theus.languages.c.declarators import split, unwrap
-from theus.languages.c.placement import (
+from theus.languages.c.declarators import (
     Settings,
     linkage_of,
     matched,
     place_of,
+    split,
+    unwrap,
     with_templates,
 )
 from theus.languages.readers import child_of, children, part, text_of

@@ -1,4 +1,4 @@
-"""What a module takes from others, and what it offers them.
+"""What a module declares, takes from others, and offers them.
 
 Invariant: a type goes by `type_name`, so it never meets the constructor that is spelled alike.
 Constructors, fields and methods are members of their type or class.
@@ -13,11 +13,19 @@ from weakref import WeakKeyDictionary
 
 from tree_sitter import Node
 
-from theus.languages.haskell.declared import declared_names, type_name
 from theus.languages.readers import children, part, text_of
 from theus.languages.syntax import LoweringContext
 from theus.model.declarations import WILDCARD
 from theus.model.expressions import ANY_ROLE, OUTSIDE
+
+_TYPES = frozenset({"data_type", "newtype", "class", "type_synomym", "type_family", "data_family"})
+_NAMED = _TYPES | {"function", "bind", "signature", "field", "prefix", "record", "infix"}
+_NAMED |= {"newtype_constructor", "gadt_constructor", "function_head_parens", "constructor"}
+# The nodes between a declaration and its members.
+_HOLDERS = frozenset(
+    {"data_type", "newtype", "class", "class_declarations", "data_constructors", "fields"}
+    | {"data_constructor", "gadt_constructors", "gadt_constructor", "newtype_constructor", "record"}
+)
 
 
 class _Import(NamedTuple):
@@ -54,7 +62,7 @@ def read_module(ctx: LoweringContext, root: Node) -> None:
             if node.type == "import":
                 _read_import(ctx, names, node)
             else:
-                names.own.update(declared_names(ctx, node))
+                names.own.update(_declared_names(ctx, node))
     if exports is None:
         _export_module(ctx, names, names.module, root)
     for entry in children(exports):
@@ -167,3 +175,43 @@ def _split(written: str) -> tuple[str, str]:
         qualifiers.append(first)
         name = rest
     return ".".join(qualifiers), name
+
+
+def type_name(name: str) -> str:
+    return f"type {name}"
+
+
+def _declared_names(ctx: LoweringContext, node: Node) -> Iterator[tuple[str, str]]:
+    """Each name with its type or class, or "". An export list needs them before any is bound."""
+    if node.type in ("foreign_import", "pattern_synonym"):
+        inner = children(node)[-1:]
+        node = part(inner[0], "synonym") or inner[0] if inner else node
+        while node.type == "apply" and (applied := part(node, "function")):
+            node = applied
+    for name in given_names(ctx, node):
+        if node.type not in _TYPES:
+            yield name, ""
+            continue
+        yield type_name(name), ""
+        pending = children(node) if node.type in _HOLDERS else []
+        while pending:
+            member = pending.pop()
+            if member.type in _HOLDERS:
+                pending += children(member)
+            if member.parent != node or member.type == "newtype_constructor":
+                for own in given_names(ctx, member):
+                    yield type_name(own) if member.type in _TYPES else own, type_name(name)
+
+
+def given_names(ctx: LoweringContext, node: Node) -> list[str]:
+    if node.type not in _NAMED:
+        return []
+    found = node.children_by_field_name("name") or children(part(node, "names"))
+    if node.type == "constructor":
+        found = [node]
+    elif node.type == "infix":
+        found = node.children_by_field_name("operator")
+    elif not found and node.type not in ("bind", "signature"):
+        heads = [c for c in children(node) if c.type in ("infix", "function_head_parens")]
+        return given_names(ctx, heads[0]) if heads else []
+    return [ctx.text(name).strip("()` ") for name in found]

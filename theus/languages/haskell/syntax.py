@@ -5,8 +5,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from theus.languages.haskell.declared import given_names, type_name
-from theus.languages.haskell.imports import meaning, read_module
+from theus.languages.haskell.imports import given_names, meaning, read_module, type_name
 from theus.languages.haskell.preprocessor import without_directives, without_prose
 from theus.languages.readers import child_of, children, part
 from theus.languages.syntax import LoweringContext, ScopeRules, Syntax
