@@ -22,8 +22,9 @@ from statistics import median
 from typing import NamedTuple
 
 from theus import Project
-from theus.context.package import render_context
+from theus.context.package import code_alone
 from theus.navigation.render import render_calls, render_profile
+from theus.render.formats import FORMATS
 from theus.search.render import render_answer
 
 BUDGETS = (300, 1000, 2000, 4000, 16000)
@@ -61,7 +62,7 @@ def write_dense(folder: Path, draw: random.Random) -> None:
 
 
 def outputs(folder: Path, draws: int, seed: int, refresh: bool) -> Iterator[Output]:
-    project, formats = Project(folder, refresh=refresh), cycle(["text", "markdown", "xml"])
+    project, formats = Project(folder, refresh=refresh), cycle(FORMATS.values())
     with project.snapshot():
         kinds = ["function", "method", "class", "section"]
         nodes = [hit.node for hit in project.query("", types=kinds, limit=2000, depth=0).results]
@@ -70,7 +71,7 @@ def outputs(folder: Path, draws: int, seed: int, refresh: bool) -> Iterator[Outp
                 "query": (render_answer, project.query(node.label, limit=50)),
                 "show": (render_profile, project.show(node.id)),
                 "callers": (render_calls, project.callers(node.id, depth=2)),
-                "context": (render_context, project.material(node.label)),
+                "context": (code_alone, project.material(node.label)),
             }
             for budget in BUDGETS:
                 for command, (render, result) in results.items():

@@ -2,6 +2,7 @@ import json
 import random
 import re
 from pathlib import Path
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import pytest
@@ -10,9 +11,11 @@ from tests.support import write_files
 from theus import Project, TheusError
 from theus.config.folders import config_dir
 from theus.context.package import render_context
+from theus.context.sharing import room_for_history
 from theus.memory.note_store import NoteStore
 from theus.memory.sessions.records import History, Turn
 from theus.text.tokens import estimate_tokens
+from theus.workspace import Workspace
 
 FORMATS = ["text", "markdown", "xml"]
 TASK = "checkout total"
@@ -42,9 +45,8 @@ def note(shop, text, **options):
 
 
 def package(shop, text=TASK, history=None, **options):
-    project = Project(shop.root)
-    project.history = lambda: history
-    return project.context(text, session=history is not None, **options)
+    with patch("theus.context.packing.live_history", return_value=history):
+        return Project(shop.root).context(text, session=history is not None, **options)
 
 
 def talk(*contents, earlier=0, summary=""):
@@ -132,7 +134,8 @@ def test_standing_text_is_lean_and_shared_fairly(shop, budget, cap):
     result = package(shop, budget=budget)
     standing = spent(result, "persona", "user", "map", "tools", "rules", "instructions")
     assert cap * 0.85 < standing <= cap
-    assert Project(shop.root)._standing_cost(budget) == standing
+    room = room_for_history(Workspace(str(shop.root), True, None), budget)
+    assert room == int(0.6 * (budget - standing))
     assert "Never force a push." in result.text
     assert "deal to me.\n| …\n" in result.text
     assert "persona.md shortened" in result.text.splitlines()[-1]

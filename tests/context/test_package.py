@@ -5,9 +5,9 @@ import pytest
 
 from theus import Project, TheusError
 from theus.context.package import code_part, render_context
+from theus.render.formats import FORMATS
 from theus.text.tokens import estimate_tokens
 
-FORMATS = ["text", "markdown", "xml"]
 STEPS = "".join(f"    step_{n} = weigh({n}) + offset_{n}\n" for n in range(60))
 METHODS = "".join(
     f"    def shelf_{n}(self):\n        first = {n}\n        second = 2\n        return first\n\n"
@@ -76,7 +76,7 @@ def test_every_budget_holds_and_lines_are_true_and_single(shop):
     for budget in (60, 150, 300, 700, 1500, 16000):
         for name in FORMATS:
             assert estimate_tokens(render_context(material, name, budget)) <= budget
-            assert estimate_tokens(code_part(material, name, budget).blocks) <= budget
+            assert estimate_tokens(code_part(material, FORMATS[name], budget).blocks) <= budget
         shown = rows(text := render_context(material, "text", budget))
         assert shown
         assert len(shown) == len(set(shown))
