@@ -56,7 +56,7 @@ def test_any_text_is_a_query(shop, seed):
 @seeded
 def test_a_node_is_found_by_its_spelling_and_any_name_is_answered(repo, shop, seed):
     def found(name):
-        return shop._ask(lambda held: candidates(held.reader, name, root=shop.root))[0]
+        return shop._workspace.ask(lambda index: candidates(index.reader, name, root=shop.root))[0]
 
     nodes = [found(node["id"])[0] for node in repo.graph()["nodes"]]
     for node in nodes:
