@@ -3,7 +3,7 @@
 TOKENIZER is the folder of the npm package gpt-tokenizer, which `node` runs. Draws symbols of each
 FOLDER, and of a generated folder of dense data, and counts the output of `context`, `query`, `show`
 and `callers` at each budget under cl100k_base and o200k_base. Indexes go to THEUS_CONFIG_DIR.
-Exits 1 if an output passes its budget, or the median `context` that was cut uses under 75% of it.
+Exits 1 if an output passes its budget, or the median `context` that was cut uses under 90% of it.
 """
 
 import argparse
@@ -28,7 +28,7 @@ from theus.render.formats import FORMATS
 from theus.search.render import render_answer
 
 BUDGETS = (300, 1000, 2000, 4000, 16000)
-LEAST_USE = 0.75
+LEAST_USE = 0.9
 COUNTER = """
 const names = ["cl100k_base", "o200k_base"], plain = {disallowedSpecial: new Set()};
 const encoders = names.map(name => require(`${process.argv[1]}/cjs/encoding/${name}`));

@@ -1,65 +1,73 @@
-"""Estimate how many tokens an LLM sees in a text, without a tokenizer's vocabulary.
+"""Estimate how many tokens an LLM sees in a text, without loading a tokenizer.
 
 Invariant: the estimate of a text is the sum over its lines, so the costs of blocks add up.
-The weights were fitted to stay just above both cl100k_base and o200k_base.
+
+A line is cut into words as byte-pair tokenizers cut it. A word that is one token under both
+cl100k_base and o200k_base counts as one; any other is spelled from the longest such tokens, at a
+surcharge that keeps the estimate above both. `benchmarks/token_filter.py` writes the Bloom filter
+that says which they are.
 """
 
+import os
 import re
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from xxhash import xxh3_64_intdigest
 
 from theus.text.characters import character_cost
 
-_MARK = r"[!-/:-@\[-`{-~]"
-# Costs are in hundredths of a token, for each match.
-_PATTERN_COSTS = [
-    (re.compile(pattern), cost)
-    for pattern, cost in (
-        ("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", 100),
-        ("[a-z]{8}", 29),
-        ("[a-z]{12}", 222),
-        ("[A-Z]{8}", 105),
-        # Few English words end so or have accents, and other languages' words take more tokens.
-        ("[a-z]{2}[aiou](?![a-z])", 95),
-        (r"[\xc0-\u024f]", 134),
-        ("[0-9]{1,3}", 101),
-        (" [0-9]", 100),
-        (rf"(?<= ){_MARK}+|{_MARK}{{2,}}|{_MARK}(?![A-Za-z])", 97),
-        # One mark often joins the word after it.
-        (rf"(?<! )(?<!{_MARK}){_MARK}(?=[A-Za-z])", 51),
-        (f"{_MARK}{{3}}", 43),
-        (f"{_MARK}{{5}}", 264),
-        # A line feed joins the marks before it.
-        (rf" {{2,16}}|\t{{1,8}}|(?<!{_MARK})(?<!…)\n|[\x00-\x08\x0b-\x1f\x7f]", 100),
-    )
-]
+FILTER_PATH = os.path.join(os.path.dirname(__file__), "tokens.bloom")
+FILTER_BITS, LONGEST_TOKEN = 20, 24
+# In hundredths of a token: a word, each further token of it, and the space before a foreign one.
+_FIRST, _FURTHER, _SPACE = 103, 130, 20
+# Rounding each line up would waste half a token on it.
+_ROUNDING = 70
+# A longer token is sought past this many misses. More would find the filter's false hits.
+_MOST_MISSES = 2
 
-# A word tends to split between two letters that are seldom neighbours, as in a hash or a key.
-# Each entry is a letter and those that commonly follow it in code and English.
-_FOLLOWERS = """
-    a:bcdgilmnprstuvxy b:aejloruy c:aehiklorstu d:adeijlosuy e:acdefglmnpqrstvwxy f:aefilmortu
-    g:ehinosu h:aeiort i:abcdefglmnoprstvz j:aes k:ei l:adefilostuy m:abdeimopstu n:acdefginostuv
-    o:abcdfgiklmnoprstuvw p:aeiloprstuy q:u r:acdegilmnorstuvy s:acehikoprstuy t:acdehiloprstuwy
-    u:abcdefilmnprstvx v:aeio w:aehir x:cpt y:opt z:e
-"""
-_COMMON_PAIRS = frozenset((entry[0], after) for entry in _FOLLOWERS.split() for after in entry[2:])
-_RARE_PAIR_COST = 94
-_LETTERS = re.compile("[a-z]{2,}")
-
-# The hundredths that make a token: fewer than 100, which leaves a margin over the fit.
-_TOKEN = 97
+_WORDS = re.compile(
+    r"[^\nA-Za-z0-9\x80-\U0010ffff]?(?:[A-Z]{0,64}[a-z]{1,64}|[A-Z]{1,64})|[0-9]{1,3}"
+    r"| ?[^\x00-\x7f]+"
+    r"| ?[^\sA-Za-z0-9\x80-\U0010ffff]{1,64}\n?|\s{0,64}\n|\s{1,64}(?!\S)|\s",
+    re.ASCII,
+)
 _LINES = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 def estimate_tokens(text: str) -> int:
-    return sum(map(_line_tokens, _LINES.findall(text)))
+    return sum(map(line_tokens, _LINES.findall(text)))
 
 
-@lru_cache(maxsize=4096)
-def _line_tokens(line: str) -> int:
-    cost = sum(len(pattern.findall(line)) * each for pattern, each in _PATTERN_COSTS)
-    for word in _LETTERS.findall(line.lower()):
-        cost += _RARE_PAIR_COST * sum(pair not in _COMMON_PAIRS for pair in pairwise(word))
-    if not line.isascii():
-        cost += sum(map(character_cost, line))
-    return -(-cost // _TOKEN)
+@lru_cache(maxsize=8192)
+def line_tokens(line: str) -> int:
+    return (sum(map(_word_cost, _WORDS.findall(line))) + _ROUNDING) // 100
+
+
+def filter_bits(token: bytes) -> Iterator[int]:
+    number = xxh3_64_intdigest(token)
+    return (number >> shift & (1 << FILTER_BITS) - 1 for shift in (0, 21, 42))
+
+
+@lru_cache(maxsize=16384)
+def _word_cost(word: str) -> int:
+    if not word.isascii():
+        return sum(map(character_cost, word.lstrip(" "))) + _SPACE
+    rest, further = word.encode(), 0
+    while len(rest) > LONGEST_TOKEN or (rest[1:] and not _is_token(rest)):
+        size = known = 1
+        while size - known <= _MOST_MISSES and (size := size + 1) < len(rest):
+            known = size if _is_token(rest[:size]) else known
+        rest, further = rest[known:], further + 1
+    return _FIRST + further * _FURTHER
+
+
+def _is_token(text: bytes) -> bool:
+    bits = _filter()
+    return all(bits[bit >> 3] >> (bit & 7) & 1 for bit in filter_bits(text))
+
+
+@cache
+def _filter() -> bytes:
+    with open(FILTER_PATH, "rb") as file:
+        return file.read()
