@@ -35,11 +35,11 @@ class Repo:
         write_files(self.root, files)
         return self
 
-    def commit(self):
+    def commit(self, message="change"):
         if not (self.root / ".git").exists():
             git(self.root, "init", "-q")
         git(self.root, "add", "-A")
-        git(self.root, "commit", "-q", "--allow-empty", "-m", "change")
+        git(self.root, "commit", "-q", "--allow-empty", "-m", message)
         return self
 
     def run(self, *arguments, stdin="", env=None):

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from theus.memory.snapshots import Snapshot as Snapshot
     from theus.model.graph import Edge as Edge
     from theus.model.graph import Node as Node
+    from theus.model.history import Origins as Origins
     from theus.model.impact import Impact as Impact
     from theus.model.impact import Selection as Selection
     from theus.model.results import Answer as Answer
@@ -68,6 +69,7 @@ _NAMES_BY_MODULE = {
     ],
     "theus.memory.snapshots": ["Snapshot"],
     "theus.model.graph": ["Edge", "Node"],
+    "theus.model.history": ["Origins"],
     "theus.model.impact": ["Impact", "Selection"],
     "theus.model.results": ["Answer", "Hit", "IndexReport", "Status", "Subgraph"],
     "theus.model.walks": ["Calls", "Chain", "Profile"],

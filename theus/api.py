@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from theus.memory.projects import KnownProject
     from theus.memory.sessions.records import History, Recorded, SessionList, Transcript, Turn
     from theus.memory.snapshots import Snapshot
+    from theus.model.history import Origins
     from theus.model.impact import Impact, Selection
     from theus.model.results import Answer, IndexReport, Status
     from theus.model.walks import Calls, Chain, Profile
@@ -68,11 +69,14 @@ class Project:
 
         `from_store` is another checkout, or its knowledge folder, for a first index to start from.
         """
+        from theus.history.sync import syncing
+
         _at_least(1, jobs=jobs)
         if full and from_store is not None:
             raise TheusError("--full starts from nothing, and --from from another index. Give one.")
         refresh = Refresh(self.root, self._workspace.progress, jobs)
-        return refresh.index(full=full, from_store=from_store)
+        with syncing(self.root, refresh.all_settings.history, anew=full):
+            return refresh.index(full=full, from_store=from_store)
 
     def status(self, *, ignored: bool = False) -> Status:
         """How fresh the index is, and its counts. It only looks.
@@ -177,7 +181,7 @@ class Project:
         from theus.context.packing import ContextRequest, material_for
 
         request = ContextRequest(text, budget, diff, _several(paths), private)
-        return self._workspace.answer(lambda index: material_for(index, request))
+        return material_for(self._workspace, request)
 
     # Walks of the graph
 
@@ -227,6 +231,12 @@ class Project:
             lambda index: chain(index, start, goal, depth, guesses, private)
         )
 
+    def why(self, name: str, *, private: bool = True) -> Origins:
+        """The commits that shaped `name`, the files that usually change with it, and its notes."""
+        from theus.history.why import origins_of
+
+        return self._workspace.answer(lambda index: origins_of(index, name, private))
+
     def names(self, prefix: str, limit: int = 50, *, only_paths: bool = False) -> list[str]:
         """The NAMEs that start with `prefix`, sorted: labels, `Owner.member`, paths, `path::name`.
 
@@ -248,12 +258,15 @@ class Project:
         guesses: bool = False,
         private: bool = True,
     ) -> Impact:
-        """What depends on `names`, and on all that differs from the git revision `diff`."""
+        """What depends on `names`, and on what changed since or in `diff`, as git names it."""
         from theus.impact.analysis import impact_of
+        from theus.impact.ranges import answer_after
 
         _at_least(0, depth=depth)
-        return self._workspace.answer(
-            lambda index: impact_of(index, _several(names), diff, depth, guesses, private)
+        return answer_after(
+            self._workspace,
+            diff,
+            lambda index: impact_of(index, _several(names), diff, depth, guesses, private),
         )
 
     def tests_for(
@@ -266,10 +279,13 @@ class Project:
     ) -> Selection:
         """The tests that may run the changed code, best first, as their runners name them."""
         from theus.impact.analysis import tests_for
+        from theus.impact.ranges import answer_after
 
         _at_least(0, depth=depth)
-        return self._workspace.answer(
-            lambda index: tests_for(index, _several(names), diff, depth, private)
+        return answer_after(
+            self._workspace,
+            diff,
+            lambda index: tests_for(index, _several(names), diff, depth, private),
         )
 
     # The whole graph

@@ -24,15 +24,19 @@ class _HasNotices(Protocol):
 
 
 _Result = TypeVar("_Result")
-_Answer = TypeVar("_Answer", bound=_HasNotices)
+Noticed = TypeVar("Noticed", bound=_HasNotices)
 
 
 class OpenIndex(IndexSnapshot):
     """A snapshot, with the search over it."""
 
-    def __init__(self, workspace: "Workspace") -> None:
-        super().__init__(Refresh(workspace.root, workspace.progress), may_write=workspace.refresh)
-        self.root = workspace.root
+    def __init__(self, refresh: Refresh, *, may_write: bool) -> None:
+        super().__init__(refresh, may_write=may_write)
+        self.root, self.tree_root, self.settings = (
+            refresh.root,
+            refresh.tree_root,
+            refresh.all_settings,
+        )
         self._searcher: tuple[Reader, Searcher] | None = None
 
     @property
@@ -76,7 +80,7 @@ class Workspace:
         with self.reading() as index:
             return index.read(lambda: question(index)), index.take_notices()
 
-    def answer(self, question: Callable[[OpenIndex], _Answer]) -> _Answer:
+    def answer(self, question: Callable[[OpenIndex], Noticed]) -> Noticed:
         """The same, for an answer that has notices of its own. Those about the index go first."""
         answer, notices = self.ask(question)
         answer.notices[:0] = notices
@@ -88,7 +92,9 @@ class Workspace:
         if self.open_index:
             yield self.open_index
             return
-        with closing(OpenIndex(self)) as self.open_index:
+        with closing(
+            OpenIndex(Refresh(self.root, self.progress), may_write=self.refresh)
+        ) as self.open_index:
             try:
                 yield self.open_index
             finally:

@@ -86,20 +86,94 @@ def test_every_budget_holds_and_lines_are_true_and_single(shop):
         render_context(material, "text", 3)
 
 
-def test_a_long_body_folds_to_its_relevant_lines(shop):
+def test_a_long_body_shows_the_lines_that_matter_under_its_signature(shop):
     text = package(shop, "customs", 300)
     numbers = {number for _, number, _ in rows(text)}
-    assert {1, 61, 62, 63} <= numbers
+    assert {1, 62} <= numbers
     assert 30 not in numbers
-    assert "\n…\n" in text
+    assert "1  def ship(parcel):\n…\n" in text
     assert len(rows(package(shop, "customs", 16000))) == 122
 
 
-def test_a_big_class_shows_its_outline_and_the_member_that_matters(shop):
-    text = package(shop, "Warehouse perishable", 500)
+def test_a_big_class_shows_the_member_that_matters_and_no_bare_signature(shop):
+    text = package(shop, "Warehouse perishable", 300)
     assert "class Warehouse:" in text
     assert "perishable = self.cold" in text
-    assert text.count("def shelf_") > 2 * text.count("second = 2")
+    assert 30 > text.count("def shelf_") == text.count("second = 2")
+
+
+def test_a_signature_stands_alone_only_under_a_call_that_is_shown(repo):
+    body = "".join(f"    part_{n} = {n}\n" for n in range(200))
+    files = {"a.py": f"from b import far\n\ndef near():\n{body}    return far()\n"}
+    repo.write(files | {"b.py": f"def far():\n{body}"})
+    material = Project(repo.root).material("near")
+    seen = set()
+    for budget in (200, 600, 1500, 3000, 6000):
+        text = render_context(material, "text", budget)
+        seen.add(has_call := "return far()" in text)
+        assert has_call or "def far" not in text
+    assert seen == {True, False}
+    assert "def far" in text
+
+
+def test_the_closing_list_names_lines_that_are_not_shown_as_show_takes_them(shop):
+    text = package(shop, "customs", 900)
+    place, name = re.search(r"(?m)^Next most likely.*\n- (\S+) (\S+)$", text).groups()
+    assert name == "ship"
+    more = rows(shop.run("show", place).stdout)
+    assert set(more) - set(rows(text))
+    assert (
+        ElementTree.fromstring(package(shop, "customs", 900, "xml")).find("next/place").get("show")
+    )
+
+
+def test_the_likeliest_file_comes_first_and_tests_come_when_asked_for(shop):
+    assert package(shop, "the basket sum is wrong").startswith("== shop/cart.py\n")
+    assert package(shop, "where is checkout_total tested?", 120).startswith("== tests/test_cart.py")
+
+
+def test_a_clipped_line_does_not_pass_for_the_line(repo):
+    text = package(repo.write({"a.py": f"def wide():\n    return {'1 + ' * 200}1\n"}), "wide")
+    assert [number for _, number, _ in rows(text)] == [1]
+    assert re.search(r"(?m)^2~ .*…$", text)
+
+
+def test_a_heading_with_a_dot_has_no_owner_by_its_first_part(repo):
+    repo.write({"a.md": "# Node\n\nOne machine.\n\n# Node.js\n\nNeeds version twenty.\n"})
+    material = Project(repo.root).material("version twenty")
+    assert (material.pieces[0].node.label, material.pieces[0].owners) == ("Node.js", ())
+
+
+def test_a_route_is_shown_by_its_handler(repo):
+    app = (
+        "import flask\napp = flask.Flask('a')\n\n"
+        "@app.get('/carts/<id>')\ndef one(id):\n    return 7\n"
+    )
+    assert "    return 7" in package(repo.write({"app.py": app}), "GET /carts/42", 100)
+
+
+def test_a_diff_shows_removed_lines_where_they_stood(repo):
+    old = (
+        "def pay(n):\n    if n < 0:\n        raise Low\n"
+        "    fee = 1\n    log(n)\n    return n + fee\n"
+    )
+    repo.write({"pay.py": old, "notes.md": "# Fees\n\nOne cent.\n"}).commit()
+    new = "def pay(n):\n    fee = 1\n    log(n)\n    return n * fee\n"
+    repo.write({"pay.py": new, "notes.md": "# Fees\n\nA factor.\n"})
+    assert package(repo, "", diff="HEAD") == (
+        "== pay.py\n(edited: pay)\n1  def pay(n):\n -     if n < 0:\n -         raise Low\n"
+        "2      fee = 1\n3      log(n)\n -     return n + fee\n4+     return n * fee\n\n"
+        "== notes.md\n1  # Fees\n - One cent.\n3+ A factor.\n\n"
+    )
+    removed = repo.json("context", "--diff", "HEAD")["removed"]
+    assert {"path": "pay.py", "before_line": 4, "lines": ["    return n + fee"]} in removed
+
+
+def test_a_secret_in_a_removed_line_is_masked(repo):
+    key = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
+    repo.write({"a.py": f"def f():\n    return '{key}'\n"}).commit()
+    text = package(repo.write({"a.py": "def f():\n    return None\n"}), "", diff="HEAD")
+    assert " -     return 'REDACTED'" in text
 
 
 def test_a_method_stands_under_the_block_that_holds_it(repo):

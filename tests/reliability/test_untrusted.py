@@ -71,7 +71,7 @@ def test_no_escape_code_reaches_a_terminal(repo):
             f".theus/memory/{bad}.md": f"- Pay with `rate` {inline}\n",
             ".theus/config.toml": f"{json.dumps(bad)} = 1\n",
         }
-    ).commit()
+    ).commit(f"Pay {bad}\n\nBecause {bad}")
     repo.write({"tax.py": f"def rate(key):  # pay {inline}\n    return 2\n"})
     reading = [
         *(["index", "--strict"], ["status", "--skipped"], ["query", "pay", "--explain"], ["map"]),
@@ -79,7 +79,7 @@ def test_no_escape_code_reaches_a_terminal(repo):
         *(["callers", "rate"], ["callees", "pay"], ["path", "pay", "rate"], ["impact", "rate"]),
         *(["impact", "--diff", "HEAD", "--tests"], ["context", "pay", "--diff", "HEAD"]),
         *(["recall"], ["memory", "list"], ["memory", "check"], ["projects"]),
-        *(["session", "show"], ["session", "list"]),
+        *(["session", "show"], ["session", "list"], ["why", "rate"], ["show", "tax.py:1-2"]),
     ]
     fine = [
         ["remember", f"Pay {bad}", "--about", "pay"],
@@ -116,7 +116,7 @@ def test_nothing_in_a_repository_is_run(repo, tmp_path, monkeypatch):
             "config.yaml": f"a: !!python/object/apply:os.system ['touch {marker}']\n",
             ".gitattributes": "* filter=trap diff=trap\n",
         }
-    ).commit()
+    ).commit().write({"tax.py": "def rate(): return 0\n"}).commit()
     hooks = ["post-index-change", "reference-transaction", "post-checkout", "fsmonitor-watchman"]
     programs = ["git", "python", "trap", *(f".git/hooks/{name}" for name in hooks)]
     repo.write(dict.fromkeys(programs, shell) | {"tax.py": "def rate(): return 1\n"})
@@ -129,9 +129,11 @@ def test_nothing_in_a_repository_is_run(repo, tmp_path, monkeypatch):
     )
     for name in settings.split():
         git(repo.root, "config", name, str(repo.root / "trap"))
+    git(repo.root, "config", "log.showSignature", "true")
     commands = [
         *(["index"], ["status", "--skipped"], ["query", "rate"], ["show", "rate"], ["map"]),
         *(["impact", "--diff", "HEAD", "--tests"], ["context", "--diff", "HEAD"]),
+        *(["why", "rate"], ["context", "rate"], ["context", "--diff", "HEAD~..HEAD"]),
         *(["remember", "In percent", "--about", "rate", "--scope", "team"], ["memory", "check"]),
     ]
     with monkeypatch.context() as patch:

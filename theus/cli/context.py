@@ -15,7 +15,7 @@ from theus.cli.opening import asked
 @click.option(
     "--diff",
     metavar="REV",
-    help="Start from all that differs from this git revision, and bring its callers and tests.",
+    help="Start from a change: since this git revision, or in a range, A..B or A...B.",
 )
 @click.option("--full", is_flag=True, help="Load every memory file whole, within the budget.")
 @click.option(
@@ -39,13 +39,15 @@ def command(
     """Write all that an LLM needs for a task, ready to pipe.
 
     TEXT is the task; - reads it from standard input. Prints your standing instructions, pinned and
-    relevant notes, the bodies that answer, and the signatures of what they call and what calls
-    them. As the budget shrinks, bodies fold to their relevant lines, then to signatures.
+    relevant notes, and the lines that the task most likely needs, each under its signature. A
+    closing list names the next most likely places. With --diff: the removed and added lines, and
+    their callers and tests.
 
     \b
     Examples:
       theus context "how is the session cookie signed"
       theus context --diff HEAD --format markdown
+      theus context --diff main...topic
       theus context - --budget 8000 < report.txt
       theus context --session --explain
     """

@@ -25,6 +25,7 @@ COMMANDS = (
     "callers",
     "callees",
     "path",
+    "why",
     "remember",
     "recall",
     "forget",

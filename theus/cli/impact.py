@@ -16,7 +16,8 @@ from theus.render.formats import FORMATS
 @click.option(
     "--diff",
     metavar="REV",
-    help="Start from all that differs from this git revision. REV... is its merge base with HEAD.",
+    help="Start from all that differs from this git revision. REV... is its merge base with HEAD. "
+    "A..B and A...B compare two commits.",
 )
 @click.option("--tests", is_flag=True, help="List the tests to run, one a line, never cut.")
 @options.number("--depth", default=None, least=0, meaning="The most steps to take. All by default.")

@@ -16,13 +16,15 @@ def command(name: str, depth: int, guesses: bool, private: bool, **shared: Any) 
     """Print one card: source, callers, callees, tests and notes.
 
     NAME is an id, a path, path:line, or a bare or qualified name. A route goes by its path or by
-    a URL that it serves. A class has its members, bases and subclasses too; a file has its outline
-    and importers. Exits 1 if nothing has the name.
+    a URL that it serves. A class has its members, bases and subclasses too, a file its outline and
+    importers, and a folder its files. path:A-B prints those lines under their signatures. Exits 1
+    if nothing has the name.
 
     \b
     Examples:
       theus show Cart.total
       theus show "GET /carts/{id}"
+      theus show shop/cart.py:14-30
       theus show shop/cart.py --format markdown
     """
     tell_answer(

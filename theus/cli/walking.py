@@ -1,4 +1,4 @@
-"""What `show`, `callers`, `callees` and `path` share: their options, and how an answer is told."""
+"""What `show`, `callers`, `callees`, `path` and `why` share: options, and how an answer is told."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -7,6 +7,7 @@ import click
 
 from theus.cli import options, streams
 from theus.cli.opening import asked
+from theus.model.history import Origins
 from theus.model.walks import Calls, Chain, Profile
 from theus.render.base import Format
 from theus.render.formats import FORMATS
@@ -14,7 +15,7 @@ from theus.render.formats import FORMATS
 if TYPE_CHECKING:
     from theus.api import Project
 
-_Answer = TypeVar("_Answer", Calls, Chain, Profile)
+_Answer = TypeVar("_Answer", Calls, Chain, Origins, Profile)
 _Command = Callable[..., Any]
 
 
@@ -67,5 +68,7 @@ def tell_answer(
         streams.write_json(as_data(answer))
     else:
         streams.write(render(answer, FORMATS[format_name], budget))
-    if not isinstance(answer, Profile) and not answer.results:
+    if not isinstance(answer, Profile) and not (
+        answer.commits if isinstance(answer, Origins) else answer.results
+    ):
         raise click.exceptions.Exit(1)

@@ -66,6 +66,15 @@ class ContextSettings(Struct, frozen=True):
     standing_tokens: Annotated[int, Meta(ge=0), Rule("a whole number, 0 or more")] = 1500
 
 
+class HistorySettings(Struct, frozen=True):
+    enabled: Annotated[bool, Rule("true or false", user_only=False, repository_cap=False)] = True
+    max_commits: Annotated[
+        int,
+        Meta(ge=1, le=1_000_000),
+        Rule("a whole number from 1 to 1000000", user_only=False, repository_cap=20_000),
+    ] = 5000
+
+
 class SessionSettings(Struct, frozen=True):
     history_share: Annotated[float, Meta(gt=0, le=1), Rule("a number above 0, up to 1")] = 0.6
     resume_hours: Annotated[
@@ -91,6 +100,7 @@ class Settings(Struct, frozen=True):
     index: IndexSettings = IndexSettings()
     memory: MemorySettings = MemorySettings()
     context: ContextSettings = ContextSettings()
+    history: HistorySettings = HistorySettings()
     session: SessionSettings = SessionSettings()
     mcp: McpSettings = McpSettings()
     notices: list[str] = []

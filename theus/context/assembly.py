@@ -64,7 +64,7 @@ def _parts(
     contents: Contents, style: Format, budget: int, room: int, settings: Settings
 ) -> list[_Part]:
     material, memory = contents.material, settings.memory
-    has_code = bool(material.pieces or material.gone)
+    has_code = bool(material.passages)
     # Even `--full` leaves a quarter to the task.
     spare = room - room // 4 if has_code or contents.history else room
     cap = spare if contents.full else preamble_cap(budget, settings.context.standing_tokens)

@@ -3,15 +3,16 @@
 Invariant: a node is one piece, and each line number is that of the file in `sources`.
 """
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from theus.model.graph import Node
-from theus.render.cards import NoteCard
+from theus.render.cards import NoteCard, name_of
 
-ANSWER, CHANGED, MEMBER = "answer", "changed", "member"
+ANSWER, CHANGED = "answer", "changed"
 CALLER, CALLEE, TEST = "caller", "callee", "test"
 
 
@@ -25,10 +26,36 @@ class Piece(Struct, frozen=True):
     focus: tuple[int, ...] = ()
     # The symbols around it.
     owners: tuple[Node, ...] = ()
-    # Whether its members are pieces of their own.
+    # Whether it has members, which are pieces of their own if they matter.
     is_outlined: bool = False
     # What the code does not show, such as how it changed.
     remark: str = ""
+
+
+class Passage(Struct, frozen=True):
+    """Lines of `node`'s file that are shown together or not at all, under the signatures `heads`.
+
+    `worth` is the chance that a task needs them. That of a change is set by rule, on that scale.
+    """
+
+    node: Node
+    worth: float
+    lines: Sequence[int] = ()
+    heads: Sequence[int] = ()
+    # The path and line that must be shown first: a neighbour says nothing without them.
+    after: tuple[str, int] | None = None
+    remark: str = ""
+    # Whether a change added or removed it. See `FileSnippet.removed`.
+    is_edit: bool = False
+    removed: Mapping[int, Sequence[str]] = {}
+
+    @property
+    def path(self) -> str:
+        return self.node.path or ""
+
+    @property
+    def name(self) -> str:
+        return name_of(self.node) if self.node.type == "symbol" else ""
 
 
 class Advice(Struct, frozen=True):
@@ -47,6 +74,9 @@ class Material(Struct, frozen=True):
     gone: list[Node]
     sources: dict[str, list[str]]
     notices: list[str]
+    # What a budget is spent on, and the lines of each file that a change added.
+    passages: list[Passage] = []
+    added: dict[str, frozenset[int]] = {}
 
 
 def material_data(material: Material) -> dict[str, Any]:
@@ -58,6 +88,11 @@ def material_data(material: Material) -> dict[str, Any]:
             for each in material.advice
         ],
         "deleted": material.gone,
+        "removed": [
+            {"path": each.path, "before_line": line, "lines": texts}
+            for each in material.passages
+            for line, texts in each.removed.items()
+        ],
         "notices": material.notices,
     }
 

@@ -8,15 +8,18 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from theus.config.settings import Settings, load_settings
+from theus.config.settings import Settings
 from theus.context.assembly import assemble
 from theus.context.contents import Contents, Package, contents_data
+from theus.context.follow_ups import topic_before
 from theus.context.gathering import Gatherer
 from theus.context.history import last_question
 from theus.context.material import CHANGED, Material
 from theus.context.preamble import read_preamble
+from theus.context.ranker import candidates, probabilities
 from theus.context.recalled import choose_notes
 from theus.errors import TheusError
+from theus.history.log import open_log
 from theus.notes.recall import notes_in
 from theus.notes.sessions import live_history
 from theus.render.formats import FORMATS, TEXT
@@ -25,6 +28,7 @@ from theus.workspace import OpenIndex, Workspace
 
 _FORMATS = (*FORMATS, "json")
 _LEAST_HITS, _TOKENS_A_HIT, _MOST_HITS = 40, 400, 500
+_LEAST_FILES, _TOKENS_A_FILE, _MOST_FILES = 14, 800, 200
 
 
 class ContextRequest(NamedTuple):
@@ -35,6 +39,8 @@ class ContextRequest(NamedTuple):
     diff: str | None
     paths: Sequence[str]
     private: bool
+    # What was asked before, if `text` follows it up.
+    topic: str = ""
 
 
 def package_for(
@@ -59,37 +65,58 @@ def package_for(
     return Package(output, notices, budget, spent, data)
 
 
-def material_for(index: OpenIndex, request: ContextRequest) -> Material:
-    text, budget, diff, paths, private = request
+def material_for(workspace: Workspace, request: ContextRequest) -> Material:
+    if request.diff is None:
+        return workspace.answer(lambda index: _gather(index, request))
+    from theus.impact.ranges import answer_after
+
+    return answer_after(workspace, request.diff, lambda index: _gather(index, request))
+
+
+def _gather(index: OpenIndex, request: ContextRequest) -> Material:
+    text, budget, diff, paths, private, topic = request
     limit = min(max(_LEAST_HITS, budget // _TOKENS_A_HIT), _MOST_HITS)
     is_wanted = index.paths_passing(paths).__contains__ if paths else lambda _: True
     gatherer = Gatherer(index.visible(private), index.text_of, is_wanted)
     notices = []
     if diff is not None:
-        from theus.impact.diffing import changes_since
+        from theus.impact.diffing import changes_in, no_difference
 
-        change = changes_since(index.reader, index.root, diff, load_settings(index.root).index)
-        gatherer.add_changes(change.changes)
-        shown = {each.node.path for each in change.changes}
-        if others := sorted({*change.cosmetic, *change.unfollowed} - shown):
+        change = changes_in(index, diff)
+        gatherer.add_diff(change)
+        if others := sorted(set(change.unfollowed) - change.texts.keys()):
             more = f" and {counted(len(others) - 1, 'more file')}" if others[1:] else ""
-            notices.append(f"Changed, but not in code, and left out: {others[0]}{more}.")
-        elif not change.changes:
-            notices.append(f"Nothing differs from {diff}.")
-    if text.strip() or (paths and diff is None):
-        answer = index.searcher.search(text, limit=limit, depth=0, paths=paths, private=private)
-        gatherer.add_hits(answer.results)
-        notices += answer.notices if text.strip() else []
+            notices.append(f"Changed, but not as text, and left out: {others[0]}{more}.")
+        elif not change.texts:
+            notices.append(no_difference(diff))
+    if text.strip():
+        hits, ranking, told = index.searcher.search_files(text, topic, limit, paths, private)
+        if ranking:
+            log, trouble = open_log(index)
+            most = min(max(_LEAST_FILES, budget // _TOKENS_A_FILE), _MOST_FILES)
+            files, signals = candidates(ranking, log, most, gatherer.texts_of)
+            if files:
+                chances = probabilities(files, signals, ranking.question.roles).tolist()
+                gatherer.add_ranked(files, chances, limit, is_name=ranking.question.is_name)
+            told += trouble
+        gatherer.add_hits(hits, is_ranked=True)
+        notices += told
+    elif paths and diff is None:
+        listed = index.searcher.search(
+            "", limit=limit, types=["file"], depth=0, paths=paths, private=private
+        )
+        gatherer.add_hits(listed.results, is_ranked=False)
     return gatherer.finish(text, notices)
 
 
 def _contents(
     workspace: Workspace, request: ContextRequest, settings: Settings, full: bool, session: bool
 ) -> Contents:
-    text, _, diff, paths, private = request
+    text, _, diff, paths, private, _ = request
     history = live_history(workspace) if session and private else None
     task = text or (last_question(history) if history else "")
-    material = workspace.answer(lambda index: material_for(index, request._replace(text=task)))
+    topic = topic_before(task, history) if history and task else ""
+    material = material_for(workspace, request._replace(text=task, topic=topic))
     memories = notes_in(workspace, None, private)
     notices = list(dict.fromkeys(material.notices + memories.notices))
     if session and not private:
@@ -106,15 +133,18 @@ def _contents(
     }
     pieces = [p for p in material.pieces if p.role == CHANGED or p.node.path not in labelled]
     has_task = bool(task or paths or diff is not None)
-    recalled = choose_notes(memories.results, task, newest=not has_task, full=full)
-    material = replace(material, pieces=pieces, notices=notices)
+    recalled = choose_notes(
+        memories.results, f"{task} {topic}".strip(), newest=not has_task, full=full
+    )
+    passages = [p for p in material.passages if diff is not None or p.path not in labelled]
+    material = replace(material, pieces=pieces, passages=passages, notices=notices)
     return Contents(task, preamble, recalled, material, history, full)
 
 
 def _advice_on(contents: Contents, diff: str | None, paths: Sequence[str]) -> list[str]:
     """Why a package has no code."""
     material = contents.material
-    if material.pieces or material.advice or material.gone:
+    if material.passages or material.advice:
         return []
     preamble = contents.preamble
     has_memory = preamble.documents or preamble.files or contents.recalled or contents.history

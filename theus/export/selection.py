@@ -45,7 +45,10 @@ def subgraph_of(workspace: Workspace, part: ExportRequest) -> tuple[Subgraph, li
         builder = SubgraphBuilder(reader, is_wanted, guesses=guesses)
         if name is not None:
             seeds = subjects_named(SymbolHierarchy(reader), name, index.root, "theus export")
-            graph, notices = builder.around(seeds, depth), hidden_by(reader, name, seeds[0])
+            graph, notices = (
+                builder.around([s for s in seeds if s.kind != "folder"], depth),
+                hidden_by(reader, name, seeds[0]),
+            )
         elif query is not None:
             answer = index.searcher.search(
                 query, limit=limit, depth=0, types=types, paths=paths, private=private

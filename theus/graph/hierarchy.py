@@ -40,7 +40,7 @@ class SymbolHierarchy:
         if node.type != "symbol" or "." not in node.id.partition("::")[2]:
             return None
         # Its id nearly always tells, which spares reading all the edges into a hub.
-        if owner := self.node(node.id.rpartition(".")[0]):
+        if "." not in node.label and (owner := self.node(node.id.rpartition(".")[0])):
             return owner
         return next(iter(self.sources(node, "contains")), None)
 

@@ -14,15 +14,16 @@ from theus.graph.entity_names import by_scoped_label, by_short_id, routes_named
 from theus.graph.spans import nodes_around, nodes_beside
 from theus.model.graph import KINDS, Node
 from theus.model.ids import file_id, memory_id, symbol_prefix
-from theus.model.paths import from_disk, shown
+from theus.model.paths import from_disk, shown, to_disk
 from theus.store.files import FileTable
-from theus.store.lookup import key_parts, name_parts, named
+from theus.store.lookup import key_parts, name_parts, named, paths_from
 from theus.store.postings.index import SearchIndex
 from theus.store.reader import Reader
 from theus.text.vectors import embed
 
 # Editors and compilers add a column, and web pages write `#L12`.
 _PATH_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d+)?:?")
+_LINE_RANGE = re.compile(r".+(?::|#L)(\d{1,9})-L?(\d{1,9}):?")
 _MOST_LISTED = 20
 _MOST_SUGGESTED = 3
 _NEIGHBOURS = 200
@@ -109,13 +110,40 @@ def candidates(
         if found := [node for file in files(path) for node in _members(reader, file, key)]:
             return found
     if (spot := _PATH_AND_LINE.fullmatch(name)) and (found := files(spot[1])):
-        return [node for file in found for node in _at_line(reader, file, int(spot[2]))]
+        around = [_at_line(reader, file, int(spot[2])) for file in found]
+        # Lines are named outright, however many symbols share the first.
+        return [node for nodes in around for node in nodes[: 1 if line_range(name) else None]]
     if found := routes_named(reader, name) or by_scoped_label(reader, name):
         return found
     for spelling in dict.fromkeys((name, name.removesuffix("()"), name.replace("\\", "/"))):
         if found := named(reader, index, spelling):
             return found
     return [note] if (note := reader.node(memory_id(name))) else []
+
+
+def line_range(name: str) -> range | None:
+    """The lines that `path:A-B` names."""
+    if not (found := _LINE_RANGE.fullmatch(name.strip())):
+        return None
+    first, last = sorted(map(int, found.groups()))
+    return range(first, last + 1)
+
+
+def folder_named(reader: Reader, name: str, root: str) -> list[Node]:
+    """A node for the folder, then its files at any depth. Nothing if `name` is no folder's."""
+    name = from_disk(name.strip()).replace("\\", "/")
+    if not name or len(name) > MAX_NAME or "\0" in name:
+        return []
+    for path in (_from_root(to_disk(name), root), posixpath.normpath(name)):
+        prefix = "" if path == "." else f"{path}/"
+        paths = sorted(each for each in paths_from(reader, prefix) if each.startswith(prefix))
+        if path and paths and (name.endswith("/") or not candidates(reader, name, root=root)):
+            label = shown(f"{path}/")
+            folder = Node(
+                f"folder:{label}", "file", "folder", label, label, None, None, None, "", ""
+            )
+            return [folder, *filter(None, (reader.node(file_id(each)) for each in paths))]
+    return []
 
 
 def likeliest_first(

@@ -1,11 +1,11 @@
 """Turn a NAME into the nodes that a walk starts from.
 
-Invariant: they are one thing to a reader: a node, the overloads of a name, or a class and its
-constructors. Anything else is ambiguous.
+Invariant: they are one thing to a reader: a node, the overloads of a name, a class and its
+constructors, or a folder and its files. Anything else is ambiguous.
 """
 
 from theus.graph.hierarchy import SymbolHierarchy, name_key
-from theus.graph.naming import AmbiguousNameError, candidates, find, likeliest_first
+from theus.graph.naming import AmbiguousNameError, candidates, find, folder_named, likeliest_first
 from theus.model.graph import Node
 
 _NAMED_AFTER_CODE = ("table", "model", "command", "service")
@@ -13,6 +13,8 @@ _NAMED_AFTER_CODE = ("table", "model", "command", "service")
 
 def subjects_named(hierarchy: SymbolHierarchy, name: str, root: str, command: str) -> list[Node]:
     """In source order. `command` begins the example that an error gives."""
+    if folder := folder_named(hierarchy.reader, name, root):
+        return folder
     found = candidates(hierarchy.reader, name, root=root) or [
         find(hierarchy.reader, name, root=root)
     ]

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from theus.config.settings import load_settings
 from theus.errors import TheusError
 from theus.graph.entity_names import hidden_by
-from theus.graph.naming import find
+from theus.graph.naming import find, folder_named
 from theus.graph.notes import notes_about
 from theus.graph.unresolved import unseen_callers
 from theus.impact.dependents import ReverseDependencies
-from theus.impact.diffing import changes_since, is_followed
+from theus.impact.diffing import changes_in, is_followed, no_difference
 from theus.impact.pages import pages_for
 from theus.impact.reach import spread
 from theus.impact.selection import Suite
+from theus.model.graph import Node
 from theus.model.impact import NAMED, Change, Diff, Impact, Selection
+from theus.store.reader import Reader
 from theus.text.terminal import counted
 from theus.workspace import OpenIndex
 
@@ -38,8 +39,8 @@ def impact_of(
     ]
     known = {each.node.id for each in found}
     notices = _notices(change, diff)
-    for name, named in zip(names, change.changes, strict=False):
-        notices += hidden_by(index.reader, name, named.node)
+    for name in names:
+        notices += hidden_by(index.reader, name, _nodes_named(index.reader, name, index.root)[0])
     if left := [edge for edge in rdeps.guesses_left if edge.source not in known]:
         notices.append(f"Left out: {counted(len(left), 'guessed call')}. Add --guesses.")
     changed = [each for each in found if not each.depth]
@@ -66,13 +67,19 @@ def _change(index: OpenIndex, names: Sequence[str], revision: str | None, privat
     if not names and revision is None:
         raise TheusError("There is no change to follow. Give a NAME, or --diff HEAD.")
     reader = index.visible(private)
-    nodes = [find(reader, name, root=index.root, command="theus impact") for name in names]
+    nodes = [node for name in names for node in _nodes_named(reader, name, index.root)]
     diff = Diff([], [], [])
     if revision is not None:
-        diff = changes_since(index.reader, index.root, revision, load_settings(index.root).index)
+        diff = changes_in(index, revision)
     unfollowed = {node.path for node in nodes if node.path and not is_followed(node)}
     changes = [Change(node, NAMED) for node in nodes] + diff.changes
     return Diff(changes, sorted(unfollowed.union(diff.unfollowed)), diff.cosmetic)
+
+
+def _nodes_named(reader: Reader, name: str, root: str) -> list[Node]:
+    return folder_named(reader, name, root)[1:] or [
+        find(reader, name, root=root, command="theus impact")
+    ]
 
 
 def _notices(change: Diff, revision: str | None) -> list[str]:
@@ -81,7 +88,7 @@ def _notices(change: Diff, revision: str | None) -> list[str]:
         notices.append(f"The graph cannot follow a change to {_listed(change.unfollowed)}.")
     if change.cosmetic:
         notices.append(f"Only comments, blank lines or prose differ in {_listed(change.cosmetic)}.")
-    return notices or ([] if change.changes else [f"Nothing differs from {revision}."])
+    return notices or ([] if change.changes else [no_difference(revision)])
 
 
 def _listed(paths: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""The symbols and entities that differ between a git revision and the work tree.
+"""The symbols and entities that differ between a git revision and the work tree, or another.
 
 Invariant: each changed file is accounted for: by its changes, as cosmetic, or as unfollowed.
 """
@@ -13,7 +13,6 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from theus.config.cpus import default_jobs
-from theus.config.settings import IndexSettings
 from theus.impact.entity_changes import entity_changes
 from theus.impact.versions import Version
 from theus.languages.registry import language_named
@@ -22,18 +21,20 @@ from theus.model.impact import ADDED, DELETED, EDITED, IMPORTS, RENAMED, Change,
 from theus.model.paths import shown
 from theus.model.results import Line
 from theus.source.reading import read_source
-from theus.source.revisions import ChangedFile, changed_files
+from theus.source.revisions import ChangedFile, changed_files, range_named
 from theus.store.files import FileTable
-from theus.store.reader import Reader
 from theus.workers.pool import Failure, run_isolated
+from theus.workspace import OpenIndex
 
 _WORD = re.compile(r"[\w$]+")
 
 
-def changes_since(reader: Reader, root: str, revision: str, settings: IndexSettings) -> Diff:
-    """`revision` may end in `...` for its merge base with HEAD. Untracked files count as added."""
+def changes_in(index: OpenIndex, revision: str) -> Diff:
+    """`index` is that of the range's end. In the work tree, untracked files count as added."""
+    reader, settings = index.reader, index.settings.index
     listed = FileTable(reader.connection).stamps()
-    files = changed_files(root, revision, listed, settings.max_file_bytes)
+    span = range_named(index.root, revision)
+    files = changed_files(index.root, span, listed, settings.max_file_bytes)
     texts = [file for file in files if file.old is not None and file.new is not None]
     unfollowed = {file.path for file in files} - {file.path for file in texts}
     changes: list[Change] = []
@@ -62,9 +63,17 @@ def changes_since(reader: Reader, root: str, revision: str, settings: IndexSetti
             code.update(zip(version.nodes, version.code, strict=True))
     paths = sorted(map(shown, unfollowed))
     entities = entity_changes(
-        reader, compared, lambda path: read_source(root, path, settings.max_file_bytes).text
+        reader,
+        compared,
+        lambda path: read_source(index.tree_root, path, settings.max_file_bytes).text,
     )
-    return Diff(_with_renames(changes, code) + entities, paths, list(map(shown, cosmetic)))
+    sides = {shown(file.path): (file.old or "", file.new or "") for file in texts}
+    return Diff(_with_renames(changes, code) + entities, paths, list(map(shown, cosmetic)), sides)
+
+
+def no_difference(revision: str | None) -> str:
+    is_range = ".." in (revision or "").rstrip(".")
+    return f"Nothing differs {'in' if is_range else 'from'} {revision}."
 
 
 def is_followed(node: Node) -> bool:

@@ -28,8 +28,10 @@ class Freshness:
     """One look at a project and its store. `notices` gathers what the user should be told."""
 
     def __init__(self, root: str) -> None:
-        settings = self._all_settings = load_settings(root)
+        settings = self.all_settings = load_settings(root)
         self.root, self.folder = root, store_folder(root)
+        # Where the files are. Settings and notes are always those of `root`.
+        self.tree_root = root
         self.settings, self.notices = settings.index, settings.notices
         self.indexer_version = indexer_version(self.settings)
         self._tree: Worktree | None = None
@@ -41,13 +43,13 @@ class Freshness:
     def tree(self) -> Worktree:
         if self._tree is None:
             self._walked_after = manifest_stamp(self.folder)
-            self._tree = Worktree(self.root, self.settings.max_file_bytes)
+            self._tree = Worktree(self.tree_root, self.settings.max_file_bytes)
         return self._tree
 
     @property
     def note_files(self) -> NoteFiles:
         if self._note_files is None:
-            self._note_files = NoteFiles(self.root, self._all_settings)
+            self._note_files = NoteFiles(self.root, self.all_settings)
         return self._note_files
 
     def note_changes(self, connection: sqlite3.Connection) -> NoteChanges:
@@ -82,12 +84,12 @@ class Freshness:
         row = FileTable(connection).get_shown(place)
         if row is None or row.block is None:
             return None
-        source = read_source(self.root, row.path, self.settings.max_file_bytes, row.encoding)
+        source = read_source(self.tree_root, row.path, self.settings.max_file_bytes, row.encoding)
         return source.text if source.digest == row.digest else None
 
     def _forget_walk(self) -> None:
         self._tree = None
-        early_walk.discard(self.root)
+        early_walk.discard(self.tree_root)
 
     def _forget_overtaken(self) -> None:
         """Call on taking the lock: an older look would undo what another writer has indexed."""

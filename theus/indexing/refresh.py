@@ -63,6 +63,11 @@ class Refresh(Freshness):
                 self._rebuild(damage)
                 return self._export()
 
+    def start_from(self, store: str) -> None:
+        """Make the cache out of that in another knowledge folder, and no JSON files."""
+        with self._writing():
+            self._sync_or_borrow(store)
+
     @contextmanager
     def _writing(self) -> Iterator[None]:
         def wait() -> None:

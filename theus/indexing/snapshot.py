@@ -24,7 +24,7 @@ class IndexSnapshot:
     """`reader` is replaced if the cache turns out to be damaged."""
 
     def __init__(self, refresh: Refresh, *, may_write: bool) -> None:
-        self._refresh, self._may_write = refresh, may_write
+        self._refresh, self.may_write = refresh, may_write
         self._hold(self._open_fresh() if may_write else self._open_as_it_is())
 
     def read(self, question: Callable[[], _Result]) -> _Result:
@@ -33,7 +33,7 @@ class IndexSnapshot:
             with explained(self._refresh.folder):
                 return question()
         except DamagedStoreError as damage:
-            if not self._may_write:
+            if not self.may_write:
                 raise
             self._refresh.update_cache((self._manifest.cache, damage))
         self.close()

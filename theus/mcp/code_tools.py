@@ -28,7 +28,7 @@ _Paths = Annotated[tuple[str, ...], Meta(description="Only these folders or glob
 _Calls = Annotated[int, Meta(ge=1, le=MOST, description="How many calls to follow.")]
 _Guesses = Annotated[bool, Meta(description="Also follow calls matched by name alone.")]
 _Diff = Annotated[
-    str, Meta(description="Start from all that differs from this git revision, such as HEAD.")
+    str, Meta(description="Start from a change: since a git revision such as HEAD, or A..B.")
 ]
 
 

@@ -31,6 +31,8 @@ class Diff(Struct, frozen=True):
     unfollowed: list[str]
     # Changed files in which only comments, blank lines or prose differ.
     cosmetic: list[str]
+    # The text of each changed file, before and after.
+    texts: dict[str, tuple[str, str]] = {}
 
 
 class Impacted(Struct, frozen=True):

@@ -70,3 +70,6 @@ class Profile(Struct, frozen=True):
     notes: list[Node]
     doubts: Doubts
     notices: list[str] = []
+    # For `path:A-B`: those lines, and the signatures above that they stand under.
+    lines: list[Line] = []
+    signatures: list[Line] = []

@@ -2,6 +2,8 @@
 
 from itertools import islice
 
+from msgspec.structs import replace
+
 from theus.graph.entity_links import declared_by
 from theus.graph.notes import notes_with
 from theus.graph.spans import nodes_beside
@@ -10,6 +12,7 @@ from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import Node
 from theus.model.walks import Doubts, Profile, Reached
 from theus.navigation.calls import CALLEES, CALLERS, CallGraph
+from theus.render.signatures import Signatures
 
 # With no test among the callers, tests are looked for this far out, while the callers are few.
 _TEST_DEPTH, _FEW_CALLERS = 4, 100
@@ -25,6 +28,14 @@ def profile_of(graph: CallGraph, subjects: list[Node], depth: int) -> Profile:
         return Profile(subjects, [], {"about": about}, [node], Doubts(0, 0))
     if node.kind == "notes":
         return Profile(subjects, [], {}, hierarchy.targets(node, "contains"), Doubts(0, 0))
+    if node.kind == "folder":
+        return Profile(
+            subjects[:1],
+            [],
+            _of_folder(graph, subjects[1:]),
+            list(dict.fromkeys(notes)),
+            Doubts(0, 0),
+        )
     source = [line for each in subjects for line in graph.excerpts.source(each)]
     if node.type == "file":
         sections, doubts = _of_file(graph, node), Doubts(0, 0)
@@ -35,6 +46,41 @@ def profile_of(graph: CallGraph, subjects: list[Node], depth: int) -> Profile:
         doubts = graph.doubts(subjects, CALLERS)
         doubts = Doubts(doubts.guesses + guesses, doubts.unresolved, doubts.paths)
     return Profile(subjects, source, sections, list(dict.fromkeys(notes)), doubts)
+
+
+def with_lines(graph: CallGraph, profile: Profile, wanted: range) -> Profile:
+    """The profile of the symbol at the first line, with the lines and the notes on all of them."""
+    reader = graph.hierarchy.reader
+    nodes = nodes_beside(reader, profile.subjects[0])
+    source = graph.excerpts.source(nodes[0])
+    signatures = Signatures(nodes, [line.text for line in source])
+    above = [n for n in signatures.over(signatures.symbol_at(wanted.start)) if n < wanted.start]
+    inside = [n for n in nodes[1:] if (n.start_line or 0) in wanted]
+    return replace(
+        profile,
+        lines=source[wanted.start - 1 : wanted.stop - 1],
+        signatures=[source[number - 1] for number in sorted(set(above))],
+        notes=list(
+            dict.fromkeys(
+                [*profile.notes, *(n for each in inside for n in notes_with(reader, each))]
+            )
+        ),
+    )
+
+
+def _of_folder(graph: CallGraph, files: list[Node]) -> _Sections:
+    """Its files, and the imports that cross its border."""
+    inside = set(files)
+    steps = (step for file in files for step in graph.walker.dependents(file, guesses=False))
+    outer = graph.grouped(s for s in steps if s.kind == "imports" and s.node not in inside)
+    imported = (node for file in files for node in graph.hierarchy.targets(file, "imports"))
+    importers, tests = _apart(graph, outer)
+    return {
+        "files": _listed(files),
+        "imports": _listed([node for node in imported if node not in inside]),
+        "importers": importers,
+        "tests": tests,
+    }
 
 
 def _of_file(graph: CallGraph, file: Node) -> _Sections:

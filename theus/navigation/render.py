@@ -3,32 +3,41 @@
 Invariant: a card's sections grow in turn as the budget allows, so a long one starves no other.
 """
 
-from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from theus.errors import TheusError
 from theus.model.declarations import CLASS_KINDS
 from theus.model.graph import Node
 from theus.model.results import Line
 from theus.model.walks import Calls, Chain, Doubts, Profile, Reached
 from theus.render.base import Format
-from theus.render.budget import Block, fit, note_block
-from theus.render.cards import Card, Row, clipped, name_of
+from theus.render.budget import Block, cut_words, fit, note_block
+from theus.render.cards import FileSnippet, Row, clipped, name_of
+from theus.render.fitting import fits, most_that_fit
 from theus.render.folding import by_worth, folded
-from theus.render.rows import LINE_WIDTH, reached_data, row_of, section_forms, sizes
+from theus.render.rows import (
+    LINE_WIDTH,
+    note_forms,
+    reached_data,
+    row_of,
+    section_forms,
+    sizes,
+    title_block,
+)
 from theus.text.terminal import counted
 
 _MOST_OVERRIDES = 8
 # A line of source costs less than a row, and is what `show` is mostly asked for.
 _LINES_PER_ROW = 8
-_SOURCE_WIDTH = 400
-_FIRST_NOTES = 3
+_SOURCE_WIDTH, _LONGEST_LINE = 400, 2000
 _LINES_QUOTED, _LINES_OF_A_TABLE = 2, 6
 
 
 def render_calls(calls: Calls, style: Format, budget: int) -> str:
     forward = calls.direction == "callees"
-    blocks = [_title_block(calls.subjects, style)]
+    blocks = [title_block(calls.subjects, style)]
     if remark := _remark_on_calls(calls):
         blocks.append(Block("remark", [style.sentence(remark)]))
     if calls.results:
@@ -95,11 +104,6 @@ def chain_data(chain: Chain) -> dict[str, Any]:
     }
 
 
-def _title_block(subjects: Sequence[Node], style: Format) -> Block:
-    why = counted(len(subjects), "overload") if subjects[1:] else ""
-    return Block("title", [style.card(Card(subjects[0], why=why)).rstrip("\n") + "\n"])
-
-
 def _no_callers(doubts: Doubts) -> str:
     way_out = _where(doubts) or " A framework may call it unseen."
     return f"No callers found. {_counts(doubts)} of that name.{way_out}"
@@ -142,8 +146,10 @@ def _counts(doubts: Doubts) -> str:
 
 
 def render_profile(profile: Profile, style: Format, budget: int) -> str:
+    if profile.lines:
+        return _render_lines(profile, style, budget)
     node, sections = profile.subjects[0], profile.sections
-    blocks = [] if node.type == "memory" else [_title_block(profile.subjects, style)]
+    blocks = [] if node.type == "memory" else [title_block(profile.subjects, style)]
     # A file's outline stands for its source.
     if profile.source and not sections.get("outline"):
         blocks.append(Block("source", _source_forms(profile, style, budget)))
@@ -157,14 +163,41 @@ def render_profile(profile: Profile, style: Format, budget: int) -> str:
             title = _heading(node, name)
             blocks.append(Block("list", section_forms(style, title, items, render, budget)))
     if profile.notes:
-        blocks.append(Block("note list", _note_forms(profile, style, budget)))
+        blocks.append(Block("note list", note_forms(profile.notes, style, budget)))
     return fit([blocks], budget, style)
+
+
+def _render_lines(profile: Profile, style: Format, budget: int) -> str:
+    """As many of the lines as fit, and how to go on. Notes get what they leave."""
+    node, lines = profile.subjects[0], profile.lines
+    # No row marks the end: what was asked for is whole.
+    texts = ["?"] * lines[-1].number
+    for line in (*profile.signatures, *lines):
+        texts[line.number - 1] = line.text
+
+    def first(count: int) -> str:
+        numbers = frozenset(n.number for n in (*profile.signatures, *lines[:count]) if n.text)
+        return style.snippet(FileSnippet(node, texts, numbers=numbers, width=_LONGEST_LINE))
+
+    def cut(count: int) -> str:
+        rest = f"{node.path}:{lines[count].number}-{lines[-1].number}"
+        return style.document([first(count), style.sentence(cut_words([f"go on with {rest}"]))])
+
+    if fits(style.document([whole := first(len(lines))]), budget):
+        notes = [note_block(note, style) for note in profile.notes]
+        with suppress(TheusError):
+            return fit([[Block("source", [whole])], notes], budget, style)
+        return style.document([whole])
+    if not (count := most_that_fit(len(lines) - 1, cut, budget)):
+        raise TheusError(f"A budget of {budget} does not hold line {lines[0].number}. Raise it.")
+    return cut(count)
 
 
 def profile_data(profile: Profile) -> dict[str, Any]:
     return {
         "results": profile.subjects,
         "source": profile.source,
+        **({"lines": profile.lines, "signatures": profile.signatures} if profile.lines else {}),
         **{name: list(map(reached_data, items)) for name, items in profile.sections.items()},
         "notes": profile.notes,
         "guesses": profile.doubts.guesses,
@@ -244,17 +277,3 @@ def _source_forms(profile: Profile, style: Format, budget: int) -> list[str]:
 def _sped_up(shares: list[int]) -> list[int]:
     """The first step stays small, so that every section gets a row before any gets many."""
     return sorted({*shares[:2], *(min(shares[-1], size * _LINES_PER_ROW) for size in shares)})
-
-
-def _note_forms(profile: Profile, style: Format, budget: int) -> list[str]:
-    """A few notes in brief, then those in full, then more."""
-    total = len(profile.notes)
-    shares = sizes(total, budget)
-    notes = [note_block(note, style).forms for note in profile.notes[: shares[-1]]]
-    steps = [(size, 0) for size in shares if size <= _FIRST_NOTES]
-    steps += [(size, -1) for size in shares if size >= min(total, _FIRST_NOTES)]
-    forms = (
-        style.listing("notes", total, [note[level].rstrip("\n") + "\n" for note in notes[:size]])
-        for size, level in steps
-    )
-    return list(dict.fromkeys(forms))

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from theus.graph.entity_names import hidden_by
 from theus.graph.excerpts import Excerpts
+from theus.graph.naming import line_range
 from theus.graph.subjects import subjects_named
 from theus.graph.walking import Walker
 from theus.model.graph import Node
 from theus.model.walks import Calls, Chain, Profile
 from theus.navigation.calls import CallGraph
 from theus.navigation.chains import Chains
-from theus.navigation.profiles import profile_of
+from theus.navigation.profiles import profile_of, with_lines
 from theus.workspace import OpenIndex
 
 _Answer = TypeVar("_Answer", Calls, Chain, Profile)
@@ -21,7 +22,9 @@ _Answer = TypeVar("_Answer", Calls, Chain, Profile)
 
 def show(index: OpenIndex, name: str, depth: int, guesses: bool, private: bool) -> Profile:
     def question(graph: CallGraph) -> Profile:
-        return profile_of(graph, _subjects(index, graph, name, "theus show"), depth)
+        profile = profile_of(graph, _subjects(index, graph, name, "theus show"), depth)
+        lines = line_range(name)
+        return with_lines(graph, profile, lines) if lines and profile.source else profile
 
     return _walk(index, question, guesses, private)
 

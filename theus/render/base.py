@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from theus.model.graph import Node
+from theus.model.history import CommitInfo
 from theus.model.results import Line
 from theus.render.cards import (
     Card,
@@ -22,8 +23,6 @@ from theus.render.cards import (
     place_of,
 )
 from theus.text.terminal import counted, printable_line
-
-_SNIPPET_WIDTH = 240
 
 
 class Format(ABC):
@@ -54,6 +53,9 @@ class Format(ABC):
     def link(self, source: Node, verb: str, target: Node) -> str: ...
 
     @abstractmethod
+    def commit(self, commit: CommitInfo) -> str: ...
+
+    @abstractmethod
     def row(self, row: Row) -> str: ...
 
     @abstractmethod
@@ -75,6 +77,10 @@ class Format(ABC):
 
     @abstractmethod
     def snippet(self, snippet: FileSnippet) -> str: ...
+
+    @abstractmethod
+    def places(self, places: Sequence[tuple[str, str]]) -> str:
+        """Where to read on: each place as `show` takes it, and the name of what is there."""
 
     @abstractmethod
     def section(self, tag: str, title: str, body: str, **attributes: str | None) -> str:
@@ -119,21 +125,28 @@ class Format(ABC):
 
     def _snippet_rows(self, snippet: FileSnippet) -> str:
         """Each line stands behind its true number, and a row of `…` wherever code is left out."""
-        texts, rows = snippet.texts, []
-        for number in sorted(snippet.numbers):
-            rows.append(_row(self, number, texts[number - 1], number in snippet.changed))
-            following = number + 1
-            while following <= len(texts) and not texts[following - 1]:
-                following += 1
-            if following <= len(texts) and following not in snippet.numbers:
+        texts, rows = snippet.texts, list[str]()
+        places = snippet.numbers | snippet.removed.keys()
+        for number in sorted(places):
+            gone = snippet.removed.get(number, ())
+            rows += (_row(self, " " * len(str(number)) + "-", text, snippet.width) for text in gone)
+            if number in snippet.numbers:
+                mark = "+" if number in snippet.changed else " "
+                # A clipped line must not pass for the line itself.
+                mark = "~" if len(texts[number - 1]) > snippet.width else mark
+                rows.append(_row(self, f"{number}{mark}", texts[number - 1], snippet.width))
+                number += 1
+            while number <= len(texts) and not texts[number - 1]:
+                number += 1
+            is_next = number in snippet.numbers or (number in places and not gone)
+            if number <= len(texts) and not is_next:
                 rows.append("…\n")
         return "".join(rows)
 
 
 @lru_cache(maxsize=8192)
-def _row(style: Format, number: int, text: str, is_changed: bool) -> str:
-    row = f"{number}{'+' if is_changed else ' '} {clipped(text, _SNIPPET_WIDTH)}"
-    return safe_lines([style._code(row)])
+def _row(style: Format, margin: str, text: str, width: int) -> str:
+    return safe_lines([style._code(f"{margin} {clipped(text, width)}")])
 
 
 def safe_lines(lines: Iterable[str]) -> str:

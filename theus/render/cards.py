@@ -1,6 +1,6 @@
 """What is said about a node, before a format is chosen. Text in here is still untrusted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from urllib.parse import unquote
 
 from msgspec import Struct
@@ -89,6 +89,10 @@ class FileSnippet(Struct, frozen=True):
     changed: frozenset[int] = frozenset()
     numbers: frozenset[int] = frozenset()
     remarks: tuple[str, ...] = ()
+    # Lines that a change took out, by the number of the line that they stood before.
+    removed: Mapping[int, Sequence[str]] = {}
+    # A longer line is clipped.
+    width: int = 400
 
 
 def note_cards(notes: Sequence[Node], most: int, width: int) -> tuple[list[NoteCard], int]:

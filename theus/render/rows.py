@@ -6,15 +6,17 @@ from typing import Any, TypeVar
 import msgspec
 
 from theus.model.declarations import FUNCTION_KINDS
-from theus.model.graph import GUESS
+from theus.model.graph import GUESS, Node
 from theus.model.walks import Reached, Site
 from theus.render.base import Format
-from theus.render.cards import Row, clipped, name_of, verb_of
+from theus.render.budget import Block, note_block
+from theus.render.cards import Card, Row, clipped, name_of, verb_of
+from theus.text.terminal import counted
 
 _Item = TypeVar("_Item")
 
 LINE_WIDTH = 160
-_MOST_NUMBERS = 4
+_MOST_NUMBERS, _FIRST_NOTES = 4, 3
 # No row costs fewer tokens, so more than `budget // _LEAST_COST` of them never fit.
 _LEAST_COST = 4
 
@@ -57,6 +59,25 @@ def section_forms(
     shares = sizes(len(items), budget)
     rows = [render(item) for item in items[: shares[-1]]]
     return [style.listing(name, len(items), rows[:size]) for size in shares]
+
+
+def title_block(subjects: Sequence[Node], style: Format) -> Block:
+    why = counted(len(subjects), "overload") if subjects[1:] and subjects[0].type != "file" else ""
+    return Block("title", [style.card(Card(subjects[0], why=why)).rstrip("\n") + "\n"])
+
+
+def note_forms(every: Sequence[Node], style: Format, budget: int) -> list[str]:
+    """A few notes in brief, then those in full, then more."""
+    total = len(every)
+    shares = sizes(total, budget)
+    notes = [note_block(note, style).forms for note in every[: shares[-1]]]
+    steps = [(size, 0) for size in shares if size <= _FIRST_NOTES]
+    steps += [(size, -1) for size in shares if size >= min(total, _FIRST_NOTES)]
+    forms = (
+        style.listing("notes", total, [note[level].rstrip("\n") + "\n" for note in notes[:size]])
+        for size, level in steps
+    )
+    return list(dict.fromkeys(forms))
 
 
 def reached_data(reached: Reached) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from theus.model.graph import Node
+from theus.model.history import CommitInfo
 from theus.model.results import Line
 from theus.render.base import Format, lines_of, more_notes, numbered, safe_lines
 from theus.render.cards import (
@@ -46,6 +47,13 @@ class Text(Format):
     def link(self, source: Node, verb: str, target: Node) -> str:
         return safe_lines([f"{self._LINK}{self._mention(source)} {verb} {self._mention(target)}"])
 
+    def commit(self, commit: CommitInfo) -> str:
+        issues = [each for each in commit.issues if each not in commit.subject]
+        about = self._words(", ".join([commit.author, counted(commit.files, "file"), *issues]))
+        words = commit.date, commit.id, self._words(commit.subject), f"({about})"
+        body = "".join(f"  {line}" for line in self.quoted(commit.body).splitlines(keepends=True))
+        return safe_lines([self._ITEM + self._SPACE.join(words)]) + body
+
     def row(self, row: Row) -> str:
         node = row.node
         title = self._name(node.path or node.label) if node.type == "file" else self._title(node)
@@ -81,6 +89,10 @@ class Text(Format):
         title = [f"== {snippet.node.path}", *(f"({each})" for each in snippet.remarks)]
         return f"{safe_lines(title)}{self._snippet_rows(snippet)}\n"
 
+    def places(self, places: Sequence[tuple[str, str]]) -> str:
+        rows = (f"- {self._name(at)} {name and self._name(name)}".rstrip() for at, name in places)
+        return safe_lines(["Next most likely, for `theus show`:", *rows])
+
     def section(self, tag: str, title: str, body: str, **attributes: str | None) -> str:
         return body and self.heading(title) + body + ("" if body.endswith("\n\n") else "\n")
 
@@ -106,7 +118,7 @@ class Text(Format):
     def _title(self, node: Node) -> str:
         what = "file" if node.type == "file" else self._name(name_of(node))
         place = self._name(place_of(node)) + self._SPACE if node.path else ""
-        return f"{place}{node.kind} {what}"
+        return place + (node.kind if node.kind == "folder" else f"{node.kind} {what}")
 
     def _note(self, note: NoteCard, *, alone: bool = False) -> list[str]:
         quoted = [f"| {line}".rstrip() for line in note.text.split("\n")]

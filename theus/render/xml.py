@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from theus.memory.anchors import CHANGED, ORPHANED
 from theus.model.graph import Node
+from theus.model.history import CommitInfo
 from theus.model.results import Line
 from theus.render.base import Format, lines_of, more_notes, numbered, safe_lines
 from theus.render.cards import (
@@ -63,6 +64,17 @@ class Xml(Format):
     def link(self, source: Node, verb: str, target: Node) -> str:
         return _element("link", f"{self._mention(source)} {verb} {self._mention(target)}")
 
+    def commit(self, commit: CommitInfo) -> str:
+        return _around(
+            "commit",
+            _element("subject", commit.subject) + self.quoted(commit.body),
+            id=commit.id,
+            date=commit.date,
+            author=commit.author,
+            files=commit.files,
+            issues=", ".join(commit.issues) or None,
+        )
+
     def row(self, row: Row) -> str:
         sites = "".join(_element("site", text, at=at) for at, text in row.code)
         return _result(row.node, sites, "; ".join(row.marks) or None)
@@ -95,6 +107,9 @@ class Xml(Format):
     def snippet(self, snippet: FileSnippet) -> str:
         change = "; ".join(snippet.remarks) or None
         return _around("file", self._snippet_rows(snippet), path=snippet.node.path, change=change)
+
+    def places(self, places: Sequence[tuple[str, str]]) -> str:
+        return _around("next", "".join(_element("place", name, show=at) for at, name in places))
 
     def section(self, tag: str, title: str, body: str, **attributes: str | None) -> str:
         return body and _around(tag, body, **attributes)

@@ -14,10 +14,11 @@ from theus.graph.entity_names import reading_order
 from theus.graph.notes import notes_with
 from theus.model.graph import Node
 from theus.model.results import Answer, Hit, Line
+from theus.search.files import FileRanking
 from theus.search.filters import allowed
 from theus.search.lines import answering_lines
 from theus.search.question import LONGEST_QUERY
-from theus.search.ranking import Ranker
+from theus.search.ranking import Ranked, Ranker
 from theus.search.subgraph import around
 from theus.search.vocabulary import ExpandedQuery, expand
 from theus.store.postings.index import SearchIndex
@@ -66,11 +67,8 @@ class Searcher:
             notices += [_none_passes(types, bool(paths or languages))] if self.index.size else []
         elif text.strip():
             expanded = expand(self.index, text)
-            ranked, words = self._ranker.rank(expanded, passing, limit)
-            hits = [
-                Hit(each.node, each.score, self._lines(each.node, words), each.parts, each.via)
-                for each in ranked
-            ]
+            ranked, words, _ = self._ranker.rank(expanded, passing, limit)
+            hits = self._hits(ranked, words)
             notices = _notices(expanded)
         elif types or paths or languages:
             hits = [Hit(node, 0.0, [], {}) for node in self._listed(passing, limit)]
@@ -79,6 +77,31 @@ class Searcher:
         shown = {hit.node.id for hit in hits}
         hits = [replace(hit, notes=notes_with(self._reader, hit.node, shown)) for hit in hits]
         return Answer(text, hits, around(self._reader, hits, depth), notices)
+
+    def search_files(
+        self, text: str, topic: str, limit: int, paths: Sequence[str], private: bool
+    ) -> tuple[list[Hit], FileRanking | None, list[str]]:
+        """The best nodes, the scores of every file unless nothing matches, and notices.
+
+        `topic` is what was asked before, if `text` follows it up.
+        """
+        if not private:
+            return self._public.search_files(text, topic, limit, paths, True)
+        passing = allowed(self.index, (), paths, ())
+        if not passing.any():
+            return [], None, [_none_passes((), True)] if self.index.size else []
+        expanded = expand(self.index, text, topic)
+        ranked, words, scores = self._ranker.rank(expanded, passing, limit)
+        if scores is None:
+            return [], None, _notices(expanded)
+        files = FileRanking(self._reader, self.index, scores, passing, expanded.question, words)
+        return self._hits(ranked, words), files, _notices(expanded)
+
+    def _hits(self, ranked: list[Ranked], words: dict[str, float]) -> list[Hit]:
+        return [
+            Hit(each.node, each.score, self._lines(each.node, words), each.parts, each.via)
+            for each in ranked
+        ]
 
     @cached_property
     def _public(self) -> "Searcher":

@@ -51,15 +51,15 @@ class Ranker:
 
     def rank(
         self, expanded: ExpandedQuery, allowed: Array, limit: int
-    ) -> tuple[list[Ranked], dict[str, float]]:
-        """The best nodes, and how telling each word of the question is."""
+    ) -> tuple[list[Ranked], dict[str, float], Scores | None]:
+        """The best nodes, how telling each word of the question is, and all nodes' scores."""
         question = expanded.question
         is_primary = self._keywords.is_primary
         named = score_names(self._index, question.names, is_primary, alone=question.is_name)
         outright = named_outright(self._reader, self._index, question)
         is_named = outright or named.max(initial=0) >= weights.OTHER_SPELLING
         if not is_named and is_miss(self._index, expanded):
-            return [], {}
+            return [], {}, None
         keywords = self._keywords.score(expanded.query_terms)
         priors = self._priors(question.roles)
         scores = Scores(self._index, question, keywords, named, is_primary, priors)
@@ -73,7 +73,7 @@ class Ranker:
         scores.add_to_files("vectors", {block: weights.VECTORS * each for block, each in cosines})
         scores.put_first([document for document, _ in outright])
         edges |= {document: edge for document, edge in outright if edge}
-        return self._varied(scores, edges, allowed, limit), keywords.words
+        return self._varied(scores, edges, allowed, limit), keywords.words, scores
 
     def node(self, document: int) -> Node:
         block, position = self._index.address(document)

@@ -43,7 +43,7 @@ class Scores:
             "exact": (exact, named),
         }
         self._named = named
-        self._keywords = keywords.nodes
+        self.keywords = keywords.nodes
         self._added: dict[str, dict[int, float]] = {}
 
         self.matched = matched = np.flatnonzero((keywords.nodes > 0) | (named > 0))
@@ -62,7 +62,7 @@ class Scores:
         np.maximum.at(self._best_in_file, blocks, own)
         # Cubed, so that many weak matches do not pass for a few good ones.
         several = np.bincount(blocks, own * own * own * is_primary[matched], len(index.firsts))
-        self._file_parts = {
+        self.file_parts = {
             "file": weights.FILE * keywords.files,
             "several": weights.SEVERAL * np.sqrt(several / (several.max() or 1)),
             "path": weights.FILE_NAME * keywords.file_names + weights.FOLDER * keywords.folders,
@@ -84,7 +84,7 @@ class Scores:
         added = self._added.setdefault(part, {})
         added[document] = added.get(document, 0.0) + amount
         self.relevance[document] += amount
-        if not (self._keywords[document] > 0 or self._named[document] > 0):
+        if not (self.keywords[document] > 0 or self._named[document] > 0):
             self._others.add(document)
 
     def put_first(self, documents: list[int]) -> None:
@@ -109,14 +109,20 @@ class Scores:
         self.relevance[documents] += shares
 
     def explain(self, documents: list[int]) -> list[dict[str, float]]:
-        own = {name: part.tolist() for name, part in self._parts(np.array(documents, int)).items()}
+        own = {name: part.tolist() for name, part in self.parts(np.array(documents, int)).items()}
         explained = []
         for at, document in enumerate(documents):
             parts = {name: part[at] for name, part in own.items()}
-            parts |= {name: added.get(document, 0.0) for name, added in self._added.items()}
             parts["role"] = sum(parts.values()) * (float(self.priors[document]) - 1)
             explained.append(parts)
         return explained
+
+    def parts(self, documents: Array) -> dict[str, Array]:
+        listed = documents.tolist()
+        return self._parts(documents) | {
+            name: np.array([added.get(document, 0.0) for document in listed])
+            for name, added in self._added.items()
+        }
 
     def _scored(self) -> Array:
         return np.append(self.matched, np.array(list(self._others), np.intp))
@@ -124,7 +130,7 @@ class Scores:
     def _share(self, documents: Array) -> Array:
         """What a file says counts for those of its nodes that say some of it themselves."""
         best = self._best_in_file[self._index.block_of[documents]]
-        share: Array = np.sqrt(self._keywords[documents] / best)
+        share: Array = np.sqrt(self.keywords[documents] / best)
         share[self._named[documents] > 0] = 1
         return share
 
@@ -133,7 +139,7 @@ class Scores:
         parts = {
             name: weight * part[documents] for name, (weight, part) in self._node_parts.items()
         }
-        return parts | {name: part[blocks] * share for name, part in self._file_parts.items()}
+        return parts | {name: part[blocks] * share for name, part in self.file_parts.items()}
 
 
 def priors_of(index: SearchIndex, is_primary: Array, asked: int) -> Array:

@@ -7,7 +7,7 @@ import re
 
 from msgspec import Struct
 
-from theus.search.question import STOP_WORDS, Question, Word, parse
+from theus.search.question import STOP_WORDS, Question, Word, following, parse
 from theus.search.spelling import respell
 from theus.store.postings.index import Matches, SearchIndex
 from theus.text.documents import NAME
@@ -51,13 +51,17 @@ class ExpandedQuery(Struct, frozen=True):
         return [word.text for word in absent if not word.whole and not is_unspaced(word.text)]
 
 
-def expand(index: SearchIndex, text: str) -> ExpandedQuery:
+def expand(index: SearchIndex, text: str, topic: str = "") -> ExpandedQuery:
+    """`topic` is what was asked before, if `text` follows it up."""
     question = parse(text)
     query_terms = _query_terms(index, question)
     respelled = {} if question.is_pasted else _respellings(index, question, query_terms)
     if respelled:
         text = " ".join(_respell_piece(piece, respelled) for piece in question.text.split())
         question = parse(text)
+        query_terms = _query_terms(index, question)
+    if topic:
+        question = following(question, expand(index, topic).question)
         query_terms = _query_terms(index, question)
     return ExpandedQuery(question, query_terms, respelled)
 

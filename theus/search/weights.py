@@ -15,6 +15,8 @@ FILE_IN_NAME = 2.0
 # What a word counts for where a name only abbreviates it, and two neighbouring words as one.
 ABBREVIATION = 0.6
 PAIR = 0.4
+# And a word such as "after" or "still" that stands alone in a sentence.
+NARRATIVE = 0.08
 
 # The most that each part of a score can add.
 NAME = 0.4

@@ -1,4 +1,4 @@
-"""Which files differ between a git revision and the work tree.
+"""Which files differ between a git revision and the work tree, or between two commits.
 
 Invariant: git only names and hands over objects. The comparison is made here, so none of a
 repository's filters runs, and line endings alone are never a difference.
@@ -6,6 +6,7 @@ repository's filters runs, and line endings alone are never a difference.
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ _LINK, _SUBMODULE = "120000", "160000"
 _MOST_BYTES = 64 << 20
 _LFS_POINTER_BYTES = 1024
 _BLOBS_AT_ONCE = 200
+_UNSAFE_NAME = re.compile(r"(?i)\.{0,2}|\.git[ .]*|git~1" + r"|.*[\\:].*" * (os.name == "nt"))
 
 
 class ChangedFile(NamedTuple):
@@ -38,15 +40,48 @@ class _Entry(NamedTuple):
     size: int
 
 
+class Range(NamedTuple):
+    """No `base` is the empty start of a repository with no commit, and no `tip` the work tree."""
+
+    base: str | None
+    tip: str | None
+
+
 def changed_files(
-    root: str, revision: str, listed: Iterable[str], max_bytes: int
+    root: str, span: Range, listed: Iterable[str], max_bytes: int
 ) -> list[ChangedFile]:
-    """In path order. Those of the `listed` paths that the revision lacks count as added."""
-    return sorted(_compare(root, _commit_of(root, revision), set(listed), max_bytes))
+    """In path order. Those of the `listed` paths of the work tree that are new count as added."""
+    if span.base and span.tip:
+        return sorted(_compare_commits(root, span.base, span.tip, max_bytes))
+    return sorted(_compare(root, span.base, set(listed), max_bytes))
 
 
-def _commit_of(root: str, revision: str) -> str | None:
-    """None stands for the empty start of a repository with no commit."""
+def text_at(root: str, commit: str, path: str, max_bytes: int) -> str | None:
+    found = run_git(root, "cat-file", "blob", f"{commit}:./{to_disk(path)}")
+    return None if found.code else _text(path, found.output, max_bytes)
+
+
+def write_tree(root: str, commit: str, folder: str, max_bytes: int) -> None:
+    """Put the commit's plain files into a new `folder`, as git stores them: no link, no filter."""
+    os.mkdir(folder)
+    entries = {
+        path: entry
+        for path, entry in _entries(root, commit).items()
+        if entry.mode not in (_LINK, _SUBMODULE) and entry.size <= max_bytes
+        # A crafted tree can name anything.
+        if not any(map(_UNSAFE_NAME.fullmatch, path.split("/")))
+    }
+    for path, data in _contents(root, entries, max_bytes):
+        if data is None:
+            raise TheusError(f"This clone lacks {path} of {commit:.10}. Fetch that commit's files.")
+        location = f"{folder}/{to_disk(path)}"
+        os.makedirs(os.path.dirname(location), exist_ok=True)
+        with open(location, "wb") as file:
+            file.write(data)
+
+
+def range_named(root: str, revision: str) -> Range:
+    """`A..B` and `A...B` are two commits. `A`, `A..` and `A...` end at the work tree."""
     if (inside := run_git(root, "rev-parse", "--git-dir")).code:
         cause = inside.errors.decode(errors="replace").partition("\n")[0].removeprefix("fatal: ")
         raise TheusError(f"--diff needs git, which says: {cause}. Name the changed code instead.")
@@ -58,26 +93,28 @@ def _commit_of(root: str, revision: str) -> str | None:
     left, dots, right = revision.partition("...")
     if not dots and ".." in revision:
         left, dots, right = revision.partition("..")
-    head = _verified(root, "HEAD")
-    if head is None and revision in ("HEAD", "@"):
-        return None
-    commit = _verified(root, left or "HEAD") if revision else None
-    if commit is None:
+    if revision in ("HEAD", "@") and _verified(root, "HEAD") is None:
+        return Range(None, None)
+    base = _commit_named(root, left or ("HEAD" if dots else ""))
+    tip = _commit_named(root, right) if right else None
+    if dots != "...":
+        return Range(base, tip)
+    shared = run_git(root, "merge-base", base, tip or _verified(root, "HEAD") or base)
+    if shared.code:
         raise TheusError(
-            f'Git knows no commit "{left}" here. Give a branch, tag or hash, and fetch it first '
+            f'"{left or "HEAD"}" and {right or "HEAD"} share no commit. '
+            "In a shallow clone, fetch more."
+        )
+    return Range(shared.output.decode().strip(), tip)
+
+
+def _commit_named(root: str, name: str) -> str:
+    if not name or (commit := _verified(root, name)) is None:
+        raise TheusError(
+            f'Git knows no commit "{name}" here. Give a branch, tag or hash, and fetch it first '
             "if this is a shallow clone."
         )
-    if right and (head is None or _verified(root, right) != head):
-        raise TheusError(
-            f'A diff ends at the work tree, and "{right}" is not checked out. '
-            f"Check it out, then use --diff {left}{'...' if dots == '...' else ''}"
-        )
-    if dots != "...":
-        return commit
-    base = run_git(root, "merge-base", commit, head or commit)
-    if base.code:
-        raise TheusError(f'"{left}" and HEAD share no commit. In a shallow clone, fetch more.')
-    return base.output.decode().strip()
+    return commit
 
 
 def _verified(root: str, name: str) -> str | None:
@@ -106,19 +143,44 @@ def _compare(
             yield from _in_submodule(root, path, entry, inner, max_bytes)
         elif not _is_same(root, path, entry) and (path not in sparse or _exists(root, path)):
             suspects.append(path)
-    for start in range(0, len(suspects), _BLOBS_AT_ONCE):
-        paths = suspects[start : start + _BLOBS_AT_ONCE]
-        limit = max(max_bytes, _LFS_POINTER_BYTES)
-        blobs = _blobs(root, [entries[p].object for p in paths if entries[p].size <= limit])
-        for path in paths:
-            old, new = blobs.get(entries[path].object), _content(root, path)
-            if old is None or new is None or not _is_checkout_of(old, new):
-                exists = _exists(root, path)
-                after = _text(path, new, max_bytes) if exists else ""
-                yield ChangedFile(path, _text(path, old, max_bytes), after, exists=exists)
+    for path, old in _contents(root, {path: entries[path] for path in suspects}, max_bytes):
+        new = _content(root, path)
+        if old is None or new is None or not _is_checkout_of(old, new):
+            exists = _exists(root, path)
+            after = _text(path, new, max_bytes) if exists else ""
+            yield ChangedFile(path, _text(path, old, max_bytes), after, exists=exists)
     for path in listed - entries.keys():
         if _exists(root, path):
             yield ChangedFile(path, "", _text(path, _content(root, path), max_bytes), existed=False)
+
+
+def _compare_commits(root: str, base: str, tip: str, max_bytes: int) -> Iterator[ChangedFile]:
+    before, after = _entries(root, base), _entries(root, tip)
+    same = {
+        path for path in before.keys() & after.keys() if before[path].object == after[path].object
+    }
+    old, new = (
+        dict(_contents(root, {path: side[path] for path in side.keys() - same}, max_bytes))
+        for side in (before, after)
+    )
+    for path in old.keys() | new.keys():
+        if not ((was := old.get(path)) and (now := new.get(path)) and _is_checkout_of(was, now)):
+            texts = [
+                _text(path, side[path], max_bytes) if path in side else "" for side in (old, new)
+            ]
+            yield ChangedFile(path, texts[0], texts[1], path in old, path in new)
+
+
+def _contents(
+    root: str, entries: dict[str, _Entry], max_bytes: int
+) -> Iterator[tuple[str, bytes | None]]:
+    """None for a submodule, a file that is too large, and one that a partial clone lacks."""
+    paths, limit = list(entries), max(max_bytes, _LFS_POINTER_BYTES)
+    for start in range(0, len(paths), _BLOBS_AT_ONCE):
+        some = {path: entries[path] for path in paths[start : start + _BLOBS_AT_ONCE]}
+        names = [e.object for e in some.values() if e.size <= limit and e.mode != _SUBMODULE]
+        blobs = _blobs(root, names)
+        yield from ((path, blobs.get(entry.object)) for path, entry in some.items())
 
 
 def _in_submodule(

@@ -31,7 +31,7 @@ _BY_PATH = {
     Role.GENERATED: r"/(single[-_]?(include|header)|amalgamat(ed|ion))/",
     Role.TRANSLATION: r"\.(pot?|xlf|xliff|arb)$|/(locales?|translations|i18n|l10n)/"
     r"(.*/)?[a-z]{2}([-_][a-z]{2,4})?[./]|/lc_messages/",
-    Role.DOC: r"^/(docs?|documentation|website|man)/|/pkg-info$",
+    Role.DOC: r"^/(docs?|documentation|website|man)/|/pkg-info$|/[a-z_-]+\.[1-8]$",
     Role.HISTORY: r"/(change(s|log)|history|news|release[-_]?notes)([-_.]?[\d.]*)"
     r"(\.(md|rst|txt|adoc|rdoc|markdown))?$|/(releases|changelog)/.*\.(md|rst|txt)$",
 }

@@ -15,6 +15,7 @@ COMMANDS = {
     "callers": ("NAME", "What calls it"),
     "callees": ("NAME", "What it calls"),
     "path": ("A B", "The shortest chain from A to B"),
+    "why": ("NAME", "The commits behind it, and what changes with it"),
     "impact": ("[NAME...]", "What a change reaches"),
     "map": ("[TEXT]", "The repository's outline"),
     "context": ("[TEXT]", "A prompt package for an LLM"),

@@ -1,0 +1,1 @@
+"""Git history as a source: what `context` ranks by, and what `why` tells."""
