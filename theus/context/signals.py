@@ -63,8 +63,8 @@ def signals_of(
         )
         for name in of_files[0]
     }
-    for name in ("file: best symbol", "file: words"):
-        signals[name] = _relative(signals[name])
+    signals["file: best symbol"] = _relative(signals["file: best symbol"])
+    signals["file: rank"] = np.repeat(np.log1p(np.arange(len(files))), sizes)
     return signals | _of_text(question, words, files)
 
 
@@ -85,10 +85,8 @@ def _of_search(file: CandidateFile) -> Signals:
         "symbol: words": own("keywords"),
         "symbol: name": own("name"),
         "symbol: named": np.minimum(own("exact"), 1),
-        "symbol: used": own("graph") + own("usage"),
         "symbol: owner's name": parts["name"][owners] * (owners > 0),
         "file: best symbol": parts["total"].max(),
-        "file: words": np.array(whole["file"]),
         "file: several symbols": np.array(whole["several"]),
         "file: path": np.array(whole["path"]),
         "file: named": np.minimum(parts["exact"].max(), 1),
@@ -104,9 +102,6 @@ def _of_shape(file: CandidateFile) -> Signals:
     ]
     sizes = np.array([len(chunk.lines) for chunk in chunks])
     symbols = np.array([chunk.symbol for chunk in chunks])
-    is_first = np.zeros(len(chunks))
-    coded = np.flatnonzero([not chunk.is_prose for chunk in chunks])
-    is_first[coded[np.unique(symbols[coded], return_index=True)[1]]] = 1
     return {
         "shape: lines": np.log(sizes),
         "shape: prose": 1 - np.array(list(map(len, code))) / sizes,
@@ -114,8 +109,6 @@ def _of_shape(file: CandidateFile) -> Signals:
         "shape: in a function": np.array(
             [nodes[at].kind in FUNCTION_KINDS for at in symbols], float
         ),
-        "shape: symbol's size": np.log(np.bincount(symbols)[symbols]) * (symbols > 0),
-        "shape: symbol's start": is_first * (symbols > 0),
         "shape: file's start": (np.cumsum(symbols) == 0) * 1.0,
     }
 
@@ -155,29 +148,47 @@ def _of_text(
     question: Question, words: dict[str, float], files: Sequence[CandidateFile]
 ) -> Signals:
     bodies = [body for file in files for body in file.bodies]
-    ends = np.cumsum([len(file.chunks) for file in files])
+    sizes = [len(file.chunks) for file in files]
+    cuts = np.cumsum(sizes)[:-1]
     bags = TermBags(packed_terms_of(bodies))
     counts, telling = bags.counts(words), np.array(list(words.values()))
     said = {word.text: word.weight for word in question.words}
     weights = telling * [said[word] for word in words]
     scores = _relative(bm25(counts, bags.lengths, telling))
     # Inside a file, the words that tell are those that few of its chunks have.
+    by_file = np.split(counts, cuts)
     within = [
         _relative(bm25(own, lengths, np.sqrt(rarity(own) * weights)))
-        for own, lengths in zip(
-            np.split(counts, ends[:-1]), np.split(bags.lengths, ends[:-1]), strict=True
-        )
+        for own, lengths in zip(by_file, np.split(bags.lengths, cuts), strict=True)
     ]
-    by_file = np.split(scores, ends[:-1])
-    beside = (np.maximum(np.r_[0, own[:-1]], np.r_[own[1:], 0]) for own in by_file)
+    # Among the candidates, they are those that few of the files have.
+    in_files = np.array([own.sum(axis=0) for own in by_file])
+    rare = _relative(bm25(counts, bags.lengths, np.sqrt(rarity(in_files) * weights)))
+    names = TermBags(packed_terms_of([file.path.rpartition("/")[2] for file in files]))
+    has = counts > 0
+    nearby = has | np.roll(has, 1, axis=0) | np.roll(has, -1, axis=0)
+
+    def files_best(values: Array) -> Array:
+        return np.repeat([own.max() for own in np.split(values, cuts)], sizes)
+
     return {
-        "text: words": scores,
         "text: rank": np.log1p(len(scores) - np.sort(scores).searchsorted(scores, "right")),
         "text: within the file": np.concatenate(within),
-        "text: neighbours": np.concatenate(list(beside)),
-        "text: file's best": np.concatenate([np.full(len(own), own.max()) for own in by_file]),
+        "text: rare words": rare,
+        "text: words nearby": nearby @ telling / (telling.sum() or 1),
+        "text: file's best": files_best(scores),
+        "text: file's best rare words": files_best(rare),
+        "text: like files": np.repeat(_crowding((in_files > 0) * np.sqrt(telling), 8), sizes),
+        "text: like names": np.repeat(_crowding((names.counts(words) > 0) * telling, 4), sizes),
         "text: identifiers": _shared_identifiers(question, bodies),
     }
+
+
+def _crowding(rows: Array, sharpness: int) -> Array:
+    """How many files match the task in the same way. One of many siblings is less likely meant."""
+    unit = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
+    alike: Array = np.log1p(((unit @ unit.T) ** sharpness).sum(axis=1))
+    return alike
 
 
 def _shared_identifiers(question: Question, bodies: list[str]) -> Array:
