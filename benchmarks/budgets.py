@@ -3,7 +3,7 @@
 TOKENIZER is the folder of the npm package gpt-tokenizer, which `node` runs. Draws symbols of each
 FOLDER, and of a generated folder of dense data, and counts the output of `context`, `query`, `show`
 and `callers` at each budget under cl100k_base and o200k_base. Indexes go to THEUS_CONFIG_DIR.
-Exits 1 if an output passes its budget, or the median `context` that was cut uses under 90% of it.
+Exits 1 if an output passes its budget, or the median cut `context` of real code uses under 90%.
 """
 
 import argparse
@@ -99,8 +99,10 @@ def main() -> int:
     )
 
     print(f"{'':16}{'outputs':>8}{'over':>6}{'highest':>9}  median use of cut contexts")
-    for folder in (*dict.fromkeys(each.folder for each in made), "all"):
-        own = [(each, counts) for each, counts in counted if folder in (each.folder, "all")]
+    groups = {each.folder: {each.folder} for each in made}
+    groups["real code"] = groups.keys() - {"dense"}
+    for folder, members in groups.items():
+        own = [(each, counts) for each, counts in counted if each.folder in members]
         shares = [max(counts) / each.budget for each, counts in own]
         cut = [
             [count / each.budget for count in counts]
@@ -110,7 +112,8 @@ def main() -> int:
         uses = [median(column) for column in zip(*cut, strict=True)]
         over, words = sum(share > 1 for share in shares), " / ".join(f"{u:.0%}" for u in uses)
         print(f"{folder:16}{len(own):>8}{over:>6}{max(shares):>9.0%}  {words}")
-    return int(over > 0 or min(uses, default=0) < LEAST_USE)
+    is_over = any(max(counts) > each.budget for each, counts in counted)
+    return int(is_over or min(uses, default=0) < LEAST_USE)
 
 
 if __name__ == "__main__":

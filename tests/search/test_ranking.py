@@ -259,3 +259,27 @@ def test_a_file_of_notes_is_no_result_beside_its_note(repo):
 def test_a_kind_that_the_index_lacks_says_what_is_not_seen(shop):
     (notice,) = shop.query("", types=["route"]).notices
     assert notice.startswith("The index has no routes. Those of a framework")
+
+
+def test_a_word_that_only_tells_the_story_does_not_name_code(repo):
+    files = {
+        "hooks.py": "def after(step):\n    return step\n\ndef always(step):\n    return step\n",
+        "billing.py": "def settle(account):\n    return account.invoice\n",
+    }
+    report = "after I close the window and come back, it always shows me the same invoice again"
+    assert first_paths(repo, files, report)[0] == "billing.py"
+    assert first_paths(repo, files, "after always")[0] == "hooks.py"
+
+
+def test_a_manual_page_ranks_as_a_document(repo):
+    project = Project(repo.write({"tool.1": ".SH OPTIONS\nresize the pane\n"}).root)
+    assert project.query("resize pane").results[0].parts["role"] < 0
+
+
+def test_a_command_called_test_is_main_code(repo):
+    code = "def launch():\n    return 1\n"
+    project = Project(repo.write({"commands/test.py": code, "src/tests.rs": "fn launch() {}"}).root)
+    assert {hit.node.path: "role" in hit.parts for hit in project.query("launch").results} == {
+        "commands/test.py": False,
+        "src/tests.rs": True,
+    }

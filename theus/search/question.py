@@ -47,7 +47,7 @@ _ASKING_WORDS = {
 # More words than this are a pasted text, where "test" or "example" is not a request.
 _LONGEST_QUESTION = 24
 # From this many words on, a text is a sentence and no list of keywords.
-_SHORTEST_SENTENCE = 7
+_SHORTEST_SENTENCE = 12
 _SPELLED_NAME = re.compile(r"[\w$@-]+(?:(?:\.|::|->|#|/|\\)+[\w$@-]+)*(?:\()?")
 _CODE_SHAPE = re.compile(r"[_(/\\#]|::|->|\w\.\w|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 

@@ -24,7 +24,7 @@ class Role(IntFlag):
 # Searched for in the lower-case path, after a slash: a literal start makes a search quick.
 _BY_PATH = {
     Role.TEST: r"/(tests?|__tests__|testdata|fixtures?|__mocks__|e2e)/"
-    r"|/(tests?[-_][\w-]+/|[\w-]+[-_]tests?/|tests?\.\w+$)",
+    r"|/(tests?[-_][\w-]+/|[\w-]+[-_]tests?/|tests\.\w+$)",
     Role.EXAMPLE: r"/(_?examples?|samples?|demos?|bench|benches|benchmarks?|playground)/"
     r"|[a-z_](benchmarks?|_bench)\.\w+$",
     Role.VENDORED: r"/(_?vendor|vendored|third[-_]?party|3rdparty|deps)/",
