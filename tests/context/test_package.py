@@ -254,3 +254,14 @@ def test_an_unknown_revision_is_an_error(shop):
     done = shop.run("context", "--diff", "nowhere")
     assert (done.returncode, done.stdout) == (2, "")
     assert "nowhere" in done.stderr
+
+
+def test_a_question_gets_code_from_each_best_file_and_a_task_keeps_to_the_likeliest(repo):
+    def steps(name, words):
+        body = "".join(f"    x.{words}({n})\n" for n in range(10))
+        return "".join(f"def {name}_{n}(x):\n{body}\n" for n in range(40))
+
+    files = {"parcel_tracking.py": steps("track_parcel", "parcel_tracking"), "b.py": "parcel = 1\n"}
+    project = Project(repo.write(files).root)
+    assert "== b.py" in project.context("how does parcel tracking work", budget=1000).text
+    assert "== b.py" not in project.context("fix parcel tracking", budget=1000).text

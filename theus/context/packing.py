@@ -96,7 +96,7 @@ def _gather(index: OpenIndex, request: ContextRequest) -> Material:
             most = min(max(_LEAST_FILES, budget // _TOKENS_A_FILE), _MOST_FILES)
             files, signals = candidates(ranking, log, most, gatherer.texts_of)
             if files:
-                chances = probabilities(files, signals, ranking.question.roles).tolist()
+                chances = probabilities(files, signals, ranking).tolist()
                 gatherer.add_ranked(files, chances, limit, is_name=ranking.question.is_name)
             told += trouble
         gatherer.add_hits(hits, is_ranked=True)

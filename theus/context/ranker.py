@@ -16,6 +16,7 @@ from msgspec import json
 from theus.context.signals import CandidateFile, Signals, signals_of
 from theus.history.log import CommitLog
 from theus.search.files import FileRanking
+from theus.search.question import asks_for_change
 from theus.store.postings.segment import Array
 
 WEIGHTS_PATH = os.path.join(os.path.dirname(__file__), "weights.json")
@@ -26,6 +27,9 @@ _FROM_HISTORY, _LIKE_COMMITS, _SUPPORTING = 3, 20, 3
 # Commits to main code cannot teach what tests and docs are worth. In log odds: for a file of a role
 # that the task asks for, for one of another, and for one in no language that Theus reads.
 _ASKED_ROLE, _OTHER_ROLE, _UNPARSED = 3.0, -3.0, -1.0
+# Nor can they teach what answers a question, as search was tuned to. There, the likeliest chunk
+# of each of search's best files has at least this chance.
+_LEAST_FOR_BEST = (0.08, 0.06, 0.04, 0.03, 0.03)
 
 
 def candidates(
@@ -56,7 +60,7 @@ def candidates(
     return files, signals_of(question, ranking.words, files, histories)
 
 
-def probabilities(files: list[CandidateFile], signals: Signals, asked_roles: int) -> Array:
+def probabilities(files: list[CandidateFile], signals: Signals, ranking: FileRanking) -> Array:
     """For each chunk of each file, in order. They add up to 1."""
     models = _models()
     has_history = signals.keys() >= models[WITH_HISTORY].keys()
@@ -64,10 +68,16 @@ def probabilities(files: list[CandidateFile], signals: Signals, asked_roles: int
     odds = np.sum([weight * signals[name] for name, weight in weights.items()], axis=0)
     sizes = [len(file.chunks) for file in files]
     roles = np.repeat([file.match.roles for file in files], sizes)
-    odds += np.where(roles & asked_roles, _ASKED_ROLE, _OTHER_ROLE * (roles > 0))
+    odds += np.where(roles & ranking.question.roles, _ASKED_ROLE, _OTHER_ROLE * (roles > 0))
     unparsed = [not file.match.nodes[0].language and not file.match.roles for file in files]
     odds += _UNPARSED * np.repeat(unparsed, sizes)
     shares: Array = np.exp(odds - odds.max())
+    shares /= shares.sum()
+    best = [] if asks_for_change(ranking.question) else ranking.paths
+    by_path = dict(zip((f.path for f in files), np.split(shares, np.cumsum(sizes)), strict=False))
+    for path, least in zip(best, _LEAST_FOR_BEST, strict=False):
+        if (own := by_path.get(path)) is not None:
+            own[own.argmax()] = max(own.max(), least)
     shares /= shares.sum()
     return shares
 

@@ -48,6 +48,13 @@ _ASKING_WORDS = {
 _LONGEST_QUESTION = 24
 # From this many words on, a text is a sentence and no list of keywords.
 _SHORTEST_SENTENCE = 12
+_CHANGE = re.compile(
+    r"(?!(how|where|what|which|who|why|when)\b)"
+    r"(\S+: |(add|allow|avoid|change|correct|disable|do not|don't|drop|enable|ensure|handle|ignore"
+    r"|implement|improve|make|move|prevent|refactor|remove|rename|replace|support|update|use)\b"
+    r"|.*(\b(fix(e[sd])?|bug|crash(es)?|should(n't)?|instead)\b|#\d))",
+    re.IGNORECASE | re.DOTALL,
+)
 _SPELLED_NAME = re.compile(r"[\w$@-]+(?:(?:\.|::|->|#|/|\\)+[\w$@-]+)*(?:\()?")
 _CODE_SHAPE = re.compile(r"[_(/\\#]|::|->|\w\.\w|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 
@@ -98,6 +105,11 @@ def following(question: Question, topic: Question) -> Question:
     more = [word for word in topic.words if stem(word.text) not in own]
     names = {name: sure for name, sure in question.names.items() if name != question.text}
     return replace(question, words=question.words + more, names=topic.names | names, is_name=False)
+
+
+def asks_for_change(question: Question) -> bool:
+    """Whether it is worded as a task or a report, and not as a question or a topic."""
+    return question.is_pasted or bool(_CHANGE.match(question.text))
 
 
 def _is_narrative(word: str) -> bool:
