@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from theus.model.walks import Calls as Calls
     from theus.model.walks import Chain as Chain
     from theus.model.walks import Profile as Profile
+    from theus.model.walks import Usages as Usages
     from theus.notes.results import Forgotten as Forgotten
     from theus.notes.results import Memories as Memories
     from theus.notes.results import Memory as Memory
@@ -72,7 +73,7 @@ _NAMES_BY_MODULE = {
     "theus.model.history": ["Origins"],
     "theus.model.impact": ["Impact", "Selection"],
     "theus.model.results": ["Answer", "Hit", "IndexReport", "Status", "Subgraph"],
-    "theus.model.walks": ["Calls", "Chain", "Profile"],
+    "theus.model.walks": ["Calls", "Chain", "Profile", "Usages"],
     "theus.api": ["Project"],
     "theus.notes.results": ["Forgotten", "Memories", "Memory", "Remembered"],
 }

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from theus.model.history import Origins
     from theus.model.impact import Impact, Selection
     from theus.model.results import Answer, IndexReport, Status
-    from theus.model.walks import Calls, Chain, Profile
+    from theus.model.walks import Calls, Chain, Profile, Usages
     from theus.notes.results import Forgotten, Memories, Memory, Remembered
     from theus.repomap.atlas import Atlas
     from theus.repomap.maps import Map
@@ -229,6 +229,14 @@ class Project:
         _at_least(1, depth=depth)
         return self._workspace.answer(
             lambda index: chain(index, start, goal, depth, guesses, private)
+        )
+
+    def usages(self, name: str, *, literal: bool = False, paths: Sequence[str] = ()) -> Usages:
+        """Every line to look at before `name` changes. With `literal`, those with that text."""
+        from theus.navigation.usages import usages_of
+
+        return self._workspace.answer(
+            lambda index: usages_of(index, name, _several(paths), literal=literal)
         )
 
     def why(self, name: str, *, private: bool = True) -> Origins:

@@ -152,7 +152,7 @@ def test_pytest_runs_the_ids_of_fixtures_hooks_and_inherited_tests(repo):
         }
     )
     names = selected(repo, "size")
-    wanted = ["TestHeir::test_shared", "Hooked::test_hooked", "test_fixture"]
+    wanted = ["TestHeir::test_shared", "test_fixture", "Hooked::test_hooked"]
     assert names == [f"test_lib.py::{name}" for name in wanted]
     command = [sys.executable, "-m", "pytest", "-q", *names]
     assert "3 passed" in subprocess.check_output(command, cwd=repo.root, text=True)

@@ -33,7 +33,9 @@ DEEP = {
 
 def test_depth_costs_nothing_but_the_deep_part(repo):
     graph = repo.write(DEEP).graph()
-    assert Project(repo.root).status().skipped == []
+    listed = Project(repo.root).status().skipped
+    assert {each.path for each in listed} <= {"aliases.py", "heirs.py", "fluent.ts"}
+    assert all(each.reason.startswith("resolved in part: a chain") for each in listed)
     calls = {(e["source"], e["target"]) for e in graph["edges"] if e.get("kind") == "call"}
     for path in DEEP:
         assert (f"symbol:{path}::last", f"symbol:{path}::f") in calls

@@ -6,7 +6,7 @@ from theus.entities.source import Source
 
 def read(text, path="a.yml"):
     file = Source(path, text, "")
-    return read_document(file), file.problem
+    return read_document(file), "; ".join(file.losses)
 
 
 def test_an_entry_spans_its_own_lines_and_not_the_comments_after_it():

@@ -24,6 +24,7 @@ COMMANDS = (
     "show",
     "callers",
     "callees",
+    "usages",
     "path",
     "why",
     "remember",

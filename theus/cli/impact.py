@@ -20,6 +20,9 @@ from theus.render.formats import FORMATS
     "A..B and A...B compare two commits.",
 )
 @click.option("--tests", is_flag=True, help="List the tests to run, one a line, never cut.")
+@click.option(
+    "--strict", is_flag=True, help="With --tests: exit 1 if part of the change was not followed."
+)
 @options.number("--depth", default=None, least=0, meaning="The most steps to take. All by default.")
 @click.option("--guesses", is_flag=True, help="Follow guessed calls too, as --tests always does.")
 @options.budget(2000)
@@ -27,7 +30,13 @@ from theus.render.formats import FORMATS
 @options.refresh
 @options.output_format(for_llm=True)
 def command(
-    root: str | None, tests: bool, budget: int, refresh: bool, format_name: str, **change: Any
+    root: str | None,
+    tests: bool,
+    strict: bool,
+    budget: int,
+    refresh: bool,
+    format_name: str,
+    **change: Any,
 ) -> None:
     """Show what a change reaches, or which tests to run for it.
 
@@ -35,14 +44,19 @@ def command(
     REV, uncommitted work included. Results come nearest first, each with its reason. A change that
     the graph cannot follow, such as one to a config file, is named on standard error.
 
+    Tests are named as their runner takes them. Jest reads names as patterns unless it is given
+    --runTestsByPath.
+
     \b
     Examples:
       theus impact Cart.total
       theus impact --diff HEAD
-      theus impact --diff main... --tests
+      theus impact --diff main... --tests --strict
     """
     if tests and format_name not in ("text", "json"):
         raise click.UsageError("--tests writes text or JSON only. Leave --format out.")
+    if strict and not tests:
+        raise click.UsageError("--strict judges a selection of tests. Add --tests.")
 
     if tests:
         # Guesses are always followed.
@@ -52,6 +66,8 @@ def command(
         streams.tell_all(selection.notices)
         names = (test.name for test in selection.tests)
         streams.write_result(format_name, selection_data(selection), names)
+        if strict and selection.gaps:
+            raise click.exceptions.Exit(1)
         return
     with asked(root, refresh=refresh) as project:
         impact = project.impact(**change)

@@ -1,4 +1,4 @@
-"""What `show`, `callers`, `callees`, `path` and `why` share: options, and how an answer is told."""
+"""What `show`, `callers`, `callees`, `path`, `usages` and `why` share: options and output."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -8,14 +8,14 @@ import click
 from theus.cli import options, streams
 from theus.cli.opening import asked
 from theus.model.history import Origins
-from theus.model.walks import Calls, Chain, Profile
+from theus.model.walks import Calls, Chain, Profile, Usages
 from theus.render.base import Format
 from theus.render.formats import FORMATS
 
 if TYPE_CHECKING:
     from theus.api import Project
 
-_Answer = TypeVar("_Answer", Calls, Chain, Origins, Profile)
+_Answer = TypeVar("_Answer", Calls, Chain, Origins, Profile, Usages)
 _Command = Callable[..., Any]
 
 
@@ -68,7 +68,13 @@ def tell_answer(
         streams.write_json(as_data(answer))
     else:
         streams.write(render(answer, FORMATS[format_name], budget))
-    if not isinstance(answer, Profile) and not (
-        answer.commits if isinstance(answer, Origins) else answer.results
-    ):
+    if not _has_found(answer):
         raise click.exceptions.Exit(1)
+
+
+def _has_found(answer: Calls | Chain | Origins | Profile | Usages) -> bool:
+    if isinstance(answer, Usages):
+        return bool(answer.lines)
+    if isinstance(answer, Origins):
+        return bool(answer.commits)
+    return isinstance(answer, Profile) or bool(answer.results)

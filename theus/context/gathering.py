@@ -88,7 +88,7 @@ class Gatherer:
         self._passages.add_edits(diff, self._is_wanted)
         for rank, change in enumerate(changes):
             self._add_change(change, rank, 0.8 if rdeps.is_in_tests(change.node) else 1.2)
-        for rank, test in enumerate(Suite(rdeps).select(changes, _TEST_DEPTH)):
+        for rank, test in enumerate(Suite(rdeps).select(changes, _TEST_DEPTH)[0]):
             reached, weight = test.reached, 0.5 / (1 + rank / 4)
             if self._add(reached.node, TEST, weight, reached.lines[:_MOST_SITES]):
                 self._passages.add_lines(

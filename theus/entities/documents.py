@@ -120,7 +120,8 @@ def read_documents(file: Source) -> list[Item]:
         if (shallow := shallow_lines(lines)) != lines:
             reader.problem = _TOO_DEEP
         documents = reader.yaml(shallow, 0, 0)
-    file.problem = file.problem or reader.problem
+    if reader.problem:
+        file.lose(reader.problem)
     return documents
 
 

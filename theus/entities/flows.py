@@ -1,7 +1,6 @@
 """Note where a file hands its tracked objects on: to variables, as results, and as arguments."""
 
 import re
-from itertools import islice
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -50,7 +49,7 @@ class _Flows:
         pairs += [
             (ref(node), self._locations.function(scope), "")
             for scope in lowering.outline.scopes
-            for returned, _ in scope.returns
+            for returned in scope.returns
             for node in outcomes(returned)
         ]
         pairs += [
@@ -87,7 +86,10 @@ class _Flows:
         names = b"|".join(re.escape(name.encode()) for name in sorted(self._names) if name)
         pattern = re.compile(rb"(?<![\w$.])(?:%b)(?=\s*[,)};]|\r?\n)" % (names or rb"(?!)"))
         root = self._file.root
-        for found in islice(pattern.finditer(self._lowering.source), _MAX_OCCURRENCES):
+        for count, found in enumerate(pattern.finditer(self._lowering.source)):
+            if count == _MAX_OCCURRENCES:
+                self._file.lose(f"its routers and clients are followed to at most {count:,} places")
+                break
             name = root.named_descendant_for_byte_range(*found.span())
             if name and name.byte_range == found.span():
                 self._pass(name)

@@ -45,11 +45,14 @@ class Source:
 
     def __init__(self, path: str, text: str, language: str) -> None:
         self.path, self.text, self.language = path, text, language
-        # Why the file could be read only in part, for `status --skipped`.
-        self.problem = ""
+        self.losses: dict[str, None] = {}
         self._facts: dict[str, list[Struct]] = defaultdict(list)
         self._added: set[tuple[type, bytes]] = set()
         self._refs = {Ref(): 0}
+
+    def lose(self, what: str) -> None:
+        """Tell the user why the file was read only in part: `status --skipped` lists it."""
+        self.losses[what] = None
 
     def add(self, fact: Struct) -> None:
         self._facts[type_key(type(fact))].append(fact)

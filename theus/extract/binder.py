@@ -28,13 +28,14 @@ from theus.extract.scopes import (
     Origin,
     Scope,
 )
+from theus.languages.arena import ExprArena
 from theus.languages.readers import unquoted
 from theus.languages.syntax import LoweringContext, Steps, Syntax
 from theus.model.declarations import ALIAS, FUNCTION_KINDS, HOLDER, PROTOTYPE, VARIABLE_KINDS
 from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE
 
 _ROLES = dict.fromkeys([*FUNCTION_KINDS, *VARIABLE_KINDS, "local"], CALLED | VALUE)
-_MAX_ORIGINS = 6
+_MAX_ORIGINS = 256
 _WORD = re.compile(r"\w+")
 
 
@@ -63,8 +64,7 @@ class Binder:
                 self._parameters(scope, scope.parameter_list)
         for node, _, pattern in parsed.each("return"):
             scope = self.scope_at(node.start_byte).function_around(node)
-            if len(scope.returns) < _MAX_ORIGINS:
-                scope.returns.append((node, pattern.settings.get("via") or ""))
+            scope.returns.setdefault(node, pattern.settings.get("via") or "")
         bases = sorted(
             parsed.each("base"), key=lambda b: ("leads" not in b[2].settings, b[0].start_byte)
         )
@@ -98,7 +98,7 @@ class Binder:
         if draft is None or not draft.roles & VALUE:
             draft = self._latest[home, "", name] = self.draft(name, "field", node, home)
         if draft.kind in VARIABLE_KINDS:
-            add_origin(draft.origins, origin)
+            add_origin(self.lowering.arena, draft.origins, origin)
 
     def member(self, home: Scope, name: str) -> DraftDeclaration | None:
         return self._latest.get((home, "", name))
@@ -209,7 +209,7 @@ class Binder:
         if previous is None:
             return name in home.names and any(each.transparent for each in home.names[name])
         if previous.kind in VARIABLE_KINDS:
-            add_origin(previous.origins, origin)
+            add_origin(self.lowering.arena, previous.origins, origin)
         return True
 
     def _added(self, draft: DraftDeclaration) -> DraftDeclaration:
@@ -257,7 +257,7 @@ class Binder:
             for name, steps in self.names_in(parameter.pattern) if parameter.pattern else ():
                 origin = Origin(parameter.type, parameter.default, parameter.via, steps)
                 binding = Binding(start, end, roles, None, [origin])
-                if parameter.type is None and not parameter.variadic:
+                if not parameter.variadic:
                     binding.function, binding.position = scope, position
                 scope.bind(lowering.text(name), binding)
 
@@ -281,11 +281,13 @@ def _fill(
         draft.origins.append(origin or Origin(captured(captures, "type"), None))
 
 
-def add_origin(origins: list[Origin], origin: Origin) -> None:
+def add_origin(arena: ExprArena, origins: list[Origin], origin: Origin) -> None:
     if origin.type:
         origins.insert(0, origin)
     elif len(origins) < _MAX_ORIGINS:
         origins.append(origin)
+    else:
+        arena.lose(f"a variable is followed to at most {_MAX_ORIGINS} values")
 
 
 def _takes_receiver(draft: DraftDeclaration) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from theus.extract.declarations import make_declarations
 from theus.extract.documentation import Comments, summary
+from theus.extract.flows import gather_flows
 from theus.extract.grammar import MAX_TREE_DEPTH, first_error_line, is_too_deep, parse
 from theus.extract.lowering import BODY_DEPTH, Lowering
 from theus.extract.references import References
@@ -32,9 +33,12 @@ class ExtractedCode(NamedTuple):
 
 
 def read_code(
-    path: str, text: str, language: str, syntax: Syntax, inspect: Inspect | None
+    path: str, text: str, language: str, syntax: Syntax, inspect: Inspect | None, is_test: bool
 ) -> ExtractedCode:
-    """`inspect` sees the file while its names can still be looked up."""
+    """`inspect` sees the file while its names can still be looked up.
+
+    Tests take no part in flows, or code would depend on the stand-ins that they pass it.
+    """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
     if syntax.unwrap:
         text = syntax.unwrap(path, text)
@@ -42,7 +46,9 @@ def read_code(
         text = syntax.prepare(text)
     source = text.encode()
     parsed = parse(syntax, source)
-    lowering = Lowering(path, text, source, parsed, syntax)
+    lowering = Lowering(
+        path, text, source, parsed, syntax, bool(syntax.members.flows) and not is_test
+    )
     read_imports(parsed, lowering)
     lowering.binder.bind_all(parsed)
     read_statements(parsed, lowering)
@@ -50,10 +56,11 @@ def read_code(
     comments = Comments(parsed.nodes("comment"), source, lowering)
     symbols, sources = make_symbols(lowering, comments)
     declarations = make_declarations(lowering)
+    lowering.arena.max_depth = BODY_DEPTH
+    flows = gather_flows(parsed, lowering) if lowering.has_flows else None
     expressions = lowering.arena.expressions
     declared = len(expressions)
 
-    lowering.arena.max_depth = BODY_DEPTH
     references = References(parsed, lowering, sources)
     gathered = references.gather()
     imports = [Import(*found) for found in lowering.imports]
@@ -69,6 +76,7 @@ def read_code(
     problems = [f"syntax error at line {first_error_line(root)}"] if root.has_error else []
     if is_too_deep(root):
         problems.append(f"nested more than {MAX_TREE_DEPTH:,} levels deep")
-    own = Declarations(language, expressions[:declared], declarations)
+    problems += lowering.arena.losses
+    own = Declarations(language, expressions[:declared], declarations, flows)
     lowering.release()
     return ExtractedCode(doc, symbols, problems, own, bodies)

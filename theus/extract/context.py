@@ -1,4 +1,4 @@
-"""What a function's surroundings say of the parameters that have no type."""
+"""What a function's surroundings say of its parameters."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from theus.extract.grammar import Captures
-from theus.extract.scopes import CLASS, Scope
+from theus.extract.scopes import CLASS, Origin, Scope
 from theus.languages.arena import RESULT
 from theus.model.expressions import UNKNOWN, Op
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from theus.extract.lowering import Lowering
 
 _MAX_WRAPPERS = 12
+# Later arguments of a call are counted, and their types are not weighed.
+TYPED_ARGUMENTS = 32
 
 
 class FileContext:
@@ -26,12 +28,28 @@ class FileContext:
         # The calls of which an argument's type is being asked.
         self._open: list[Node] = []
 
-    def parameter(self, name: str, function: Scope, position: int) -> int:
-        arena = self._lowering.arena
-        if function.draft and "provided" in function.draft.settings:
-            given = arena.call(self.provider(name, function))
-            return self._lowering.syntax.protocols["provided"](arena, given)
-        return arena.parameter(self.used_as(function), position)
+    def parameter(self, name: str, function: Scope, position: int, origin: Origin) -> int:
+        lowering, arena, draft = self._lowering, self._lowering.arena, function.draft
+        value = lowering.type(origin.type)
+        if draft and "provided" in draft.settings and not origin.type:
+            value = lowering.syntax.protocols["provided"](
+                arena, arena.call(self.provider(name, function))
+            )
+        elif not origin.type:
+            value = arena.parameter(self.used_as(function), position)
+        is_open = not origin.type or arena.expressions[value][0] in (Op.UNKNOWN, Op.FUNCTION)
+        if (
+            draft
+            and lowering.has_flows
+            and (is_open or function.parameters[position].may_hold_function)
+        ):
+            otherwise = value or lowering.value(origin.value)
+            value = arena.add(
+                Op.ARGUMENT, name.lstrip("$"), position, lowering.declared(draft), otherwise
+            )
+        elif origin.type:
+            return lowering.origin(origin)
+        return lowering.origin(Origin(None, origin.value, origin.via, origin.steps), value)
 
     def provider(self, name: str, function: Scope) -> int:
         holder = function.enclosing(CLASS).draft
@@ -59,7 +77,7 @@ class FileContext:
     def _expected(self, node: Node) -> int:
         lowering = self._lowering
         scope = lowering.scope_at(node.start_byte).function_around(node)
-        if any(returned == node and not via for returned, via in scope.returns):
+        if scope.returns.get(node) == "":
             if scope.result:
                 return lowering.type(scope.result)
             return lowering.arena.parameter(self.used_as(scope), RESULT)
@@ -81,6 +99,8 @@ class FileContext:
         starts = [argument.start_byte for argument in arguments]
         position = max(bisect_right(starts, node.start_byte) - 1, 0)
         whole, made, wanted = call["call"][0], UNKNOWN, UNKNOWN
+        if position >= TYPED_ARGUMENTS:
+            return UNKNOWN
         if any(
             whole.start_byte <= n.start_byte and n.end_byte <= whole.end_byte for n in self._open
         ):

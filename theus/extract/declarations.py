@@ -2,12 +2,14 @@
 
 import re
 
+from theus.extract.flows import names_in
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import CLASS, FUNCTION, NAMESPACE, DraftDeclaration
 from theus.model.declarations import (
     ADDED_BASE,
     ALIAS,
     DETACHED,
+    FUNCTION_KINDS,
     TOP,
     VARIADIC,
     WILDCARD,
@@ -20,7 +22,9 @@ _LITERAL = re.compile(rb"""(["'`])([\w/.:{}<>*-]{0,120})\1""")
 
 def make_declarations(lowering: Lowering) -> list[Declaration]:
     drafts = lowering.binder.drafts
-    declarations = [_declaration(draft, lowering) for draft in drafts]
+    is_module = lowering.imports or any(draft.exported for draft in drafts)
+    is_script = lowering.syntax.scopes.ambient and not is_module
+    declarations = [_declaration(draft, lowering, is_script) for draft in drafts]
     for draft, declaration in zip(drafts, list(declarations), strict=True):
         if draft.kind == "extension":
             declarations += [_added_base(declaration, base) for base in declaration.bases]
@@ -28,7 +32,7 @@ def make_declarations(lowering: Lowering) -> list[Declaration]:
     return declarations
 
 
-def _declaration(draft: DraftDeclaration, lowering: Lowering) -> Declaration:
+def _declaration(draft: DraftDeclaration, lowering: Lowering, is_script: bool) -> Declaration:
     arena, scope, home = lowering.arena, draft.scope, draft.home
     declaration = Declaration(
         draft.name, draft.kind, DETACHED, draft.key, draft.roles, draft.flags, 0
@@ -45,13 +49,18 @@ def _declaration(draft: DraftDeclaration, lowering: Lowering) -> Declaration:
             elif not parameter.optional and parameter.default is None:
                 declaration.required += 1
         declaration.parameters = tuple(types)
+        declaration.labels = " ".join(filter(None, (each.label for each in scope.parameters)))
     else:
-        declaration.value = arena.first([lowering.origin(origin) for origin in draft.origins])
+        declaration.value = lowering.one_of(
+            draft.origins, list(map(lowering.origin, draft.origins))
+        )
         declaration.literal = _literal(draft, lowering.source)
         if draft.bases:
             declaration.bases = tuple([lowering.type(base) for base in draft.bases])
         if base := lowering.syntax.members.implicit_bases.get(draft.kind):
             declaration.bases += (arena.builtin(base),)
+    if lowering.has_flows:
+        _name_for_flows(draft, declaration, lowering)
     if scope:
         declaration.type_parameters = scope.type_parameters
     if draft.extends:
@@ -79,11 +88,20 @@ def _declaration(draft: DraftDeclaration, lowering: Lowering) -> Declaration:
         pass
     elif block:
         declaration.parent = block.index
-    elif home.kind <= NAMESPACE and not lowering.syntax.scopes.export_wrappers:
+    elif home.kind <= NAMESPACE and (is_script or not lowering.syntax.scopes.export_wrappers):
         declaration.parent = TOP
         if "private" not in draft.settings and draft.kind != ALIAS:
             declaration.namespace = home.namespace
     return declaration
+
+
+def _name_for_flows(draft: DraftDeclaration, declaration: Declaration, lowering: Lowering) -> None:
+    if declaration.bases:
+        names = (name for base in declaration.bases for name in names_in(lowering, base))
+        declaration.base_names = tuple(filter(None, dict.fromkeys(names)))
+    outer = draft.home.enclosing(FUNCTION).draft if draft.kind in FUNCTION_KINDS else None
+    if around := outer.name if outer else draft.settings.get("also"):
+        declaration.around = (around,)
 
 
 def _literal(draft: DraftDeclaration, source: bytes) -> str | None:

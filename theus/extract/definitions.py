@@ -21,6 +21,7 @@ _FLAGS = {
     "holder": declared.HOLDER,
     "conforms": declared.CONFORMS,
     "extends": declared.EXTENDS,
+    "no_receiver": declared.NO_RECEIVER,
 }
 
 

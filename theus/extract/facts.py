@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Protocol
 from msgspec.msgpack import encode
 
 from theus.extract.prose import interleaved, section_symbols
-from theus.languages.registry import manifest_reader
+from theus.languages.registry import file_kind, manifest_reader
 from theus.languages.spec import Language, ManifestError
 from theus.model.declarations import (
     Bodies,
     EntityUse,
+    flows_key,
     holder_of,
     names_key,
     namespace_keys,
@@ -47,11 +48,12 @@ def extract(
     if language and language.syntax:
         from theus.extract.code import read_code
 
-        syntax = language.syntax()
+        syntax, inspect = language.syntax(), inspector.code if inspector else None
         facts.doc, facts.symbols, problems, own, bodies = read_code(
-            path, text, language.name, syntax, inspector.code if inspector else None
+            path, text, language.name, syntax, inspect, file_kind(path, language) == "test"
         )
         keys = namespace_keys(own.declarations)
+        keys.update(flows_key(syntax.family, name) for name in own.flows or () if name)
         has_holders = syntax.members.namespace_types
         for declaration in own.declarations:
             holder = holder_of(declaration, own.declarations) if has_holders else ""

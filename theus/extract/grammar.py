@@ -20,6 +20,7 @@ _MAIN_CAPTURES = frozenset(
     {"definition", "local", "alias", "assign", "field", "function", "scope", "namespace"}
     | {"extension", "base", "type_parameter", "return", "call", "use", "reference"}
     | {"annotation", "comment", "import", "export", "env", "ignore", "hook", "expand"}
+    | {"flow", "operand"}
 )
 # Far deeper trees make the query cursor drop matches, and then hang.
 MAX_TREE_DEPTH = 4000

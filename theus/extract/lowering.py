@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from tree_sitter import Node
 
 from theus.extract.binder import Binder
+from theus.extract.context import TYPED_ARGUMENTS
 from theus.extract.grammar import Captures, Parsed
 from theus.extract.names import MAX_NESTING, LexicalNames
 from theus.extract.outline import Outline
@@ -29,15 +30,17 @@ from theus.model.expressions import ANY_ROLE, CALLED, SELF, TYPE, UNKNOWN, VALUE
 
 # Other files evaluate a declaration's expressions inside their own, so those stay shallow.
 DECLARED_DEPTH, BODY_DEPTH = 40, 240
-_MAX_ARGUMENTS = 12
+_LONGEST_NAME = 80
 _CALL, _DECLARED = Op.CALL.value, Op.DECLARED.value
 
 
 class Lowering:
     """The `LoweringContext` that a language's rules are given."""
 
-    def __init__(self, path: str, text: str, source: bytes, parsed: Parsed, syntax: Syntax) -> None:
-        self.path, self.syntax, self.source = path, syntax, source
+    def __init__(
+        self, path: str, text: str, source: bytes, parsed: Parsed, syntax: Syntax, has_flows: bool
+    ) -> None:
+        self.path, self.syntax, self.source, self.has_flows = path, syntax, source, has_flows
         self._ascii = text if len(text) == len(source) else None
         self.arena = ExprArena(DECLARED_DEPTH)
         self.outline = Outline(parsed, syntax, self)
@@ -54,6 +57,7 @@ class Lowering:
         self.settled: dict[int, int | DraftDeclaration] = {}
         self.imports: list[tuple[int, int, int]] = []
         self.extra_references: list[tuple[str, Callable[[], int], Node]] = []
+        self.extra_flows: list[tuple[Callable[[], int], int | str, Node]] = []
         # The values that the file itself stands for, to those who import it.
         self.wholes: list[Node] = []
         self._results: dict[int, int] = {}
@@ -185,6 +189,19 @@ class Lowering:
     def refer(self, kind: str, target: Callable[[], int], at: Node) -> None:
         self.extra_references.append((kind, target, at))
 
+    def flow(self, target: Callable[[], int], slot: int | str, value: Node) -> None:
+        self.extra_flows.append((target, slot, value))
+
+    def assigned(self, name: Node) -> Node | None:
+        is_short = name.end_byte - name.start_byte < _LONGEST_NAME
+        binding = (
+            self.names.lookup(self.text(name), name.start_byte, VALUE)[0] if is_short else None
+        )
+        origin = (
+            binding.origins[0] if binding and binding.origins and not binding.function else None
+        )
+        return origin.value if origin and not origin.via and not origin.steps else None
+
     def declared(self, draft: DraftDeclaration) -> int:
         return self.arena.add(_DECLARED, "", draft.index)
 
@@ -228,11 +245,22 @@ class Lowering:
         if "type" in call:
             callee = arena.class_of(self.type(call["type"][0]))
         nodes: list[Node | None] = [*self.arguments(call)]
+        labels = self._labels(call) if self.syntax.members.overloads else ""
+        nodes[TYPED_ARGUMENTS:] = [None] * (len(nodes) - TYPED_ARGUMENTS)
         if without:
             functions = self.outline.functions
             nodes = [None if not n or n in without or n.id in functions else n for n in nodes]
         arguments = map(self.value, nodes)
-        return arena.add(_CALL, "", len(types), callee, *types, *arguments)
+        return arena.add(_CALL, labels, len(types), callee, *types, *arguments)
+
+    def _labels(self, call: Captures) -> str:
+        if not (kind := self.syntax.keyword_argument):
+            return ""
+        return " ".join(
+            self.text(node.named_children[0]) if node.named_child_count > 1 else "_"
+            for node in self.arguments(call)
+            if node.type == kind
+        )
 
     def result(self, function: Scope) -> int:
         if function.result:
@@ -240,9 +268,14 @@ class Lowering:
             return self.arena.type_variable(SELF, written) if function.returns_self else written
         if not function.returns:
             return UNKNOWN
-        return self.arena.first(
-            [self.origin(Origin(None, node, via)) for node, via in function.returns]
+        return self.arena.union(
+            [self.origin(Origin(None, node, via)) for node, via in function.returns.items()]
         )
+
+    def one_of(self, origins: Sequence[Origin], values: list[int]) -> int:
+        """What a variable holds. If it has a type, written or inferred, the first value says it."""
+        is_typed = self.syntax.members.flows != "values" or any(each.type for each in origins)
+        return self.arena.first(values) if is_typed else self.arena.union(values)
 
     def origin(self, origin: Origin, fallback: int = UNKNOWN) -> int:
         value = self.type(origin.type) if origin.type else UNKNOWN
@@ -258,4 +291,4 @@ class Lowering:
 
     def arguments(self, call: Captures) -> list[Node]:
         given = children(call["arguments"][0]) if "arguments" in call else []
-        return (given + call["argument"] if "argument" in call else given)[:_MAX_ARGUMENTS]
+        return given + call["argument"] if "argument" in call else given

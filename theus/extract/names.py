@@ -185,14 +185,18 @@ class LexicalNames:
         if binding.compute:
             value = binding.compute()
         else:
-            function = binding.function
-            given = self.context.parameter(name, function, binding.position) if function else 0
-            values = [lowering.origin(origin, given) for origin in binding.origins or ()]
+            origins, values = binding.origins or [], []
+            if binding.function:
+                values = [
+                    self.context.parameter(name, binding.function, binding.position, origins[0])
+                ]
+            values += map(lowering.origin, origins[len(values) :])
             first = scope.names[name][0]
             # A variable keeps the type that it was first given, whatever it is assigned.
             if first is not binding and first.origins and self._syntax.scopes.assignment_declares:
-                values += [lowering.origin(origin) for origin in first.origins if origin.type]
-            value = values[0] if binding.transparent else self._arena.first(values)
+                typed = [origin for origin in first.origins if origin.type]
+                origins, values = origins + typed, [*values, *map(lowering.origin, typed)]
+            value = values[0] if binding.transparent else lowering.one_of(origins, values)
         lowering.nesting -= 1
         binding.expression = value if binding.transparent else self._arena.held(value)
         return binding.expression

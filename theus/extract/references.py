@@ -14,11 +14,11 @@ from theus.extract.grammar import Parsed
 from theus.extract.lowering import Lowering
 from theus.extract.scopes import Regions
 from theus.languages.readers import unquoted
-from theus.model.declarations import EntityUse, Reference
-from theus.model.expressions import NAMING, TYPE, UNKNOWN, VALUE, Op
+from theus.model.declarations import INDIRECT, SPECIAL, EntityUse, Reference
+from theus.model.expressions import CALLED, NAMING, OUTSIDE, TYPE, VALUE, Op
 
 _VARIABLE_NAME = re.compile(r"[A-Za-z_][\w.-]{0,199}")
-_TARGETS = NAMING | {Op.IMPORT, Op.SUPER}
+_TARGETS = NAMING | {Op.IMPORT, Op.SUPER, Op.MATCHING}
 _GLOBAL = Op.GLOBAL.value
 
 
@@ -40,6 +40,7 @@ class References:
         self._calls()
         self._types()
         self._uses()
+        self._operands()
         for kind, target, node in self._lowering.extra_references:
             self._add(kind, self._lowering.arena.name_of(target()), node.end_byte)
         references = [reference for kind in self._ends for reference in self._placed(kind)]
@@ -63,13 +64,17 @@ class References:
         self._ends[kind][expression].append(end - 1)
 
     def _placed(self, kind: str) -> Iterator[Reference]:
-        expressions, linkable = self._lowering.arena.expressions, self._lowering.names.linkable
+        expressions, is_ambient = (
+            self._lowering.arena.expressions,
+            self._lowering.syntax.scopes.ambient,
+        )
+        keeps_globals = self._lowering.names.linkable is None or (is_ambient and kind == "call")
         starts, keys, lines = self._sources.starts, self._sources.values, self._line_starts
         for expression, ends in self._ends[kind].items():
             op = expressions[expression][0]
             if expression in self._invocations and kind == "call":
                 op = expressions[expressions[expression][3]][0]
-            if op in _TARGETS and (op != _GLOBAL or linkable is None):
+            if (op in _TARGETS or kind == INDIRECT) and (op != _GLOBAL or keeps_globals):
                 sites: dict[str, list[int]] = {}
                 for end in ends:
                     key = keys[bisect_right(starts, end) - 1]
@@ -104,6 +109,7 @@ class References:
 
     def _calls(self) -> None:
         lowering, ends, take = self._lowering, self._ends["call"], self._taken_ends.add
+        members, expressions = lowering.syntax.members, lowering.arena.expressions
         # Inner calls first, so that a long chain is never lowered all at once.
         for identity, call in reversed(lowering.calls.items()):
             if "type" in call:
@@ -116,11 +122,20 @@ class References:
             take(end := node.end_byte)
             if identity in lowering.settled:
                 continue
-            callee = None
-            if lowering.syntax.members.overloads:
-                self._invocations.add(callee := lowering.call(call))
-                self._invocations.discard(UNKNOWN)
-            ends[callee or lowering.callee(call)].append(end - 1)
+            callee = lowering.callee(call)
+            if members.flows and callee > OUTSIDE and expressions[callee][0] not in _TARGETS:
+                self._ends[INDIRECT][callee].append(end - 1)
+                continue
+            if members.overloads and (whole := lowering.call(call)):
+                self._invocations.add(callee := whole)
+            ends[callee].append(end - 1)
+
+    def _operands(self) -> None:
+        lowering, operators = self._lowering, self._lowering.syntax.operators
+        for node, captures, pattern in self._parsed.each("operand"):
+            operator = pattern.settings.get("operator") or lowering.text(captures["operator"][0])
+            if operator in operators and (value := lowering.value(node)) > OUTSIDE:
+                self._add(SPECIAL, lowering.arena.member(value, operator, CALLED), node.end_byte)
 
     def _types(self) -> None:
         lowering = self._lowering

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import Generic, TypeVar
 
@@ -71,7 +71,7 @@ class Binding(Struct, eq=False):
     # An import or a type parameter: unlike a variable, it is the thing that it stands for.
     transparent: bool = False
     hoisted: bool = False
-    # A parameter without a type: its function and position.
+    # For a parameter: its function and position.
     function: Scope | None = None
     position: int = 0
 
@@ -88,13 +88,13 @@ class Scope(Struct, eq=False):
     namespace: str | None = None
     body_start: int = 0
     parameter_list: Node | None = None
-    parameters: Iterable[Parameter] = ()
+    parameters: Sequence[Parameter] = ()
     result: Node | None = None
     # Whether its result is written with the type variable that its receiver is.
     returns_self: bool = False
     # The type of the variable that an anonymous function is the value of.
     declared_as: Node | None = None
-    returns: list[tuple[Node, str]] = []
+    returns: dict[Node, str] = {}
     type_parameters: tuple[str, ...] = ()
     # Names that are assigned here and belong to an outer scope.
     unbound: tuple[str, ...] = ()

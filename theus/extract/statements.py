@@ -61,7 +61,7 @@ def _assignments(parsed: Parsed, lowering: Lowering) -> None:
         draft = binding.draft
         origins = draft.origins if draft and draft.kind in VARIABLE_KINDS else binding.origins
         if origins and not origins[0].type:
-            add_origin(origins, Origin(None, captures["value"][0]))
+            add_origin(lowering.arena, origins, Origin(None, captures["value"][0]))
 
 
 def _fields(parsed: Parsed, lowering: Lowering) -> None:

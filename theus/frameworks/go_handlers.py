@@ -94,7 +94,7 @@ def holders_of(file: Code, written: Node) -> list[int]:
 def follow_result(file: Code, written: Node) -> None:
     """A function with this result hands back its own router, even inside middleware."""
     scope = file.lowering.scope_at(written.start_byte)
-    for returned, _ in scope.returns:
+    for returned in scope.returns:
         result = file.intern(file.locations.function(scope))
         for node, stripped in wrapped(file, returned):
             if not stripped and not file.locations.is_parameter(node):

@@ -66,7 +66,7 @@ class Inspection:
         file = self._file = Code(self._text, self._language, lowering, keys)
         has_query = any(candidate.framework.query for candidate in self._applying)
         if has_query and _is_too_deep(file.root):
-            file.problem = f"entities are looked for at most {_MAX_DEPTH} levels deep"
+            file.lose(f"entities are looked for at most {_MAX_DEPTH} levels deep")
         for candidate in self._applying:
             readers = _readers(candidate.framework.folder)
             with _contained(file):
@@ -95,7 +95,7 @@ class Inspection:
                         readers.read(file)
         if packages is not None:
             file.add(ProjectManifest(packages))
-        return file.entity_facts(), file.problem
+        return file.entity_facts(), "; ".join(file.losses)
 
 
 @contextmanager
@@ -103,7 +103,7 @@ def _contained(file: Source) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # noqa: BLE001 - the file keeps its symbols, and is listed
-        file.problem = f"its entities could not be read ({type(error).__name__}: {error!s:.200})"
+        file.lose(f"its entities could not be read ({type(error).__name__}: {error!s:.200})")
 
 
 @cache

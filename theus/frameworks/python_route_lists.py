@@ -97,7 +97,7 @@ class RouteLists(ABC):
 
     def fill(self, router: int, node: Node | None) -> None:
         if self._depth >= _MAX_DEPTH:
-            self.file.problem = "its lists of routes are nested too deeply to follow"
+            self.file.lose("its lists of routes are nested too deeply to follow")
             return
         self._depth += 1
         waiting = [node] if node else []
@@ -149,7 +149,7 @@ class RouteLists(ABC):
             self.file.add(self.router(holder, ref, name))
             # A function that builds a list may return it.
             function = self.file.lowering.scope_at(holder.start_byte).enclosing(FUNCTION)
-            for result, _ in function.returns if holder.type in NAMES else ():
+            for result in function.returns if holder.type in NAMES else ():
                 if re.search(rf"\b{re.escape(text_of(holder))}\b", text_of(result)):
                     self.gather(result)
         return ref

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from theus.entities.source import Source
 
-_TOKEN = re.compile(r"""(?:[^\s;&|()"'\\]|\\.|"(?:\\.|[^"\\])*+"?|'[^']*+'?)++|[;&|()\n]""")
+# A comment, a word or an operator. Only where a word would start does `#` begin a comment.
+_TOKEN = re.compile(r"""#.*|(?:[^\s;&|()"'\\]|\\.|"(?:\\.|[^"\\])*+"?|'[^']*+'?)++|[;&|()\n]""")
 # A backslash stays, since scripts for Windows have it in paths.
 _QUOTED = re.compile(r"""(\\.)|"((?:\\.|[^"\\])*+)"?|'([^']*+)'?""")
 _ASSIGNMENT = re.compile(r"\w+=")
@@ -145,12 +146,12 @@ def _simple_commands(script: str) -> Iterator[list[str]]:
     words: list[str] = []
     for token in (*_TOKEN.findall(script), ";"):
         if token in ";&|()\n":
-            if words and not words[0].startswith("#"):
+            if words:
                 yield words
             if token in "()":
                 yield [token]
             words = []
-        else:
+        elif not token.startswith("#"):
             words.append(_QUOTED.sub(lambda part: part[1] or part[2] or part[3] or "", token))
 
 

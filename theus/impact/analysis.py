@@ -11,16 +11,18 @@ from theus.graph.notes import notes_about
 from theus.graph.unresolved import unseen_callers
 from theus.impact.dependents import ReverseDependencies
 from theus.impact.diffing import changes_in, is_followed, no_difference
+from theus.impact.gaps import gaps_in, limits_met
 from theus.impact.pages import pages_for
 from theus.impact.reach import spread
 from theus.impact.selection import Suite
 from theus.model.graph import Node
 from theus.model.impact import NAMED, Change, Diff, Impact, Selection
+from theus.source.revisions import FETCH_ADVICE
 from theus.store.reader import Reader
-from theus.text.terminal import counted
+from theus.text.terminal import counted, listed
 from theus.workspace import OpenIndex
 
-_PATHS_NAMED = 10
+_GAPS_NAMED = 5
 
 
 def impact_of(
@@ -45,6 +47,7 @@ def impact_of(
         notices.append(f"Left out: {counted(len(left), 'guessed call')}. Add --guesses.")
     changed = [each for each in found if not each.depth]
     notices += unseen_callers(index.reader, (each.node for each in changed))
+    notices += (f"The graph may lack calls from {gap}." for gap in limits_met(rdeps, changed))
     results = sorted(found[len(changed) :], key=lambda each: each.depth)
     return Impact(changed, results, change.unfollowed, notices, pages_for(rdeps, found))
 
@@ -54,13 +57,17 @@ def tests_for(
 ) -> Selection:
     change = _change(index, names, diff, private)
     rdeps = ReverseDependencies(index.reader, index.text_of, guesses=True)
-    tests = Suite(rdeps).select(change.changes, depth)
+    suite = Suite(rdeps)
+    tests, reached = suite.select(change.changes, depth)
     notices = _notices(change, diff)
+    gaps = list(gaps_in(suite, rdeps, change, reached, depth))
     if change.unfollowed:
         notices.append("Any test may depend on such a file: run the whole suite to be sure.")
     if change.changes and not tests and not change.unfollowed:
         notices.append("The graph leads to no test. One may still run this code unseen.")
-    return Selection(tests, change.unfollowed, notices)
+    elif unreached := gaps[len(change.unfollowed) :]:
+        notices.append(f"Not followed to a test: {listed(unreached, _GAPS_NAMED)}.")
+    return Selection(tests, change.unfollowed, notices + suite.notices(), gaps)
 
 
 def _change(index: OpenIndex, names: Sequence[str], revision: str | None, private: bool) -> Diff:
@@ -73,7 +80,9 @@ def _change(index: OpenIndex, names: Sequence[str], revision: str | None, privat
         diff = changes_in(index, revision)
     unfollowed = {node.path for node in nodes if node.path and not is_followed(node)}
     changes = [Change(node, NAMED) for node in nodes] + diff.changes
-    return Diff(changes, sorted(unfollowed.union(diff.unfollowed)), diff.cosmetic)
+    return Diff(
+        changes, sorted(unfollowed.union(diff.unfollowed)), diff.cosmetic, unfetched=diff.unfetched
+    )
 
 
 def _nodes_named(reader: Reader, name: str, root: str) -> list[Node]:
@@ -85,12 +94,11 @@ def _nodes_named(reader: Reader, name: str, root: str) -> list[Node]:
 def _notices(change: Diff, revision: str | None) -> list[str]:
     notices = []
     if change.unfollowed:
-        notices.append(f"The graph cannot follow a change to {_listed(change.unfollowed)}.")
+        notices.append(f"The graph cannot follow a change to {listed(change.unfollowed)}.")
+    if change.unfetched:
+        notices.append(
+            f"This partial clone lacks the old {listed(change.unfetched)}. {FETCH_ADVICE}"
+        )
     if change.cosmetic:
-        notices.append(f"Only comments, blank lines or prose differ in {_listed(change.cosmetic)}.")
+        notices.append(f"Only comments, blank lines or prose differ in {listed(change.cosmetic)}.")
     return notices or ([] if change.changes else [no_difference(revision)])
-
-
-def _listed(paths: list[str]) -> str:
-    more = f" and {len(paths) - _PATHS_NAMED} more" if paths[_PATHS_NAMED:] else ""
-    return ", ".join(paths[:_PATHS_NAMED]) + more

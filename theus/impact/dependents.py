@@ -5,7 +5,7 @@ Invariant: an edge costs more the less sure it is that the code runs. No rule na
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import takewhile
 
 from theus.graph.entity_links import STORED_KINDS, stand_ins
@@ -14,11 +14,13 @@ from theus.impact.edges import INSIDE, KEYED, LIKELY, MAPS, POSSIBLE, SURE, Impa
 from theus.impact.entity_dependents import EntityHops
 from theus.impact.mentions import Mentions
 from theus.languages.registry import language_named
-from theus.languages.testing import TestRules
+from theus.languages.testing import RunnerSettings, TestRules
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS, VARIABLE_KINDS
-from theus.model.graph import GUESS, Edge, Node
+from theus.model.graph import GUESS, INFERRED, Edge, Node
+from theus.model.ids import file_id
 from theus.model.impact import ADDED, DELETED, IMPORTS, NAMED, Change
 from theus.store.reader import Reader
+from theus.store.unresolved import unresolved_names
 
 _VERBS = {
     "call": "calls",
@@ -45,6 +47,10 @@ class ReverseDependencies:
         self.mentions = Mentions(self.hierarchy, self.lines)
         self.onward = cache(lambda node: list(self._rdeps(node)))
         self.entities = EntityHops(self.hierarchy, self.is_in_tests)
+        self.settings = RunnerSettings(
+            self.lines, lambda path: bool(self.hierarchy.node(file_id(path)))
+        )
+        self._is_collected = cache(lambda name, path: rules_for(name).collects(self.settings, path))
         # The guessed edges that were not followed.
         self.guesses_left: set[Edge] = set()
 
@@ -111,10 +117,25 @@ class ReverseDependencies:
                 yield ImpactEdge(step.node, SURE, KEYED, step.edge, step.edge.lines)
             elif step.edge.confidence == GUESS and not self._guesses:
                 self.guesses_left.add(step.edge)
+            elif self._is_told_by_passer(node, step, steps):
+                continue
             elif step.kind != "mention" and (is_changed or self._carries(node, step)):
                 yield _edge_of(step, owner)
                 if step.node.type == "file" and self._guesses:
                     yield from self._registries(step)
+
+    def _is_told_by_passer(self, node: Node, step: Step, steps: list[Step]) -> bool:
+        """A helper that calls what it is given runs the node only for those who give it that."""
+        if step.edge.confidence != INFERRED or step.kind != "call" or step.through:
+            return False
+        hierarchy = self.hierarchy
+        is_passed = any(each.kind == "use" and each.node.kind in FUNCTION_KINDS for each in steps)
+        outermost = (hierarchy.owners(step.node) or [step.node])[-1]
+        is_wrapper = outermost != step.node and outermost in hierarchy.targets(node, "call")
+        if not is_passed and not (is_wrapper and outermost.kind in FUNCTION_KINDS):
+            return False
+        text = self.lines(step.node.path or "")
+        return not any(node.label in "".join(text[line - 1 : line]) for line in step.edge.lines)
 
     def _by_rules(self, node: Node, owner: Node | None, steps: list[Step]) -> Iterator[ImpactEdge]:
         """What runs a symbol with no call that the graph shows."""
@@ -130,6 +151,18 @@ class ReverseDependencies:
             yield ImpactEdge(owner, SURE, "runs")
         elif self._guesses and self._runs_unseen(node, owner, steps):
             yield ImpactEdge(owner, POSSIBLE, "may run")
+        if self._guesses and owner is None:
+            yield from self._by_name(node, steps)
+
+    def _by_name(self, node: Node, steps: list[Step]) -> Iterator[ImpactEdge]:
+        """What no main code is seen to run may be found by a string, or run by generated code."""
+        is_run = any(step.kind in RUNNING and not self.is_in_tests(step.node) for step in steps)
+        is_alias = node.kind in VARIABLE_KINDS and all(s.kind == "mention" for s in steps)
+        can_run = is_alias or node.kind in FUNCTION_KINDS | CLASS_KINDS
+        if can_run and not is_run and not self.is_in_tests(node):
+            for user, lines in self.mentions.in_strings(node.label):
+                if user.type == "symbol":
+                    yield ImpactEdge(user, POSSIBLE, "may name", None, lines)
 
     def _carries(self, node: Node, step: Step) -> bool:
         """Whether the step passes on a change that is not in `node` itself, but in what it runs."""
@@ -142,7 +175,11 @@ class ReverseDependencies:
             name = re.compile(rf"\b{re.escape(node.label)}\b")
             heads = [line[: found.start()] for line in lines for found in name.finditer(line)]
             return not heads or not all(map(check.search, heads))
-        return step.kind not in ("type", "override")
+        if step.kind == "type":
+            # An alias may hold more than a type, and a framework builds what a handler takes.
+            is_served = step.node.kind in FUNCTION_KINDS and self.entities.is_handler(step.node)
+            return node.kind in VARIABLE_KINDS or is_served
+        return step.kind != "override"
 
     def _registries(self, step: Step) -> Iterator[ImpactEdge]:
         """After `table.add(handler)` outside any symbol, the table's users may run the handler."""
@@ -180,6 +217,8 @@ class ReverseDependencies:
         implicit = rules_for(member.language).implicit_members
         if self.hierarchy.constructed(member) or (implicit and implicit.fullmatch(member.label)):
             return True
+        if member.label in self._open_names:
+            return True
         callers = [
             step.node
             for step in steps
@@ -190,6 +229,10 @@ class ReverseDependencies:
             return self._has_outside_base(owner)
         return not callers
 
+    @cached_property
+    def _open_names(self) -> set[str]:
+        return unresolved_names(self.hierarchy.reader.connection)
+
     def _has_outside_base(self, node: Node) -> bool:
         """Whether the header of the class or an ancestor names more than the graph knows of."""
         lineage = self.hierarchy.lineage(node)
@@ -198,7 +241,8 @@ class ReverseDependencies:
         return any(not known.issuperset(re.findall(r"\b[A-Z]\w+", text)) for text in headers)
 
     def is_in_tests(self, node: Node) -> bool:
-        return self.hierarchy.is_in_test_file(node) or self._is_inline(node)
+        is_collected = self._is_collected(node.language, node.path or "")
+        return is_collected or self.hierarchy.is_in_test_file(node) or self._is_inline(node)
 
     def _is_inline(self, node: Node) -> bool:
         rules = rules_for(node.language)

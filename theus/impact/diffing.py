@@ -17,7 +17,8 @@ from theus.impact.entity_changes import entity_changes
 from theus.impact.versions import Version
 from theus.languages.registry import language_named
 from theus.model.graph import Node
-from theus.model.impact import ADDED, DELETED, EDITED, IMPORTS, RENAMED, Change, Diff
+from theus.model.ids import file_id
+from theus.model.impact import ADDED, DELETED, EDITED, IMPORTS, NAMED, RENAMED, Change, Diff
 from theus.model.paths import shown
 from theus.model.results import Line
 from theus.source.reading import read_source
@@ -26,6 +27,8 @@ from theus.store.files import FileTable
 from theus.workers.pool import Failure, run_isolated
 from theus.workspace import OpenIndex
 
+_TEMPLATE_FOLDER = re.compile(r"(?i)(^|/)(templates?|prompts?)/")
+_DOCS_FOLDER = re.compile(r"(?i)(^|/)(docs?|documentation|man)/")
 _WORD = re.compile(r"[\w$]+")
 
 
@@ -37,7 +40,15 @@ def changes_in(index: OpenIndex, revision: str) -> Diff:
     files = changed_files(index.root, span, listed, settings.max_file_bytes)
     texts = [file for file in files if file.old is not None and file.new is not None]
     unfollowed = {file.path for file in files} - {file.path for file in texts}
-    changes: list[Change] = []
+    # What is outside the index has no edges, and none shows what a file's mode does.
+    unindexed = {file.path for file in texts if file.exists and file.path not in listed}
+    unfollowed |= unindexed | {file.path for file in files if file.is_mode_changed}
+    texts = [
+        f for f in texts if f.path not in unindexed and not (f.is_mode_changed and f.old == f.new)
+    ]
+    unfetched = [shown(file.path) for file in files if file.is_unfetched]
+    # Without its old content, all of a file may have changed.
+    changes = [Change(node, NAMED) for path in unfetched if (node := reader.node(file_id(path)))]
     cosmetic, compared = [], []
     code: dict[Node, list[Line]] = {}
     for file, old, new in _versions(texts, settings.parse_timeout):
@@ -47,7 +58,7 @@ def changes_in(index: OpenIndex, revision: str) -> Diff:
         compared.append((file, old, new))
         head = (new if file.exists else old).nodes[0]
         found = list(_compare(file, old, new))
-        if head.kind == "doc":
+        if _is_prose(head):
             cosmetic.append(file.path)
             found = []
         elif file.old == file.new and file.existed == file.exists:
@@ -68,7 +79,9 @@ def changes_in(index: OpenIndex, revision: str) -> Diff:
         lambda path: read_source(index.tree_root, path, settings.max_file_bytes).text,
     )
     sides = {shown(file.path): (file.old or "", file.new or "") for file in texts}
-    return Diff(_with_renames(changes, code) + entities, paths, list(map(shown, cosmetic)), sides)
+    return Diff(
+        _with_renames(changes, code) + entities, paths, list(map(shown, cosmetic)), sides, unfetched
+    )
 
 
 def no_difference(revision: str | None) -> str:
@@ -81,7 +94,18 @@ def is_followed(node: Node) -> bool:
     if node.type == "entity":
         return True
     language = language_named(node.language or "")
-    return node.kind != "config" and language is not None and language.modules is not None
+    if language is None or language.is_template:
+        return False
+    return node.kind != "config" and language.modules is not None
+
+
+def _is_prose(file: Node) -> bool:
+    """Plain text may as well be a template or a list of pins, unless its name or place says not."""
+    language, path = language_named(file.language or ""), file.path or ""
+    if file.kind != "doc" or language is None or _TEMPLATE_FOLDER.search(path):
+        return False
+    is_usual = file.label.upper().startswith(language.filenames) or _DOCS_FOLDER.search(path)
+    return not language.is_template or bool(is_usual)
 
 
 def _versions(

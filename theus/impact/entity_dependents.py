@@ -53,6 +53,9 @@ class EntityHops:
             if entity and not self.is_own_app(view, self._hierarchy.owner(view), entity):
                 yield ImpactEdge(entity, LIKELY, "may run", edge)
 
+    def is_handler(self, function: Node) -> bool:
+        return any(edge.is_call for edge in self._entity_edges(function.id))
+
     def is_own_app(self, node: Node, owner: Node | None, entity: Node) -> bool:
         """Tests that each build an application share routes such as `GET /`, and nothing else."""
         if not self._is_in_tests(entity) or not is_shared(self._hierarchy, entity):

@@ -6,18 +6,22 @@ Invariant: a name that is gone counts only in a file that could see it, where no
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Set
 from functools import cache, cached_property
 
 from theus.graph.hierarchy import SymbolHierarchy
-from theus.graph.spans import nodes_around, nodes_beside
+from theus.graph.spans import Spans, nodes_around, nodes_beside
+from theus.languages.registry import language_named
 from theus.model.declarations import FUNCTION_KINDS
 from theus.model.graph import GUESS, Node
 from theus.model.ids import file_id
 from theus.model.impact import Change
 from theus.store.postings.index import SearchIndex
+from theus.text.roles import Role, role_of
 from theus.text.terms import term, words
 
+_WORDY = Role.TRANSLATION | Role.DOC | Role.HISTORY
+_WORD = re.compile(r"[\w$]+")
 _COMMENT = re.compile(r"\s*(#|//|/\*|\* )")
 # A file of such a name is imported by its folder's name.
 _ENTRY_STEMS = ("__init__", "index", "mod")
@@ -47,7 +51,9 @@ class Mentions:
     def of_imported(self, change: Change) -> Iterator[Mention]:
         """The symbols that use an edited import, and those that took it from that file."""
         reader, file = self._hierarchy.reader, change.node
-        for each in (file, *self._hierarchy.sources(file, "imports")):
+        language = language_named(file.language or "")
+        hands_on = language and language.syntax and language.syntax().scopes.exports_imports
+        for each in (file, *(self._hierarchy.sources(file, "imports") if hands_on else ())):
             nodes = nodes_beside(reader, each)
             names = change.former_names + (change.names if each == file else ())
             yield from (found for found in self._within(nodes, names) if found[0].type == "symbol")
@@ -60,6 +66,25 @@ class Mentions:
                 text = self._lines(node.path or "")
                 if node.type == "symbol" and any(quoted.search(text[n - 1]) for n in lines):
                     yield node, lines
+
+    def in_strings(self, name: str) -> Iterator[Mention]:
+        """The code with a string that may be that name, or code that has it: `"app.hooks.run"`."""
+        word = re.escape(name)
+        quoted = re.compile(rf"""["'](?:[\w.:]*[.:])?{word}["']|["'][^"']*\b{word}\(""")
+        for nodes in self._files_with(name):
+            text = self._lines(nodes[0].path or "")
+            for node, lines in self._within(nodes, [name]):
+                if found := tuple(n for n in lines if quoted.search(text[n - 1])):
+                    yield node, found
+
+    def files_naming(self, name: str, kinds: tuple[str, ...]) -> Iterator[Node]:
+        """By path. Prose and translations are left out, since they hold words of every sort."""
+        files = sorted((nodes[0] for nodes in self._files_with(name, kinds)), key=lambda n: n.id)
+        files = [file for file in files if not role_of(file, generated=False) & _WORDY]
+        return (file for file in files if self.has_any(file.path or "", {name}))
+
+    def has_any(self, path: str, names: Set[str]) -> bool:
+        return not names.isdisjoint(_WORD.findall("\n".join(self._lines(path))))
 
     def in_documents(self, name: str, pattern: re.Pattern[str]) -> Iterator[Mention]:
         """The sections with a line that fits `pattern`, in documents that have the name's words."""
@@ -109,11 +134,12 @@ class Mentions:
         found: dict[Node, list[int]] = defaultdict(list)
         text = self._lines(nodes[0].path or "")
         likely = {n for name in names for n, line in enumerate(text, start=1) if name in line}
+        spans = Spans(nodes)
         for number in sorted(likely):
             if pattern.search(text[number - 1]) and not _COMMENT.match(text[number - 1]):
-                around = nodes_around(nodes, number)
+                around = spans.around(number)
                 functions = [n for n in around if n.kind in FUNCTION_KINDS]
-                found[(functions or around or nodes[:1])[-1]].append(number)
+                found[(functions or around)[-1]].append(number)
         yield from ((node, tuple(lines)) for node, lines in found.items())
 
     def _unexplained(self, node: Node, lines: tuple[int, ...], name: str) -> tuple[int, ...]:

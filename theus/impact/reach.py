@@ -56,6 +56,7 @@ def spread(
                 origin,
                 impact_edge.edge,
                 impact_edge.lines,
+                cost=cost + impact_edge.cost,
             )
             heapq.heappush(
                 queue,

@@ -47,6 +47,7 @@ def selection_data(selection: Selection) -> dict[str, Any]:
         "tests": [test.name for test in selection.tests],
         "results": [_data(test.reached) | {"test": test.name} for test in selection.tests],
         "unfollowed": selection.unfollowed,
+        "gaps": selection.gaps,
         "notices": selection.notices,
     }
 

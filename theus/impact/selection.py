@@ -1,19 +1,19 @@
 """Turn what a change reaches into the names that a test runner takes.
 
-Invariant: each name comes once, in the order of what first reached it, and names a test that
-exists now.
+Invariant: each name comes once, and names a test that exists now.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, partial
 
 from theus.impact.dependents import ReverseDependencies, rules_for
+from theus.impact.ordering import likeliest_first
 from theus.impact.reach import holders_of, spread
 from theus.languages.registry import language_named
 from theus.languages.testing import Case
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import Node
-from theus.model.impact import DELETED, IMPORTS, Change, SelectedTest
+from theus.model.impact import DELETED, IMPORTS, Change, Impacted, SelectedTest
 
 
 class Suite:
@@ -23,24 +23,37 @@ class Suite:
         self._heirs = cache(self._find_heirs)
         self._in_file = cache(lambda file: list(self._find_in_file(file)))
         self._verdicts: dict[str, bool] = {}
-        self._names_for = cache(lambda node: list(filter(None, self._find(node))))
+        self.names_for = cache(lambda node: list(filter(None, self._find(node))))
 
-    def select(self, changes: Iterable[Change], depth: int | None) -> list[SelectedTest]:
+    def select(
+        self, changes: Sequence[Change], depth: int | None
+    ) -> tuple[list[SelectedTest], list[Impacted]]:
+        """The tests, and all that was reached on the way."""
         chosen: dict[str, SelectedTest] = {}
-        for each in spread(self._rdeps, changes, depth, partial(holders_of, self._rdeps)):
+        reached = list(spread(self._rdeps, changes, depth, partial(holders_of, self._rdeps)))
+        for each in reached:
             is_gone = each.reason == DELETED and each.node.type == "symbol"
-            if each.node.type != "entity" and not is_gone and each.reason != IMPORTS:
-                for name in self._names_for(each.node):
+            if not is_gone and each.reason != IMPORTS:
+                for name in self.names_for(each.node):
                     chosen.setdefault(name, SelectedTest(name, each))
-        return list(chosen.values())
+        return likeliest_first(list(chosen.values()), changes), reached
+
+    def notices(self) -> list[str]:
+        return list(self._rdeps.settings.notices)
 
     @cached_property
     def files(self) -> list[Node]:
-        """The files of kind `test`, by path."""
+        """The files of tests, by path."""
         heads = sorted(h for h in self._hierarchy.reader.blocks().values() if h.startswith("file:"))
-        return [file for file in map(self._hierarchy.node, heads) if file and file.kind == "test"]
+        return [
+            file
+            for file in map(self._hierarchy.node, heads)
+            if file and self._rdeps.is_in_tests(file)
+        ]
 
     def _find(self, node: Node) -> Iterator[str | None]:
+        if node.type == "entity":
+            return
         if node.type == "file":
             rules = rules_for(node.language)
             if rules.has_inline_tests and node.kind != "test":
@@ -51,6 +64,9 @@ class Suite:
                     yield from self._in_file(file)
             return
         chain = self._chain(node)
+        if not self._rdeps.is_in_tests(node):
+            case = Case(node.path or "", chain, [], self._rdeps.settings, self._verdicts)
+            yield rules_for(node.language).doctest(case)
         if node.kind in CLASS_KINDS:
             yield from self._all_in(node, chain)
         elif chain[1:] and chain[-2].kind in CLASS_KINDS:
@@ -82,7 +98,7 @@ class Suite:
         classes = [node for node in chain if node.kind in CLASS_KINDS]
         lineage = self._lineage(classes[-1]) if classes else []
         return rules_for(file.language).name(
-            Case(file.path or "", chain, lineage, self._rdeps.lines, self._verdicts)
+            Case(file.path or "", chain, lineage, self._rdeps.settings, self._verdicts)
         )
 
     def _holds_tests(self, place: Node, chain: list[Node]) -> bool:
@@ -111,4 +127,6 @@ class Suite:
 def _is_code(file: Node) -> bool:
     """Data files and templates share the tests' folders."""
     language = language_named(file.language or "")
-    return bool(language and (language.syntax or language.test_names or language.interpreters))
+    if language is None or language.is_template:
+        return False
+    return bool(language.syntax or language.test_names or language.interpreters)

@@ -23,7 +23,7 @@ from theus.store.files import FileTable
 from theus.store.pieces import encode_edges, unpack
 
 # A resolver that has loaded this many bytes of declarations is replaced.
-MOST_LOADED_BYTES = 5 << 20
+MOST_LOADED_BYTES = 9 << 20
 _KEPT_ANSWERS = 1 << 14
 
 _TASK, _BODIES = msgpack.Decoder(LinkTask), msgpack.Decoder(LinkInput)

@@ -69,7 +69,7 @@ class Linked(Struct, array_like=True, gc=False):
 
     edges: list[EdgePiece]
     entities: list[Node]
-    unresolved: dict[str, int]
+    unresolved: dict[str, list[int]]
     lookups: bytes
     resolved_facts: bytes = b""
     failure: str = ""

@@ -45,6 +45,9 @@ class IndexSnapshot:
         """The indexed text of a file, or None if it has changed since."""
         return self._refresh.text_of(self.reader.connection, path)
 
+    def skipped_folders(self) -> list[str]:
+        return [each.path for each in self._refresh.tree.listing.skipped if each.path.endswith("/")]
+
     def take_notices(self) -> list[str]:
         """Each is handed out once."""
         notices, self._refresh.notices = self._refresh.notices, []

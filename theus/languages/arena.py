@@ -16,7 +16,6 @@ from theus.model.expressions import (
     Op,
 )
 
-_MAX_CHOICES = 6
 # Reading a member of an enum is slow, and these are in most expressions.
 _MEMBER, _HELD, _FIRST, _INSTANCE = map(int, (Op.MEMBER, Op.HELD, Op.FIRST, Op.INSTANCE))
 _CLASS_OF, _GLOBAL = map(int, (Op.CLASS_OF, Op.GLOBAL))
@@ -33,6 +32,14 @@ class ExprArena:
         self.expressions: list[Expression] = [(Op.UNKNOWN, "", 0), (Op.OUTSIDE, "", 0)]
         self._depths = [0, 0]
         self._indexes: dict[Expression, int] = {}
+        self.losses: dict[str, None] = {}
+
+    def lose(self, what: str) -> None:
+        """Tell the user that a limit was reached: `status --skipped` lists it for the file."""
+        self.losses[what] = None
+
+    def depth(self, index: int) -> int:
+        return self._depths[index]
 
     def add(self, op: int, text: str = "", number: int = 0, *children: int) -> int:
         expression = (op, text, number, *children)
@@ -50,7 +57,8 @@ class ExprArena:
         if owner == OUTSIDE or (owner == UNKNOWN and role != CALLED):
             return owner
         expression = (_MEMBER, name, role, owner)
-        return self._indexes.get(expression) or self._append(expression, self._depths[owner])
+        index = self._indexes.get(expression) or self._append(expression, self._depths[owner])
+        return index or self.member(UNKNOWN, name, role)
 
     def follow(self, start: int, names: Iterable[str], role: int) -> int:
         """The member of a member, for each name in turn."""
@@ -60,7 +68,11 @@ class ExprArena:
 
     def step(self, owner: int, step: int | str, role: int = VALUE) -> int:
         """The part of a destructured value at a position, or under a name."""
-        return self.item(owner, step) if isinstance(step, int) else self.member(owner, step, role)
+        if isinstance(step, int):
+            return self.item(owner, step)
+        # A name that is taken from an unknown object may be called, and is then counted.
+        is_counted = owner == UNKNOWN and step.isidentifier()
+        return self.member(owner, step, CALLED if is_counted else role)
 
     def extended(self, owner: int, name: str, role: int, extensions: int) -> int:
         """A true member, or else one of the `extensions` of that name that are in scope."""
@@ -170,7 +182,7 @@ class ExprArena:
         if isinstance(choices, list) and len(choices) < 2:
             return self.held(choices[0]) if choices else UNKNOWN
         distinct = dict.fromkeys(choices)
-        known = [choice for choice in distinct if choice > OUTSIDE][:_MAX_CHOICES]
+        known = [choice for choice in distinct if choice > OUTSIDE]
         if len(known) > 1:
             return self.add(op, "", 0, *known)
         if known:

@@ -67,6 +67,14 @@ class ModuleRules:
         """The namespaces whose names the project's settings bring into `path`."""
         return ()
 
+    def ambient(self, vfs: Vfs, path: str, name: str) -> Sequence[str]:
+        """The files that may give `path` a name which it does not import."""
+        return ()
+
+    def packages(self, vfs: Vfs, manifest: str, package: str) -> Sequence[str]:
+        """The outside packages that a manifest's entry means, where another file has the say."""
+        return (package,)
+
     def project(self, vfs: Vfs, path: str) -> str | None:
         """What the files that share their project-wide imports have in common, if any do."""
         return None

@@ -3,6 +3,7 @@
 A part of a node is named by its field, or by its position among the named children.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -10,13 +11,18 @@ from tree_sitter import Node
 
 from theus.languages.arena import ExprArena
 from theus.languages.syntax import LoweringContext, TypeReader, ValueReader
-from theus.model.expressions import ELEMENT, OUTSIDE, TYPE, UNKNOWN, VALUE
+from theus.model.expressions import CALLED, ELEMENT, OUTSIDE, TYPE, UNKNOWN, VALUE, Op
 
 Part = str | int
 # Bytes that run only if a condition came out one way: their start, their end, and that way.
 Branch = tuple[int, int, bool]
 _CONJUNCTIONS = {"and": True, "&&": True, "or": False, "||": False}
 _MAX_OPERATORS = 30
+# A name that is built from strings: its literal start, and its literal end.
+_WHOLE_NAME = re.compile(r"""[a-z:]?["'`](\w+)["'`]""")
+_NAME_START = re.compile(r"""[a-z:]?["'`](\w+)(?:[{%$]|#\{|["'`]\s*[+.])""")
+_NAME_END = re.compile(r"""(?:\}|%[sd]|[+.]\s*["'`])(\w+)["'`](?:\s*%.*|\.\w+(?:\(.*)?)?$""", re.S)
+_LONGEST_BUILT_NAME = 200
 
 
 def text_of(node: Node | None) -> str:
@@ -95,7 +101,7 @@ def typed(which: Part) -> ValueReader:
 
 def one_of(*parts: Part) -> ValueReader:
     def read(ctx: LoweringContext, node: Node, role: int) -> int:
-        return ctx.arena.first([ctx.value(part(node, which)) for which in parts])
+        return ctx.arena.union([ctx.value(part(node, which)) for which in parts])
 
     return read
 
@@ -109,6 +115,25 @@ def member(owner: Part, name: Part) -> ValueReader:
         return ctx.arena.member(value, ctx.text(found), role)
 
     return read
+
+
+def computed_member(ctx: LoweringContext, owner: int, key: Node, role: int) -> int:
+    """The members that a string names, or may name once it is built: `"visit_" + kind`."""
+    written = ctx.assigned(key) or key
+    if owner == OUTSIDE or written.end_byte - written.start_byte > _LONGEST_BUILT_NAME:
+        return UNKNOWN
+    text = ctx.text(written)
+    if whole := _WHOLE_NAME.fullmatch(text):
+        return ctx.arena.member(owner, whole[1], role)
+    start, end = (
+        found[1] if found else "" for found in (_NAME_START.match(text), _NAME_END.search(text))
+    )
+    if not owner or len((start + end).strip("_")) < 2:
+        return UNKNOWN
+    members = ctx.arena.add(Op.MATCHING, f"{start}*{end}", 0, owner)
+    if role != CALLED:
+        ctx.refer("use", lambda: members, key)
+    return members
 
 
 def tuple_value(ctx: LoweringContext, node: Node, role: int) -> int:

@@ -60,13 +60,17 @@ def language_of(path: str, text: str) -> Language | None:
 
 def manifest_reader(path: str) -> ManifestReader | None:
     """The reader of the packages that this file asks for, if it is a manifest."""
+    return (manifest_of(path) or (None, None))[1]
+
+
+def manifest_of(path: str) -> tuple[Language, ManifestReader] | None:
     if not _may_be_manifest(path.rpartition("/")[2]):
         return None
     for language in languages():
         for glob, reader in language.manifests.items():
             tail = path.split("/")[-1 - glob.count("/") :]
             if fnmatchcase("/".join(tail), glob):
-                return reader
+                return language, reader
     return None
 
 

@@ -65,6 +65,8 @@ class Language:
     claims: Callable[[str], bool] | None = None
     # The `kind` of its file nodes: source, doc or config.
     kind: str = "source"
+    # Whether a program may fill it in or read it as data, so that edges show little of its effect.
+    is_template: bool = False
     # Globs on the file's name that mark a test, wherever the file is.
     test_names: tuple[str, ...] = ()
     # The label of a class's constructor, or `CLASS_NAME`. Walks read it without loading a grammar.

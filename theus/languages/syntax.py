@@ -31,6 +31,10 @@ class Parameter(Struct, frozen=True, gc=False):
     variadic: bool = False
     # The protocol that turns the written type into the variable's.
     via: str = ""
+    # Whether its type may be a function's, though it is not written as one.
+    may_hold_function: bool = False
+    # What a call must write before its argument, where that tells overloads apart. "_" is nothing.
+    label: str = ""
 
 
 class SyntheticMatch(NamedTuple):
@@ -103,6 +107,12 @@ class LoweringContext(Protocol):
     def refer(self, kind: str, target: Callable[[], int], at: Node) -> None:
         """Record a reference that no capture can express."""
 
+    def flow(self, target: Callable[[], int], slot: int | str, value: Node) -> None:
+        """Record a flow that no capture can express."""
+
+    def assigned(self, name: Node) -> Node | None:
+        """The value that a local variable was given."""
+
 
 ValueReader = Callable[[LoweringContext, "Node", int], int]
 TypeReader = Callable[[LoweringContext, "Node"], int]
@@ -114,6 +124,9 @@ class ScopeRules:
 
     # If set, other files see only what these `wrappers` hold, or what is exported by name.
     export_wrappers: frozenset[str] = frozenset()
+    # Whether a file may call names that it does not import, which `ModuleRules.ambient` finds.
+    # One that neither imports nor exports is then a script, and other files see all its names.
+    ambient: bool = False
     # Whether other files see the names that this one imports.
     exports_imports: bool = False
     # Which names a wildcard import leaves out.
@@ -175,6 +188,15 @@ class MemberRules:
     # The names of the members that construct an instance, and that make one callable.
     constructor: str = CONSTRUCTOR
     call_member: str = "<call>"
+    # What is followed from arguments to parameters, and into members and containers, where types
+    # say nothing: nothing, the functions that are named, or all values.
+    flows: Literal["", "functions", "values"] = ""
+    # The methods of built-in containers that put their last argument in.
+    adders: frozenset[str] = frozenset()
+    # What stands before a field's name in that of an accessor which a tool generates.
+    accessor_prefixes: tuple[str, ...] = ()
+    # Whether a list of values sets the fields of a type in their order.
+    positional_fields: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,6 +224,10 @@ class Syntax:
     dotted: str = ""
     special_names: frozenset[str] = frozenset()
     parameters: Callable[[LoweringContext, Node], Iterable[Parameter]] | None = None
+    # The node type of an argument whose first child may be its parameter's name.
+    keyword_argument: str = ""
+    # By operator or built-in function: the special methods that it runs on an `@operand`.
+    operators: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # The names in a destructuring pattern.
     patterns: Callable[[LoweringContext, Node], Iterable[tuple[Node, Steps]]] | None = None
     # What `(#set! via NAME)` does to a value, such as taking a loop's element.

@@ -5,16 +5,36 @@ each such file whole.
 """
 
 import re
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from theus.model.graph import Node
 
+T = TypeVar("T")
 _ABSTRACT = re.compile(r"\babstract\b")
 
 
 def source_of(node: Node, lines: Callable[[str], list[str]]) -> list[str]:
     return lines(node.path or "")[(node.start_line or 1) - 1 : node.end_line]
+
+
+class RunnerSettings:
+    """The indexed files, in which a runner's settings are. It serves one selection."""
+
+    def __init__(self, lines: Callable[[str], list[str]], exists: Callable[[str], bool]) -> None:
+        self.lines, self.exists = lines, exists
+        self._known: dict[Hashable, Any] = {}
+        # What the user must know to run the tests.
+        self.notices: dict[str, None] = {}
+
+    def text(self, path: str) -> str:
+        return "\n".join(self.lines(path))
+
+    def cached(self, function: Callable[["RunnerSettings", str], T], place: str) -> T:
+        if (function, place) not in self._known:
+            self._known[function, place] = function(self, place)
+        found: T = self._known[function, place]
+        return found
 
 
 class Case(NamedTuple):
@@ -25,10 +45,12 @@ class Case(NamedTuple):
     chain: Sequence[Node]
     # The innermost class of the chain, then its ancestors in the repository.
     lineage: Sequence[Node]
-    # The lines of the file that a node is in, or of this file.
-    lines: Callable[[str], list[str]]
+    settings: RunnerSettings
     # For the rules to remember, during one selection, whether a class holds tests.
     verdicts: dict[str, bool]
+
+    def lines(self, path: str) -> list[str]:
+        return self.settings.lines(path)
 
     def concrete_top(self, *kinds: str) -> Node | None:
         """The top-level symbol, if it is of one of these kinds and is not abstract."""
@@ -54,6 +76,14 @@ class TestRules:
     def name(self, case: Case) -> str | None:
         """What the runner takes to run the case, or None if it is no test."""
         return case.path
+
+    def collects(self, settings: RunnerSettings, path: str) -> bool:
+        """Whether the runner's settings take tests from a file that does not look like one."""
+        return False
+
+    def doctest(self, case: Case) -> str | None:
+        """What runs the examples in a symbol's documentation, if it has any."""
+        return None
 
     def is_inline(self, node: Node, lines: Callable[[str], list[str]]) -> bool:
         """Whether a symbol of an ordinary source file is a test, or a block of tests."""

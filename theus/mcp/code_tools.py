@@ -12,6 +12,7 @@ from theus.mcp.replies import listing, reply
 from theus.mcp.tool import MOST, Budget, Tool
 from theus.model.graph import TYPES_AND_KINDS
 from theus.navigation.render import render_calls, render_profile
+from theus.navigation.render_usages import render_usages
 from theus.render.formats import TEXT
 from theus.repomap.render import render_map, symbols_for
 from theus.search.render import render_answer
@@ -124,6 +125,22 @@ class CallersTool(Tool, frozen=True):
     def answer(self, project: Project, private: bool) -> str:
         found = project.callers(self.name, depth=self.depth, guesses=self.guesses, private=private)
         return reply(partial(render_calls, found, TEXT), found.notices, self.budget)
+
+
+class UsagesTool(Tool, frozen=True):
+    """List every line that names something, in code, templates, config and docs. Use it before you
+    rename or remove it."""
+
+    called = "usages"
+    title = "List every usage"
+
+    name: _Name
+    path: _Paths = ()
+    budget: Budget = 4000
+
+    def answer(self, project: Project, private: bool) -> str:
+        found = project.usages(self.name, paths=self.path)
+        return reply(partial(render_usages, found, TEXT), found.notices, self.budget)
 
 
 class ImpactTool(Tool, frozen=True):

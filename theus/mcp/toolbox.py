@@ -12,13 +12,21 @@ from theus.config.settings import load_settings
 from theus.errors import TheusError
 from theus.graph.naming import UnknownNameError
 from theus.indexing.refresh import Progress
-from theus.mcp.code_tools import CallersTool, ContextTool, ImpactTool, MapTool, QueryTool, ShowTool
+from theus.mcp.code_tools import (
+    CallersTool,
+    ContextTool,
+    ImpactTool,
+    MapTool,
+    QueryTool,
+    ShowTool,
+    UsagesTool,
+)
 from theus.mcp.note_tools import ForgetTool, MemorySearchTool, ReadMemoryFileTool, RememberTool
 from theus.mcp.tool import Tool
 from theus.text.terminal import printable
 
 TOOLS: tuple[type[Tool], ...] = (
-    *(QueryTool, ContextTool, ShowTool, CallersTool, ImpactTool, MapTool),
+    *(QueryTool, ContextTool, ShowTool, CallersTool, UsagesTool, ImpactTool, MapTool),
     *(RememberTool, ForgetTool, MemorySearchTool, ReadMemoryFileTool),
 )
 # An error may quote an argument, which can be of any length.

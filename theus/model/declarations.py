@@ -51,6 +51,15 @@ PROVIDED = 128
 EXTENDS = 256
 # It is written for an interface, and yields to a namesake that is the type's own.
 CONFORMS = 512
+# A method that takes no receiver, where others take it as their first parameter.
+NO_RECEIVER = 1024
+
+# A value that is handed on: what it goes to, the slot there, and the value. The slot is the
+# position or keyword of an argument, or one of these.
+Flow = tuple[int, int | str, int]
+STORED, ADDED, RETURNED = "=", "[]", "<result>"
+# By each name that what they go to may be defined under. Those under "" may go to anything.
+Flows = dict[str, list[Flow]]
 
 
 class Declaration(Struct, array_like=True, omit_defaults=True, eq=False):
@@ -77,12 +86,24 @@ class Declaration(Struct, array_like=True, omit_defaults=True, eq=False):
     extends: int = 0
     # The short, plain string that a variable is set to, for the prefixes of routes and the like.
     literal: str | None = None
+    # For flows: the names of its bases, and other names by which it is reached: of the function
+    # that may return it, or of a type that stands for it.
+    base_names: tuple[str, ...] = ()
+    around: tuple[str, ...] = ()
+    # The labels of its parameters, with spaces between them.
+    labels: str = ""
 
 
 class Declarations(Struct, array_like=True):
     language: str
     expressions: list[Expression]
     declarations: list[Declaration]
+    # None in a file that takes no part in flows.
+    flows: Flows | None = None
+
+
+# Kinds of reference that no edge has: a call of a value, and a special method that syntax runs.
+INDIRECT, SPECIAL = "indirect", "special"
 
 
 class Reference(Struct, array_like=True, gc=False):
@@ -154,9 +175,17 @@ def names_key(family: str, holder: str) -> int:
     return lookup_key("names", family, holder)
 
 
+def flows_key(family: str, name: str) -> int:
+    return lookup_key("flows", family, name)
+
+
+def heirs_key(family: str, base: str) -> int:
+    return lookup_key("heirs", family, base)
+
+
 def shared_keys(family: str, declaration: Declaration, holder: str) -> list[int]:
     """The questions, not about a given file, that this declaration is an answer to."""
-    name, keys = declaration.name, []
+    name, keys = declaration.name, [heirs_key(family, base) for base in declaration.base_names]
     if holder and declaration.parent >= 0:
         keys.append(lookup_key("in", family, holder, name))
     if declaration.namespace is not None:

@@ -35,7 +35,7 @@ class Op(IntEnum):
     BUILTIN = 10
     # The child's value without its name, as a local variable holds it.
     HELD = 11
-    # The callee, then `number` type arguments, then the arguments.
+    # The callee, then `number` type arguments, then the arguments. `text` is their labels.
     CALL = 12
     # The type's name, then its arguments.
     INSTANCE = 13
@@ -61,6 +61,11 @@ class Op(IntEnum):
     FIELD = 25
     # The provider named `text` in the child, a class, or else in the file and its surroundings.
     PROVIDED = 26
+    # The parameter `text` at `number` of the first child, a function. The second child is what
+    # its type or default says, to which flows add what callers pass.
+    ARGUMENT = 27
+    # The members of the child whose names fit `text`, in which `*` is a part built at run time.
+    MATCHING = 28
 
 
 # Every table starts with these two.

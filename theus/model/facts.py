@@ -44,8 +44,8 @@ class Resolution(Struct, array_like=True, gc=False):
     edges: list[Edge]
     # The entities that the edges lead to. An id always stands for the same node.
     entities: list[Node]
-    # How many calls of each name could not be settled.
-    unresolved: dict[str, int]
+    # The line of each call that could not be settled, by the name that it calls.
+    unresolved: dict[str, list[int]]
     # Little-endian u64 hashes of each question asked about other files, misses too.
     lookups: bytes
     # The encoded `ResolvedFacts`, if the file has entity facts.

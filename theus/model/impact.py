@@ -33,6 +33,8 @@ class Diff(Struct, frozen=True):
     cosmetic: list[str]
     # The text of each changed file, before and after.
     texts: dict[str, tuple[str, str]] = {}
+    # Those of the unfollowed whose old content a partial clone lacks.
+    unfetched: list[str] = []
 
 
 class Impacted(Struct, frozen=True):
@@ -45,6 +47,8 @@ class Impacted(Struct, frozen=True):
     edge: Edge | None = None
     lines: tuple[int, ...] = ()
     notes: list[Node] = []
+    # Of the whole chain: the less sure its steps, the more.
+    cost: int = 0
 
 
 class Impact(Struct, frozen=True):
@@ -65,6 +69,9 @@ class SelectedTest(Struct, frozen=True):
 
 
 class Selection(Struct, frozen=True):
+    """`gaps` says which parts of the change were not followed to tests. With none, it is whole."""
+
     tests: list[SelectedTest]
     unfollowed: list[str]
     notices: list[str]
+    gaps: list[str] = []

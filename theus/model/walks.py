@@ -1,4 +1,4 @@
-"""What `show`, `callers`, `callees` and `path` return."""
+"""What `show`, `callers`, `callees`, `path` and `usages` return."""
 
 from msgspec import Struct
 
@@ -47,6 +47,8 @@ class Calls(Struct, frozen=True):
     # References that are not calls, such as annotations. Counted for callers alone.
     other_references: int
     notices: list[str] = []
+    # With no callers: the files in which `usages` has lines that may mean the subject.
+    possible_in: tuple[str, ...] = ()
 
 
 class Chain(Struct, frozen=True):
@@ -73,3 +75,29 @@ class Profile(Struct, frozen=True):
     # For `path:A-B`: those lines, and the signatures above that they stand under.
     lines: list[Line] = []
     signatures: list[Line] = []
+
+
+DEFINITION, REFERENCE, POSSIBLE = "definition", "reference", "possible"
+
+
+class Usage(Struct, frozen=True):
+    """`symbol` is the innermost one around the line, or else the file."""
+
+    path: str
+    line: int
+    text: str
+    certainty: str
+    symbol: Node
+
+
+class Usages(Struct, frozen=True):
+    """`lines` go by path. `subjects` are all that the name stands for, which may be nothing."""
+
+    word: str
+    subjects: list[Node]
+    lines: list[Usage]
+    # How many lines were left out because they surely mean something else of that name.
+    namesakes: int
+    # Files and folders that may hold the word too, and whose lines are not listed.
+    skipped: list[str]
+    notices: list[str] = []

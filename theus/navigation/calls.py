@@ -3,12 +3,12 @@
 Invariant: a node is listed once, at its least depth, so cycles end.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 
 from theus.graph.entity_links import STORED_KINDS, stand_ins
 from theus.graph.excerpts import Excerpts
+from theus.graph.spans import nodes_around
 from theus.graph.unresolved import unresolved_calls
 from theus.graph.walking import RUNNING, Step, Walker
 from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
@@ -17,7 +17,6 @@ from theus.model.walks import Calls, Doubts, Reached
 from theus.store.unresolved import unresolved_in
 
 CALLERS, CALLEES = "callers", "callees"
-_CALLED_NAME = re.compile(r"([\w$]+)\s*\(")
 
 
 class CallGraph:
@@ -81,18 +80,13 @@ class CallGraph:
             return Doubts(guesses, 0)
         if direction == CALLERS:
             named = self.hierarchy.constructed(subjects[0]) or subjects[0]
-            return unresolved_calls(self.hierarchy.reader, named.label, guesses)
-        # Counts are kept by file, so the text tells which of them fall in the subject.
-        counts = unresolved_in(connection, self.hierarchy.reader.block_of(subjects[0].id) or 0)
+            return unresolved_calls(self.hierarchy.reader, named.label, subjects, guesses)
+        calls = unresolved_in(connection, self.hierarchy.reader.block_of(subjects[0].id) or 0)
         bodies = [
             each for node in subjects for each in self.hierarchy.own_constructors(node) or [node]
         ]
-        text = "\n".join(line.text for node in bodies for line in self.excerpts.source(node))
-        names = _CALLED_NAME.findall(text)
-        for body in bodies:
-            if body.label in names:
-                names.remove(body.label)
-        return Doubts(guesses, sum(min(names.count(name), n) for name, n in counts.items()))
+        inside = [line for lines in calls.values() for line in lines if nodes_around(bodies, line)]
+        return Doubts(guesses, len(inside))
 
     def _steps(self, node: Node, direction: str, *, is_subject: bool) -> Iterator[Step]:
         follow = self._callers if direction == CALLERS else self._callees

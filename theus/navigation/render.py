@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from theus.errors import TheusError
-from theus.model.declarations import CLASS_KINDS
+from theus.model.declarations import CLASS_KINDS, FUNCTION_KINDS
 from theus.model.graph import Node
 from theus.model.results import Line
 from theus.model.walks import Calls, Chain, Doubts, Profile, Reached
@@ -26,9 +26,9 @@ from theus.render.rows import (
     sizes,
     title_block,
 )
-from theus.text.terminal import counted
+from theus.text.terminal import counted, listed
 
-_MOST_OVERRIDES = 8
+_MOST_OVERRIDES, _FILES_NAMED = 8, 3
 # A line of source costs less than a row, and is what `show` is mostly asked for.
 _LINES_PER_ROW = 8
 _SOURCE_WIDTH, _LONGEST_LINE = 400, 2000
@@ -38,7 +38,7 @@ _LINES_QUOTED, _LINES_OF_A_TABLE = 2, 6
 def render_calls(calls: Calls, style: Format, budget: int) -> str:
     forward = calls.direction == "callees"
     blocks = [title_block(calls.subjects, style)]
-    if remark := _remark_on_calls(calls):
+    if remark := f"{_remark_on_calls(calls)} {_way_to_usages(calls)}".strip():
         blocks.append(Block("remark", [style.sentence(remark)]))
     if calls.results:
         forms = section_forms(
@@ -89,6 +89,7 @@ def calls_data(calls: Calls) -> dict[str, Any]:
         "overridden_by": calls.overrides,
         "guesses": calls.doubts.guesses,
         "unresolved": calls.doubts.unresolved,
+        "possible_in": calls.possible_in,
         "notices": calls.notices,
     }
 
@@ -136,8 +137,17 @@ def _remark_on_calls(calls: Calls) -> str:
     )
 
 
+def _way_to_usages(calls: Calls) -> str:
+    subject = calls.subjects[0]
+    command = f"`theus usages {name_of(subject)}`"
+    if calls.possible_in:
+        return f"{command} lists possible uses, in {listed(calls.possible_in, _FILES_NAMED)}."
+    is_named_only = subject.type == "symbol" and subject.kind not in FUNCTION_KINDS
+    return f"{command} lists every use." if is_named_only and calls.direction == "callers" else ""
+
+
 def _where(doubts: Doubts) -> str:
-    return f" Look in {', '.join(doubts.paths)}." if doubts.paths else ""
+    return f" Look in {listed(doubts.paths, _FILES_NAMED)}." if doubts.paths else ""
 
 
 def _counts(doubts: Doubts) -> str:

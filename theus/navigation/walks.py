@@ -12,9 +12,10 @@ from theus.graph.subjects import subjects_named
 from theus.graph.walking import Walker
 from theus.model.graph import Node
 from theus.model.walks import Calls, Chain, Profile
-from theus.navigation.calls import CallGraph
+from theus.navigation.calls import CALLERS, CallGraph
 from theus.navigation.chains import Chains
 from theus.navigation.profiles import profile_of, with_lines
+from theus.navigation.usages import possible_users
 from theus.workspace import OpenIndex
 
 _Answer = TypeVar("_Answer", Calls, Chain, Profile)
@@ -33,7 +34,10 @@ def calls(
     index: OpenIndex, name: str, direction: str, depth: int, guesses: bool, private: bool
 ) -> Calls:
     def question(graph: CallGraph) -> Calls:
-        return graph.calls(_subjects(index, graph, name, f"theus {direction}"), direction, depth)
+        found = graph.calls(_subjects(index, graph, name, f"theus {direction}"), direction, depth)
+        if direction == CALLERS and not found.results and found.subjects[0].type == "symbol":
+            return replace(found, possible_in=possible_users(index, found.subjects))
+        return found
 
     return _walk(index, question, guesses, private)
 

@@ -25,8 +25,10 @@ from theus.resolve.values import (
     Value,
     Values,
     bound_of,
+    choices_of,
     is_known,
     substitute,
+    union,
 )
 
 if TYPE_CHECKING:
@@ -42,6 +44,7 @@ class Arguments(NamedTuple):
     size: int
     at: Callable[[int], Value | None]
     types: Values = ()
+    labels: str = ""
 
 
 NO_ARGUMENTS = Arguments(0, lambda position: None)
@@ -55,8 +58,8 @@ class CallEvaluator:
         if isinstance(callee, ClassOf):
             return self._construct(callee.instance, arguments)
         if isinstance(callee, Union):
-            results = (self.result(choice, arguments) for choice in callee.choices)
-            return next((result for result in results if is_known(result)), None)
+            either = union(self.result(choice, arguments) for choice in callee.choices)
+            return either if is_known(either) else None
         callee = self._callable(callee)
         if isinstance(callee, Function):
             found = self.choose(callee, arguments)
@@ -76,11 +79,23 @@ class CallEvaluator:
             return self._construct(callee.instance, arguments)
         return MAYBE_EXTERNAL if callee is EXTERNAL or callee is MAYBE_EXTERNAL else None
 
+    def invoked(self, callee: Value | None) -> list[Definition]:
+        """The functions and classes that calling a value may run."""
+        found: list[Definition] = []
+        for choice in choices_of(bound_of(callee)):
+            if isinstance(choice, ClassOf):
+                made = choices_of(bound_of(choice.instance))
+                found += [each.of for each in made if isinstance(each, Instance)]
+            elif isinstance(function := self._callable(choice), Function):
+                bodies = (d for d, _ in function.found if not d.flags & PROTOTYPE)
+                found += [next(bodies, function.found[0][0]), *function.alike]
+        return found
+
     def expected(
         self, callee: Value | None, arguments: Arguments, position: int, result: Value | None
     ) -> Value | None:
         """The type of the parameter at `position`, in a call that is to give `result`."""
-        callee = self._constructor(callee, arguments) or self._callable(callee)
+        callee = self.constructor(callee, arguments) or self._callable(callee)
         if isinstance(callee, Signature):
             return callee.parts[position + 1] if position + 1 < len(callee.parts) else None
         if not isinstance(callee, Function):
@@ -122,6 +137,8 @@ class CallEvaluator:
         ):
             return choices[0]
         fitting = [found for found in choices if takes(found[0], arguments.size)] or [choices[0]]
+        if arguments.labels:
+            fitting = [f for f in fitting if _has_labels(f[0], arguments.labels)] or fitting
         if len(fitting) == 1:
             return fitting[0]
         return max(fitting, key=lambda found: self._fit(found[0], arguments, callback))
@@ -194,7 +211,9 @@ class CallEvaluator:
                 return found if len(abstract) == 1 else None
         return None
 
-    def _constructor(self, callee: Value | None, arguments: Arguments) -> Function | None:
+    def constructor(
+        self, callee: Value | None, arguments: Arguments = NO_ARGUMENTS
+    ) -> Function | None:
         if not isinstance(callee, ClassOf | Super):
             return None
         instance = callee.instance
@@ -218,7 +237,7 @@ class CallEvaluator:
         if arguments.types:
             return Instance(instance.of, arguments.types)
         names = self._hierarchy.linearization(instance.of).type_parameters if arguments.size else ()
-        constructor = self._constructor(ClassOf(instance), arguments) if names else None
+        constructor = self.constructor(ClassOf(instance), arguments) if names else None
         if constructor is None:
             return instance
         found = self.choose(constructor, arguments)
@@ -282,6 +301,12 @@ class CallEvaluator:
                 other = wanted if given is EXTERNAL else given
                 score += 1 if other is EXTERNAL else -1 if isinstance(other, Instance) else 0
         return score
+
+
+def _has_labels(definition: Definition, given: str) -> bool:
+    """Whether it has them in that order. Parameters with defaults may be left out between."""
+    declared = iter(definition.labels.split())
+    return all(label in declared for label in given.split())
 
 
 def takes(definition: Definition, count: int) -> bool:

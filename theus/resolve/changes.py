@@ -11,8 +11,10 @@ from msgspec.msgpack import decode
 from theus.languages.registry import language_named
 from theus.model.declarations import (
     AUTOMATIC,
+    TOP,
     Declaration,
     Declarations,
+    flows_key,
     holder_of,
     lookup_key,
     names_key,
@@ -20,7 +22,7 @@ from theus.model.declarations import (
     shared_keys,
 )
 from theus.model.expressions import Op
-from theus.resolve.item_tree import automatic_key, members_key
+from theus.resolve.item_tree import TOP_LEVEL, automatic_key, members_key, own_flows_key
 from theus.resolve.vfs import text_key
 
 
@@ -68,12 +70,17 @@ def _answers(path: str, encoded: bytes | None, shapes: dict[Any, int]) -> dict[i
         keys = [lookup_key(path, declaration.name), *shared_keys(family, declaration, holder)]
         if declaration.parent >= 0:
             keys.append(members_key(path, stored.declarations[declaration.parent].name))
+        elif declaration.parent == TOP:
+            keys.append(members_key(path, TOP_LEVEL))
         if declaration.owner:
             keys.append(members_key(path, declaration.owner_name))
         if declaration.flags & AUTOMATIC:
             keys.append(automatic_key(path))
         for key in keys:
             answers.setdefault(key, []).append(answer)
+    for name, flows in (stored.flows or {}).items():
+        handed = [(numbers[target], slot, numbers[value]) for target, slot, value in flows]
+        answers[flows_key(family, name)] = answers[own_flows_key(path, name)] = handed
     return answers
 
 
@@ -89,6 +96,8 @@ def _content(declaration: Declaration, numbers: list[int]) -> tuple[object, ...]
         declaration.namespace,
         declaration.owner_name,
         declaration.literal,
+        declaration.around,
+        declaration.labels,
         numbers[declaration.value],
         numbers[declaration.owner],
         numbers[declaration.extends],

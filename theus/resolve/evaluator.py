@@ -44,6 +44,9 @@ class Evaluator:
         self.vfs = RecordingVfs(repository, self.memo)
         self.hierarchy = Hierarchy(self)
         self.members, self.names, self.calls = Members(self), Names(self), CallEvaluator(self)
+        self._start()
+
+    def _start(self) -> None:
         # What is known of the bodies of the file being resolved.
         self.bodies: Seen = {}
         self._operations: list[Callable[[ItemTree, Expression, Seen], Value | None]] = [
@@ -106,7 +109,7 @@ class Evaluator:
         first = 4 + call[2]
         types = self._values(tree, call[4:first], seen) if call[2] else ()
         given = self._receivers(tree, call, seen) + call[first:]
-        return Arguments(len(given), lambda at: self.value(tree, given[at], seen), types)
+        return Arguments(len(given), lambda at: self.value(tree, given[at], seen), types, call[1])
 
     def _receivers(self, tree: ItemTree, call: Expression, seen: Seen) -> tuple[int, ...]:
         """The receiver, if the call passes it as the first argument."""
@@ -161,10 +164,20 @@ class Evaluator:
     def _member(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         name, role, owner = expression[1], expression[2], self.value(tree, expression[3], seen)
         found, extra = self.members.find(owner, name, role), expression[4:]
+        if owner is EXTERNAL and tree.syntax.members.attaches:
+            found = self._added_to_outside(tree, expression) or found
         if tree.syntax.members.extension_methods and role == CALLED:
             size = len(tree.expressions[extra[0]]) - 3 if extra else None
             return static_extended(self, tree, owner, found, name, size)
         return extended(self, owner, found, self.evaluate(tree, extra[0], seen)) if extra else found
+
+    def _added_to_outside(self, tree: ItemTree, member: Expression) -> Named | None:
+        """A member that the repository adds to a type of another library, known by name alone."""
+        name, role, owner = member[1], member[2], tree.written_name(member[3])
+        added = self.trees.declaring(name, "attached", tree.syntax.family, owner) if owner else []
+        fitting = [d for d in added if d.owner_name == owner and d.roles & role]
+        fitting = [d for d in fitting if self.declared(d.tree, d.owner) is EXTERNAL]
+        return Named(tuple([(d, None) for d in fitting]), inferred=True) if fitting else None
 
     def _either(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         result = None
@@ -266,11 +279,19 @@ class Evaluator:
     def _item(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         owner, position = self.value(tree, expression[3], seen), expression[2]
         if isinstance(owner, values.Union):
-            owner = next((c for c in owner.choices if isinstance(c, values.Tuple)), owner)
+            tuples = [c.items for c in owner.choices if isinstance(c, values.Tuple)]
+            if tuples:
+                return values.union(items[position] for items in tuples if position < len(items))
         if isinstance(owner, values.Tuple):
             return owner.items[position] if position < len(owner.items) else None
         indexed = self.held(self.members.find(owner, INDEXED, VALUE))
         return indexed if is_known(indexed) else self.held(self.members.find(owner, ELEMENT, VALUE))
+
+    def _argument(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return self.value(tree, expression[4], seen)
+
+    def _matching(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
+        return self.members.matching(self.value(tree, expression[3], seen), expression[1])
 
     def _provided(self, tree: ItemTree, expression: Expression, seen: Seen) -> Value | None:
         _, name, replaces, receiver = expression

@@ -11,9 +11,11 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from theus.model.declarations import EXTENDS, EXTENSION_MARK, FUNCTION_KINDS, PROPERTY, lookup_key
+from theus.model.expressions import Expression, Op
 from theus.resolve.calls import takes
 from theus.resolve.item_tree import Definition, ItemTree, prelude_of
 from theus.resolve.values import (
+    EXTERNAL,
     MAYBE_EXTERNAL,
     ClassOf,
     Found,
@@ -87,6 +89,18 @@ def takes_receiver(callee: Value | None) -> bool:
         and callee.instance is None
         and bool(callee.found[0][0].flags & EXTENDS)
     )
+
+
+def is_for_another_type(
+    evaluator: Evaluator, tree: ItemTree, call: Expression, extension: Definition
+) -> bool:
+    """Whether it extends one outside type, and is called on another, which may have the method."""
+    member = tree.expressions[call[3]] if call[0] == Op.CALL else call
+    if member[0] != Op.MEMBER or evaluator.value(tree, member[3], evaluator.bodies) is not EXTERNAL:
+        return False
+    taken = extension.parameters[0]
+    names = {tree.written_name(member[3]), extension.tree.written_name(taken)}
+    return len(names - {""}) == 2 and evaluator.declared(extension.tree, taken) is EXTERNAL
 
 
 def _is_refused(method: Definition, size: int) -> bool:

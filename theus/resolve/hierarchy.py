@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from itertools import dropwhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from theus.model.declarations import ADDED_BASE, CLASS_KINDS, VARIABLE_KINDS
+from theus.model.declarations import ADDED_BASE, ALIAS, CLASS_KINDS, VARIABLE_KINDS
 from theus.model.expressions import SELF, TYPE
 from theus.resolve.item_tree import Definition, ItemTree, prelude_of
 from theus.resolve.values import (
@@ -27,7 +27,7 @@ from theus.resolve.values import (
 if TYPE_CHECKING:
     from theus.resolve.evaluator import Evaluator
 
-_MAX_ANCESTORS = 100
+_MAX_ANCESTORS, _MAX_DESCENDANTS = 100, 150
 
 
 class Linearization(NamedTuple):
@@ -57,6 +57,34 @@ class Hierarchy:
             return list(dropwhile(lambda view: view.of is not of, ancestors))[1:]
         parts = {of, *self.parts(of)}
         return [view for view in ancestors if view.of not in parts]
+
+    def is_below(self, of: Definition, ancestor: Definition) -> bool:
+        """Whether it is that type, or inherits from it."""
+        wanted = _identity(ancestor)
+        return any(_identity(view.of) == wanted for view in self.linearization(of).ancestors)
+
+    def descendants(self, of: Definition) -> list[Definition]:
+        """Those in the files that take part in flows; none if they are too many."""
+        return self._recall(self._find_descendants, of) or []
+
+    def members_below(self, of: Definition, name: str, role: int) -> list[Definition]:
+        """The members of that name which the type's descendants declare."""
+        return self._recall(self._find_members_below, of, name, role) or []
+
+    def _find_descendants(self, of: Definition) -> list[Definition]:
+        found, seen = [of], {of}
+        for base in found:
+            for heir in self._trees.extending(base):
+                if heir not in seen and self.is_below(heir, base):
+                    seen.add(heir)
+                    found.append(heir)
+                    if len(found) > _MAX_DESCENDANTS:
+                        return []
+        return found[1:]
+
+    def _find_members_below(self, of: Definition, name: str, role: int) -> list[Definition]:
+        members = (d for heir in self.descendants(of) for d in self._trees.members_of(heir, name))
+        return [member for member in members if member.roles & role and member.kind != ALIAS]
 
     def bindings(self, instance: Instance) -> Bindings:
         if not instance.arguments:
@@ -174,6 +202,8 @@ class Hierarchy:
         # A shared ancestor comes after all of its descendants.
         last = {_identity(view.of): view for view in reversed(order)}
         ancestors = tuple(reversed(last.values()))[:_MAX_ANCESTORS]
+        # A member of one that is left out is then sought in vain, and its calls are counted.
+        is_open = is_open or len(last) > _MAX_ANCESTORS
         return Linearization(names, ancestors, tuple(bases), is_open, lenders)
 
     def _bases_of_all_parts(self, family: str, namespace: str, name: str) -> list[Value | None]:

@@ -18,13 +18,16 @@ from theus.model.declarations import (
     DETACHED,
     TOP,
     Declaration,
+    Flow,
+    Flows,
+    heirs_key,
     holder_of,
     inner_namespace,
     lookup_key,
     names_key,
     signed,
 )
-from theus.model.expressions import Expression
+from theus.model.expressions import Expression, Op
 from theus.resolve.memo import Memo
 from theus.resolve.prelude import read_prelude
 from theus.resolve.repository import Repository
@@ -46,7 +49,11 @@ class _Stored(Struct, array_like=True):
     language: str
     expressions: list[Expression]
     definitions: list[Definition]
+    flows: Flows | None
 
+
+# In place of a holder's name, the file itself.
+TOP_LEVEL = "<top>"
 
 _DECODER = Decoder(_Stored)
 _PRELUDES: dict[Path, ItemTree] = {}
@@ -59,8 +66,8 @@ class ItemTree:
         stored = _DECODER.decode(declarations)
         language = language_named(stored.language)
         assert language and language.syntax, stored.language
-        self.path, self.syntax, self.rules = path, language.syntax(), _rules(stored.language)
-        self.language = stored.language
+        self.path, self.syntax, self.rules = path, language.syntax(), rules_of(stored.language)
+        self.language, self.flows = stored.language, stored.flows
         self.expressions, self.definitions = stored.expressions, stored.definitions
         self.declared = len(self.expressions)
         self.by_name: dict[str, list[Definition]] = {}
@@ -72,6 +79,8 @@ class ItemTree:
             for definition in self.definitions:
                 if definition.namespace is not None and definition.kind in CLASS_KINDS:
                     definition.opens = inner_namespace(definition)
+        # The fields of each object literal that was looked into.
+        self.records: dict[int, dict[str, list[int]]] = {}
         self._by_parent: dict[int, list[Definition]] | None = None
 
     def children(self, parent: int) -> list[Definition]:
@@ -80,6 +89,33 @@ class ItemTree:
             for definition in self.definitions:
                 self._by_parent.setdefault(definition.parent, []).append(definition)
         return self._by_parent.get(parent, [])
+
+    def written_name(self, index: int) -> str:
+        """The name of the type that an expression is, or is written to be of; else ""."""
+        op, text, _, *children = self.expressions[index]
+        if op in (Op.INSTANCE, Op.CLASS_OF, Op.HELD, Op.TYPE_VARIABLE):
+            return self.written_name(children[0])
+        return text if op in (Op.GLOBAL, Op.IMPLICIT) and text[:1].isupper() else ""
+
+    def may_be_passed(self, index: int) -> bool:
+        """Whether an expression may come to what a caller passes, whatever else it may."""
+        found, seen = [index], {index}
+        for each in found:
+            op, _, is_narrowed, *children = self.expressions[each]
+            if op == Op.ARGUMENT:
+                return True
+            if op in (Op.HELD, Op.UNION) or (op == Op.FIRST and not is_narrowed):
+                found += (child for child in children if child not in seen)
+                seen.update(children)
+        return False
+
+    @cached_property
+    def by_base(self) -> dict[str, list[Definition]]:
+        heirs: dict[str, list[Definition]] = {}
+        for definition in self.definitions:
+            for name in definition.base_names:
+                heirs.setdefault(name, []).append(definition)
+        return heirs
 
     @cached_property
     def names_by_holder(self) -> dict[str, list[str]]:
@@ -122,6 +158,11 @@ class ItemTrees:
         members: list[Definition] = holder.tree.children(holder.index)
         return members
 
+    def top_level(self, path: str) -> list[Definition]:
+        self._memo.lookups.append(members_key(path, TOP_LEVEL))
+        tree = self.get(path)
+        return tree.children(TOP) if tree else []
+
     def attached_beside(self, holder: Definition) -> list[Definition]:
         """The members that are written outside a type of this name, in its own file."""
         self._memo.lookups.append(members_key(holder.tree.path, holder.name))
@@ -143,6 +184,17 @@ class ItemTrees:
                 found += tree.by_name.get(name, ())
         return found
 
+    def flows_in(self, tree: ItemTree, name: str) -> Sequence[Flow]:
+        self._memo.lookups.append(own_flows_key(tree.path, name))
+        return tree.flows.get(name, ()) if tree.flows else ()
+
+    def extending(self, base: Definition) -> list[Definition]:
+        """The types with a base of that one's name."""
+        paths = self.paths_declaring(heirs_key(base.tree.syntax.family, base.name))
+        self._memo.spend(len(paths))
+        trees = filter(None, map(self.get, paths))
+        return [heir for tree in trees for heir in tree.by_base.get(base.name, ())]
+
     def member_names(self, family: str, holder: str) -> set[str]:
         """The names of the members of a type that is a namespace, in all files."""
         names: set[str] = set()
@@ -160,6 +212,10 @@ def members_key(path: str, holder: str) -> int:
     return lookup_key(path, holder, "members")
 
 
+def own_flows_key(path: str, name: str) -> int:
+    return lookup_key(path, name, "flows")
+
+
 def automatic_key(path: str) -> int:
     return lookup_key(path, "", "automatic")
 
@@ -173,6 +229,6 @@ def prelude_of(tree: ItemTree) -> ItemTree | None:
 
 
 @cache
-def _rules(language_name: str) -> ModuleRules:
+def rules_of(language_name: str) -> ModuleRules:
     language = language_named(language_name)
     return language.modules() if language and language.modules else ModuleRules()

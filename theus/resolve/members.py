@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from theus.model.declarations import (
@@ -37,6 +38,8 @@ from theus.resolve.values import (
     Union,
     Value,
     bound_of,
+    choices_of,
+    erased,
     is_known,
     substitute,
     union,
@@ -74,7 +77,9 @@ def _is_on_side(member: Definition, static: bool) -> bool:
 
 
 class Members:
-    def __init__(self, evaluator: Evaluator) -> None:
+    def __init__(self, evaluator: Evaluator, base: Members | None = None) -> None:
+        """Which class has a member is worked out once, by the `base` if there is one."""
+        self._in_classes = (base or self)._inherited
         self._evaluator, self._trees = evaluator, evaluator.trees
         self._hierarchy, self._recall = evaluator.hierarchy, evaluator.memo.recall
 
@@ -84,8 +89,11 @@ class Members:
         """`receiver` is what the member's own `self` stands for, if that is not `owner`."""
         if isinstance(owner, Instance):
             found = self._of_instance(owner, name, role, receiver or owner, False, False)
-            if owner.of.tree.syntax.members.dereference:
+            rules = owner.of.tree.syntax.members
+            if rules.dereference:
                 return self._through_pointers(owner, name, role, found)
+            if found is None and role == CALLED and name.startswith(rules.accessor_prefixes):
+                return self._generated_accessor(owner, name)
             return found
         if isinstance(owner, TypeVariable):
             return self.find(owner.bound, name, role, receiver or owner)
@@ -109,6 +117,37 @@ class Members:
                 if definition.flags & HOLDER or definition.kind not in FUNCTION_KINDS:
                     return self._of_class(ClassOf(Instance(definition)), name, role)
         return MAYBE_EXTERNAL
+
+    def matching(self, owner: Value | None, pattern: str) -> Value | None:
+        """The functions of a class, its descendants, a module or an object that fit `start*end`."""
+        owners = (erased(o.instance if isinstance(o, ClassOf) else o) for o in choices_of(owner))
+        found: list[Definition] = []
+        for each in owners:
+            if isinstance(each, Instance):
+                found += self._recall(self._matching_members, each.of, pattern) or ()
+            elif isinstance(each, ImportedModule) and each.module.file:
+                found += self._fitting(self._trees.top_level(each.module.file), pattern)
+            elif isinstance(each, ObjectLiteral):
+                names = self._fields(each.tree, each.expression)
+                fitting = (name for name in names if fnmatchcase(name, pattern))
+                held = (self._evaluator.held(self.find(each, name, VALUE)) for name in fitting)
+                found += [d for one in held for d in self._evaluator.calls.invoked(one)]
+        return Function(((found[0], None),), alike=tuple(found[1:])) if found else None
+
+    def _matching_members(self, of: Definition, pattern: str) -> list[Definition]:
+        above = [view.of for view in self._hierarchy.linearization(of).ancestors]
+        holders = (*above, *self._hierarchy.descendants(of))
+        return self._fitting([d for one in holders for d in self._trees.all_members(one)], pattern)
+
+    def _fitting(self, members: list[Definition], pattern: str) -> list[Definition]:
+        """A variable stands for the function that it holds."""
+        self._evaluator.memo.spend(len(members))
+        found = []
+        for member in members:
+            if fnmatchcase(member.name, pattern):
+                held = self._evaluator.held(Named(((member, None),)))
+                found += self._evaluator.calls.invoked(held)
+        return found
 
     def bindings(self, function: Function, found: Found) -> Bindings:
         """What the type variables in a member's declaration stand for."""
@@ -161,6 +200,16 @@ class Members:
             parts[None] = loose
         return parts
 
+    def _generated_accessor(self, owner: Instance, name: str) -> Function | None:
+        """Code that compiles may call `getSize` on a type that only has a field `size`."""
+        prefix = next(filter(name.startswith, owner.of.tree.syntax.members.accessor_prefixes))
+        rest = name.removeprefix(prefix)
+        for label in (rest[:1].lower() + rest[1:], name):
+            found = self._of_instance(owner, label, VALUE, owner, False, False)
+            if isinstance(found, Named) and found.found[0][0].kind in VARIABLE_KINDS:
+                return Function(found.found, found.instance, found.receiver)
+        return None
+
     def _through_pointers(
         self, pointer: Instance, name: str, role: int, own: Value | None
     ) -> Value | None:
@@ -203,13 +252,13 @@ class Members:
     def _of_instance(
         self, of: Instance, name: str, role: int, receiver: Value, static: bool, inherited: bool
     ) -> Value | None:
-        found = self._recall(self._inherited, of.of, name, role, static, inherited)
+        found = self._recall(self._in_classes, of.of, name, role, static, inherited)
         if (companion := of.of.tree.syntax.members.companion) and (
             static or not isinstance(found, tuple)
         ):
-            holders = self._recall(self._inherited, of.of, companion, VALUE, True, False)
+            holders = self._recall(self._in_classes, of.of, companion, VALUE, True, False)
             if isinstance(holders, tuple) and name != of.of.tree.syntax.members.constructor:
-                shared = self._recall(self._inherited, holders[0][0], name, role, False, False)
+                shared = self._recall(self._in_classes, holders[0][0], name, role, False, False)
                 if isinstance(shared, tuple):
                     found, of = shared, Instance(holders[0][0])
         if not isinstance(found, tuple):
@@ -310,7 +359,7 @@ class Members:
 
     def _lent(self, to: Definition, name: str, role: int) -> tuple[Found, ...] | None:
         for lender in self._hierarchy.linearization(to).lenders:
-            found = self._recall(self._inherited, lender.of, name, role, False, False)
+            found = self._recall(self._in_classes, lender.of, name, role, False, False)
             if isinstance(found, tuple):
                 return found
         return None
@@ -326,15 +375,26 @@ class Members:
         return first
 
     def _of_record(self, tree: ItemTree, record: int, name: str, role: int) -> Value | None:
-        evaluator = self._evaluator
-        fields = [tree.expressions[index] for index in tree.expressions[record][3:]]
-        for wanted in (name, ""):
-            for _, label, _, expression in fields:
-                if label == wanted:
-                    found = evaluator.declared_name(tree, expression)
-                    found = found if label else self.find(evaluator.held(found), name, role)
-                    if isinstance(found, Named):
-                        return Named(found.found, found.instance, found.receiver, True)
-                    if label or is_known(found):
-                        return found
+        evaluator, fields = self._evaluator, self._fields(tree, record)
+        if name == INDEXED and name not in fields:
+            evaluator.memo.spend(len(fields))
+            given = (each[0] for label, each in fields.items() if label)
+            return union(evaluator.held(evaluator.declared_name(tree, each)) for each in given)
+        for label in (name, ""):
+            for expression in fields.get(label, ()):
+                found = evaluator.declared_name(tree, expression)
+                found = found if label else self.find(evaluator.held(found), name, role)
+                if isinstance(found, Named):
+                    return Named(found.found, found.instance, found.receiver, True)
+                if label or is_known(found):
+                    return found
         return None
+
+    def _fields(self, tree: ItemTree, record: int) -> dict[str, list[int]]:
+        """Those under "" are the objects that it spreads."""
+        if record not in tree.records:
+            fields = tree.records[record] = {}
+            for index in tree.expressions[record][3:]:
+                _, label, _, expression = tree.expressions[index]
+                fields.setdefault(label, []).append(expression)
+        return tree.records[record]

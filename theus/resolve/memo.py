@@ -19,10 +19,11 @@ T = TypeVar("T")
 _MAX_DEPTH = 60
 # About 150 MB. Forgetting them changes no result.
 _MOST_KEPT = 300_000
+_TOO_DEEP = f"a chain of more than {_MAX_DEPTH} definitions is not followed"
 
 
 class LimitError(Exception):
-    """A chain of definitions is too long to follow, or the file has used up its steps."""
+    """A limit was reached, and the message says which. With none, the file used up its steps."""
 
 
 class _Entry(Struct):
@@ -94,8 +95,10 @@ class Memo:
                 asker.lowlink = entry.lowlink
         elif entry.charged != self._file:
             self._charge(entry)
-        if self.steps > self._max_steps or entry.height > self._room:
+        if self.steps > self._max_steps:
             raise LimitError
+        if entry.height > self._room:
+            raise LimitError(_TOO_DEEP)
         asker.parts.append(entry)
         if entry.height > asker.height:
             asker.height = entry.height
@@ -107,8 +110,10 @@ class Memo:
     def _work_out(
         self, key: Hashable, function: Callable[..., Any], arguments: tuple[Any, ...]
     ) -> _Entry:
-        if not self._room or self.steps > self._max_steps:
+        if self.steps > self._max_steps:
             raise LimitError
+        if not self._room:
+            raise LimitError(_TOO_DEEP)
         asker, stack, open_bits = self._entry, self._open, self._open_bits
         index = len(stack)
         stack[key] = _unfinished(index)

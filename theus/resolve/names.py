@@ -22,6 +22,7 @@ from theus.model.expressions import ANY_ROLE, CALLED, TYPE, VALUE, Op
 from theus.resolve import inclusion
 from theus.resolve.item_tree import Definition, ItemTree, prelude_of
 from theus.resolve.members import in_order, principal
+from theus.resolve.memo import LimitError
 from theus.resolve.values import (
     EXTERNAL,
     ClassOf,
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
     from theus.resolve.evaluator import Evaluator
 
 _MAX_WILDCARD_MODULES = 2000
-_MAX_VARIANTS = 8
+_MAX_VARIANTS = 16
 
 
 class Names:
@@ -69,6 +70,9 @@ class Names:
         for module in opened:
             taken = self._through_wildcard(tree, module, name, role)
             if isinstance(taken, Named | ImportedModule):
+                return taken
+        for path in tree.rules.ambient(self._vfs, tree.path, name):
+            if isinstance(taken := self._recall(self._exported, path, name, role), Named):
                 return taken
         if namespace is not None and role != CALLED and self._vfs.has_namespace(name):
             return ImportedModule(Module(namespace=name), tree)
@@ -145,7 +149,9 @@ class Names:
             return found
         # Modules that re-export each other are walked here, without recursion.
         queue, seen = [path], {path}
-        while queue and len(seen) < _MAX_WILDCARD_MODULES:
+        while queue:
+            if len(seen) > _MAX_WILDCARD_MODULES:
+                raise LimitError(f"a name is sought in at most {_MAX_WILDCARD_MODULES:,} modules")
             for source in self._wildcards(queue.pop(), TYPE):
                 file = source.module.file if isinstance(source, ImportedModule) else None
                 if file is None:
@@ -319,6 +325,10 @@ def _nearest(tree: ItemTree, rivals: list[Definition]) -> Named:
         nearest, *others = [named([rival]) for own in by_tree.values() for rival in own]
     else:
         nearest, *others = [named(in_order(own)) for own in by_tree.values()]
-    if len(others) < _MAX_VARIANTS and rivals[0].kind not in CLASS_KINDS:
+    if rivals[0].kind not in CLASS_KINDS:
+        if len(others) >= _MAX_VARIANTS:
+            raise LimitError(
+                f"a name with more than {_MAX_VARIANTS} equally near definitions is not followed"
+            )
         nearest.others = tuple(others)
     return nearest

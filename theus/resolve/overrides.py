@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from theus.model.declarations import CONFORMS, CONSTRUCTOR, FUNCTION_KINDS, PROTOTYPE, STATIC
 from theus.model.expressions import CALLED
 from theus.resolve.item_tree import Definition
+from theus.resolve.memo import LimitError
 from theus.resolve.values import ClassOf, Instance, Named, Value
 
 if TYPE_CHECKING:
@@ -50,7 +51,11 @@ def implemented(
     if owner.kind == "interface":
         return
     family = method.tree.syntax.family
-    for wanted in evaluator.trees.declaring(method.name, "abstract", family)[:_MAX_INTERFACES]:
+    for count, wanted in enumerate(evaluator.trees.declaring(method.name, "abstract", family)):
+        if count == _MAX_INTERFACES:
+            raise LimitError(
+                f"a method is matched with at most {count} interfaces that have its name"
+            )
         if wanted.flags & PROTOTYPE and wanted.parent >= 0 and _is_alike(evaluator, method, wanted):
             interface = wanted.tree.definitions[wanted.parent]
             if evaluator.memo.recall(_satisfies, evaluator, owner, interface):

@@ -1,7 +1,6 @@
 """The edges that a file's definitions give by themselves, with no reference to spell them."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 from theus.model.declarations import ADDED_BASE, AUTOMATIC, PROTOTYPE, PROVIDED, PROVIDER
 from theus.model.graph import EXACT, INFERRED
@@ -9,28 +8,28 @@ from theus.resolve import inclusion, overrides
 from theus.resolve.edges import Edges, node_id
 from theus.resolve.evaluator import Evaluator
 from theus.resolve.item_tree import Definition, ItemTree
-from theus.resolve.memo import LimitError
+from theus.resolve.losses import Losses
 from theus.resolve.values import Instance
 
 _ROLE = PROVIDED | PROVIDER
 
 
 class Relations:
-    def __init__(self, evaluator: Evaluator, tree: ItemTree, edges: Edges) -> None:
-        self._evaluator, self._tree, self._edges = evaluator, tree, edges
+    def __init__(self, evaluator: Evaluator, tree: ItemTree, edges: Edges, losses: Losses) -> None:
+        self._evaluator, self._tree, self._edges, self._losses = evaluator, tree, edges, losses
 
     def link(self) -> None:
         definitions = self._tree.definitions
         for definition in definitions:
             if relate := self._relation_of(definition):
-                with suppress(LimitError):
+                with self._losses:
                     relate(definition)
         if self._tree.syntax.scopes.includes:
             for definition in definitions:
-                with suppress(LimitError):
+                with self._losses:
                     self._tie(definition)
         if takers := [d for d in definitions if d.flags & _ROLE == PROVIDED and d.key]:
-            with suppress(LimitError):
+            with self._losses:
                 self._automatic(takers)
 
     def _relation_of(self, definition: Definition) -> Callable[[Definition], None] | None:

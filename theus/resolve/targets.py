@@ -1,6 +1,5 @@
 """Resolve the refs of a file's entity facts to abstract locations, named alike in all files."""
 
-from contextlib import suppress
 from functools import cached_property
 
 from msgspec.msgpack import encode
@@ -14,25 +13,28 @@ from theus.model.ids import file_id, symbol_id
 from theus.resolve.edges import node_id
 from theus.resolve.evaluator import Evaluator
 from theus.resolve.item_tree import Definition, ItemTree
-from theus.resolve.memo import LimitError
+from theus.resolve.losses import Losses
 from theus.resolve.values import Function, ImportedModule, Value
 
 _MAX_HOPS = 4
 
 
 def resolve_facts(
-    evaluator: Evaluator, path: str, facts: EntityFacts | None, edges: list[Edge]
+    evaluator: Evaluator, path: str, facts: EntityFacts | None, edges: list[Edge], losses: Losses
 ) -> bytes:
     """`edges` are the file's own, which code without a symbol takes its share of."""
     if facts is None:
         return b""
     return encode(
-        ResolvedFacts(facts.by_type, list(map(_Targets(evaluator, path, edges).of, facts.refs)))
+        ResolvedFacts(
+            facts.by_type, list(map(_Targets(evaluator, path, edges, losses).of, facts.refs))
+        )
     )
 
 
 class _Targets:
-    def __init__(self, evaluator: Evaluator, path: str, edges: list[Edge]) -> None:
+    def __init__(self, evaluator: Evaluator, path: str, edges: list[Edge], losses: Losses) -> None:
+        self._losses = losses
         self._evaluator, self._path, self._edges = evaluator, path, edges
         self._tree = evaluator.trees.get(path)
         self._by_line: dict[tuple[str, int], list[Edge]] | None = None
@@ -42,7 +44,7 @@ class _Targets:
             return export
         target = Target() if ref.path is None else self._place(ref.path)
         if self._tree and ref.expression:
-            with suppress(LimitError):
+            with self._losses:
                 target = self._evaluated(self._tree, ref.expression)
         if ref.site:
             sources = (target.location, *target.sources) if target.location else ()
@@ -69,7 +71,7 @@ class _Targets:
     def _export(self, path: str, name: str) -> Target | None:
         if self._evaluator.vfs.is_file(path):
             tree, names = self._evaluator.trees.get(path), self._evaluator.names
-            with suppress(LimitError):
+            with self._losses:
                 found = (
                     names.in_module(ImportedModule(Module(path), tree), name, VALUE)
                     if tree

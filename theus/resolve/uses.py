@@ -1,13 +1,13 @@
 """The edges that a file's references and imports give."""
 
-from collections import Counter
-from contextlib import suppress
-
 from theus.languages.syntax import Syntax
 from theus.model.declarations import (
     CLASS_KINDS,
     FUNCTION_KINDS,
+    INDIRECT,
     PROTOTYPE,
+    SPECIAL,
+    VARIABLE_KINDS,
     Bodies,
     EntityUse,
     Import,
@@ -19,10 +19,14 @@ from theus.model.graph import EXACT, GUESS, INFERRED
 from theus.resolve import inclusion
 from theus.resolve.edges import Edges
 from theus.resolve.evaluator import Evaluator
+from theus.resolve.extensions import is_for_another_type, takes_receiver
 from theus.resolve.item_tree import Definition, ItemTree, prelude_of
+from theus.resolve.losses import Losses
 from theus.resolve.memo import LimitError
 from theus.resolve.values import (
+    EXTERNAL,
     MAYBE_EXTERNAL,
+    Function,
     ImportedModule,
     Instance,
     Named,
@@ -30,36 +34,39 @@ from theus.resolve.values import (
     TypeVariable,
     Value,
     bound_of,
+    choices_of,
+    is_known,
 )
 
 # With more namesakes than this, a call on an unknown receiver is only counted.
 _MAX_GUESSES = 3
-# A longer list of arguments may have been cut short.
-_FEW_ARGUMENTS = 10
 _CALL, _IMPLICIT, _MEMBER = Op.CALL.value, Op.IMPLICIT.value, Op.MEMBER.value
+_MATCHING = Op.MATCHING.value
+_SPELLED = frozenset({Op.MEMBER, Op.IMPLICIT, Op.GLOBAL, Op.PROVIDED})
 
 
 class Uses:
-    def __init__(
-        self, evaluator: Evaluator, tree: ItemTree, edges: Edges, unresolved: Counter[str]
-    ) -> None:
+    def __init__(self, evaluator: Evaluator, tree: ItemTree, edges: Edges, losses: Losses) -> None:
         self._evaluator, self._tree, self._seen = evaluator, tree, evaluator.bodies
-        self._edges, self._unresolved = edges, unresolved
+        self._edges, self._losses = edges, losses
         self._reached: dict[Definition, None] = {}
+        # The references that may lead further by way of values.
+        self.open: list[Reference] = []
 
     def link(self, bodies: Bodies) -> None:
         for reference in bodies.references:
             try:
                 self._reference(reference)
-            except LimitError:
+            except LimitError as limit:
+                self._losses.note(limit)
                 self._count(reference)
         for use in bodies.entities:
             if use.unless:
-                with suppress(LimitError):
+                with self._losses:
                     self._entity(use)
         # Last, since a namespace's import goes to the files that were reached through it.
         for imported in bodies.imports:
-            with suppress(LimitError):
+            with self._losses:
                 self._import(imported)
 
     def _entity(self, use: EntityUse) -> None:
@@ -67,26 +74,81 @@ class Uses:
             self._edges.to_entity(use)
 
     def _reference(self, reference: Reference) -> None:
-        evaluator, tree, index = self._evaluator, self._tree, reference.expression
+        evaluator, tree, index, kind = (
+            self._evaluator,
+            self._tree,
+            reference.expression,
+            reference.kind,
+        )
         call = expression = tree.expressions[index]
+        if kind == SPECIAL:
+            self._operator(reference, expression[1], expression[3])
+            return
+        if kind == INDIRECT or expression[0] == _MATCHING:
+            self.open.append(reference)
+            if evaluator.value(tree, index, self._seen) in (None, MAYBE_EXTERNAL):
+                self._count(reference)
+            return
         if expression[0] == _CALL:
             index = expression[3]
             expression = tree.expressions[index]
         found = evaluator.evaluate(tree, index, self._seen)
         if type(found) is not Named and found:
-            found = self._as_named(found, reference.kind)
+            found = self._as_named(found, kind)
         if isinstance(found, Named):
             self._link(reference, found, call)
             for other in found.others:
                 self._link(reference, other, call)
-        elif reference.kind == "call" and (found is None or found is MAYBE_EXTERNAL):
-            while expression[0] == _IMPLICIT:
-                expression = tree.expressions[expression[4]]
-            if found is None and expression[0] == _MEMBER:
-                self._guess(reference, expression)
-            self._count(reference)
+            is_open = kind == "call" and (
+                found.found[0][0].kind in VARIABLE_KINDS or self._has_other_receivers(expression)
+            )
+        elif kind == "call":
+            is_open = is_known(found) or (found is not EXTERNAL and self._may_run(expression, kind))
+            if found is None or found is MAYBE_EXTERNAL:
+                while expression[0] == _IMPLICIT:
+                    expression = tree.expressions[expression[4]]
+                if found is None and expression[0] == _MEMBER:
+                    self._guess(reference, expression)
+                self._count(reference)
+        else:
+            is_open = found is None and kind == "use" and self._may_run(expression, kind)
+        if is_open and tree.syntax.members.flows:
+            self.open.append(reference)
+
+    def _may_run(self, name: Expression, kind: str) -> bool:
+        """Whether flows could lead to code of ours. They are too costly to follow to data alone."""
+        tree = self._tree
+        if tree.flows is None or name[0] != _MEMBER:
+            return tree.flows is not None
+        if self._evaluator.trees.paths_declaring(lookup_key("method", tree.syntax.family, name[1])):
+            return True
+        prelude = prelude_of(tree)
+        return kind == "call" and not (prelude and name[1] in prelude.by_name)
+
+    def _has_other_receivers(self, member: Expression) -> bool:
+        """Whether the receiver that is known may be only a default for what callers pass."""
+        tree = self._tree
+        if member[0] != _MEMBER or tree.flows is None:
+            return False
+        found = self._evaluator.evaluate(tree, member[3], self._seen)
+        if isinstance(found, Named) and (held := found.found[0][0]).kind in VARIABLE_KINDS:
+            return bool(held.tree.may_be_passed(held.value))
+        return tree.may_be_passed(member[3])
+
+    def _operator(self, reference: Reference, operator: str, operand: int) -> None:
+        """Link the special methods that an operator runs. Operands are too many for flows."""
+        evaluator = self._evaluator
+        for choice in choices_of(bound_of(evaluator.value(self._tree, operand, self._seen))):
+            if isinstance(choice, Instance) and choice.of.tree.path:
+                for name in self._tree.syntax.operators[operator]:
+                    found = evaluator.members.find(choice, name, CALLED)
+                    method = found.found[0][0] if isinstance(found, Named) else None
+                    if method and method.key and method.tree.path:
+                        self._edges.references(reference.sites, method, "use", INFERRED)
 
     def _as_named(self, found: Value, kind: str) -> Value | None:
+        if isinstance(found, Function) and found.found[0][0].kind in VARIABLE_KINDS:
+            return Named(found.found, inferred=True)
         if isinstance(found, Super) and kind == "call":
             bound = bound_of(found.instance)
             if isinstance(bound, Instance):
@@ -104,6 +166,10 @@ class Uses:
                 kind = "use"
             self._reached[target] = None
             confidence = INFERRED if found.inferred else EXACT
+            if takes_receiver(found) and is_for_another_type(
+                self._evaluator, self._tree, call, target
+            ):
+                confidence = GUESS
             self._edges.references(reference.sites, target, kind, confidence)
 
     def _is_external_overload(self, found: Named, call: Expression) -> bool:
@@ -116,8 +182,7 @@ class Uses:
             return False
         size = len(call) - 4 - call[2]
         lacking = (d.kind == "method" and d.required > size for d, _ in found.found)
-        differs = size < _FEW_ARGUMENTS and all(lacking)
-        return differs and self._evaluator.hierarchy.linearization(found.instance.of).is_open
+        return all(lacking) and self._evaluator.hierarchy.linearization(found.instance.of).is_open
 
     def _pick(self, kind: str, found: Named, call: Expression) -> Definition:
         role = {"call": CALLED, "use": VALUE}.get(kind, TYPE)
@@ -138,11 +203,12 @@ class Uses:
         return target
 
     def _count(self, reference: Reference) -> None:
-        expression = self._tree.expressions[reference.expression]
-        if expression[0] == _CALL:
-            expression = self._tree.expressions[expression[3]]
-        if reference.kind == "call" and expression[1]:
-            self._unresolved[expression[1]] += sum(map(len, reference.sites.values()))
+        expressions = self._tree.expressions
+        expression = expressions[reference.expression]
+        if expression[0] == (Op.HELD if reference.kind == INDIRECT else _CALL):
+            expression = expressions[expression[3]]
+        if expression[0] in _SPELLED:
+            self._losses.count(expression[1], reference)
 
     def _guess(self, reference: Reference, member: Expression) -> None:
         """Only a receiver of which nothing is known is guessed at."""

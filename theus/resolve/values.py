@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from theus.languages.modules import Module
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 # Types can be built to nest without end. Past this many parts, the inner ones are dropped.
 _MAX_SIZE = 60
+# Nothing is known of a value with more choices than this, so calls on it count as unresolved.
+_MAX_CHOICES = 256
 
 
 class Value:
@@ -78,10 +80,14 @@ class TypeVariable(Value):
 
 
 class Union(Value):
-    __slots__ = ("choices",)
+    __slots__ = ("choices", "identity")
 
-    def __init__(self, choices: Values) -> None:
-        self.choices = self._hold(choices)
+    def __init__(self, choices: dict[Hashable, Value]) -> None:
+        self.choices: Values = tuple(choices.values())
+        self.identity = frozenset(choices)
+        self.generic = any(choice.generic for choice in choices.values())
+        # Only the choices of a generic one are ever rebuilt, so only they add up.
+        self.size = 1 + (sum if self.generic else max)([each.size for each in choices.values()])
 
 
 class Tuple(Value):
@@ -128,16 +134,19 @@ Found = tuple["Definition", Instance | None]
 class Function(Value):
     """Overloads of one name, and the instance that they were taken from."""
 
-    __slots__ = ("found", "instance", "receiver")
+    __slots__ = ("alike", "found", "instance", "receiver")
 
     def __init__(
         self,
         found: tuple[Found, ...],
         instance: Instance | None = None,
         receiver: Value | None = None,
+        alike: tuple[Definition, ...] = (),
     ) -> None:
         self.generic, self.size = False, 1
         self.found, self.instance, self.receiver = found, instance, receiver
+        # The others that a name built at run time may pick.
+        self.alike = alike
 
 
 class Named(Function):
@@ -154,7 +163,7 @@ class Named(Function):
     ) -> None:
         self.generic, self.size = False, 1
         self.found, self.instance, self.receiver = found, instance, receiver
-        self.inferred = inferred
+        self.inferred, self.alike = inferred, ()
         # What else it may mean: in a union's other choices, or on other platforms.
         self.others: tuple[Named, ...] = ()
 
@@ -193,7 +202,55 @@ def union(values: Iterable[Value | None]) -> Value | None:
             choices.append(value)
         else:
             fallback = fallback or value
-    return Union(tuple(choices[:12])) if len(choices) > 1 else choices[0] if choices else fallback
+    if len(choices) < 2:
+        return choices[0] if choices else fallback
+    distinct = {_identity(choice): choice for choice in choices if choice}
+    if len(distinct) > _MAX_CHOICES:
+        return None
+    # An empty container says nothing beside a filled one.
+    for choice in choices:
+        if isinstance(choice, Instance) and choice.size > 1 and not choice.of.tree.path:
+            distinct.pop((choice.of, *[None] * len(choice.arguments)), None)
+            distinct.pop((choice.of,), None)
+    return Union(distinct) if len(distinct) > 1 else next(iter(distinct.values()))
+
+
+def _identity(value: Value | None) -> Hashable:
+    """Equal for values that say the same."""
+    match value:
+        case Instance():
+            return (value.of, *map(_identity, value.arguments))
+        case ClassOf() | Super():
+            return isinstance(value, Super), _identity(value.instance)
+        case Function():
+            return Function, value.found[0][0], value.alike, _identity(value.instance)
+        case TypeVariable():
+            return value.name, _identity(value.bound)
+        case Tuple():
+            return (Tuple, *map(_identity, value.items))
+        case Signature():
+            return (Signature, *map(_identity, (*value.parts, value.receiver)))
+        case ObjectLiteral():
+            return value.tree, value.expression
+        case ImportedModule():
+            return value.module
+    return value.identity if isinstance(value, Union) else value
+
+
+def erased(value: Value | None) -> Value | None:
+    """With each type variable's bound in its place, so that it means the same anywhere."""
+    if value is None or not value.generic:
+        return value
+    match value:
+        case TypeVariable():
+            return erased(value.bound)
+        case Instance():
+            return Instance(value.of, tuple(map(erased, value.arguments)))
+        case ClassOf():
+            return class_of(erased(value.instance))
+        case Tuple():
+            return Tuple(tuple(map(erased, value.items)))
+    return union(map(erased, value.choices)) if isinstance(value, Union) else None
 
 
 def class_of(value: Value | None) -> Value | None:

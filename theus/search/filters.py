@@ -28,7 +28,7 @@ def allowed(
             (not wanted or language in wanted)
             and (
                 not paths
-                or (path is not None and any(_is_under(shown(path), glob) for glob in paths))
+                or (path is not None and any(is_under(shown(path), glob) for glob in paths))
             )
             for path, language in index.places
         ]
@@ -46,7 +46,7 @@ def _kind_codes(types: Sequence[str]) -> list[int]:
     return [code for pair, code in KIND_CODES.items() if set(pair) & set(types)]
 
 
-def _is_under(path: str, glob: str) -> bool:
+def is_under(path: str, glob: str) -> bool:
     """Whether `glob` matches the path or a folder of it; one without `/` matches at any depth."""
     glob = glob.replace("\\", "/")
     wanted = [part for part in glob.split("/") if part not in ("", ".")]

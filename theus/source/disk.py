@@ -20,14 +20,21 @@ def is_link(status: os.stat_result) -> bool:
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _WINDOWS_JUNCTION
 
 
-def read_bytes(folder: str, path: str, limit: int) -> bytes | None:
-    """The file at `path` under `folder`, or None if it is over `limit`. Raises OSError."""
-    location = folder
-    for part in path.split("/"):
+def read_bytes(folder: str, path: str, limit: int, checked: set[str] | None = None) -> bytes | None:
+    """The file at `path` under `folder`, or None if it is over `limit`. Raises OSError.
+
+    `checked` gathers the folders that are no links, for one who reads many files in a row.
+    """
+    above, _, name = path.rpartition("/")
+    is_checked = checked is not None and above in checked
+    location = f"{folder}/{above}" if is_checked else folder
+    for part in (name,) if is_checked else path.split("/"):
         location = f"{location}/{part}"
         status = os.lstat(location)
         if part == ".." or is_link(status):
             raise OSError(errno.ELOOP, "reached through a link")
+    if checked is not None:
+        checked.add(above)
     if not stat.S_ISREG(status.st_mode):
         raise OSError(errno.EINVAL, "not a regular file")
     if status.st_size > limit:

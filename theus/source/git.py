@@ -2,7 +2,8 @@
 
 Invariant: git runs no program that a repository names, opens no connection and takes no
 repository from the environment. That holds for commands that read the index and objects
-(`ls-files`, `ls-tree`, `cat-file`, `rev-parse`). Never run `diff` or `status`: they run filters.
+(`ls-files`, `ls-tree`, `cat-file`, `rev-parse`) and for `grep`. Never run `diff` or `status`: they
+run filters.
 """
 
 import os

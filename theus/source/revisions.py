@@ -7,7 +7,8 @@ repository's filters runs, and line endings alone are never a difference.
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator
+import stat
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from theus.errors import TheusError
@@ -21,6 +22,8 @@ _LINK, _SUBMODULE = "120000", "160000"
 _MOST_BYTES = 64 << 20
 _LFS_POINTER_BYTES = 1024
 _BLOBS_AT_ONCE = 200
+FETCH_ADVICE = "Theus never fetches: `git diff --stat` on the same revisions does."
+_EXECUTABLE = "100755"
 _UNSAFE_NAME = re.compile(r"(?i)\.{0,2}|\.git[ .]*|git~1" + r"|.*[\\:].*" * (os.name == "nt"))
 
 
@@ -32,11 +35,16 @@ class ChangedFile(NamedTuple):
     new: str | None
     existed: bool = True
     exists: bool = True
+    # Whether it gained or lost its right to be run.
+    is_mode_changed: bool = False
+    # Whether its old content is one that a partial clone lacks.
+    is_unfetched: bool = False
 
 
 class _Entry(NamedTuple):
     mode: str
     object: str
+    # -1 if a partial clone lacks the object.
     size: int
 
 
@@ -73,7 +81,7 @@ def write_tree(root: str, commit: str, folder: str, max_bytes: int) -> None:
     }
     for path, data in _contents(root, entries, max_bytes):
         if data is None:
-            raise TheusError(f"This clone lacks {path} of {commit:.10}. Fetch that commit's files.")
+            raise TheusError(f"This partial clone lacks {path} of {commit:.10}. {FETCH_ADVICE}")
         location = f"{folder}/{to_disk(path)}"
         os.makedirs(os.path.dirname(location), exist_ok=True)
         with open(location, "wb") as file:
@@ -132,43 +140,101 @@ def _verified(root: str, name: str) -> str | None:
 def _compare(
     root: str, commit: str | None, listed: set[str], max_bytes: int
 ) -> Iterator[ChangedFile]:
-    entries = _entries(root, commit) if commit else {}
-    flags = os.fsdecode(_output(root, "ls-files", "-z", "-t")).split("\0")
-    sparse = {from_disk(line[2:]) for line in flags if line.startswith("S ")}
-    suspects = []
+    entries, (staged, sparse) = _entries(root, commit) if commit else {}, _staged(root)
+    trusts_modes = run_git(root, "config", "--bool", "core.fileMode").output.strip() == b"true"
+    suspects, remoded = {}, set()
     for path, entry in entries.items():
         if entry.mode == _SUBMODULE:
             inner = {each for each in listed if each.startswith(f"{path}/")}
             listed -= inner
-            yield from _in_submodule(root, path, entry, inner, max_bytes)
-        elif not _is_same(root, path, entry) and (path not in sparse or _exists(root, path)):
-            suspects.append(path)
-    for path, old in _contents(root, {path: entries[path] for path in suspects}, max_bytes):
-        new = _content(root, path)
-        if old is None or new is None or not _is_checkout_of(old, new):
-            exists = _exists(root, path)
-            after = _text(path, new, max_bytes) if exists else ""
-            yield ChangedFile(path, _text(path, old, max_bytes), after, exists=exists)
-    for path in listed - entries.keys():
-        if _exists(root, path):
+            if inner:
+                yield from _in_submodule(root, path, entry, inner, max_bytes)
+            elif staged.get(path, entry).object != entry.object or path not in staged:
+                yield ChangedFile(path, None, None)
+        elif path not in sparse or _exists(root, path):
+            if _is_remoded(root, path, entry, None if trusts_modes else staged.get(path, entry)):
+                remoded.add(path)
+            if path in remoded or not _is_same(root, path, entry):
+                suspects[path] = entry
+    encodings = _encodings(root, suspects)
+    for path, old in _contents(root, suspects, max_bytes):
+        new = _as_stored(_content(root, path), encodings.get(path))
+        if old is None or new is None or path in remoded or not _is_checkout_of(old, new):
+            exists, is_unfetched = _exists(root, path), entries[path].size < 0
+            before, after = (
+                _text(path, old, max_bytes),
+                _text(path, new, max_bytes) if exists else "",
+            )
+            yield ChangedFile(path, before, after, True, exists, path in remoded, is_unfetched)
+    for path in (listed | staged.keys()) - entries.keys():
+        if path not in listed and (_exists(root, path) or staged[path].mode == _SUBMODULE):
+            yield ChangedFile(path, "", None, existed=False)
+        elif _exists(root, path):
             yield ChangedFile(path, "", _text(path, _content(root, path), max_bytes), existed=False)
 
 
 def _compare_commits(root: str, base: str, tip: str, max_bytes: int) -> Iterator[ChangedFile]:
     before, after = _entries(root, base), _entries(root, tip)
-    same = {
-        path for path in before.keys() & after.keys() if before[path].object == after[path].object
-    }
+    shared = before.keys() & after.keys()
+    remoded = {path for path in shared if before[path].mode != after[path].mode}
+    same = {path for path in shared - remoded if before[path].object == after[path].object}
     old, new = (
         dict(_contents(root, {path: side[path] for path in side.keys() - same}, max_bytes))
         for side in (before, after)
     )
     for path in old.keys() | new.keys():
-        if not ((was := old.get(path)) and (now := new.get(path)) and _is_checkout_of(was, now)):
-            texts = [
-                _text(path, side[path], max_bytes) if path in side else "" for side in (old, new)
-            ]
-            yield ChangedFile(path, texts[0], texts[1], path in old, path in new)
+        was, now = old.get(path), new.get(path)
+        if path in remoded or not (was and now and _is_checkout_of(was, now)):
+            first, second = (
+                _text(path, s[path], max_bytes) if path in s else "" for s in (old, new)
+            )
+            is_unfetched = path in before and before[path].size < 0
+            yield ChangedFile(
+                path, first, second, path in old, path in new, path in remoded, is_unfetched
+            )
+
+
+def _staged(root: str) -> tuple[dict[str, _Entry], set[str]]:
+    """The entries of git's index, and the paths that a sparse checkout leaves out."""
+    entries, sparse = {}, set()
+    for line in os.fsdecode(_output(root, "ls-files", "-z", "-t", "-s")).split("\0")[:-1]:
+        details, _, path = line.partition("\t")
+        flag, mode, name, _ = details.split()
+        entries[path := from_disk(path)] = _Entry(mode, name, 0)
+        if flag == "S":
+            sparse.add(path)
+    return entries, sparse
+
+
+def _is_remoded(root: str, path: str, entry: _Entry, staged: _Entry | None) -> bool:
+    """Where the file system's modes are not trusted, git goes by its index."""
+    if staged:
+        return staged.mode != entry.mode
+    try:
+        mode = os.lstat(f"{root}/{to_disk(path)}").st_mode
+    except OSError:
+        return False
+    is_plain = stat.S_ISREG(mode) and entry.mode != _LINK
+    return is_plain and bool(mode & stat.S_IXUSR) != (entry.mode == _EXECUTABLE)
+
+
+def _encodings(root: str, paths: Collection[str]) -> dict[str, str]:
+    """Those that attributes ask for in the work tree. Git stores such files as UTF-8."""
+    if not paths:
+        return {}
+    names = b"".join(os.fsencode(to_disk(path)) + b"\0" for path in paths)
+    said = run_git(root, "check-attr", "-z", "--stdin", "working-tree-encoding", stdin=names).output
+    values = zip(paths, said.decode(errors="replace").split("\0")[2::3], strict=False)
+    return {path: value for path, value in values if value not in ("unspecified", "unset")}
+
+
+def _as_stored(data: bytes | None, encoding: str | None) -> bytes | None:
+    if data is None or encoding is None:
+        return data
+    try:
+        return data.decode(re.sub("(?i)[LB]E-BOM$", "", encoding)).encode()
+    except (LookupError, ValueError):
+        return data
 
 
 def _contents(
@@ -178,7 +244,7 @@ def _contents(
     paths, limit = list(entries), max(max_bytes, _LFS_POINTER_BYTES)
     for start in range(0, len(paths), _BLOBS_AT_ONCE):
         some = {path: entries[path] for path in paths[start : start + _BLOBS_AT_ONCE]}
-        names = [e.object for e in some.values() if e.size <= limit and e.mode != _SUBMODULE]
+        names = [e.object for e in some.values() if 0 <= e.size <= limit and e.mode != _SUBMODULE]
         blobs = _blobs(root, names)
         yield from ((path, blobs.get(entry.object)) for path, entry in some.items())
 
@@ -186,8 +252,6 @@ def _contents(
 def _in_submodule(
     root: str, path: str, entry: _Entry, listed: set[str], max_bytes: int
 ) -> Iterator[ChangedFile]:
-    if not listed:
-        return
     folder = f"{root}/{to_disk(path)}"
     if not os.path.lexists(f"{folder}/.git") or not _verified(folder, entry.object):
         yield ChangedFile(path, None, None)
@@ -199,12 +263,35 @@ def _in_submodule(
 
 def _entries(root: str, commit: str) -> dict[str, _Entry]:
     """Git lists what is under `root` alone, with paths from there."""
-    entries = {}
-    for line in os.fsdecode(_output(root, "ls-tree", "-r", "-l", "-z", commit)).split("\0")[:-1]:
+    rows = []
+    for line in os.fsdecode(_output(root, "ls-tree", "-r", "-z", commit)).split("\0")[:-1]:
         details, _, path = line.partition("\t")
-        mode, _, name, size = details.split()
-        entries[from_disk(path)] = _Entry(mode, name, int(size) if size.isdigit() else 0)
-    return entries
+        rows.append((from_disk(path), *details.split()))
+    blobs = [name for _, _, kind, name in rows if kind == "blob"]
+    sizes = _sizes(root, commit, blobs)
+    return {
+        path: _Entry(mode, name, sizes.get(name, -(kind == "blob")))
+        for path, mode, kind, name in rows
+    }
+
+
+def _sizes(root: str, commit: str, names: list[str]) -> dict[str, int]:
+    """Of the objects that are here. In a partial clone, git stops at the first that is not."""
+    check = ("cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer")
+    done = run_git(root, *check, stdin="".join(f"{name}\n" for name in names).encode())
+    output = done.output
+    if done.code:
+        walk = (
+            "rev-list",
+            "--objects",
+            "--no-object-names",
+            "--missing=print",
+            f"{commit}^{{tree}}",
+        )
+        here = set(_output(root, *walk).decode().split())
+        output = _output(root, *check, stdin="".join(f"{n}\n" for n in names if n in here).encode())
+    rows = (line.split() for line in output.decode().splitlines())
+    return {name: int(size) for name, size in rows if size.isdigit()}
 
 
 def _blobs(root: str, names: list[str]) -> dict[str, bytes]:
@@ -250,11 +337,12 @@ def _is_same(root: str, path: str, entry: _Entry) -> bool:
         data = _content(root, path)
     if data is None:
         return False
-    if len(data) != entry.size:
-        data = data.replace(b"\r\n", b"\n")
     scheme = "sha1" if len(entry.object) == 40 else "sha256"
-    blob = b"blob %d\0%b" % (len(data), data)
-    return hashlib.new(scheme, blob, usedforsecurity=False).hexdigest() == entry.object
+    forms = (data,) if len(data) == entry.size else (data.replace(b"\r\n", b"\n"), data)
+    blobs = (b"blob %d\0%b" % (len(form), form) for form in forms)
+    return any(
+        hashlib.new(scheme, b, usedforsecurity=False).hexdigest() == entry.object for b in blobs
+    )
 
 
 def _is_checkout_of(old: bytes, new: bytes) -> bool:

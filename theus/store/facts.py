@@ -56,7 +56,7 @@ class FactTable:
         block: int,
         path: str,
         lookups: bytes,
-        unresolved: Mapping[str, int],
+        unresolved: Mapping[str, list[int]],
         failure: str,
         problem: str = "",
     ) -> None:

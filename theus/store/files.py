@@ -54,6 +54,14 @@ class FileTable:
             )
         )
 
+    def recoded(self) -> list[str]:
+        """The indexed files whose bytes are not their text in UTF-8."""
+        query = (
+            "SELECT path FROM files WHERE block IS NOT NULL"
+            " AND encoding NOT IN ('ascii', 'utf-8', 'utf-8-sig')"
+        )
+        return [path for (path,) in self._connection.execute(query)]
+
     def problems(self) -> tuple[list[Skipped], list[Skipped]]:
         """What was left out or read in part, and the failures among it."""
         rows = self._connection.execute(

@@ -4,8 +4,11 @@ Invariant: no answer depends on row numbers or on the history of updates, save t
 themselves. Only the pieces that a look-up touches are decoded.
 """
 
+import re
 import sqlite3
+from collections import Counter
 from functools import lru_cache
+from struct import iter_unpack
 
 import msgspec
 
@@ -13,6 +16,7 @@ from theus.model.graph import Edge, Node
 from theus.store import pieces
 
 _CACHED_PIECES = 1024
+_MOST_SEARCHES, _SHORT_PIECE = 100, 20_000
 _CACHED_NODES = 4096
 _CACHED_PAGES_KIB = 32 * 1024
 
@@ -33,6 +37,8 @@ class Reader:
         self._node = lru_cache(_CACHED_NODES)(self._load_node)
         self._edges_from = lru_cache(_CACHED_PIECES)(self._load_edges_from)
         self._users = lru_cache(_CACHED_PIECES)(self._load_users)
+        self._all_users = lru_cache(_CACHED_PIECES)(self._load_all_users)
+        self._searches = Counter[int]()
 
     def blocks(self) -> dict[int, str]:
         """The id of each block's head."""
@@ -42,7 +48,7 @@ class Reader:
 
     def block_of(self, node_id: str) -> int | None:
         for block, lines in self._node_lines(pieces.group_of(node_id)):
-            if _first_lines(lines, "id", node_id, 1):
+            if lines.first("id", node_id, 1):
                 return block
         return None
 
@@ -72,7 +78,7 @@ class Reader:
                 break
             if group.startswith(sources):
                 wanted = count if limit is None else min(count, limit - len(edges))
-                lines = _first_lines(self._edge_lines(group), "target", node_id, wanted)
+                lines = self._edge_lines(group).first("target", node_id, wanted)
                 edges += pieces.decode_edges(lines)
         return edges
 
@@ -85,18 +91,11 @@ class Reader:
         return self.in_degree(node_id) + (outgoing.count(b"\n") + 1 if outgoing else 0)
 
     def _lines_from(self, node_id: str) -> bytes:
-        """A piece is sorted by source, so these lines stand together."""
-        lines, key = self._edge_lines(pieces.group_of(node_id)), _pair("source", node_id)
-        if (start := lines.find(b"{" + key)) < 0:
-            return b""
-        end = lines.find(pieces.SEPARATOR, start)
-        while end >= 0 and lines.startswith(key, end + len(pieces.SEPARATOR) + 1):
-            end = lines.find(pieces.SEPARATOR, end + 1)
-        return lines[start:end] if end >= 0 else lines[start:]
+        return self._edge_lines(pieces.group_of(node_id)).first("source", node_id)
 
     def _load_node(self, node_id: str) -> Node | None:
         for _, lines in self._node_lines(pieces.group_of(node_id)):
-            if found := _first_lines(lines, "id", node_id, 1):
+            if found := lines.first("id", node_id, 1):
                 return pieces.decode_nodes(found)[0]
         return None
 
@@ -105,13 +104,28 @@ class Reader:
 
     def _load_users(self, node_id: str) -> list[tuple[str, int]]:
         """Each group with edges to the node, in order, and how many it has."""
-        mark = pieces.mark(node_id)
+        mark, key = pieces.mark(node_id), pieces.group_key(node_id)
+        self._searches[key] += 1
+        if self._searches[key] > _MOST_SEARCHES:
+            return self._all_users(key).get(mark, [])
         rows = self.connection.execute(
             "SELECT grp, marks FROM targets JOIN edge_pieces ON id = piece"
             " WHERE key = ? AND instr(marks, ?) AND live",
-            (pieces.group_key(node_id), mark),
+            (key, mark),
         )
         return sorted((group, marks.count(mark)) for group, marks in rows)
+
+    def _load_all_users(self, key: int) -> dict[bytes, list[tuple[str, int]]]:
+        """The same for each node of a group, by its mark."""
+        rows = self.connection.execute(
+            "SELECT grp, marks FROM targets JOIN edge_pieces ON id = piece WHERE key = ? AND live",
+            (key,),
+        )
+        users: dict[bytes, list[tuple[str, int]]] = {}
+        for group, marks in sorted(rows):
+            for (mark,), count in Counter(iter_unpack("8s", marks)).items():
+                users.setdefault(mark, []).append((group, count))
+        return users
 
     def _load_nodes(self, block: int) -> list[Node]:
         rows = self.connection.execute(
@@ -125,20 +139,20 @@ class Reader:
         places = msgspec.msgpack.decode(rows[0][0], type=list[int])
         return [nodes[line] for line in sorted(range(len(nodes)), key=places.__getitem__)]
 
-    def _load_node_lines(self, group: str) -> list[tuple[int, bytes]]:
+    def _load_node_lines(self, group: str) -> list[tuple[int, "_Lines"]]:
         rows = self.connection.execute(
             "SELECT block, lines FROM node_pieces JOIN blocks ON blocks.id = block"
             " WHERE grp = ? ORDER BY head",
             (group,),
         )
-        return [(block, pieces.unpack(lines)) for block, lines in rows]
+        return [(block, _Lines(pieces.unpack(lines))) for block, lines in rows]
 
-    def _load_edge_lines(self, group: str) -> bytes:
+    def _load_edge_lines(self, group: str) -> "_Lines":
         row = self.connection.execute(
             "SELECT lines FROM edge_pieces JOIN edge_lines USING (id) WHERE grp = ? AND live",
             (group,),
         ).fetchone()
-        return pieces.unpack(row[0]) if row else b""
+        return _Lines(pieces.unpack(row[0]) if row else b"")
 
 
 def graph_size(connection: sqlite3.Connection) -> tuple[int, int, int]:
@@ -155,12 +169,31 @@ def _pair(field: str, node_id: str) -> bytes:
     return b'"%b":%b,' % (field.encode(), msgspec.json.encode(node_id))
 
 
-def _first_lines(lines: bytes, field: str, node_id: str, count: int) -> bytes:
-    """Up to `count` lines whose `field` is `node_id`."""
-    wanted, end = _pair(field, node_id), 0
-    found: list[bytes] = []
-    while len(found) < count and (at := lines.find(wanted, end)) >= 0:
-        if (end := lines.find(pieces.SEPARATOR, at)) < 0:
-            end = len(lines)
-        found.append(lines[lines.rfind(b"\n", 0, at) + 1 : end])
-    return pieces.SEPARATOR.join(found)
+class _Lines:
+    """A piece's lines. It is searched, until it has been asked so often that a table is cheaper."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data, self._searches = data, 0
+        self._tables: dict[str, dict[bytes, list[bytes]]] = {}
+
+    def first(self, field: str, node_id: str, count: int | None = None) -> bytes:
+        """Up to `count` lines whose `field` is `node_id`."""
+        self._searches += 1
+        wanted = _pair(field, node_id)
+        if self._searches > _MOST_SEARCHES and len(self.data) > _SHORT_PIECE:
+            return pieces.SEPARATOR.join(self._table(field).get(wanted, [])[:count])
+        data, found, end = self.data, list[bytes](), 0
+        while len(found) != count and (at := data.find(wanted, end)) >= 0:
+            if (end := data.find(pieces.SEPARATOR, at)) < 0:
+                end = len(data)
+            found.append(data[data.rfind(b"\n", 0, at) + 1 : end])
+        return pieces.SEPARATOR.join(found)
+
+    def _table(self, field: str) -> dict[bytes, list[bytes]]:
+        if field not in self._tables:
+            table = self._tables[field] = {}
+            pair = re.compile(rb'"%b":"(?:[^"\\]|\\.)*",' % field.encode())
+            for line in self.data.split(pieces.SEPARATOR):
+                if found := pair.search(line):
+                    table.setdefault(found[0], []).append(line)
+        return self._tables[field]

@@ -6,6 +6,7 @@ that XML forbids. Each such character is spelled out, so none is lost silently.
 
 import json
 import re
+from collections.abc import Sequence
 
 from theus.model.paths import from_disk, shown
 
@@ -41,3 +42,8 @@ def counted(number: int, noun: str) -> str:
 def _legible(text: str) -> str:
     """A path's undecodable bytes as `%XX`, whether it is in our inner form or as `os` gave it."""
     return shown(from_disk(shown(text)))
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    more = f" and {len(names) - most:,} more" if names[most:] else ""
+    return ", ".join(names[:most]) + more

@@ -14,6 +14,7 @@ COMMANDS = {
     "show": ("NAME", "One card: source, callers, callees, tests and notes"),
     "callers": ("NAME", "What calls it"),
     "callees": ("NAME", "What it calls"),
+    "usages": ("NAME", "Every line that names it"),
     "path": ("A B", "The shortest chain from A to B"),
     "why": ("NAME", "The commits behind it, and what changes with it"),
     "impact": ("[NAME...]", "What a change reaches"),

@@ -65,7 +65,10 @@ def _through_helper(file: Code, name: Node) -> Iterator[tuple[Call, Node]]:
     position = file.locations.ref(name).parameter
     function = _function_around(name) if position >= 0 else None
     helper = text_of(function.child_by_field_name("name")) if function else ""
-    for call in file.once(_calls_by_name).get(helper, ())[:_MAX_CALLS] if helper else ():
+    calls = file.once(_calls_by_name).get(helper, []) if helper else []
+    if len(calls) > _MAX_CALLS:
+        file.lose(f"a function that adds commands is followed to at most {_MAX_CALLS} calls")
+    for call in calls[:_MAX_CALLS]:
         if given := call.given(position, text_of(name)):
             yield call, given
 

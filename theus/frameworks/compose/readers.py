@@ -25,9 +25,9 @@ _MAX_ITEMS = 200_000
 def read(file: Source) -> None:
     if not _SERVICES.search(file.text):
         return
-    problem, document = file.problem, read_document(file)
+    losses, document = file.losses.copy(), read_document(file)
     if not _USUAL_NAME.search(file.path) and not _looks_like_compose(document):
-        file.problem = problem
+        file.losses = losses
         return
     for name, line in _interpolated(list(document.walk())):
         file.add(VariableRead(At("", line, line), name))
@@ -36,7 +36,7 @@ def read(file: Source) -> None:
     for name, service in document.get("services").entries.items():
         items = list(service.walk())
         if (walked := walked + len(items)) > _MAX_ITEMS:
-            file.problem = f"its services come to more than {_MAX_ITEMS} values"
+            file.lose(f"its services come to more than {_MAX_ITEMS} values")
             break
         if _NAME.fullmatch(name) and service.entries:
             given = variables_in(service.get("environment"))

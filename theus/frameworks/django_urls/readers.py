@@ -51,7 +51,7 @@ class _Patterns(RouteLists):
                 self.gather(call.node)
         for scope in self.file.lowering.outline.scopes:
             if scope.draft and scope.draft.name.endswith(("urls", "urlpatterns")):
-                for result, _ in scope.returns:
+                for result in scope.returns:
                     self.gather(result)
 
     def is_wrapper(self, call: Call) -> bool:

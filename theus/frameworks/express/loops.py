@@ -22,7 +22,7 @@ def unrolled(file: Code, call: Call) -> list[list[Node]]:
         if (fields := entries_of(record)[1]) and keys[0] in fields
     ]
     if turns and len(records) > _MAX_RECORDS:
-        file.problem = f"a loop over routes is followed for at most {_MAX_RECORDS} turns"
+        file.lose(f"a loop over routes is followed for at most {_MAX_RECORDS} turns")
     return turns or [call.arguments]
 
 

@@ -86,7 +86,7 @@ def _start(file: Code, call: Call) -> tuple[int, Node | None]:
     """The router that a chain of calls starts from, and the path of a `route()` on the way."""
     node, path, length = _chain(file, call.receiver or call.node)
     if length >= _MAX_CHAIN:
-        file.problem = f"a chain of calls is followed for at most {_MAX_CHAIN} links"
+        file.lose(f"a chain of calls is followed for at most {_MAX_CHAIN} links")
     if node is None or length >= _MAX_CHAIN:
         return 0, None
     owner = file.track(node)

@@ -84,7 +84,7 @@ class _Makefile:
         value = self._variables.get(reference[1] or reference[2], _UNKNOWN)
         self._room -= len(value)
         if self._room < 0:
-            self._file.problem = "its variables grow too large to expand"
+            self._file.lose("its variables grow too large to expand")
         return value if self._room >= 0 else _UNKNOWN
 
     def names(self, text: str) -> list[str]:
@@ -127,7 +127,7 @@ class _Makefile:
         rule.prerequisites, rule.recipe = prerequisites, [recipe] if recipe.strip() else []
         names = [name for name in self.names(targets) if not _NO_COMMAND.fullmatch(name)]
         if len(names) > _MAX_TARGETS:
-            self._file.problem = f"line {rule.line} has more than {_MAX_TARGETS} targets"
+            self._file.lose(f"line {rule.line} has more than {_MAX_TARGETS} targets")
         for name in names[:_MAX_TARGETS]:
             self.rules.setdefault(name, []).append(rule)
         return rule

@@ -89,7 +89,7 @@ def tree(file: Code, match: Match) -> None:
             for key in ("module", "children"):
                 waiting += [(own, each) for each in items_of(file.value(_field(file, item, key)))]
     if waiting:
-        file.problem = f"a tree of modules is followed for at most {_MAX_BRANCHES} branches"
+        file.lose(f"a tree of modules is followed for at most {_MAX_BRANCHES} branches")
 
 
 def _versions(file: Code, given: Node | None) -> tuple[str, ...]:

@@ -46,7 +46,7 @@ def _python_manifest(file: Source) -> None:
     try:
         manifest = read_toml(file.text)
     except ValueError as error:
-        file.problem = f"its scripts were not read: {error}"
+        file.lose(f"its scripts were not read: {error}")
         return
     lines = _lines_of_keys(file.text)
     for table in _TABLES:

@@ -47,7 +47,7 @@ class Drawing:
         if node is None:
             return
         if depth > _MAX_DEPTH or self._steps > _MAX_STEPS:
-            self._file.problem = "its routes nest or repeat too much to be read in full"
+            self._file.lose("its routes nest or repeat too much to be read in full")
         elif node.type == "method":
             self._methods[text_of(node.child_by_field_name("name"))] = node
         elif node.type == "identifier" and (known := self._methods.get(text_of(node))):

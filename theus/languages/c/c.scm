@@ -8,6 +8,11 @@
 [(compound_statement) (for_statement)] @scope
 
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
+(assignment_expression
+  left: [(identifier) (field_expression) (subscript_expression)] @target
+  operator: "=" right: [(identifier) (pointer_expression)] @value) @flow
+(init_declarator value: (initializer_list) @hook.initializer_list)
+(compound_literal_expression value: (initializer_list) @hook.initializer_list)
 [(identifier) (field_expression)] @use
 (type_identifier) @reference
 (comment) @comment

@@ -17,6 +17,13 @@ _NOT_CODE = re.compile(
 )
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\[ \t]*\n|[^\n])*)", re.MULTILINE)
 _GUARD = re.compile(r"#[ \t]*if(?:ndef|\s+!\s*defined)[ \t(]+(\w+)[^\n]*\s*#[ \t]*define[ \t]+\1\b")
+_HEAD_MACRO = re.compile(
+    r"^[ \t]*#[ \t]*define[ \t]+(\w+)\(([\w, ]+)\)[ \t]+"
+    r"(\w+[ *][\w *#]{1,200}\([\w *,\[\]]*\))[ \t]*$",
+    re.MULTILINE,
+)
+_HEAD_USE = re.compile(r"^(\w+)\(([\w, ]+)\)(?=\s*\{)", re.MULTILINE)
+_PASTE = re.compile(r" *## *")
 _NOT_NEWLINE = re.compile(r"[^\n]")
 # What a comment's characters are masked with, so that a directive goes on through it.
 _COMMENT = "\x02"
@@ -30,6 +37,7 @@ class _Branch:
 
 def prepare(text: str, result_type: str = "") -> str:
     """`result_type` is put before a macro that has a body, for a grammar that wants one."""
+    text = _with_heads_expanded(text)
     masked = _NOT_CODE.sub(_mask, text.replace(_COMMENT, " "))
     directives = list(_DIRECTIVE.finditer(masked))
     code = list(_DIRECTIVE.sub(lambda found: _blank(found[0]), masked).replace(_COMMENT, " "))
@@ -68,6 +76,20 @@ def prepare(text: str, result_type: str = "") -> str:
     for edit in decorations("".join(code), text, result_type):
         _apply(edit, result)
     return "".join(result)
+
+
+def _with_heads_expanded(text: str) -> str:
+    """A macro of this file that spells a function's head is written out where it has a body."""
+    heads = {found[1]: (found[2].split(","), found[3]) for found in _HEAD_MACRO.finditer(text)}
+
+    def expanded(use: re.Match[str]) -> str:
+        names, head = heads.get(use[1], ([], ""))
+        if len(names) != len(given := use[2].split(",")):
+            return use[0]
+        values = dict(zip(map(str.strip, names), map(str.strip, given), strict=True))
+        return _PASTE.sub("", re.sub(r"\w+", lambda word: values.get(word[0], word[0]), head))
+
+    return _HEAD_USE.sub(expanded, text) if heads else text
 
 
 def _mask(found: re.Match[str]) -> str:

@@ -11,9 +11,17 @@ from tree_sitter import Node
 from theus.languages.c import meanings
 from theus.languages.c.declarators import bare, unwrap
 from theus.languages.c.definitions import expand
+from theus.languages.c.initializers import read_initializer_list
 from theus.languages.c.preprocessor import prepare
 from theus.languages.readers import children, part
-from theus.languages.syntax import LoweringContext, Parameter, ScopeRules, Steps, Syntax
+from theus.languages.syntax import (
+    LoweringContext,
+    MemberRules,
+    Parameter,
+    ScopeRules,
+    Steps,
+    Syntax,
+)
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, TYPE, VALUE
 
 _HERE = Path(__file__).parent
@@ -88,11 +96,16 @@ def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
         elif child.type == "identifier":
             yield Parameter(child)
         elif child.type.endswith("parameter_declaration") and ctx.text(child) != "void":
+            declarator, written = part(child, "declarator"), part(child, "type")
+            # A pointer to a function is written as one, or hidden by a `typedef`.
+            is_named = written is not None and written.type == "type_identifier"
+            shapes = ("function_declarator", "identifier") if is_named else ("function_declarator",)
             yield Parameter(
-                unwrap(part(child, "declarator")).name,
-                part(child, "type"),
+                unwrap(declarator).name,
+                written,
                 part(child, "default_value"),
                 variadic=child.type.startswith("variadic"),
+                may_hold_function=declarator is not None and declarator.type in shapes,
             )
 
 
@@ -111,7 +124,12 @@ C = Syntax(
     types=meanings.C_TYPES,
     opaque=meanings.LITERALS,
     parameters=_parameters,
-    hooks={"include": _read_include, "macro_body": _read_macro_body},
+    hooks={
+        "include": _read_include,
+        "macro_body": _read_macro_body,
+        "initializer_list": read_initializer_list,
+    },
+    members=MemberRules(flows="functions", positional_fields=True),
     expand=expand,
     prepare=partial(prepare, result_type="void "),
     scopes=ScopeRules(

@@ -40,6 +40,8 @@ def read_tag(node: Node) -> Iterator[SyntheticMatch]:
     if (given := typedef_name(node)) and parent and text_of(name) in ("", text_of(given)):
         yield matched("ignore", name or given, {})
         name, extent = given, parent
+    elif given:
+        settings["also"] = text_of(given)
     if written and text_of(written).endswith(">"):
         # A specialization has a node, but its name means the template.
         settings["unbound"] = None

@@ -9,17 +9,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from theus.languages.embedded import BLOCK, Piece, blanked, on_their_lines
 from theus.languages.javascript.syntax import TYPESCRIPT
 
-# Where a piece of code starts in the text, and the code.
-Piece = tuple[int, str]
-
-_ATTRIBUTES = r"""(?:[^>"']|"[^"]*+"|'[^']*+')*+"""
-_BLOCK = re.compile(
-    rf"<!--.*?(?:-->|\Z)|<(?P<tag>script|style|i18n)(?=[\s>])(?P<options>{_ATTRIBUTES})>"
-    r"(?P<code>.*?)(?:</(?P=tag)\s*>|\Z)",
-    re.DOTALL | re.IGNORECASE,
-)
 _TAG = re.compile(r"<([A-Z][\w.]*+|[a-z]\w*+(?:-\w++)++)(?=[\s/>])")
 _DEFAULT_EXPORT = re.compile(r"^([ \t]*)export default (?!class\b|function\b)", re.MULTILINE)
 _VUE_CODE = re.compile(
@@ -62,10 +54,10 @@ def _svelte_expressions(template: str) -> Iterator[Piece]:
 def _as_module(expressions: Callable[[str], Iterator[Piece]], path: str, text: str) -> str:
     scripts = [
         (block.start("code"), block["code"])
-        for block in _BLOCK.finditer(text)
+        for block in BLOCK.finditer(text)
         if (block["tag"] or "").lower() == "script" and "json" not in block["options"]
     ]
-    template = _BLOCK.sub(lambda block: re.sub(r"[^\n]", " ", block[0]), text)
+    template = BLOCK.sub(blanked, text)
     used = [(tag.start(), f"{_capitalised(tag[1])}()") for tag in _TAG.finditer(template)]
     used += expressions(template)
     name = _capitalised(path.rpartition("/")[2].partition(".")[0]) or "Component"
@@ -74,19 +66,7 @@ def _as_module(expressions: Callable[[str], Iterator[Piece]], path: str, text: s
     if any("export default" in code for _, code in scripts):
         renamed = rf"\1export default {name}; const {name} = "
         scripts, declared = [(at, _DEFAULT_EXPORT.sub(renamed, code)) for at, code in scripts], ""
-    return _on_their_lines(text, [(0, declared), *scripts, *[(at, f";{c};") for at, c in used]])
-
-
-def _on_their_lines(text: str, pieces: list[Piece]) -> str:
-    written, line, wanted, counted = [], 0, 0, 0
-    for start, code in sorted(pieces):
-        wanted += text.count("\n", counted, start)
-        counted = start
-        # A piece that lies inside the one before it was written with that one.
-        if wanted >= line:
-            written += ["\n" * (wanted - line), code]
-            line = wanted + code.count("\n")
-    return "".join(written)
+    return on_their_lines(text, [(0, declared), *scripts, *[(at, f";{c};") for at, c in used]])
 
 
 def _capitalised(name: str) -> str:

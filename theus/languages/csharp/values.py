@@ -101,7 +101,7 @@ def _implicit_array(ctx: LoweringContext, node: Node, role: int) -> int:
 
 def _switch(ctx: LoweringContext, node: Node, role: int) -> int:
     arms = children_of(node, "switch_expression_arm")[:3]
-    return ctx.arena.first([_last(ctx, arm, VALUE) for arm in arms])
+    return ctx.arena.union([_last(ctx, arm, VALUE) for arm in arms])
 
 
 def _query(ctx: LoweringContext, node: Node, role: int) -> int:

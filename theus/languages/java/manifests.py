@@ -2,13 +2,15 @@
 
 import re
 
-from theus.languages.manifests import parse_xml
+from theus.languages.manifests import Settings, parse_toml, parse_xml, section
 from theus.languages.spec import Dependency, ManifestReader
 
 _COORDINATES = re.compile(
     r"""["']([\w.-]{1,200}):([\w.-]{1,200})(?::[^"'\n]{0,100})?["']"""
     r"""|group\s?[:=]\s?["']([\w.-]{1,200})["'],\s?name\s?[:=]\s?["']([\w.-]{1,200})["']"""
+    r"""|(?<![\w.])(libs\.(?!versions\.|plugins\.)[\w.]{1,200})"""
 )
+CATALOG, ALIAS = "libs.versions.toml", "maven/libs."
 
 
 def read_pom(text: str) -> list[Dependency]:
@@ -36,7 +38,7 @@ def read_pom(text: str) -> list[Dependency]:
 
 
 def read_gradle(text: str) -> list[Dependency]:
-    """Build scripts are programs, so only coordinates that are written out are found."""
+    """Build scripts are programs, so only coordinates and a catalog's aliases are found."""
     return [
         Dependency("maven/" + ":".join(filter(None, found.groups())), number)
         for number, line in enumerate(text.split("\n"), 1)
@@ -45,9 +47,46 @@ def read_gradle(text: str) -> list[Dependency]:
     ]
 
 
+def read_catalog(text: str) -> list[Dependency]:
+    lines = {
+        line.partition("=")[0].strip(" \t\"'"): at for at, line in enumerate(text.split("\n"), 1)
+    }
+    return [
+        Dependency(package, lines.get(alias, 1))
+        for alias, package in _libraries(parse_toml(text)).items()
+    ]
+
+
+def catalog_aliases(catalog: Settings) -> dict[str, list[str]]:
+    """The packages that each accessor stands for. Gradle turns `-` and `_` into dots."""
+    libraries = {_accessor(alias): [package] for alias, package in _libraries(catalog).items()}
+    return libraries | {
+        f"bundles.{_accessor(alias)}": [
+            package for each in members for package in libraries.get(_accessor(str(each)), ())
+        ]
+        for alias, members in section(catalog, "bundles").items()
+        if isinstance(members, list)
+    }
+
+
+def _accessor(alias: str) -> str:
+    return re.sub(r"[-_]", ".", alias)
+
+
+def _libraries(catalog: Settings) -> dict[str, str]:
+    found = {}
+    for alias, entry in section(catalog, "libraries").items():
+        said = section(entry)
+        apart = f"{said['group']}:{said['name']}" if said.keys() >= {"group", "name"} else ""
+        coordinates = str(entry if isinstance(entry, str) else said.get("module", apart))
+        if ":" in coordinates:
+            found[alias] = "maven/" + ":".join(coordinates.split(":")[:2])
+    return found
+
+
 READERS: dict[str, ManifestReader] = {
     "pom.xml": read_pom,
     "build.gradle": read_gradle,
     "build.gradle.kts": read_gradle,
-    "libs.versions.toml": read_gradle,
+    CATALOG: read_catalog,
 }

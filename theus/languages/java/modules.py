@@ -1,10 +1,14 @@
 """Whether an imported package is the repository's, and if not, which dependency holds it."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 
-from theus.languages.java.manifests import READERS
+from theus.languages.folders import child, parent, upward
+from theus.languages.java.manifests import ALIAS, CATALOG, READERS, catalog_aliases
+from theus.languages.manifests import parse_toml
 from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, packages_in
-from theus.languages.spec import ManifestReader
+from theus.languages.spec import ManifestError, ManifestReader
 
 Manifests = tuple[tuple[str, ManifestReader], ...]
 
@@ -12,6 +16,12 @@ Manifests = tuple[tuple[str, ManifestReader], ...]
 class JavaModules(ModuleRules):
     # The build files that another language of the family adds, by name.
     other_manifests: Manifests = ()
+
+    def packages(self, vfs: Vfs, manifest: str, package: str) -> Sequence[str]:
+        if not package.startswith(ALIAS):
+            return (package,)
+        accessor = re.sub(r"\.(get|asProvider)$", "", package.removeprefix(ALIAS))
+        return vfs.cached(_catalog, parent(manifest)).get(accessor, ())
 
     def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         if vfs.has_namespace(module):
@@ -37,4 +47,13 @@ def _dependency(vfs: Vfs, package: str, others: Manifests) -> Module:
 
 
 def _declared(vfs: Vfs, others: Manifests) -> list[str]:
-    return sorted(set(packages_in(vfs, (*READERS.items(), *others))))
+    declared = packages_in(vfs, (*READERS.items(), *others))
+    return sorted({package for package in declared if not package.startswith(ALIAS)})
+
+
+def _catalog(vfs: Vfs, folder: str) -> dict[str, list[str]]:
+    """That of the build around a folder. Extraction reports one that is broken."""
+    paths = (child(above, f"gradle/{CATALOG}") for above in upward(folder))
+    with suppress(ManifestError):
+        return catalog_aliases(parse_toml(next(filter(None, map(vfs.text, paths)), "")))
+    return {}

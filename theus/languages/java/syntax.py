@@ -150,5 +150,10 @@ SYNTAX = Syntax(
         | dict.fromkeys(("field", "constant", "variable", "local"), VALUE)
         | dict.fromkeys(("class", "interface", "enum"), TYPE | VALUE),
     ),
-    members=MemberRules(implicit_bases={"enum": "Enum"}, top_type="Object", overloads=True),
+    members=MemberRules(
+        implicit_bases={"enum": "Enum"},
+        top_type="Object",
+        overloads=True,
+        accessor_prefixes=("get", "is", "set"),
+    ),
 )

@@ -23,7 +23,7 @@ _dialect = partial(
 LANGUAGES = (
     _dialect(
         name="javascript",
-        suffixes=(".js", ".jsx", ".mjs", ".cjs"),
+        suffixes=(".js", ".jsx", ".mjs", ".cjs", ".gs"),
         interpreters=("node", "nodejs", "zx"),
         test_names=(*_TEST_NAMES, "test.js"),
         syntax=lazy("javascript.syntax:JAVASCRIPT"),

@@ -9,6 +9,7 @@ Invariant: a name becomes an outside package only if nothing says that it should
 import re
 
 from theus.languages.folders import child, joined, parent
+from theus.languages.javascript.ambient import ambient_files
 from theus.languages.javascript.entries import best_file, entry, source_of, targets
 from theus.languages.javascript.files import Dialect, dialect_of, file_at, index_of
 from theus.languages.javascript.manifests import LOCAL_PROTOCOLS, package_id
@@ -41,6 +42,9 @@ _CONVENTIONS = {"@/": ("src", ""), "~/": ("src", "app", ""), "$lib/": ("src/lib"
 
 
 class JavaScriptModules(ModuleRules):
+    def ambient(self, vfs: Vfs, path: str, name: str) -> list[str]:
+        return ambient_files(vfs, path, name)
+
     def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         # Bundlers put loaders before a path and options after it.
         specifier = module.rpartition("!")[2].partition("?")[0]
@@ -61,7 +65,12 @@ def _relative(vfs: Vfs, folder: str, specifier: str, dialect: Dialect) -> Module
     if path is None:
         return None
     names_folder = specifier.rpartition("/")[2] in ("", ".", "..")
-    return _module(vfs.cached(_in_folder if names_folder else _at, path, dialect))
+    find = _in_folder if names_folder else _at
+    found = vfs.cached(find, path, dialect)
+    for config in () if found else vfs.cached(configs_for, folder):
+        for other in config.in_other_roots(path):
+            found = found or vfs.cached(find, other, dialect)
+    return _module(found)
 
 
 def _bare(vfs: Vfs, folder: str, specifier: str, dialect: Dialect) -> Module | None:

@@ -13,6 +13,8 @@
 ((call_expression function: (identifier) @_loader arguments: (arguments . (string) @module .)) @import
  (#eq? @_loader "require"))
 (call_expression function: (import) arguments: (arguments . (string) @module)) @import
+((call_expression function: (identifier) @_loader arguments: (arguments (string) @module)) @import
+ (#eq? @_loader "importScripts") (#set! wildcard))
 (import_statement) @hook.import
 (export_statement) @hook.export
 ((assignment_expression left: (member_expression) @_target) @hook.common_export
@@ -81,6 +83,9 @@
 (assignment_expression
   left: (member_expression object: (this) @receiver property: (_) @name)
   right: (_) @value) @field
+(assignment_expression left: (member_expression) @target right: (_) @value) @flow
+((assignment_expression left: (subscript_expression object: (_) @target) right: (_) @value) @flow
+ (#set! slot "[]"))
 ((binary_expression "instanceof") @hook.instance_test)
 
 (arrow_function body: (expression) @return)

@@ -22,7 +22,6 @@ from theus.languages.syntax import (
 from theus.model.expressions import ANY_ROLE, CALLED, ELEMENT, INDEXED, OUTSIDE, TYPE, UNKNOWN, Op
 
 _HERE = Path(__file__).parent
-_MAX_FIELDS = 500
 _KEYS = ("identifier", "member_expression")
 _plain_member = readers.member("object", "property")
 
@@ -33,9 +32,24 @@ def _member(ctx: LoweringContext, node: Node, role: int) -> int:
         written = ctx.text(owner)
         if name and written in ("exports", "module.exports"):
             return ctx.arena.member(ctx.arena.add(Op.THIS_MODULE), ctx.text(name), role)
+    loader = part(owner, "function") if owner and owner.type == "call_expression" else None
+    if name and loader and loader.type == "import":
+        promise = ctx.arena.builtin("Promise", ctx.value(owner))
+        return ctx.arena.member(promise, ctx.text(name), role)
     if name and ctx.text(name) == "prototype":
         return ctx.arena.instance(ctx.value(owner))
     return _plain_member(ctx, node, role)
+
+
+def _call(ctx: LoweringContext, node: Node, role: int) -> int:
+    """A bound function runs the function itself."""
+    callee = part(node, "function")
+    name = part(callee, "property") if callee and callee.type == "member_expression" else None
+    if callee is None or name is None or ctx.text(name) != "bind":
+        return UNKNOWN
+    given = children(part(node, "arguments"))
+    is_bound = given and given[0].type in ("this", "null", "undefined")
+    return ctx.arena.held(ctx.value(part(callee, "object"))) if is_bound else UNKNOWN
 
 
 def _subscript(ctx: LoweringContext, node: Node, role: int) -> int:
@@ -44,6 +58,8 @@ def _subscript(ctx: LoweringContext, node: Node, role: int) -> int:
         return arena.member(owner, unquoted(ctx.text(index)), role)
     if index and index.type == "number" and ctx.text(index).isdecimal():
         return arena.item(owner, int(ctx.text(index)[:3]))
+    if index and (computed := readers.computed_member(ctx, owner, index, role)):
+        return computed
     indexed = arena.held(arena.member(owner, INDEXED))
     if owner and index and index.type in _KEYS and 2 < index.end_byte - index.start_byte < 50:
         # A member whose key is a symbol is declared as it is used, in brackets.
@@ -54,7 +70,7 @@ def _subscript(ctx: LoweringContext, node: Node, role: int) -> int:
 def _object(ctx: LoweringContext, node: Node, role: int) -> int:
     fields: dict[str, int] = {}
     spread: list[int] = []
-    for child in children(node)[:_MAX_FIELDS]:
+    for child in children(node):
         if child.type == "shorthand_property_identifier":
             fields[ctx.text(child)] = ctx.value(child, ANY_ROLE & ~TYPE)
         elif child.type == "spread_element":
@@ -65,17 +81,21 @@ def _object(ctx: LoweringContext, node: Node, role: int) -> int:
 
 
 def _array(ctx: LoweringContext, node: Node, role: int) -> int:
-    arena, first = ctx.arena, node.named_child(0) if node.named_child_count else None
-    if first and first.type == "spread_element":
-        return arena.builtin("Array", arena.member(ctx.value(part(first, 0)), ELEMENT))
-    return arena.builtin("Array", ctx.value(first))
+    arena = ctx.arena
+    items = (
+        arena.member(ctx.value(part(item, 0)), ELEMENT)
+        if item.type == "spread_element"
+        else ctx.value(item)
+        for item in node.named_children
+    )
+    return arena.builtin("Array", arena.union(items))
 
 
 def _binary(ctx: LoweringContext, node: Node, role: int) -> int:
     operator = part(node, "operator")
     sides = {"||": ("left", "right"), "??": ("left", "right"), "&&": ("right",)}
     chosen = sides.get(operator.type, ()) if operator else ()
-    return ctx.arena.first([ctx.value(part(node, side)) for side in chosen])
+    return ctx.arena.union([ctx.value(part(node, side)) for side in chosen])
 
 
 def _cast(ctx: LoweringContext, node: Node, role: int) -> int:
@@ -166,6 +186,7 @@ JAVASCRIPT = Syntax(
         "member_expression": _member,
         "nested_identifier": readers.member(0, -1),
         "subscript_expression": _subscript,
+        "call_expression": _call,
         "this": readers.this,
         "super": readers.parent_class,
         "object": _object,
@@ -223,14 +244,20 @@ JAVASCRIPT = Syntax(
     scopes=ScopeRules(
         export_wrappers=frozenset({"export_statement", "ambient_declaration"}),
         wide_variables=True,
+        ambient=True,
         roles={"interface": TYPE, "type": TYPE},
     ),
-    members=MemberRules(constructor="constructor"),
+    members=MemberRules(
+        constructor="constructor",
+        flows="values",
+        adders=frozenset({"push", "unshift", "add", "set"}),
+    ),
 )
 TYPESCRIPT = replace(
     JAVASCRIPT,
     grammar="typescript",
     queries=_queries("script", "typescript"),
     prepare=within_the_grammar,
+    members=replace(JAVASCRIPT.members, flows="functions"),
 )
 TSX = replace(TYPESCRIPT, grammar="tsx", queries=_queries("script", "typescript", "jsx"))

@@ -4,6 +4,7 @@ Invariant: a path is relative to the file that wrote it, not to the one that ext
 """
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from theus.languages.folders import child, is_within, joined, parent, upward
@@ -25,6 +26,23 @@ class Config(NamedTuple):
     paths_base: str
     root_dir: str | None
     out_dir: str | None
+    root_dirs: tuple[str, ...]
+    # The patterns of `include` and `files`, and those of `exclude`.
+    included: tuple[str, ...]
+    excluded: tuple[str, ...]
+
+    def covers(self, folder: str) -> bool:
+        """Whether the compiler takes files of that folder under this config."""
+        is_excluded = any(_reaches(pattern, folder, whole=True) for pattern in self.excluded)
+        return not is_excluded and any(
+            _reaches(each, folder, whole=False) for each in self.included
+        )
+
+    def in_other_roots(self, path: str) -> list[str]:
+        """`rootDirs` are merged into one tree. The longest that holds the path is its own."""
+        own = max((root for root in self.root_dirs if is_within(path, root)), key=len, default=None)
+        inner = "" if own is None else path[len(own) :].lstrip("/")
+        return [child(root, inner) for root in self.root_dirs if own not in (None, root)]
 
     def aliased(self, specifier: str) -> list[str]:
         """The paths that `paths` gives for a specifier, in the order to try them."""
@@ -35,15 +53,40 @@ class Config(NamedTuple):
 
 
 def configs_for(vfs: Vfs, folder: str) -> list[Config]:
-    """The nearest config, then those that it refers to and that may cover this folder."""
+    """Of the nearest config and all that it refers to: those that cover the folder, then itself."""
     for above in upward(folder):
         if path := vfs.cached(_config_file, above):
-            paths = [
-                path,
-                *(p for p in _references(vfs, path) if is_within(folder, parent(p))),
+            nearest, *others = [vfs.cached(_load, each) for each in vfs.cached(_solution, path)]
+            covering = [config for config in (nearest, *others) if config.covers(folder)]
+            beside = [config for config in (nearest, *others) if is_within(folder, config.folder)]
+            return covering + [
+                c for c in beside if c not in covering and (c is nearest or not covering)
             ]
-            return [vfs.cached(_load, path) for path in paths]
     return []
+
+
+def _solution(vfs: Vfs, path: str) -> list[str]:
+    found = [path]
+    for each in found:
+        found += [other for other in dict.fromkeys(_references(vfs, each)) if other not in found]
+    return found
+
+
+def _reaches(pattern: str, folder: str, *, whole: bool) -> bool:
+    """Whether a pattern takes some files of the folder, or with `whole`, all of them."""
+    parts, names = pattern.split("/") if pattern else [], folder.split("/") if folder else []
+    # A last part without a wildcard or a suffix is a folder.
+    if not parts or not any(mark in parts[-1].lstrip(".") for mark in "*?.") or parts[-1] == "**":
+        parts += ["**", "*"]
+    if whole and parts[-1] != "*":
+        return False
+    reached = {0}
+    for part in parts[:-1]:
+        if part == "**" and reached:
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], part)}
+    return len(names) in reached
 
 
 def _config_file(vfs: Vfs, folder: str) -> str | None:
@@ -69,7 +112,10 @@ def _load(vfs: Vfs, path: str) -> Config:
             continue
         seen.add(current)
         settings = settings_at(vfs, current)
-        for name, value in section(settings, "compilerOptions").items():
+        inputs = {
+            name: settings[name] for name in ("files", "include", "exclude") if name in settings
+        }
+        for name, value in (section(settings, "compilerOptions") | inputs).items():
             options.setdefault(name, (parent(current), value))
         bases = (_base(vfs, parent(current), b) for b in strings(settings.get("extends")))
         pending += filter(None, bases)
@@ -77,6 +123,11 @@ def _load(vfs: Vfs, path: str) -> Config:
     def folder_option(name: str) -> str | None:
         origin, value = options.get(name, ("", None))
         return _path(folder, origin, value) if isinstance(value, str) else None
+
+    def listed(name: str) -> tuple[str, ...]:
+        origin, value = options.get(name, ("", None))
+        found = (_path(folder, origin, written) for written in strings(value))
+        return tuple(each for each in found if each is not None)
 
     base_url = folder_option("baseUrl")
     origin, paths = options.get("paths", ("", None))
@@ -87,6 +138,12 @@ def _load(vfs: Vfs, path: str) -> Config:
         paths_base=origin if base_url is None else base_url,
         root_dir=folder_option("rootDir"),
         out_dir=folder_option("outDir"),
+        root_dirs=listed("rootDirs"),
+        included=listed("files")
+        + (
+            listed("include") if options.keys() & {"files", "include"} else (child(folder, "**/*"),)
+        ),
+        excluded=listed("exclude"),
     )
 
 

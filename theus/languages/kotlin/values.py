@@ -13,7 +13,6 @@ from theus.model.expressions import CALLED, INDEXED, OUTSIDE, TYPE, UNKNOWN, VAL
 _GIVE_RECEIVER = frozenset({"also", "apply", "takeIf", "takeUnless"})
 _GIVE_RESULT = frozenset({"let", "run", "use", "with"})
 _CONVERSIONS = frozenset({"toInt", "toLong", "toFloat", "toDouble", "toByte", "toShort"})
-_MAX_CHOICES = 6
 
 
 def member(ctx: LoweringContext, owner: int, name: Node, role: int) -> int:
@@ -119,7 +118,7 @@ def _delegate(ctx: LoweringContext, node: Node, role: int) -> int:
 
 
 def _when(ctx: LoweringContext, node: Node, role: int) -> int:
-    entries = children_of(node, "when_entry")[:_MAX_CHOICES]
+    entries = children_of(node, "when_entry")
     return ctx.arena.union([ctx.value(part(entry, -1)) for entry in entries])
 
 

@@ -14,7 +14,6 @@ from theus.model.declarations import WHOLE
 from theus.model.expressions import ANY_ROLE, OUTSIDE, UNKNOWN, VALUE
 
 _HERE = Path(__file__).parent
-_MAX_FIELDS = 500
 _MAX_LOOKAHEAD = 1 << 16
 
 
@@ -53,7 +52,7 @@ def _call(ctx: LoweringContext, node: Node, role: int) -> int:
 
 
 def _fields(ctx: LoweringContext, node: Node) -> dict[str, Node]:
-    fields = children(node)[:_MAX_FIELDS] if node.type == "table_constructor" else []
+    fields = children(node) if node.type == "table_constructor" else []
     return {
         ctx.text(name): field
         for field in fields

@@ -21,7 +21,7 @@ _VARIABLE = re.compile(r"\s*&?(?:\.\.\.)?(\$\w+)")
 _BOUND = re.compile(r"\s+(?:of|as)\s+(\S+)")
 _NAME = re.compile(r"\$this|[\w\\-]+")
 _SCALARS = frozenset(
-    {"int", "integer", "float", "double", "string", "bool", "boolean", "true", "false", "null"}
+    {"int", "integer", "float", "double", "string", "bool", "boolean", "true", "false"}
     | {"void", "never", "resource", "scalar", "numeric", "callable"}
 )
 _LISTS = frozenset({"array", "list", "iterable", "non-empty-array", "non-empty-list"})
@@ -73,7 +73,7 @@ def documented(ctx: LoweringContext, written: str, at: Node, depth: int = 0) -> 
     if written.startswith("("):
         return inner(written[1:-1])
     name = _NAME.match(written)
-    if name is None or name[0] in ("mixed", "object"):
+    if name is None or name[0] in ("mixed", "object", "null"):
         return UNKNOWN
     word, rest = name[0], written[name.end() :]
     given = list(_split(rest[1:-1], ",")) if rest[:1] in ("<", "{") else []

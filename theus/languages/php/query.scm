@@ -41,6 +41,11 @@
    right: (_) @value) @field
  (#eq? @receiver "$this"))
 
+(assignment_expression
+  left: [(member_access_expression) (scoped_property_access_expression)] @target right: (_) @value) @flow
+((assignment_expression left: (subscript_expression . (_) @target) right: (_) @value) @flow (#set! slot "[]"))
+(member_call_expression name: [(variable_name) (binary_expression) (encapsed_string)]) @hook.computed_call
+
 (assignment_expression left: (variable_name) @name @type right: (_) @value) @local
 (reference_assignment_expression left: (variable_name) @name @type right: (_) @value) @local
 (assignment_expression left: (list_literal) @name right: (_) @value) @local

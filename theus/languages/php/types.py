@@ -72,7 +72,7 @@ def _result(ctx: LoweringContext, node: Node) -> int:
             return names.receiver(ctx, node)
         return result
     values = [body] if function.type == "arrow_function" else _returned(body)
-    return ctx.arena.first([ctx.value(value) for value in values])
+    return ctx.arena.union([ctx.value(value) for value in values])
 
 
 def _returned(body: Node | None) -> Iterator[Node]:

@@ -1,5 +1,7 @@
 """What PHP's expressions come to."""
 
+from functools import partial
+
 from tree_sitter import Node
 
 from theus.languages import readers
@@ -15,7 +17,10 @@ _SCOPED = (
     "class_constant_access_expression",
     "scoped_property_access_expression",
 )
+# A longer list is one of like things.
 _MAX_ITEMS = 6
+# Given `X::class`, a container of services gives an `X`: Laravel's, and any that follows PSR-11.
+_CONTAINER_CALLS = frozenset({"app", "resolve", "make", "makeWith", "get"})
 
 
 def scope_of(ctx: LoweringContext, node: Node | None) -> int:
@@ -88,7 +93,18 @@ def _call(ctx: LoweringContext, node: Node, role: int) -> int:
     arguments = part(node, "arguments")
     if arguments and arguments.named_child_count == 1 and ctx.text(arguments) == "(...)":
         return ctx.arena.held(callable_target(ctx, node))
+    name, first = part(node, "name") or part(node, "function"), arguments and part(arguments, 0)
+    is_lookup = name and first and ctx.text(name).lstrip("\\") in _CONTAINER_CALLS
+    if is_lookup and first and ctx.text(first).endswith("::class"):
+        return ctx.arena.instance_of(ctx.value(first))
     return UNKNOWN
+
+
+def read_computed_call(ctx: LoweringContext, node: Node) -> None:
+    """`$this->{"on" . $event}()`, or `$this->$method()`."""
+    if name := part(node, "name"):
+        owner = partial(ctx.value, part(node, "object"))
+        ctx.refer("call", lambda: readers.computed_member(ctx, owner(), name, CALLED), name)
 
 
 def _subscript(ctx: LoweringContext, node: Node, role: int) -> int:
@@ -103,9 +119,10 @@ def _subscript(ctx: LoweringContext, node: Node, role: int) -> int:
 
 
 def _array(ctx: LoweringContext, node: Node, role: int) -> int:
-    arena, items = ctx.arena, children(node)[:_MAX_ITEMS]
+    arena, items = ctx.arena, children(node)
     values = [ctx.value(part(item, -1)) for item in items]
-    if any(value > OUTSIDE for value in values) and all(i.child_count == 1 for i in items):
+    is_tuple = len(items) <= _MAX_ITEMS and all(item.child_count == 1 for item in items)
+    if is_tuple and any(value > OUTSIDE for value in values):
         return arena.tuple(values)
     element = arena.union(values)
     return arena.builtin("array", element if element > OUTSIDE else UNKNOWN)
@@ -119,7 +136,7 @@ def _binary(ctx: LoweringContext, node: Node, role: int) -> int:
 
 
 def _match(ctx: LoweringContext, node: Node, role: int) -> int:
-    arms = children(part(node, "body"))[:_MAX_ITEMS]
+    arms = children(part(node, "body"))
     return ctx.arena.union([ctx.value(part(arm, -1)) for arm in arms])
 
 

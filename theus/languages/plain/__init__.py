@@ -3,7 +3,11 @@
 Invariant: a folder that parses one of these takes it over, with no change here.
 """
 
+from dataclasses import replace
+
 from theus.languages.spec import Language
+
+_PROSE_NAMES = "README LICENSE LICENCE COPYING NOTICE AUTHORS CHANGELOG CHANGES NEWS INSTALL TODO"
 
 
 def _format(
@@ -23,12 +27,7 @@ LANGUAGES = (
     _format("doc", "asciidoc", ".adoc .asciidoc"),
     _format("doc", "latex", ".tex .bib"),
     _format("doc", "org", ".org"),
-    _format(
-        "doc",
-        "text",
-        ".txt .text",
-        files="README LICENSE LICENCE COPYING NOTICE AUTHORS CHANGELOG CHANGES NEWS INSTALL TODO",
-    ),
+    replace(_format("doc", "text", ".txt .text", files=_PROSE_NAMES), is_template=True),
     _format("config", "cmake", ".cmake", files="CMakeLists.txt"),
     _format("config", "csv", ".csv .tsv"),
     _format("config", "dockerfile", ".dockerfile", files="Dockerfile Containerfile"),
@@ -53,7 +52,6 @@ LANGUAGES = (
     _format("source", "fsharp", ".fs .fsx"),
     _format("source", "graphql", ".graphql .gql"),
     _format("source", "groovy", ".groovy .gradle", files="Jenkinsfile", run_by="groovy"),
-    _format("source", "html", ".html .htm .xhtml"),
     _format("source", "jinja", ".jinja .jinja2 .j2"),
     _format("source", "julia", ".jl", run_by="julia"),
     _format("source", "nix", ".nix"),

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from tree_sitter import Node
 
 from theus.languages.syntax import LoweringContext
-from theus.model.expressions import OUTSIDE, SELF, TYPE, UNKNOWN, VALUE
+from theus.model.expressions import OUTSIDE, SELF, TYPE, UNKNOWN, VALUE, Op
 
 _MAX_LENGTH = 1000
 _DOTTED = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
@@ -16,6 +16,9 @@ _TRANSPARENT = frozenset(
 )
 _OUTSIDE = frozenset({"str", "int", "float", "bool", "bytes", "Literal"})
 _UNKNOWN = frozenset({"Any", "object", "TypeAlias", "Final", "ClassVar"})
+_SPECIAL = _OUTSIDE | _UNKNOWN | {"Self"}
+# Those that have the standard names, or hand them on for older versions.
+_STANDARD_MODULE = re.compile(r"typing|compat|builtins")
 
 
 def annotation(ctx: LoweringContext, node: Node) -> int:
@@ -56,11 +59,11 @@ def _lower(ctx: LoweringContext, at: Node, tree: ast.expr) -> int:
     arena = ctx.arena
     match tree:
         case ast.Name(id=name) | ast.Attribute(attr=name):
-            if name == "Self":
-                return arena.type_variable(SELF)
-            if name in _OUTSIDE:
-                return OUTSIDE
-            return UNKNOWN if name in _UNKNOWN else arena.instance(_named(ctx, at, tree))
+            if name in _SPECIAL and _is_standard(ctx, at, tree):
+                if name == "Self":
+                    return arena.type_variable(SELF)
+                return OUTSIDE if name in _OUTSIDE else UNKNOWN
+            return arena.instance(_named(ctx, at, tree))
         case ast.Constant(value=str(text)):
             parsed = _parsed(text)
             return _lower(ctx, at, parsed) if parsed else UNKNOWN
@@ -76,10 +79,29 @@ def _lower(ctx: LoweringContext, at: Node, tree: ast.expr) -> int:
     return UNKNOWN
 
 
+def _is_standard(ctx: LoweringContext, at: Node, name: ast.expr) -> bool:
+    """A project may have a class of its own called `Literal` or `Union`."""
+    expressions = ctx.arena.expressions
+    found = expressions[_named(ctx, at, name)]
+    if found[0] == Op.DECLARED:
+        # A project's own `Self` is a type variable that stands in for the standard one.
+        return isinstance(name, ast.Name) and (name.id == "Self" or name.id.islower())
+    while found[0] == Op.MEMBER and expressions[found[3]][0] == Op.MEMBER:
+        if _STANDARD_MODULE.search(expressions[found[3]][1]):
+            return True
+        found = expressions[found[3]]
+    source = expressions[found[3]] if found[0] == Op.MEMBER else None
+    return source is None or source[0] != Op.IMPORT or bool(_STANDARD_MODULE.search(source[1]))
+
+
 def _generic(
     ctx: LoweringContext, at: Node, name: str, base: ast.expr, given: list[ast.expr]
 ) -> int:
     arena = ctx.arena
+    if name in ("Optional", "Union", "Literal", "Tuple", "Type") and not _is_standard(
+        ctx, at, base
+    ):
+        name = ""
     if name in _TRANSPARENT:
         return _lower(ctx, at, given[0])
     if name in _OUTSIDE:

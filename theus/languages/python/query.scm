@@ -71,6 +71,26 @@
 
 (decorator [(identifier) (attribute)] @callee) @call
 (call function: (_) @callee arguments: (_) @arguments) @call
+(assignment left: (attribute) @target right: (_) @value) @flow
+((assignment left: (subscript value: (_) @target) right: (_) @value) @flow (#set! slot "[]"))
+((decorated_definition (decorator (_) @target) definition: (_) @value) @flow (#set! slot "0"))
+
+(binary_operator left: [(identifier) (attribute) (call)] @operand operator: _ @operator)
+(augmented_assignment left: [(identifier) (attribute)] @operand operator: _ @operator)
+(comparison_operator . [(identifier) (attribute) (call)] @operand . ["==" "!=" "<" "<=" ">" ">="] @operator)
+((comparison_operator ["in" "not in"] . [(identifier) (attribute) (call)] @operand) (#set! operator "in"))
+((unary_operator "-" [(identifier) (attribute)] @operand) (#set! operator "negative"))
+((unary_operator "~" (_) @operand) (#set! operator "~"))
+((subscript value: (_) @operand) (#set! operator "[]"))
+((assignment left: (subscript value: (_) @operand)) (#set! operator "[]="))
+((delete_statement (subscript value: (_) @operand)) (#set! operator "del"))
+([(for_statement right: (_) @operand) (for_in_clause right: (_) @operand)] (#set! operator "for"))
+((with_item value: [(as_pattern . (_) @operand) (identifier) @operand (attribute) @operand (call) @operand])
+ (#set! operator "with"))
+((call function: (identifier) @operator arguments: (argument_list . [(identifier) (attribute) (call)] @operand .))
+ (#any-of? @operator "len" "str" "repr" "iter" "next" "bool" "hash" "abs" "int" "reversed" "list" "tuple"
+   "set" "sorted" "enumerate"))
+
 (primary_expression/identifier) @use
 (attribute) @use
 (class_pattern . (dotted_name) @reference)

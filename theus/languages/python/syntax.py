@@ -24,7 +24,23 @@ from theus.model.expressions import ANY_ROLE, ELEMENT, INDEXED, OUTSIDE, UNKNOWN
 _HERE = Path(__file__).parent
 _SEQUENCES = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
 _SPLATS = {"list_splat_pattern": "arguments", "dictionary_splat_pattern": "keywords"}
+# A longer tuple is a list of like things.
 _MAX_ITEMS = 8
+_ARITHMETIC = {
+    **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod"},
+    **{"**": "pow", "@": "matmul", "&": "and", "|": "or", "^": "xor"},
+    **{"<<": "lshift", ">>": "rshift"},
+}
+_SPECIAL = {
+    **_ARITHMETIC,
+    **{f"{sign}=": f"i{name} {name}" for sign, name in _ARITHMETIC.items()},
+    **{"==": "eq", "!=": "ne eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"},
+    **{"in": "contains", "for": "iter aiter", "with": "enter exit aenter aexit"},
+    **{"[]": "getitem", "[]=": "setitem", "del": "delitem"},
+    **{"negative": "neg", "~": "invert", "bool": "bool len", "str": "str repr"},
+    **{name: name for name in ("len", "repr", "iter", "next", "hash", "abs", "int", "reversed")},
+    **dict.fromkeys(("list", "tuple", "set", "sorted", "enumerate"), "iter"),
+}
 
 
 def _call(ctx: LoweringContext, node: Node, role: int) -> int:
@@ -35,14 +51,25 @@ def _call(ctx: LoweringContext, node: Node, role: int) -> int:
     name = ctx.text(callee).rpartition(".")[2]
     if name == "super":
         return ctx.arena.super(ctx.this(node))
-    if name not in ("cast", "TypeVar"):
+    if name not in ("cast", "TypeVar", "getattr", "partial"):
         return UNKNOWN
     arguments = children(node.child_by_field_name("arguments"))
+    if name == "partial":
+        is_library = arguments and ctx.text(callee) in ("partial", "functools.partial")
+        return ctx.arena.held(ctx.value(arguments[0])) if is_library else UNKNOWN
+    if name == "getattr":
+        return _getattr(ctx, arguments, role) if len(arguments) > 1 else UNKNOWN
     if name == "cast":
         return ctx.type(arguments[0]) if len(arguments) == 2 else UNKNOWN
     bounds = [part(one, "value") for one in arguments if ctx.text(one).startswith("bound")]
     label = unquoted(ctx.text(arguments[0])) if arguments else ""
     return ctx.arena.type_variable(label, ctx.type(bounds[0]) if bounds else UNKNOWN)
+
+
+def _getattr(ctx: LoweringContext, arguments: list[Node], role: int) -> int:
+    found = readers.computed_member(ctx, ctx.value(arguments[0]), arguments[1], role)
+    default = ctx.value(arguments[2]) if found and arguments[2:] else UNKNOWN
+    return ctx.arena.union([found, default]) if default > OUTSIDE else found
 
 
 def _attribute(ctx: LoweringContext, node: Node, role: int) -> int:
@@ -80,21 +107,25 @@ def _binary(ctx: LoweringContext, node: Node, role: int) -> int:
     return UNKNOWN
 
 
-def _collection(name: str, item: readers.Part) -> ValueReader:
+def _comprehension(name: str) -> ValueReader:
+    return lambda ctx, node, role: ctx.arena.builtin(name, ctx.value(part(node, "body")))
+
+
+def _collection(name: str) -> ValueReader:
     def read(ctx: LoweringContext, node: Node, role: int) -> int:
-        return ctx.arena.builtin(name, ctx.value(part(node, item)))
+        return ctx.arena.builtin(name, ctx.arena.union(map(ctx.value, children(node))))
 
     return read
 
 
 def _dictionary(ctx: LoweringContext, node: Node, role: int) -> int:
-    pair = node.named_child(0) if node.named_child_count else None
-    return ctx.arena.builtin("dict", UNKNOWN, ctx.value(pair and part(pair, "value")))
+    values = (ctx.value(part(pair, "value")) for pair in node.named_children if pair.type == "pair")
+    return ctx.arena.builtin("dict", UNKNOWN, ctx.arena.union(values))
 
 
 def _tuple(ctx: LoweringContext, node: Node, role: int) -> int:
     is_long = node.named_child_count > _MAX_ITEMS
-    return OUTSIDE if is_long else readers.tuple_value(ctx, node, role)
+    return (_collection("Sequence") if is_long else readers.tuple_value)(ctx, node, role)
 
 
 def _parameters(ctx: LoweringContext, node: Node) -> Iterator[Parameter]:
@@ -160,11 +191,11 @@ SYNTAX = Syntax(
         "named_expression": readers.inner("value"),
         "boolean_operator": readers.one_of("left", "right"),
         "conditional_expression": readers.one_of(0, 2),
-        "list": _collection("list", 0),
-        "set": _collection("set", 0),
-        "list_comprehension": _collection("list", "body"),
-        "set_comprehension": _collection("set", "body"),
-        "generator_expression": _collection("Iterator", "body"),
+        "list": _collection("list"),
+        "set": _collection("set"),
+        "list_comprehension": _comprehension("list"),
+        "set_comprehension": _comprehension("set"),
+        "generator_expression": _comprehension("Iterator"),
         "dictionary": _dictionary,
         "dictionary_comprehension": _dictionary,
         "tuple": _tuple,
@@ -180,6 +211,11 @@ SYNTAX = Syntax(
     )
     | {"dotted_name": annotation, "call": readers.value_as_type},
     parameters=_parameters,
+    keyword_argument="keyword_argument",
+    operators={
+        operator: tuple(f"__{name}__" for name in names.split())
+        for operator, names in _SPECIAL.items()
+    },
     patterns=_patterns,
     protocols={
         "element": _element,
@@ -209,5 +245,10 @@ SYNTAX = Syntax(
         assignment_declares=True,
         roles=dict.fromkeys(("variable", "constant", "local"), ANY_ROLE),
     ),
-    members=MemberRules(constructor="__init__", call_member="__call__"),
+    members=MemberRules(
+        constructor="__init__",
+        call_member="__call__",
+        flows="values",
+        adders=frozenset({"append", "appendleft", "add", "insert", "setdefault"}),
+    ),
 )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from theus.languages.readers import ancestors, part, unquoted
+from theus.languages.readers import ancestors, computed_member, part, unquoted
 from theus.languages.ruby.constants import (
     MAX_ANCESTORS,
     constant,
@@ -93,9 +93,13 @@ def _callee(ctx: LoweringContext, node: Node) -> int:
     if node.type == "super":
         return _super(ctx, node)
     arguments = part(call, "arguments") if name in _SENDERS else None
-    if arguments and (sent := part(arguments, 0)) and sent.type == "simple_symbol":
+    written, sent = part(call, "receiver"), arguments and part(arguments, 0)
+    if sent and sent.type == "simple_symbol":
         name = symbol(ctx, sent)
-    written = part(call, "receiver")
+    elif sent:
+        owner = ctx.value(written) if written else me(ctx, node)
+        if computed := computed_member(ctx, owner, sent, CALLED):
+            return computed
     if written is None:
         return _on_self(ctx, name, node)
     receiver = ctx.value(written)
@@ -176,7 +180,7 @@ def read_binary(ctx: LoweringContext, node: Node, role: int) -> int:
     operator = part(node, "operator")
     if operator and operator.type in _LOGICAL:
         sides = ("left", "right") if operator.type in ("||", "or") else ("right",)
-        return ctx.arena.first([ctx.value(part(node, side)) for side in sides])
+        return ctx.arena.union([ctx.value(part(node, side)) for side in sides])
     return ctx.arena.call(_operator(ctx, node))
 
 

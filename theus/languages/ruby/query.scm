@@ -137,6 +137,10 @@
  (#set! scope "namespace"))
 (assignment left: [(instance_variable) (class_variable)] @name right: (_) @value) @field
 (operator_assignment left: [(instance_variable) (class_variable)] @name right: (_) @value) @field
+((assignment left: (element_reference object: (_) @target) right: (_) @value) @flow (#set! slot "[]"))
+((binary left: [(instance_variable) (class_variable) (constant)] @target operator: "<<" right: (_) @value)
+   @flow
+ (#set! slot "[]"))
 ((assignment left: (identifier) @name right: (_) @value) @local (#set! scope "function"))
 ((operator_assignment left: (identifier) @name operator: "||=" right: (_) @value) @local
  (#set! scope "function"))

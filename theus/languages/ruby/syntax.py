@@ -63,7 +63,7 @@ def _last(ctx: LoweringContext, node: Node, role: int) -> int:
 
 
 def _items(ctx: LoweringContext, node: Node, role: int) -> int:
-    arena, items = ctx.arena, children(node)[:_MAX_ITEMS]
+    arena, items = ctx.arena, children(node)
     if node.type == "hash":
         return arena.builtin("hash", arena.union([ctx.value(part(i, "value")) for i in items]))
     values = [ctx.value(item) for item in items]
@@ -151,6 +151,7 @@ SYNTAX = Syntax(
         **dict.fromkeys(("self", "identifier", "call"), _own_module),
     },
     parameters=_parameters,
+    keyword_argument="pair",
     patterns=_patterns,
     protocols={"element": readers.element},
     hooks={
@@ -178,5 +179,7 @@ SYNTAX = Syntax(
         mixins=True,
         constructor="initialize",
         call_member="call",
+        flows="values",
+        adders=frozenset({"push", "append", "unshift", "store"}),
     ),
 )

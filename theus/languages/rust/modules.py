@@ -5,6 +5,7 @@ A module is written as `crate`, `super LEVELS`, a crate's name, `mod a/b` for a 
 """
 
 import re
+from collections.abc import Sequence
 
 from theus.languages.folders import child, joined, parent, upward
 from theus.languages.manifests import Settings, parse_toml, section
@@ -30,6 +31,13 @@ def namespace_of(path: str, written: str = "") -> str:
 
 
 class RustModules(ModuleRules):
+    def packages(self, vfs: Vfs, manifest: str, package: str) -> Sequence[str]:
+        home, key = parent(manifest), package.removeprefix("cargo/")
+        if "workspace" not in dict(dependencies(vfs.cached(_manifest, home))).get(key, {}):
+            return (package,)
+        said = _inherited(vfs, home, key)[1]
+        return () if "path" in said else (f"cargo/{said.get('package', key)}",)
+
     def locate(self, vfs: Vfs, importer: str, module: str) -> Module | None:
         sort, _, rest = module.partition(" ")
         if not rest:

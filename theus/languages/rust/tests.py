@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 
 from theus.languages.testing import Case, TestRules, source_of
 from theus.model.graph import Node
@@ -9,6 +10,7 @@ from theus.model.graph import Node
 _TEST = re.compile(r"#\[\s*(\w+::)*(\w*test|test_case|quickcheck)\b")
 _ONLY_IN_TESTS = re.compile(r"#\[\s*cfg\s*\(\s*(all\s*\(([^()]*,\s*)?)?test\b")
 _HEADER = re.compile(r"\b(fn|mod)\s")
+_OTHER_DOCTESTS = "The doctests of what was reached are named. `cargo test --doc` runs all others."
 _TARGET_FOLDERS = ("tests", "benches", "examples")
 
 
@@ -27,6 +29,15 @@ class RustTests(TestRules):
                     return None
                 return "::".join([*_modules(case.path), *(n.label for n in case.chain[:depth])])
         return None
+
+    def doctest(self, case: Case) -> str | None:
+        node = case.chain[-1]
+        above = reversed(case.lines(case.path)[: (node.start_line or 1) - 1])
+        comment = takewhile(lambda line: line.lstrip().startswith(("///", "#[")), above)
+        if not any("```" in line for line in comment):
+            return None
+        case.settings.notices[_OTHER_DOCTESTS] = None
+        return "::".join([*_modules(case.path), *(each.label for each in case.chain)])
 
     def is_inline(self, node: Node, lines: Callable[[str], list[str]]) -> bool:
         if node.kind == "module":

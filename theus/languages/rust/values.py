@@ -13,7 +13,6 @@ from theus.languages.syntax import LoweringContext, ValueReader
 from theus.model.expressions import CALLED, INDEXED, OUTSIDE, UNKNOWN
 
 _LEAVING = ("return_expression", "break_expression", "continue_expression")
-_MAX_ARMS = 4
 
 
 def tried(arena: ExprArena, value: int) -> int:
@@ -81,7 +80,7 @@ def _block(ctx: LoweringContext, node: Node, role: int) -> int:
 def _match(ctx: LoweringContext, node: Node, role: int) -> int:
     results = [part(arm, "value") for arm in children(part(node, "body"))]
     staying = [result for result in results if result and result.type not in _LEAVING]
-    return ctx.arena.first([ctx.value(result) for result in staying[:_MAX_ARMS]])
+    return ctx.arena.first([ctx.value(result) for result in staying])
 
 
 VALUES: dict[str, ValueReader] = {

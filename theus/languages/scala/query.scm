@@ -28,7 +28,7 @@
 ((function_definition name: (_) @name) @definition.function (#eq? @name "this") (#set! member "<new>"))
 (extension_definition
   parameters: (parameters . (parameter type: (_) @extends))
-  body: (function_definition name: (_) @name) @definition.function)
+  (function_definition name: (_) @name) @definition.function)
 (function_definition name: (_) @name return_type: (_)? @type body: (_) @body)
   @definition.function
 (function_definition name: (_) @name parameters: (parameters) @parameters) @definition.function
@@ -37,7 +37,7 @@
  (#set! prototype))
 (function_definition !return_type body: (_) @return)
 (lambda_expression parameters: (_) @parameters) @function
-(extension_definition body: (function_definition name: (_) @hook.extension))
+(extension_definition (function_definition name: (_) @hook.extension))
 
 (class_parameter name: (_) @name type: (_) @type) @definition.field
 (val_definition pattern: (identifier) @name type: (_)? @type value: (_) @value) @definition.variable

@@ -8,7 +8,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from theus.languages.readers import children, children_of, part
+from theus.languages.readers import children, children_of, part, unquoted
 from theus.languages.syntax import LoweringContext, Parameter, Steps
 from theus.model.expressions import ELEMENT, UNKNOWN
 
@@ -130,4 +130,5 @@ def parameters(ctx: LoweringContext, opening: Node) -> Iterator[Parameter]:
                 optional=node.next_sibling is not None and node.next_sibling.type == "=",
                 variadic=variadic,
                 via="variadic" if variadic else "",
+                label=unquoted(ctx.text(names[0])) if names else "_",
             )

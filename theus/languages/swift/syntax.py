@@ -106,7 +106,7 @@ def _operation(ctx: LoweringContext, node: Node, role: int) -> int:
     if role == CALLED or node.type in ("try_expression", "await_expression"):
         return ctx.value(part(node, -1), role)
     if node.type in ("nil_coalescing_expression", "ternary_expression"):
-        return ctx.arena.first([ctx.value(choice) for choice in children(node)[-2:]])
+        return ctx.arena.union([ctx.value(choice) for choice in children(node)[-2:]])
     return UNKNOWN
 
 
@@ -215,6 +215,7 @@ SYNTAX = Syntax(
         "optional_type": readers.inner_type(),
     },
     parameters=bindings.parameters,
+    keyword_argument="value_argument",
     patterns=bindings.patterns,
     protocols={"variadic": readers.collected("Array")},
     expects={

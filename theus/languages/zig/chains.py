@@ -12,10 +12,13 @@ _MAX_LINKS = 40
 _TYPED = frozenset({"ParamType", "FnProto", "ErrorUnionExpr"})
 
 
-def _links(chain: Node) -> list[Node]:
+def _links(ctx: LoweringContext, chain: Node) -> list[Node]:
     """Names, argument lists and subscripts, in order."""
     links = [children(c) if c.type == "FieldOrFnCall" else [c] for c in children(chain)]
-    return [link for group in links for link in group][:_MAX_LINKS]
+    found = [link for group in links for link in group]
+    if found[_MAX_LINKS:]:
+        ctx.arena.lose(f"a chain is followed for at most {_MAX_LINKS} links")
+    return found[:_MAX_LINKS]
 
 
 def _imported(ctx: LoweringContext, links: list[Node]) -> int:
@@ -61,7 +64,7 @@ def _is_called(name: Node) -> bool:
 
 
 def chain_value(ctx: LoweringContext, node: Node, role: int) -> int:
-    links = _links(node)
+    links = _links(ctx, node)
     return _follow(ctx, links) if links else UNKNOWN
 
 
@@ -98,7 +101,7 @@ def _kind(chain: Node) -> str:
 
 
 def read_chain(ctx: LoweringContext, node: Node) -> None:
-    links, last = _links(node), _kind(node)
+    links, last = _links(ctx, node), _kind(node)
     if module := _imported(ctx, links):
         ctx.depend(module, node)
     for size, link in enumerate(links, 1):
