@@ -78,7 +78,7 @@ def lines_and_unresolved(store: Path) -> tuple[int, float]:
     }
     with closing(sqlite3.connect(next(store.rglob("*.db")))) as cache:
         rows = cache.execute("SELECT data FROM unresolved")
-        unresolved = sum(sum(msgpack.decode(data).values()) for (data,) in rows)
+        unresolved = sum(sum(map(len, msgpack.decode(data).values())) for (data,) in rows)
     return lines, unresolved / max(1, unresolved + len(linked))
 
 
