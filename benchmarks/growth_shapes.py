@@ -160,6 +160,7 @@ MANIFESTS = {
     "pom.xml": "<project>\n«<dependency><groupId>g</groupId><artifactId>p№</artifactId>"
     "</dependency>\n»</project>\n",
     "build.gradle": "dependencies {\n«  api 'g:p№:1'\n»}\n",
+    "libs.versions.toml": '[libraries]\n«p№ = "g:p№:1"\n»',
     "package.json": '{"dependencies": {\n«"p№": "1",\n»"a": "file:a"}}\n',
     "a.rockspec": 'dependencies = {\n«"p№ >= 1",\n»}\n',
     "composer.json": '{"require": {\n«"g/p№": "1",\n»"php": "8"}}\n',

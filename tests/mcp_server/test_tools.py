@@ -46,7 +46,7 @@ def test_a_client_uses_every_tool_and_sees_an_edit(shop, connect, capfd):
     with connect(shop.root / "shop") as theus:
         hints = {name: tool.annotations for name, tool in theus.tools().items()}
         assert set(hints) == {
-            *("query", "context", "show", "callers", "impact", "map"),
+            *("query", "context", "show", "callers", "usages", "impact", "map"),
             *("remember", "forget", "memory_search", "read_memory_file"),
         }
         assert [name for name in hints if not hints[name].read_only_hint] == ["remember", "forget"]

@@ -96,11 +96,12 @@ def test_gitlab(origin, env, tmp_path):
 @pytest.mark.parametrize(
     ("change", "count"),
     [
-        ({"unused.py": "def unused(): ...\n"}, 0),
+        ({"README.md": "# Shop\n"}, 0),
+        ({"unused.py": "def unused(): ...\n"}, 2),
         ({"settings.ini": "[a]\n"}, 2),
         ({"a[1]/test_new.py": "def test_new(): ...\n"}, 3),
     ],
-    ids=["no test is reached", "the graph cannot follow", "pytest cannot be given the name"],
+    ids=["prose", "no test is reached", "the graph cannot follow", "an unfit name"],
 )
 def test_when_to_run_nothing_or_everything(repo, env, tmp_path, capsys, change, count):
     repo.write(SHOP | {"affected.py": AFFECTED}).commit().write(change)

@@ -32,7 +32,7 @@ MANIFESTS = {path: SHAPES["filled"](shape, 200) for path, shape in SHAPES["MANIF
 GLOBS = [glob for language in languages() for glob in language.manifests]
 # Manifests whose names differ from that of the sample that they can read.
 ALIKE = {"Directory.*": "a.csproj", "packages.config": "a.csproj", "*gradle*": "build.gradle"}
-ALIKE |= {"*requirements*": "requirements.txt", "*gem*": "Gemfile", "libs.*": "build.gradle"}
+ALIKE |= {"*requirements*": "requirements.txt", "*gem*": "Gemfile"}
 ALIKE |= dict.fromkeys(("build.sc", "build.mill", "Dependencies.scala"), "build.sbt")
 FRAMEWORKS = sorted((FIXTURES / "frameworks").glob("*/*.txt"))
 

@@ -64,7 +64,9 @@ def signals_of(
         for name in of_files[0]
     }
     signals["file: best symbol"] = _relative(signals["file: best symbol"])
-    signals["file: rank"] = np.repeat(np.log1p(np.arange(len(files))), sizes)
+    bests = [float(own["file: best symbol"]) for own in of_files]
+    # Files that tie share a rank.
+    signals["file: rank"] = np.repeat(np.log1p(list(map(bests.index, bests))), sizes)
     return signals | _of_text(question, words, files)
 
 

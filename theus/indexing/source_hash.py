@@ -15,7 +15,7 @@ PACKAGES = (
     *("model", "text", "config", "workers", "source", "languages", "extract", "resolve"),
     *("entities", "frameworks", "memory", "store", "indexing"),
 )
-SUFFIXES = (".py", ".scm", ".txt")
+SUFFIXES = (".py", ".scm", ".txt", ".bloom")
 
 
 def source_hash(home: str) -> str:
