@@ -395,17 +395,21 @@ class Project:
         scope: Scope | None = None,
         pinned: bool | None = None,
         replaces: str | None = None,
+        rule: bool | None = None,
         program: str = "theus-python",
     ) -> Remembered:
         """Add a note about each NAME in `about`, and each unambiguous name in backticks.
 
         Only those need the index. Unless told otherwise, a note that `replaces` another takes
         its scope, pin and subjects, and any other is an unpinned `project` note.
+        A `rule` does not go stale when its code changes. A text that the scope has adds no note.
         """
         from theus.notes.remember import remember
 
         _check_scope(scope)
-        return remember(self._workspace, text, _several(about), scope, pinned, replaces, program)
+        return remember(
+            self._workspace, text, _several(about), scope, pinned, rule, replaces, program
+        )
 
     def confirm(self, *note_ids: str, about: Sequence[str] = ()) -> Memories:
         """Anchor notes to their code as it now is, or with `about` to other code."""
@@ -414,7 +418,7 @@ class Project:
         return confirm(self._workspace, note_ids, _several(about))
 
     def forget(self, *note_ids: str, purge: bool = False) -> Forgotten:
-        """Remove notes from their files and the indexes; with `purge`, from snapshots too."""
+        """Remove notes from their files and the indexes; with `purge`, from every copy."""
         from theus.notes.forget import forget
 
         return forget(self._workspace, note_ids, purge)
@@ -436,7 +440,10 @@ class Project:
         scope: str | None = None,
         private: bool = True,
     ) -> Memories:
-        """Pinned notes first, then those that bear most on `text`, or without it the newest."""
+        """Pinned notes first, then those that bear most on `text`, or without it the newest.
+
+        With `text`, the turns of ended sessions are searched too.
+        """
         from theus.notes.recall import recall
 
         limit = self.memory_settings.recall_limit if limit is None else limit
@@ -470,6 +477,16 @@ class Project:
         """The text of each note that can be changed, by its id, the newest first."""
         notes = sorted(self._workspace.note_store().notes(), key=lambda n: n.time, reverse=True)
         return {n.id: n.text for n in notes if n.writable and n.id.startswith(prefix)}
+
+    @staticmethod
+    def install_model(name: str | None = None) -> str:
+        """Download a sentence model, and set `search.model` to its folder, which is returned.
+
+        Nothing else in Theus opens a connection.
+        """
+        from theus.notes.model_install import install
+
+        return install(name)
 
     # Whole note files. None of these needs an index.
 

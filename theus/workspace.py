@@ -5,6 +5,7 @@ Every command imports this file, so what is heavy is imported where it is used.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from theus.config.settings import Settings, load_settings
@@ -16,6 +17,7 @@ from theus.store.reader import Reader
 if TYPE_CHECKING:
     from theus.memory.note_store import NoteStore
     from theus.search.engine import Searcher
+    from theus.search.note_search import NoteSearch
 
 
 class _HasNotices(Protocol):
@@ -45,8 +47,23 @@ class OpenIndex(IndexSnapshot):
         from theus.search.engine import Searcher
 
         if self._searcher is None or self._searcher[0] is not self.reader:
-            self._searcher = self.reader, Searcher(self.reader, self.text_of)
+            self._searcher = self.reader, Searcher(self.reader, self.text_of, lambda: self._notes)
         return self._searcher[1]
+
+    @property
+    def store(self) -> str:
+        return self._refresh.folder
+
+    @property
+    def indexer_version(self) -> str:
+        return self._refresh.indexer_version
+
+    @cached_property
+    def _notes(self) -> "NoteSearch":
+        from theus.search.note_search import NoteSearch
+
+        model, progress = self.settings.search.model, self._refresh.progress
+        return NoteSearch(model, self.store, self.may_write, progress)
 
     def visible(self, private: bool) -> Reader:
         return self.reader if private else PublicReader(self.reader)

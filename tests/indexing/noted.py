@@ -9,6 +9,7 @@ from theus.indexing.snapshot import IndexSnapshot
 from theus.memory.note_store import NoteStore
 from theus.notes.anchoring import anchor_in
 from theus.search.engine import Searcher
+from theus.search.note_search import NoteSearch
 
 
 def refreshed(repo):
@@ -31,4 +32,6 @@ def fates(repo):
 
 def search(repo, text, **options):
     with refreshed(repo) as held:
-        return Searcher(held.reader, held.text_of).search(text, **options)
+        return Searcher(held.reader, held.text_of, lambda: NoteSearch("", "", False, None)).search(
+            text, **options
+        )

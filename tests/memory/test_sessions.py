@@ -196,6 +196,19 @@ def test_a_note_file_that_cannot_be_written_costs_no_turn(project):
     assert len(saved(project, "summary")) == 1
 
 
+def test_a_query_closes_a_lapsed_session_without_waiting_for_the_command(project, tmp_path):
+    ran = tmp_path / "ran"
+    summarise_with(f"open({str(ran)!r}, 'a').write('x'); print('Zebra')")
+    project.add_turns(hours_ago(5))
+    project.query("total")
+    assert not ran.exists()
+    assert "Zebra" not in saved(project, "summary")[0].text
+    project.sessions()
+    project.sessions()
+    assert ran.read_text() == "x"
+    assert ["Zebra" in each.text for each in saved(project, "summary")] == [True]
+
+
 def test_the_summary_command_sees_no_secret_and_holds_no_lock(project):
     summarise_with(
         "import sys; from theus import Project; from theus.memory.sessions.records import Turn;"

@@ -58,6 +58,33 @@ CASES = [
     ("a.md", "Choose a password: anything will do.\n"),
     ("package.json", '{"jsonwebtoken": "^9.0.0", "a-secret": "1.0.0", "a-token": "workspace:*"}'),
     ("package.json", '{"scripts": {"make:secret": "node make.js"}, "a-password": "2"}'),
+    ("a.fish", 'set -gx SECRET_KEY "«5f3523793»"\n'),
+    ("pom.xml", '<replace token="$next-version$"/>'),
+    ("a.h", '#define WIFI_PASSWORD "«abc»"\nchar password[8] = "«abc»";\n'),
+    ("a.go", 'const apiKey string = "«abc»"\nvar jwtSecret = []byte("«abc»")\n'),
+    ("a.rs", 'const API_KEY: &\'static str = "«abc»";\nlet secret = String::from("«abc»");\n'),
+    ("a.kt", 'val apiKey: String? = "«abc»"\ndb.setPassword("«s3cr3t77»")\n'),
+    ("a.cs", 'string ApiKey { get; set; } = "«abc»";\n'),
+    ("a.ex", '@api_key "«abc»"\n'),
+    (
+        "a.js",
+        'x = {\n  clientSecret:\n    "«abc»",\n};\nif (password === "«s3cr3t77»") f("token");',
+    ),
+    (
+        "a.py",
+        'getenv(\n  "SECRET_KEY", "«abc»"\n)\ngetenv("API_KEY") or "«abc»"\nPASSWORD = f"«abc»"',
+    ),
+    ("a.rb", 'ENV.fetch("API_KEY") { "«abc»" }\n'),
+    ("a.plist", "<key>ApiKey</key>\n<string>«abc»</string>\n"),
+    ("a.py", 'errors["password"] = "Too short"\nrun("SET password=:pw")\nf"db://{u}:{q(p)}@h"'),
+    ("a.js", 'USER_KEY = "currentUser"\nSET_ACCESS_TOKEN = "auth/SET_ACCESS_TOKEN"\n'),
+    ("a.js", 'API_KEY = "X-Api-Key"\nAUTH_TOKEN = "shop.auth"\nUSER_KEY = "«a81f0c2e77»"\n'),
+    ("a.vue", '<Form :password="form.pw" @reset-password="onReset" password="«abc»" />'),
+    ("a.yml", "password: !Ref Given\nsecret: *shared\n"),
+    (
+        "lang/de.json",
+        '{"password": "Passwort", "token": "\\u30a2\\u30af", "apiKey": "«a81f0c2e77d4»"}',
+    ),
     ("pyproject.toml", '[project.scripts]\nmake-token = "app.cli:main"\n'),
 ]
 

@@ -9,7 +9,9 @@ from theus.cli.opening import opened
 @click.command("forget")
 @click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=values.note_ids)
 @options.root
-@click.option("--purge", is_flag=True, help="Remove it from the snapshots too. This has no undo.")
+@click.option(
+    "--purge", is_flag=True, help="Remove its words from snapshots and transcripts too. No undo."
+)
 @options.output_format()
 def command(ids: tuple[str, ...], root: str | None, purge: bool, format_name: str) -> None:
     """Remove a note.

@@ -32,6 +32,7 @@ COMMANDS = (
     "forget",
     "memory",
     "session",
+    "model",
     "shell",
     "mcp",
     "view",

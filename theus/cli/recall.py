@@ -37,6 +37,7 @@ def command(
     """Print a bounded block of notes.
 
     Pinned notes come first, then those that bear most on TEXT, or without TEXT the newest.
+    What was said in ended sessions is searched too.
 
     \b
     Examples:

@@ -13,8 +13,9 @@ from theus.render.cards import subject_name
 @click.command("remember")
 @click.argument("words", metavar="TEXT", nargs=-1)
 @options.root
-@options.about("The symbol, file or entity that the note is about.")
+@options.about("The symbol, file, folder or entity that the note is about.")
 @click.option("--pin/--no-pin", "pinned", default=None, help="Put the note first in every recall.")
+@click.option("--rule/--no-rule", default=None, help="It does not go stale when its code changes.")
 @options.scope(
     "project (the default) is private, team is written into the repository, and global is "
     "private and seen in all your projects."
@@ -31,7 +32,8 @@ def command(words: tuple[str, ...], root: str | None, format_name: str, **how: A
 
     A note about code comes back with that code, follows it through renames, and is marked when
     it changes. An unambiguous name in backticks counts as --about. NAME is an id, a path,
-    path:line, or a bare or qualified name. TEXT of - reads standard input.
+    path:line, or a bare or qualified name. TEXT of - reads standard input. A text that the
+    scope has already adds no note.
 
     \b
     Examples:

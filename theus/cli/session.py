@@ -60,7 +60,8 @@ def add(
     """Add turns to the session, and print its id.
 
     TEXT of - reads standard input. Without --role and TEXT, standard input holds {role, content}
-    messages as JSON or JSON Lines; those that the session already has are passed over.
+    messages as JSON or JSON Lines, items of OpenAI's Responses API, or a log of Claude Code, Codex
+    or Gemini CLI. Turns that the session already has are passed over.
 
     When history outgrows its share of the budget, facts that the user stated are saved as notes
     and older turns are condensed. The transcript stays whole.
@@ -168,9 +169,9 @@ def _turn(role: str, words: tuple[str, ...], *, echo: bool) -> Turn:
     if not words:
         raise click.UsageError("There is no TEXT. Give it, or - to read standard input.")
     if not echo:
-        return Turn(role, streams.read_text(words))
+        return Turn(role, streams.read_verbatim(words))
     said = io.StringIO()
-    for line in streams.read_lines() if words == ("-",) else [streams.read_text(words)]:
+    for line in streams.read_lines() if words == ("-",) else [streams.read_verbatim(words)]:
         said.write(line)
         if said.tell() > MAX_TURN:
             raise TheusError(

@@ -92,17 +92,21 @@ def abandon_output() -> None:
 
 def read_text(words: Iterable[str]) -> str:
     """The TEXT argument, or standard input if it is `-`."""
+    return read_verbatim(words).strip()
+
+
+def read_verbatim(words: Iterable[str]) -> str:
     from theus.text.decoding import decode
 
     text = " ".join(words)
     if text == "-":
-        return decode(read_input(sys.stdin.buffer, "Standard input", SEND_LESS)).strip()
+        return decode(read_input(sys.stdin.buffer, "Standard input", SEND_LESS))
     try:
         text.encode()
     except UnicodeEncodeError:
         # The locale could not decode the argument.
-        return decode(os.fsencode(text)).strip()
-    return text.strip()
+        return decode(os.fsencode(text))
+    return text
 
 
 def read_lines() -> Iterator[str]:

@@ -30,7 +30,7 @@ def atomic_write(
             os.unlink(temporary)
         raise
     if durable:
-        _sync_folder(folder)
+        sync_folder(folder)
 
 
 def remove_leftovers(folder: str | os.PathLike[str]) -> None:
@@ -42,7 +42,7 @@ def remove_leftovers(folder: str | os.PathLike[str]) -> None:
                     os.unlink(os.path.join(folder, name))
 
 
-def _sync_folder(folder: str) -> None:
+def sync_folder(folder: str) -> None:
     # Windows and some network file systems cannot sync a folder; the file itself is synced.
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)

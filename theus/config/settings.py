@@ -61,6 +61,12 @@ class MemorySettings(Struct, frozen=True):
     log_days: Annotated[int, Meta(ge=1, le=36500), Rule("a whole number from 1 to 36500")] = 90
 
 
+class SearchSettings(Struct, frozen=True):
+    model: Annotated[
+        str, Meta(pattern=r"\A[^\x00]*\Z"), Rule('a folder, such as "~/models/minilm"')
+    ] = ""
+
+
 class ContextSettings(Struct, frozen=True):
     instructions: Annotated[str, Rule("text in quotes")] = ""
     standing_tokens: Annotated[int, Meta(ge=0), Rule("a whole number, 0 or more")] = 1500
@@ -99,6 +105,7 @@ class McpSettings(Struct, frozen=True):
 class Settings(Struct, frozen=True):
     index: IndexSettings = IndexSettings()
     memory: MemorySettings = MemorySettings()
+    search: SearchSettings = SearchSettings()
     context: ContextSettings = ContextSettings()
     history: HistorySettings = HistorySettings()
     session: SessionSettings = SessionSettings()
@@ -106,9 +113,13 @@ class Settings(Struct, frozen=True):
     notices: list[str] = []
 
 
+def own_settings_path() -> str:
+    return os.path.join(config_dir(), _FILE_NAME)
+
+
 def load_settings(root: str | os.PathLike[str]) -> Settings:
     settings = Settings()
-    own = os.path.join(config_dir(), _FILE_NAME)
+    own = own_settings_path()
     if os.path.exists(own):
         settings = _apply(settings, own, trusted=True)
     shared = os.path.join(root, REPOSITORY_FOLDER, _FILE_NAME)

@@ -15,8 +15,9 @@ from theus.context.history import HISTORY, Thread, thread_of
 from theus.context.material import Material
 from theus.context.package import code_alone, code_part
 from theus.context.preamble import INSTRUCTIONS, PERSONA, REPOSITORY, RULES, TOOLS, USER
-from theus.context.recalled import RECALL, Recalled, recall_block, wording
+from theus.context.recalled import RECALL, Recalled, recall_block
 from theus.context.sharing import MAP, Printed, preamble_cap, share_preamble
+from theus.memory.parsing import wording
 from theus.render.base import Format
 from theus.render.budget import Attempt, cut_words, settle, tallies
 from theus.text.terminal import counted

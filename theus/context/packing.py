@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,11 +24,13 @@ from theus.history.log import open_log
 from theus.notes.recall import notes_in
 from theus.notes.sessions import live_history
 from theus.render.formats import FORMATS, TEXT
+from theus.search.note_ranking import NoteMatch
 from theus.text.terminal import counted, printable_json
 from theus.workspace import OpenIndex, Workspace
 
 _FORMATS = (*FORMATS, "json")
 _LEAST_HITS, _TOKENS_A_HIT, _MOST_HITS = 40, 400, 500
+_LEAST_FILE_SHARE = 0.1
 _LEAST_FILES, _TOKENS_A_FILE, _MOST_FILES = 14, 800, 200
 
 
@@ -123,8 +126,9 @@ def _contents(
         notices.append("History is private, so --no-private leaves it out.")
     elif session and not history:
         notices.append("No session is live, so there is no history. See 'theus session add'.")
+    store, folders = workspace.note_store(), _folders_at_work(material)
     preamble = read_preamble(
-        workspace.note_store(), settings.context.instructions, private=private, full=full
+        store, settings.context.instructions, private=private, full=full, folders=folders
     )
     # The repository's instructions come under their label, and not again as code.
     labelled = {
@@ -133,12 +137,26 @@ def _contents(
     }
     pieces = [p for p in material.pieces if p.role == CHANGED or p.node.path not in labelled]
     has_task = bool(task or paths or diff is not None)
-    recalled = choose_notes(
-        memories.results, f"{task} {topic}".strip(), newest=not has_task, full=full
-    )
+    asked, matches = f"{task} {topic}".strip(), list[NoteMatch]()
+    if asked and memories.results:
+        with workspace.reading() as index:
+            searcher = index.searcher
+            matches, told = searcher.rank_notes(asked, searcher.note_entries(private))
+        notices += told
+    recalled = choose_notes(memories.results, asked, matches, newest=not has_task, full=full)
     passages = [p for p in material.passages if diff is not None or p.path not in labelled]
     material = replace(material, pieces=pieces, passages=passages, notices=notices)
     return Contents(task, preamble, recalled, material, history, full)
+
+
+def _folders_at_work(material: Material) -> list[str]:
+    """Those above the files that the package is mostly about, the outermost first."""
+    worths = defaultdict[str, float](float)
+    for passage in material.passages:
+        worths[passage.path] += passage.worth
+    least = _LEAST_FILE_SHARE * max(worths.values(), default=0)
+    paths = [path.split("/") for path, worth in worths.items() if worth >= least]
+    return sorted({"/".join(parts[:size]) for parts in paths for size in range(1, len(parts))})
 
 
 def _advice_on(contents: Contents, diff: str | None, paths: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ A file with no notes, such as a template, gives nothing.
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -26,6 +26,7 @@ _HEADING = re.compile(
     r"^ {0,3}(?P<marks>#{1,6})[ \t]+(?P<title>.+)|^(?P<underlined>.*\w.*)\n {0,3}(?P<line>==|--)",
     re.MULTILINE,
 )
+_ONLY_IMPORTS = re.compile(r"(@\S++\s*+)++")
 _SNAPSHOT = re.compile(r"\W*snapshot\b", re.IGNORECASE)
 
 
@@ -76,12 +77,18 @@ class Preamble(Struct, frozen=True):
 
 
 def read_preamble(
-    store: NoteStore, instructions: str, *, private: bool = True, full: bool = False
+    store: NoteStore,
+    instructions: str,
+    *,
+    private: bool = True,
+    full: bool = False,
+    folders: Sequence[str] = (),
 ) -> Preamble:
+    """`folders` are those of the repository whose own instructions apply too."""
     documents, files, team_notes = [], [], 0
     said_by_repository: set[str] = set()
     repository_paths = []
-    for file in store.files():
+    for file in store.files(folders):
         if file.scope == "vault" or (file.private and not private):
             continue
         count = len(store.read(file))
@@ -93,7 +100,7 @@ def read_preamble(
             )
         if not count or file.kind != "instruction":
             continue
-        name = os.path.basename(file.place)
+        name = os.path.basename(file.place) if file.private else file.place
         part = name.removesuffix(".md") if file.private else REPOSITORY
         paragraphs = list(_paragraphs(_text_of(store, file)))
         if part == USER and not full:
@@ -102,6 +109,7 @@ def read_preamble(
             repository_paths.append(file.path)
             # One of the two files is often a copy of the other.
             paragraphs = [each for each in paragraphs if each.note not in said_by_repository]
+            paragraphs = [each for each in paragraphs if not _ONLY_IMPORTS.fullmatch(each.note)]
             said_by_repository.update(each.note for each in paragraphs)
         if paragraphs:
             documents.append(Document(part, name, _untitled(paragraphs, part)))

@@ -8,10 +8,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from theus.context.relevance import bearing_on
+from theus.memory.parsing import wording
 from theus.notes.render import subjects_of
 from theus.notes.results import Memory
 from theus.render.base import Format
 from theus.render.budget import note_block
+from theus.search.note_ranking import NoteMatch
 from theus.text.tokens import estimate_tokens
 
 RECALL = "recall"
@@ -25,12 +27,12 @@ class Recalled(Struct, frozen=True):
 
 
 def choose_notes(
-    memories: Sequence[Memory], task: str, *, newest: bool, full: bool
+    memories: Sequence[Memory], task: str, matches: Sequence[NoteMatch], *, newest: bool, full: bool
 ) -> list[Memory]:
     """Pinned notes, the user's first; those that bear on `task`; and if asked, the others."""
     pinned = sorted((m for m in memories if m.note.pinned), key=lambda m: not m.note.private)
     others = [each for each in memories if not each.note.pinned]
-    chosen = [*pinned, *(bearing_on(task, others) if task and others else ())]
+    chosen = [*pinned, *(bearing_on(task, matches, others) if task and others else ())]
     if newest or full:
         kept = (m for m in others if m.note.writable and m.note.kind != "instruction")
         # The log's summaries say less than notes do.
@@ -39,11 +41,6 @@ def choose_notes(
     for each in chosen:
         unique.setdefault(wording(each.node.text or ""), each)
     return list(unique.values())
-
-
-def wording(text: str) -> str:
-    """Two notes with the same wording are one, wherever they stand."""
-    return " ".join(text.split())
 
 
 def recall_block(memories: Sequence[Memory], style: Format, room: int, share: int) -> Recalled:

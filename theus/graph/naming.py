@@ -13,7 +13,7 @@ from theus.errors import TheusError
 from theus.graph.entity_names import by_scoped_label, by_short_id, routes_named
 from theus.graph.spans import nodes_around, nodes_beside
 from theus.model.graph import KINDS, Node
-from theus.model.ids import file_id, memory_id, symbol_prefix
+from theus.model.ids import file_id, folder_id, memory_id, symbol_prefix
 from theus.model.paths import from_disk, shown, to_disk
 from theus.store.files import FileTable
 from theus.store.lookup import key_parts, name_parts, named, paths_from
@@ -140,7 +140,7 @@ def folder_named(reader: Reader, name: str, root: str) -> list[Node]:
         if path and paths and (name.endswith("/") or not candidates(reader, name, root=root)):
             label = shown(f"{path}/")
             folder = Node(
-                f"folder:{label}", "file", "folder", label, label, None, None, None, "", ""
+                folder_id(shown(path)), "file", "folder", label, label, None, None, None, "", ""
             )
             return [folder, *filter(None, (reader.node(file_id(each)) for each in paths))]
     return []

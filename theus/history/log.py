@@ -17,8 +17,9 @@ from theus.errors import TheusError
 from theus.history.sync import current_log
 from theus.model.paths import shown
 from theus.source.commits import FileChange, HistoryError, read_patches
-from theus.store.history import PATCHES, Log, load, save
+from theus.store.history import PATCHES, Log
 from theus.store.postings.segment import Array
+from theus.store.side_files import load, save
 from theus.text.bm25 import TermBags
 from theus.workspace import OpenIndex
 

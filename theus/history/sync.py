@@ -15,7 +15,8 @@ from theus.errors import TheusError
 from theus.indexing.indexer_version import indexer_version
 from theus.source.commits import Commit, ancestors, read_commits
 from theus.source.git import checkout_top, common_folder, run_git
-from theus.store.history import LOG, Log, LoggedCommit, discard, load, save
+from theus.store.history import LOG, PATCHES, Log, LoggedCommit
+from theus.store.side_files import discard, load, save
 from theus.text.terms import packed_terms_of
 
 # Of a commit to more files than this, only the renames say anything.
@@ -33,7 +34,7 @@ def syncing(root: str, settings: HistorySettings, *, anew: bool) -> Iterator[Non
             current_log(root, settings, may_write=True)
 
     if anew or not settings.enabled:
-        discard(store_folder(root))
+        discard(store_folder(root), LOG, PATCHES)
     thread = Thread(target=sync, daemon=True)
     thread.start()
     yield

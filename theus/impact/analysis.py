@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from theus.errors import TheusError
 from theus.graph.entity_names import hidden_by
 from theus.graph.naming import find, folder_named
-from theus.graph.notes import notes_about
+from theus.graph.notes import notes_about, notes_with
 from theus.graph.unresolved import unseen_callers
 from theus.impact.dependents import ReverseDependencies
 from theus.impact.diffing import changes_in, is_followed, no_difference
@@ -35,8 +35,11 @@ def impact_of(
 ) -> Impact:
     change = _change(index, names, diff, private)
     rdeps = ReverseDependencies(index.reader, index.text_of, guesses)
+    visible = index.visible(private)
     found = [
         replace(each, notes=notes_about(index.reader, each.node.id, private=private))
+        if each.depth
+        else replace(each, notes=notes_with(visible, each.node))
         for each in spread(rdeps, change.changes, depth)
     ]
     known = {each.node.id for each in found}

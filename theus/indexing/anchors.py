@@ -9,12 +9,13 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from theus.indexing.folder_anchors import follow_folder
 from theus.memory import anchors
 from theus.memory.anchors import CHANGED, FRESH, ORPHANED, Candidate, Subject
 from theus.memory.fingerprints import SAME, SKETCH_SIZE, Fingerprint, fingerprint, likeness
 from theus.memory.notes import Anchor
 from theus.model.graph import Node
-from theus.model.ids import without_ordinals
+from theus.model.ids import is_folder, without_ordinals
 from theus.model.results import AnchorState
 from theus.store.files import FileTable
 from theus.store.fingerprints import FingerprintTable, NodeFingerprints
@@ -42,6 +43,8 @@ class AnchorResolver:
         self._lines_of = lru_cache(_CACHED_FILES)(self._read_lines)
 
     def follow(self, anchor: Anchor) -> AnchorState:
+        if is_folder(anchor.subject):
+            return follow_folder(anchor, self._digests)
         if (subject := anchors.subject_of(anchor)) is None:
             node = self._reader.node(anchor.subject)
             if node is None or not node.is_code:
@@ -55,6 +58,10 @@ class AnchorResolver:
         )
         current = found.node.id if found else None
         return AnchorState(subject.id, anchors.state_of(subject, found), current)
+
+    @cached_property
+    def _digests(self) -> dict[str, bytes]:
+        return FileTable(self._reader.connection).digests()
 
     def _overloads(self, subject: Subject) -> list[Candidate]:
         found = []

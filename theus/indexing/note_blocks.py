@@ -10,25 +10,26 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from msgspec import msgpack
+from msgspec import json, msgpack
 from msgspec.structs import replace
 from xxhash import xxh3_128_digest
 
 from theus.indexing.anchors import AnchorResolver
-from theus.memory.anchors import worst
+from theus.memory.anchors import despite_edits, worst
 from theus.memory.notes import Note
 from theus.model.graph import Edge, Node
-from theus.model.ids import file_id, memory_id
+from theus.model.ids import file_id, is_folder, memory_id
 from theus.model.results import NoteState
 from theus.store.files import FileTable
 from theus.store.lookup import named
-from theus.store.notes import NoteBlockRow, NoteTable
+from theus.store.notes import NoteBlockRow, NoteEntry, NoteTable
 from theus.store.pieces import encode_block, encode_edges
 from theus.store.postings.index import SearchIndex
 from theus.store.reader import Reader
 from theus.store.writer import GraphWriter
 from theus.text.documents import describe
 from theus.text.secrets import mask_secrets
+from theus.text.terms import prose_terms
 
 _IN_BACKTICKS = re.compile(r"(?<!`)`([^`\n]{1,200})`(?!`)")
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*?^[ \t]*\1", re.DOTALL | re.MULTILINE)
@@ -45,7 +46,8 @@ class _Wanted(NamedTuple):
     node: Node
     private: bool
     edges: list[Edge]
-    state: NoteState | None
+    state: NoteState | None = None
+    note: Note | None = None
 
 
 class NoteBlocks:
@@ -72,12 +74,13 @@ class NoteBlocks:
             self._table.delete_block(head)
             graph.scrub()
         for head, each in wanted.items():
-            digest = xxh3_128_digest(msgpack.encode(each))
+            digest = xxh3_128_digest(json.encode(each))
             words = xxh3_128_digest((each.node.text or "").encode())
             if before := old.get(head):
                 if before.digest == digest:
                     continue
                 graph.remove_block(before.block)
+                self._table.delete_block(head)
                 if before.words != words:
                     graph.scrub()
             documents = describe([each.node], each.node.text or "")
@@ -85,6 +88,11 @@ class NoteBlocks:
             graph.set_edges(block, encode_edges(each.edges), [])
             state = msgpack.encode(each.state) if each.state else None
             self._table.put_block(NoteBlockRow(head, block, each.private, digest, words, state))
+            if each.note and each.state:
+                folders = {
+                    a.current for a in each.state.anchors if a.current and is_folder(a.current)
+                }
+                self._table.put_entry(_entry(each.node, each.note, words), each.note, folders)
             is_changed = True
         if is_changed:
             graph.finish()
@@ -98,21 +106,24 @@ class NoteBlocks:
             head, private = _file_node(place, held), held[0].private
             row = FileTable(self._connection).get(place)
             if row is None or row.block is None:
-                yield _Wanted(head, private, [], None)
+                yield _Wanted(head, private, [])
             elif private:
                 # The repository has a file of this name, which is another file.
                 head = replace(head, id=file_id(f"/{place}"))
-                yield _Wanted(head, private, [], None)
+                yield _Wanted(head, private, [])
             yield from (self._note(note, head.id) for note in held)
 
     def _note(self, note: Note, holder: str) -> _Wanted:
         anchors = [self._resolver.follow(anchor) for anchor in note.anchors]
+        if note.is_rule:
+            anchors = list(map(despite_edits, anchors))
         state = NoteState(worst(anchor.state for anchor in anchors), anchors)
         node = _note_node(note, state.state)
-        subjects = {anchor.current for anchor in anchors}
+        subjects = {anchor.current for anchor in anchors if not is_folder(anchor.subject)}
         subjects.update(map(self._meaning, quoted_names(note.text)))
         edges = [Edge(node.id, each, "derived-from") for each in sorted(filter(None, subjects))]
-        return _Wanted(node, note.private, [*edges, Edge(holder, node.id, "contains")], state)
+        edges.append(Edge(holder, node.id, "contains"))
+        return _Wanted(node, note.private, edges, state, note)
 
     def _meaning(self, name: str) -> str | None:
         if name not in self._meanings:
@@ -131,8 +142,8 @@ def _file_node(place: str, notes: list[Note]) -> Node:
 
 
 def _note_node(note: Note, state: str) -> Node:
-    # Files that Theus only reads were not written for it, and are masked as source is.
-    text = note.text if note.writable else mask_secrets(note.text, note.place)
+    # What others may see, and files that were not written for Theus, are masked as source is.
+    text = note.text if note.writable and note.private else mask_secrets(note.text, note.place)
     title = " ".join(text.strip().partition("\n")[0].split())
     if len(title) > _LONGEST_LABEL:
         start = title[:_LONGEST_LABEL]
@@ -154,4 +165,10 @@ def _note_node(note: Note, state: str) -> Node:
         pinned=note.pinned,
         time=note.time or None,
         extracted=note.extra.get("extracted") is True,
+        rule=note.is_rule,
     )
+
+
+def _entry(node: Node, note: Note, words: bytes) -> NoteEntry:
+    order = note.place, note.start_line, note.kind, note.scope, note.pinned, note.time
+    return NoteEntry(node.id, *order, note.writable, words, prose_terms(node.text or ""))

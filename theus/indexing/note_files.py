@@ -7,12 +7,12 @@ import os
 import time
 from typing import TYPE_CHECKING, cast
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from theus.config.settings import Settings
 from theus.indexing.worktree import trusted
-from theus.memory.notes import Anchor, Note, NoteFile
+from theus.memory.notes import Note, NoteFile
 from theus.memory.places import Places
 from theus.model.paths import from_disk, shown
 from theus.model.results import Skipped
@@ -81,7 +81,7 @@ class NoteFiles:
         entries = (
             ParsedNote(file, cast("MarkdownBlock", None), note)
             for file, row in rows
-            for note in msgpack.decode(unpack(row.records), type=list[Note])
+            for note in json.decode(unpack(row.records), type=list[Note])
         )
         return notes_of(group_by_id(entries))
 
@@ -90,15 +90,9 @@ class NoteFiles:
 
         # A note store of its own, so that its notices are about this file.
         note_store = NoteStore(self._root, self._settings)
-        records = pack(msgpack.encode([_indexed_part(note) for note in note_store.read(file)]))
+        records = pack(json.encode([replace(note, file="") for note in note_store.read(file)]))
         reason = " ".join(note_store.notices).replace(file.path, file.place)
         return NoteFileRow(location, file.place, self._stamps[location], records, reason)
-
-
-def _indexed_part(note: Note) -> Note:
-    anchors = tuple(Anchor(anchor.subject, anchor.fingerprint) for anchor in note.anchors)
-    extra = {"extracted": True} if note.extra.get("extracted") is True else {}
-    return replace(note, file="", author="", commit="", program="", anchors=anchors, extra=extra)
 
 
 def _stamp(location: bytes) -> tuple[int, int, int, int] | None:

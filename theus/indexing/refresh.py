@@ -33,7 +33,7 @@ _REBUILT = "The index was damaged ({}), so it was rebuilt."
 class Refresh(Freshness):
     def __init__(self, root: str, progress: Progress | None = None, jobs: int | None = None):
         super().__init__(root)
-        self._progress = progress or (lambda stage, done, total: None)
+        self.progress = progress or (lambda stage, done, total: None)
         self._workers = Workers(self.settings, jobs)
         # How many files were parsed, removed and resolved.
         self._work = 0, 0, 0
@@ -73,7 +73,7 @@ class Refresh(Freshness):
         def wait() -> None:
             # The walk will be out of date by the time the other writer is done.
             self._forget_walk()
-            self._progress("Waiting for another Theus", 0, 0)
+            self.progress("Waiting for another Theus", 0, 0)
 
         if self._compared:
             self._workers.expect(len(self._compared[1].edited))
@@ -113,7 +113,7 @@ class Refresh(Freshness):
         except DamagedStoreError as damage:
             self.notices.append(_REBUILT.format(damage.cause))
         try:
-            self._progress("Copying the index", 0, 0)
+            self.progress("Copying the index", 0, 0)
             with (
                 closing(borrowed_cache(store, self.indexer_version)) as start,
                 explained(self.folder),
@@ -163,7 +163,7 @@ class Refresh(Freshness):
         if (notes := self.note_files.notes(table)) or table.blocks():
             from theus.indexing.note_blocks import NoteBlocks
 
-            NoteBlocks(connection, partial(self.text_of, connection), self._progress).sync(notes)
+            NoteBlocks(connection, partial(self.text_of, connection), self.progress).sync(notes)
 
     def _scrub(self, manifest: Manifest) -> None:
         """Words that the user took back leave the JSON files too, without `theus index`."""
@@ -204,9 +204,7 @@ class Refresh(Freshness):
         from theus.indexing.update import Update
 
         with closing(self._workers):
-            update = Update(
-                connection, self.tree, self.settings, self._workers.pool, self._progress
-            )
+            update = Update(connection, self.tree, self.settings, self._workers.pool, self.progress)
             update.apply(changes, unpublished=unpublished)
         self._work = update.parsed, update.removed, update.resolved
 

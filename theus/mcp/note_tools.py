@@ -38,13 +38,19 @@ class RememberTool(Tool, frozen=True):
     effect = "adds"
 
     text: Annotated[str, Meta(description="The note.")]
-    about: Annotated[tuple[str, ...], Meta(description="The symbols or files it is about.")] = ()
+    about: Annotated[tuple[str, ...], Meta(description="Its symbols, files or folders.")] = ()
     pin: Annotated[bool, Meta(description="Put it first in every recall.")] = False
+    rule: Annotated[bool, Meta(description="It holds however the code changes.")] = False
     scope: Annotated[Literal["project", "team", "global"], Meta(description=_SCOPES)] = "project"
 
     def answer(self, project: Project, private: bool) -> str:
         done = project.remember(
-            self.text.strip(), about=self.about, scope=self.scope, pinned=self.pin, program=PROGRAM
+            self.text.strip(),
+            about=self.about,
+            scope=self.scope,
+            pinned=self.pin or None,
+            rule=self.rule,
+            program=PROGRAM,
         )
         note = done.note
         lines = [f"Remembered {note.id}"]
@@ -81,7 +87,7 @@ class ForgetTool(Tool, frozen=True):
 
 
 class MemorySearchTool(Tool, frozen=True):
-    """Search the notes that the user, the team and earlier sessions left. Use it to learn why
+    """Search the user's and the team's notes, and past conversations. Use it to learn why
     something is as it is, and before you remember a fact again. Pinned notes come first."""
 
     called = "memory_search"

@@ -20,6 +20,7 @@ from theus.memory.fingerprints import (
 from theus.memory.notes import Anchor
 from theus.model.graph import Node
 from theus.model.ids import without_ordinals
+from theus.model.results import AnchorState
 
 FRESH, MOVED, CHANGED, ORPHANED = STATES = "fresh", "moved", "changed", "orphaned"
 # The scheme of a subject that is all in its id, such as an entity.
@@ -205,3 +206,11 @@ def state_of(subject: Subject, found: Candidate | None) -> str:
 def worst(states: Iterable[str]) -> str:
     """A note's state, given those of its anchors."""
     return max(states, key=STATES.index, default=FRESH)
+
+
+def despite_edits(found: AnchorState) -> AnchorState:
+    """The state of a rule's anchor, which only a move or a loss of its subject changes."""
+    if found.state != CHANGED:
+        return found
+    is_in_place = without_ordinals(found.current or "") == without_ordinals(found.subject)
+    return AnchorState(found.subject, FRESH if is_in_place else MOVED, found.current)

@@ -18,6 +18,8 @@ _TAB = 4
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _HEADING = re.compile(r" {0,3}#{1,6}(?:[ \t]|$)")
 _UNDERLINE = re.compile(r" {0,3}(?:={2,}|-{2,})[ \t]*$")
+_CONFLICT = re.compile(r"<{7}(?: |$)")
+_INSIDE_CONFLICT = re.compile(r"={7}$|[|>]{7}(?: |$)")
 _YAML_KEY = re.compile(r"""[\w"'][^:]*:(?:\s|$)""")
 
 
@@ -45,10 +47,26 @@ def find_blocks(lines: list[str]) -> list[MarkdownBlock]:
     return [block for block in _Scanner(lines).blocks() if block.text]
 
 
+def conflict_markers(lines: list[str]) -> list[int]:
+    """The lines that git wrote around the sides of a merge conflict."""
+    found: list[int] = []
+    opened: list[int] = []
+    for at, line in enumerate(each.rstrip("\r\n") for each in lines):
+        if _CONFLICT.match(line):
+            opened = [at]
+        elif opened and _INSIDE_CONFLICT.match(line):
+            opened.append(at)
+            if line[0] == ">":
+                found += opened
+                opened = []
+    return found
+
+
 class _Scanner:
     def __init__(self, lines: list[str]) -> None:
         self._lines = [line.rstrip("\r\n") for line in lines]
         self._comments = [find_comment(line) for line in self._lines]
+        self._markers = set(conflict_markers(self._lines))
         # Where the last failed search for each closer stopped, which keeps the scan linear.
         self._searched: dict[str, int] = {}
 
@@ -78,13 +96,15 @@ class _Scanner:
         line = self._lines[at]
         if self._comments[at]:
             return at
-        if not line.strip() or RULE.match(line) or _HEADING.match(line):
+        if not line.strip() or at in self._markers or RULE.match(line) or _HEADING.match(line):
             return at + 1
         if line.lstrip().startswith("<!--"):
             last = self._closer(at, "-->", lambda line: "-->" in line)
             if last is not None and self._lines[last].rstrip().endswith("-->"):
                 return last + 1
         underlined = at + 1 < len(self._lines) and _UNDERLINE.match(self._lines[at + 1])
+        if at + 1 in self._markers:
+            return at
         return at + 2 if underlined and not (BULLET.match(line) or FENCE.match(line)) else at
 
     def _block(self, start: int) -> MarkdownBlock:

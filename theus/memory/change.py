@@ -5,6 +5,8 @@ Invariant: a change lives inside `writing`, so its drafts start from the bytes o
 
 import os
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import ExitStack
+from typing import BinaryIO
 
 from theus.errors import TheusError
 from theus.memory.disk import read_file, record_root, write_files
@@ -41,7 +43,7 @@ class NoteTransaction:
         if file not in self._drafts:
             self._places.check_writable(file)
             data = self._contents[file] if file in self._contents else read_file(file.path)
-            self._drafts[file] = Draft(file.path, data)
+            self._drafts[file] = Draft(file.path, data, is_merged=not file.private)
         return self._drafts[file]
 
     def remove(self, ids: Collection[str]) -> None:
@@ -81,10 +83,26 @@ class NoteTransaction:
             record_root(self._places.project_folder, self._places.main_root)
         for file, data in old.items():
             self._snapshots.take(file, data)
-        for file, draft in self._drafts.items():
-            # An editor takes no lock.
-            if read_file(file.path) != draft.original:
-                raise TheusError(f"{file.path} was changed just now by something else. Try again.")
-        write_files(new)
+        with ExitStack() as stack:
+            replaced = {file: _held_open(stack, file.path) for file in new if file in self._drafts}
+            write_files(new, self._check_unchanged)
+            for file, handle in replaced.items():
+                if handle and (late := handle.read()) != self._drafts[file].original:
+                    self._snapshots.take(file, late)
+                    self._places.problems[f"a save of {file.path} just now"] = (
+                        "Theus wrote it at the same moment. `theus memory restore --list` has it"
+                    )
         for file in old:
             self._snapshots.rotate(file)
+
+    def _check_unchanged(self) -> None:
+        """An editor takes no lock."""
+        for file, draft in self._drafts.items():
+            if read_file(file.path) != draft.original:
+                raise TheusError(f"{file.path} was changed just now by something else. Try again.")
+
+
+def _held_open(stack: ExitStack, path: str) -> BinaryIO | None:
+    """It shows a save that lands after the last check. Windows replaces no open file."""
+    is_held = os.name != "nt" and os.path.isfile(path)
+    return stack.enter_context(open(path, "rb")) if is_held else None

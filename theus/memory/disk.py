@@ -6,12 +6,12 @@ step, and a change to several files starts only when the disk holds all their ne
 
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 import msgspec
 
-from theus.config.files import atomic_write, remove_leftovers
+from theus.config.files import atomic_write, remove_leftovers, sync_folder
 from theus.config.folders import make_private_folder
 from theus.config.locks import locked
 from theus.errors import TheusError
@@ -52,8 +52,13 @@ def record_root(folder: str, root: str) -> None:
             file.write(msgspec.json.encode({"format": 1, "root": from_disk(root)}) + b"\n")
 
 
-def write_files(changes: Mapping[NoteFile, bytes]) -> None:
-    """Give each file its bytes, the first file first. Call it inside `writing`."""
+def write_files(
+    changes: Mapping[NoteFile, bytes], check: Callable[[], None] = lambda: None
+) -> None:
+    """Give each file its bytes, the first file first. Call it inside `writing`.
+
+    `check` is called at the last moment, when all that is slow has been done.
+    """
     # The link stays a link when a user's file points into their dotfiles.
     targets = [(os.path.realpath(file.path), file.private, data) for file, data in changes.items()]
     for path, private, _ in targets:
@@ -66,14 +71,15 @@ def write_files(changes: Mapping[NoteFile, bytes]) -> None:
     folders = {os.path.dirname(path) for path, _, _ in targets}
     try:
         staged = {}
-        for path, private, data in targets[1:]:
+        for path, private, data in targets:
             # Named as a leftover, which it becomes if the process is killed.
             staged[path] = os.path.join(os.path.dirname(path), f".theus-{os.urandom(8).hex()}.tmp")
             _write(staged[path], data, like=path, private=private)
-        for path, private, data in targets[:1]:
-            _write(path, data, like=path, private=private)
+        check()
         for path, temporary in staged.items():
             os.replace(temporary, path)
+        for folder in folders:
+            sync_folder(folder)
     finally:
         for folder in folders:
             with suppress(OSError):

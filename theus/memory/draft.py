@@ -38,10 +38,14 @@ def new_note_text(text: str) -> str:
 
 
 class Draft:
-    """Changes to `original`. Each names a block as it was found in those bytes."""
+    """Changes to `original`. Each names a block as it was found in those bytes.
 
-    def __init__(self, path: str, original: bytes | None) -> None:
-        self.path, self.original = path, original
+    In a file that git merges, a comment gets a line of its own, since edits to lines that touch
+    each other conflict.
+    """
+
+    def __init__(self, path: str, original: bytes | None, *, is_merged: bool = False) -> None:
+        self.path, self.original, self._is_merged = path, original, is_merged
         data = original or b""
         self._encoding = _exact_encoding(data)
         is_wide = self._encoding.startswith(("utf-16", "utf-32"))
@@ -63,7 +67,7 @@ class Draft:
         self.rewrites = False
 
     def append(self, text: str, values: Mapping[str, Any]) -> None:
-        self._added.append((text, _bullet(text, write_comment(values))))
+        self._added.append((text, _bullet(text, write_comment(values), self._is_merged)))
 
     def adopt(self, text: str, comment: str) -> None:
         """Append a note from another file, with its comment as it stands."""
@@ -77,7 +81,7 @@ class Draft:
         if text == block.text:
             self.annotate(block, changes)
             return
-        bullet = _bullet(text, self._comment(block, changes))
+        bullet = _bullet(text, self._comment(block, changes), self._is_merged)
         self._put(block, bullet.replace("\n", self._newline), text)
 
     def annotate(self, block: MarkdownBlock, changes: Mapping[str, Any]) -> None:
@@ -88,7 +92,7 @@ class Draft:
             self._lines[at] = line[: old.start] + comment + line[old.end :]
         else:
             content = line.rstrip("\r\n")
-            own_line = block.end - block.start > 1 or FENCE.match(content)
+            own_line = self._is_merged or block.end - block.start > 1 or FENCE.match(content)
             gap = self._newline + " " * block.margin if own_line else " "
             self._lines[at] = content + gap + comment + _ending(line)
         self.rewrites = True
@@ -144,9 +148,9 @@ class Draft:
         return TheusError(f"Theus cannot change {self.path}: {reason}.")
 
 
-def _bullet(text: str, comment: str) -> str:
+def _bullet(text: str, comment: str, own_line: bool = False) -> str:
     first, *rest = escape_text(text).split("\n")
-    if not rest and not FENCE.match(first):
+    if not rest and not own_line and not FENCE.match(first):
         return f"- {first} {comment}".rstrip() + "\n"
     head = ["-", f"  {first}"] if RULE.match(f"- {first}") else [f"- {first}"]
     tail = [*rest, comment] if comment else rest

@@ -33,10 +33,14 @@ class Imported(msgspec.Struct):
     unchanged: int = 0
 
 
+class _Document(msgspec.Struct, forbid_unknown_fields=True):
+    results: list[msgspec.Raw]
+
+
 def read_records(data: bytes, scope: str) -> dict[str, JsonlRecord | None]:
     """The last word on each id. None drops the note."""
     records: dict[str, JsonlRecord | None] = {}
-    for number, line in enumerate(split_lines(decode(data)), 1):
+    for number, line in enumerate(_lines(decode(data)), 1):
         if line := line.lstrip("\ufeff").strip():
             try:
                 note_id, record = _record(line, scope)
@@ -44,6 +48,16 @@ def read_records(data: bytes, scope: str) -> dict[str, JsonlRecord | None]:
                 raise TheusError(f"Nothing was imported. On line {number}: {error}") from None
             records[note_id] = record
     return records
+
+
+def _lines(text: str) -> list[str]:
+    """One document that lists the records, as `--format json` writes it, counts as their lines."""
+    try:
+        listed = msgspec.json.decode(text, type=_Document | list[msgspec.Raw])
+    except (msgspec.DecodeError, RecursionError):
+        return split_lines(text)
+    records = listed if isinstance(listed, list) else listed.results
+    return [bytes(record).decode() for record in records]
 
 
 def write_records(notes: Iterable[Note]) -> bytes:

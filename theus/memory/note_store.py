@@ -13,13 +13,21 @@ import msgspec
 
 from theus.config.settings import Settings, load_settings
 from theus.errors import TheusError
+from theus.memory.blocks import conflict_markers, split_lines
 from theus.memory.change import NoteTransaction
 from theus.memory.comments import KNOWN_KEYS, VERSION, anchor_values
 from theus.memory.disk import read_file, writing
 from theus.memory.draft import clean_text
 from theus.memory.jsonl import Imported, JsonlRecord, read_records, write_records
 from theus.memory.notes import Anchor, Kind, Note, NoteFile, Scope
-from theus.memory.parsing import ID_LENGTH, ParsedNote, group_by_id, notes_of, parse_entries
+from theus.memory.parsing import (
+    ID_LENGTH,
+    ParsedNote,
+    group_by_id,
+    notes_of,
+    parse_entries,
+    wording,
+)
 from theus.memory.places import FACTS, LOG, Places
 from theus.memory.provenance import provenance, shareable
 from theus.memory.snapshots import Snapshot, Snapshots
@@ -35,6 +43,8 @@ class NoteStore:
         self._places = Places(self.root)
         self._snapshots = Snapshots(self._places, self.settings.snapshots)
         self._damaged: dict[str, None] = {}
+        # Every version of the text of the notes that were purged.
+        self.purged: set[str] = set()
         # Where this project's private notes and sessions go. It may not exist yet.
         self.folder = self._places.project_folder
 
@@ -43,8 +53,9 @@ class NoteStore:
         """What the calls so far had to leave out, and why."""
         return [*self._places.notices, *self._damaged]
 
-    def files(self) -> list[NoteFile]:
-        return self._places.existing(self.settings.folders)
+    def files(self, folders: Sequence[str] = ()) -> list[NoteFile]:
+        """With the instructions of these `folders` of the repository."""
+        return self._places.existing(self.settings.folders, folders)
 
     def standard_files(self) -> list[NoteFile]:
         """The files to offer for editing, whether or not they exist."""
@@ -96,15 +107,63 @@ class NoteStore:
         """
         if taken := sorted(KNOWN_KEYS.intersection(extra or ())):
             raise TheusError(f"Theus sets a note's {taken[0]!r} itself. Use another key.")
-        text, note_id = clean_text(text), _random_id()
-        file = self._file_for(scope, note_id, kind)
-        values = {"id": note_id, **provenance(self.root, program, private=file.private)}
-        values |= {"pinned": pinned or None, "anchors": anchor_values(anchors), **(extra or {})}
         with self._changing(lambda _: replaces is not None) as change:
-            change.draft(file).append(text, values if file.private else shareable(values))
+            note = self._append(change, text, scope, pinned, anchors, program, kind, extra or {})
             change.remove([] if replaces is None else [replaces])
             change.save()
-            return self._reread(file, note_id)
+            return self._reread(*note)
+
+    def add_once(
+        self,
+        text: str,
+        *,
+        scope: Scope,
+        pinned: bool | None,
+        rule: bool,
+        anchors: Sequence[Anchor],
+        program: str,
+        replaces: str | None,
+    ) -> tuple[Note, list[Note]]:
+        """As `add`, unless the scope has that text. Then that note gains what it lacked.
+
+        Also gives the notes that the scope had before.
+        """
+        with self._changing(lambda file: file.scope == scope or replaces is not None) as change:
+            held = [n for n in notes_of(change.notes) if n.scope == scope and n.writable]
+            same = (n for n in held if n.id != replaces and wording(n.text) == wording(text))
+            flags = {"rule": True} if rule else {}
+            if (old := next(same, None)) is None:
+                note = self._append(
+                    change, text, scope, bool(pinned), anchors, program, "note", flags
+                )
+            else:
+                known = {anchor.subject for anchor in old.anchors}
+                more = [anchor for anchor in anchors if anchor.subject not in known]
+                if more or pinned not in (None, old.pinned) or rule > old.is_rule:
+                    _annotate(
+                        change, old.id, [*old.anchors, *more] if more else None, pinned, flags
+                    )
+                note = change.copies(old.id)[0].file, old.id
+            change.remove([] if replaces is None else [replaces])
+            change.save()
+            return self._reread(*note), held
+
+    def _append(
+        self,
+        change: NoteTransaction,
+        text: str,
+        scope: Scope,
+        pinned: bool,
+        anchors: Sequence[Anchor],
+        program: str,
+        kind: Kind,
+        extra: Mapping[str, Any],
+    ) -> tuple[NoteFile, str]:
+        file = self._file_for(scope, note_id := _random_id(), kind)
+        values = {"id": note_id, **provenance(self.root, program, private=file.private)}
+        values |= {"pinned": pinned or None, "anchors": anchor_values(anchors), **extra}
+        change.draft(file).append(clean_text(text), values if file.private else shareable(values))
+        return file, note_id
 
     def add_facts(
         self, texts: Sequence[str], *, program: str, extra: Mapping[str, Any]
@@ -122,16 +181,16 @@ class NoteStore:
         self, note_id: str, *, anchors: Sequence[Anchor] | None = None, pinned: bool | None = None
     ) -> Note:
         with self._changing() as change:
-            copies = change.copies(note_id)
-            for file, block, _ in copies:
-                values: dict[str, Any] = {"id": note_id}
-                if pinned is not None:
-                    values["pinned"] = pinned or None
-                if anchors is not None:
-                    values["anchors"] = anchor_values(anchors, block.values.get("anchors"))
-                change.draft(file).annotate(block, values)
+            _annotate(change, note_id, anchors, pinned)
             change.save()
-            return self._reread(copies[0].file, note_id)
+            return self._reread(change.copies(note_id)[0].file, note_id)
+
+    def reanchor(self, anchors: Mapping[str, Sequence[Anchor]]) -> None:
+        """By the notes' ids. It is one change, so one snapshot of a file undoes it."""
+        with self._changing() as change:
+            for note_id, own in anchors.items():
+                _annotate(change, note_id, own, None)
+            change.save()
 
     def forget(self, ids: Iterable[str], *, purge: bool = False) -> list[Note]:
         """Remove these notes, all or none. `purge` also takes an id that only snapshots hold."""
@@ -143,7 +202,7 @@ class NoteStore:
             change.save()
             notes = notes_of(present)
             if purge:
-                self._snapshots.purge(set(wanted), {note.text for note in notes})
+                self.purged |= self._snapshots.purge(set(wanted), {note.text for note in notes})
             return notes
 
     def import_jsonl(self, data: bytes, scope: Scope = "project") -> Imported:
@@ -223,7 +282,12 @@ class NoteStore:
             return None
 
     def _entries(self, file: NoteFile) -> list[ParsedNote]:
-        entries = parse_entries(self.text(file), file)
+        entries = parse_entries(text := self.text(file), file)
+        if markers := "<<<<<<<" in text and conflict_markers(split_lines(text)):
+            self._damaged[
+                f"{file.path}:{markers[0] + 1}: a merge conflict is not resolved, "
+                "so the notes of both sides are read."
+            ] = None
         for _, block, _ in entries:
             if block.comment and block.comment.values is None:
                 why = "is from a newer Theus" if block.comment.version > VERSION else "is damaged"
@@ -232,6 +296,22 @@ class NoteStore:
                     "so its id, pin and anchors are not read."
                 ] = None
         return entries
+
+
+def _annotate(
+    change: NoteTransaction,
+    note_id: str,
+    anchors: Sequence[Anchor] | None,
+    pinned: bool | None,
+    flags: Mapping[str, bool] = {},
+) -> None:
+    for file, block, _ in change.copies(note_id):
+        values: dict[str, Any] = {"id": note_id, **flags}
+        if pinned is not None:
+            values["pinned"] = pinned or None
+        if anchors is not None:
+            values["anchors"] = anchor_values(anchors, block.values.get("anchors"))
+        change.draft(file).annotate(block, values)
 
 
 def _random_id() -> str:

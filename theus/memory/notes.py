@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 Scope = Literal["project", "team", "global", "vault"]
-Kind = Literal["note", "instruction", "summary"]
+Kind = Literal["note", "instruction", "summary", "turn"]
 
 
 class Anchor(Struct, frozen=True):
@@ -54,3 +54,7 @@ class Note(Struct, frozen=True):
     writable: bool = True
     # Keys that this release does not know.
     extra: dict[str, Any] = {}
+
+    @property
+    def is_rule(self) -> bool:
+        return self.extra.get("rule") is True

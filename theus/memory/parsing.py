@@ -56,8 +56,13 @@ def notes_of(groups: dict[str, list[ParsedNote]]) -> list[Note]:
 
 def hashed_id(scope: str, text: str) -> str:
     # Wrapping a paragraph anew keeps its id.
-    words = " ".join(unicodedata.normalize("NFC", text).split())
-    return xxhash.xxh3_64_hexdigest(f"{scope}\n{words}".encode(errors="replace"))[:ID_LENGTH]
+    said = f"{scope}\n{wording(text)}"
+    return xxhash.xxh3_64_hexdigest(said.encode(errors="replace"))[:ID_LENGTH]
+
+
+def wording(text: str) -> str:
+    """Two notes with the same wording are one, wherever they stand."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _note(block: MarkdownBlock, file: NoteFile) -> Note:

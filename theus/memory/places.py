@@ -10,8 +10,9 @@ from collections.abc import Iterator, Sequence
 
 from theus.config.folders import REPOSITORY_FOLDER, config_dir, find_root, project_hash
 from theus.errors import TheusError
+from theus.memory.imports import imported_names
 from theus.memory.notes import Kind, NoteFile
-from theus.model.paths import from_disk, shown
+from theus.model.paths import from_disk, shown, to_disk
 from theus.source.git import checkout_top, common_folder
 
 FACTS, LOG = "facts.md", "log.md"
@@ -20,7 +21,9 @@ TEAM_PLACE = f"{REPOSITORY_FOLDER}/memory"
 MAX_FILE_BYTES = 1024 * 1024
 
 _IDENTITY = ("persona.md", "user.md", "tools.md", "rules.md")
-_INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md")
+_INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md")
+_PROSE = (".md", ".markdown", ".mdc", ".txt", "")
+_MOST_HOPS, _MOST_INSTRUCTIONS = 5, 100
 _MAX_TEAM_BYTES = 16 * MAX_FILE_BYTES
 _MAX_POINTER_BYTES = 4096
 
@@ -81,17 +84,28 @@ class Places:
         files = [*map(self.project_file, (FACTS, LOG)), *map(self.global_file, (FACTS, *_IDENTITY))]
         return files if self._team_problem() else [*files, self.team_file(FACTS)]
 
-    def existing(self, vaults: Sequence[str]) -> list[NoteFile]:
-        """Private files come first, since the first note to claim an id keeps it."""
+    def existing(self, vaults: Sequence[str], folders: Sequence[str] = ()) -> list[NoteFile]:
+        """Private files come first, since the first note to claim an id keeps it.
+
+        The instructions are those of the root, and of these `folders` of the repository.
+        """
         own = [
             *map(self.global_file, self._markdown_in(self.global_folder)),
             *map(self.project_file, self._markdown_in(self.project_folder)),
         ]
         files = [file for file in own if os.path.isfile(file.path)]
-        return [*files, *self._vault_pages(vaults), *self._team_files(), *self._instructions()]
+        for path in (self.global_folder, self.project_folder, *(file.path for file in own)):
+            if problem := _broken_link(path):
+                self.problems[path] = problem
+        return [
+            *files,
+            *self._vault_pages(vaults),
+            *self._team_files(),
+            *self._instructions(folders),
+        ]
 
     def check_writable(self, file: NoteFile) -> None:
-        problem = None if file.writable else "Theus only reads it"
+        problem = _broken_link(file.path) if file.writable else "Theus only reads it"
         if file.scope == "team" and file.writable:
             problem = self._team_problem()
             if not problem and os.path.lexists(file.path):
@@ -121,18 +135,34 @@ class Places:
                 else:
                     yield file
 
-    def _instructions(self) -> Iterator[NoteFile]:
-        seen = set()
-        for name in _INSTRUCTIONS:
-            if not os.path.lexists(path := os.path.join(self.root, name)):
-                continue
-            real = os.path.realpath(path)
-            private = _is_inside(real, self.global_folder)
-            if private or not (_is_inside(real, self.root) and is_markdown(os.path.basename(real))):
-                self.problems[path] = "it links to no Markdown file of the repository"
-            elif real not in seen and self._admits(real):
-                seen.add(real)
-                yield NoteFile(real, name, "team", "instruction", writable=False)
+    def _instructions(self, folders: Sequence[str]) -> Iterator[NoteFile]:
+        seen: set[str] = set()
+        for folder in ("", *folders):
+            for name in _INSTRUCTIONS:
+                if os.path.lexists(path := os.path.join(self.root, to_disk(folder), name)):
+                    yield from self._with_imports(os.path.normpath(path), seen, _MOST_HOPS)
+
+    def _with_imports(self, path: str, seen: set[str], hops: int) -> Iterator[NoteFile]:
+        real = os.path.realpath(path)
+        is_shared = _is_inside(real, self.root) and not _is_inside(real, self.global_folder)
+        stem, suffix = os.path.splitext(os.path.basename(real).lower())
+        is_prose = suffix in _PROSE and stem[:1] != "." and (suffix or stem == "readme")
+        if not is_shared or not is_prose or f"{os.sep}.git{os.sep}" in real[len(self.root) :]:
+            self.problems[path] = "it links to no Markdown file of the repository"
+        elif real not in seen and (hops < 0 or len(seen) == _MOST_INSTRUCTIONS):
+            self.problems[path] = (
+                f"imports are followed {_MOST_HOPS} deep, to {_MOST_INSTRUCTIONS} files in all"
+            )
+        elif real not in seen and self._admits(real):
+            seen.add(real)
+            place = shown(from_disk(os.path.relpath(path, self.root).replace(os.sep, "/")))
+            yield NoteFile(real, place, "team", "instruction", writable=False)
+            for name in imported_names(real):
+                other = os.path.normpath(os.path.join(os.path.dirname(real), name))
+                if name.startswith(("~/", "/")) or not _is_inside(other, self.root):
+                    self.problems[f"{path}'s @{name:.80}"] = "it is outside the repository"
+                elif os.path.isfile(other):
+                    yield from self._with_imports(other, seen, hops - 1)
 
     def _vault_pages(self, vaults: Sequence[str]) -> Iterator[NoteFile]:
         names = {"memory", REPOSITORY_FOLDER}
@@ -184,6 +214,12 @@ def _file_problem(path: str, *, follow: bool = False) -> str | None:
     if not stat.S_ISREG(found.st_mode):
         return "it is a link" if stat.S_ISLNK(found.st_mode) else "it is not a regular file"
     return f"it is larger than {MAX_FILE_BYTES} bytes" if found.st_size > MAX_FILE_BYTES else None
+
+
+def _broken_link(path: str) -> str | None:
+    if os.path.islink(path) and not os.path.exists(path):
+        return f"it links to {os.path.realpath(path)}, which is missing"
+    return None
 
 
 def _place(folder: str, name: str) -> str:

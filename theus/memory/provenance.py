@@ -31,6 +31,7 @@ def provenance(root: str, program: str, *, private: bool) -> dict[str, Any]:
 def shareable(values: Mapping[str, Any]) -> dict[str, Any]:
     """What of `values` may stand in a team file. Unknown keys could hold anything."""
     kept = {key: value for key, value in values.items() if key in KNOWN_KEYS}
+    kept |= {"rule": True} if values.get("rule") is True else {}
     for key in ("author", "program"):
         if isinstance(value := kept.pop(key, None), str):
             kept[key] = _ADDRESS.sub("", _FOLDERS.sub("", value)).strip() or None

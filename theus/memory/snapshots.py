@@ -77,8 +77,9 @@ class Snapshots:
         """Of the notes in any snapshot."""
         return {key for each in self.all() for key in _notes_in(each, read_file(each.path))}
 
-    def purge(self, ids: Collection[str], texts: Collection[str]) -> None:
-        """Remove each version of these notes, and any note with the same words."""
+    def purge(self, ids: Collection[str], texts: Collection[str]) -> set[str]:
+        """Remove each version of these notes, and any note with the same words. Gives all texts."""
+        found = set(texts)
         for snapshot in self.all():
             remove_leftovers(os.path.dirname(snapshot.path))
             data = read_file(snapshot.path) or b""
@@ -92,8 +93,10 @@ class Snapshots:
                 draft = Draft(snapshot.path, data)
                 for block in doomed:
                     draft.remove(block)
+                    found.add(block.text)
                 with atomic_write(snapshot.path, durable=True) as copy:
                     copy.write(draft.data())
+        return found
 
     def _folder(self, file: NoteFile) -> str:
         return os.path.join(self._folders[file.scope], os.path.basename(file.path))

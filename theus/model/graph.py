@@ -43,6 +43,10 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     time: str | None = None
     # Whether Theus took it from a conversation, rather than being told to remember it.
     extracted: bool = False
+    # Whether it holds however its code changes.
+    rule: bool = False
+    # Of a turn of a conversation, which a recall may find and no graph holds.
+    speaker: str | None = None
 
     @property
     def is_code(self) -> bool:

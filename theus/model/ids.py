@@ -54,3 +54,12 @@ def without_ordinals(node_id: str) -> str:
 
 def _escape(text: str) -> str:
     return shown(text.replace("%", "%25"))
+
+
+def folder_id(path: str) -> str:
+    """No graph has such a node. The root's `path` is empty."""
+    return f"folder:{path or '.'}/"
+
+
+def is_folder(node_id: str) -> bool:
+    return node_id.startswith("folder:")

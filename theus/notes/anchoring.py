@@ -11,10 +11,13 @@ import numpy as np
 
 from theus.errors import TheusError
 from theus.graph.spans import nodes_beside
+from theus.indexing.folder_anchors import folder_anchor
 from theus.memory.anchors import anchor_for, fingerprint_of, slot_of, text_in
 from theus.memory.fingerprints import Fingerprint
 from theus.memory.notes import Anchor
 from theus.model.graph import Node
+from theus.model.ids import is_folder
+from theus.store.files import FileTable
 from theus.store.lookup import labelled
 from theus.store.postings.index import SearchIndex
 from theus.store.reader import Reader
@@ -36,6 +39,8 @@ def anchor_in(
     """`text_of` gives a file's indexed text by its path, or None if it has changed since."""
     if not node.is_code:
         raise TheusError(f"{node.id} is a note or a file of notes. Name a symbol, file or entity.")
+    if is_folder(node.id):
+        return folder_anchor(node.id, FileTable(reader.connection).digests())
     if node.type == "entity":
         return anchor_for(node, "")
     if (text := text_of(node.path or "")) is None:

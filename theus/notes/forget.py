@@ -14,6 +14,7 @@ from theus.errors import TheusError
 from theus.indexing.refresh import Refresh
 from theus.memory.anchors import CHANGED, ORPHANED
 from theus.memory.projects import known_projects
+from theus.memory.purging import purge_traces
 from theus.model.ids import memory_id
 from theus.model.paths import to_disk
 from theus.notes.recall import memories
@@ -22,6 +23,7 @@ from theus.store.cache import open_snapshot
 from theus.store.faults import explained
 from theus.store.json_files import GRAPH
 from theus.store.reader import Reader
+from theus.store.side_files import TURNS, VECTORS, discard
 from theus.workspace import Workspace
 
 
@@ -31,6 +33,13 @@ def forget(workspace: Workspace, note_ids: Sequence[str], purge: bool) -> Forgot
     ids = list(dict.fromkeys(own_ids.get(each, each) for each in note_ids))
     notes = store.forget(ids, purge=purge)
     notices = store.notices
+    if store.purged:
+        projects = known_projects() if any(note.scope == "global" for note in notes) else []
+        purge_traces(
+            {store.folder, *(p.notes_folder for p in projects if p.notes_folder)}, store.purged
+        )
+        for folder in {store_folder(workspace.root), *(p.store for p in projects if p.store)}:
+            discard(folder, TURNS, VECTORS)
     for root in _roots_holding(workspace.root, ids):
         if not os.path.isdir(root):
             notices.append(f"The old index of {root} has a copy. Run `theus projects free`.")

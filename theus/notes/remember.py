@@ -3,13 +3,18 @@
 from collections.abc import Sequence
 
 from theus.memory.draft import new_note_text
-from theus.memory.notes import Anchor, Scope
+from theus.memory.notes import Anchor, Note, Scope
 from theus.model.graph import Node
+from theus.model.ids import is_folder
 from theus.model.results import AnchorState
-from theus.notes.recall import known_note, memories, memory_of
+from theus.notes.recall import known_notes, memories, memories_of, memory_of
 from theus.notes.results import Memories, Memory, Remembered
 from theus.render.cards import name_of, subject_name
+from theus.text.terms import stem, words
 from theus.workspace import OpenIndex, Workspace
+
+# The share of their words that two notes have in common.
+_NEAR_TWIN = 0.6
 
 
 def remember(
@@ -18,11 +23,12 @@ def remember(
     about: Sequence[str],
     scope: Scope | None,
     pinned: bool | None,
+    rule: bool | None,
     replaces: str | None,
     program: str,
 ) -> Remembered:
     text, store = new_note_text(text), workspace.note_store()
-    old = None if replaces is None else known_note(workspace, replaces)
+    old = None if replaces is None else known_notes(workspace, [replaces])[0]
     scope = scope or (old.scope if old and old.writable else "project")
     inherited = memory_of(workspace, old.id).anchors if old and old.anchors and not about else ()
     # A global note is read in every project, where the same name means other code.
@@ -35,28 +41,57 @@ def remember(
             lambda index: _anchors(index, command, about, inherited, quoting)
         )
         notices += unsettled
-    note = store.add(
+    note, before = store.add_once(
         text,
         scope=scope,
-        pinned=bool(old and old.pinned) if pinned is None else pinned,
+        pinned=old.pinned if old and pinned is None else pinned,
+        rule=bool(old and old.is_rule) if rule is None else rule,
         anchors=anchors,
         program=program,
         replaces=old.id if old else None,
     )
+    if any(each.id == note.id for each in before):
+        notices.append(f"The note {note.id} says this already, so none was added.")
+    elif old is None and (twin := _near_twin(text, before)):
+        notices.append(
+            f"The note {twin.id} says nearly the same. To supersede it, run `theus forget "
+            f"{twin.id}`, or remember this again with --replaces {twin.id}."
+        )
+    if not note.private and _has_secret(note):
+        notices.append(f"{note.place} seems to hold a secret. Answers mask it, but git will not.")
     return Remembered(note, list(dict.fromkeys(notices + store.notices)))
+
+
+def _has_secret(note: Note) -> bool:
+    # A private note does without numpy.
+    from theus.text.secrets import mask_secrets
+
+    return mask_secrets(note.text, note.place) != note.text
+
+
+def _near_twin(text: str, notes: Sequence[Note]) -> Note | None:
+    def likeness(note: Note) -> float:
+        others = set(map(stem, words(note.text)))
+        return len(own & others) / (len(own | others) or 1)
+
+    own = set(map(stem, words(text)))
+    best = max((note for note in notes if note.kind == "note"), key=likeness, default=None)
+    return best if best and likeness(best) >= _NEAR_TWIN else None
 
 
 def confirm(workspace: Workspace, note_ids: Sequence[str], about: Sequence[str]) -> Memories:
     with workspace.reading():
-        chosen = [memory_of(workspace, note_id) for note_id in note_ids]
+        chosen = memories_of(workspace, note_ids)
         planned, notices = workspace.ask(
             lambda index: [_anchors_anew(index, each, about) for each in chosen]
         )
-    store = workspace.note_store()
+    new = {}
     for memory, (anchors, unsettled) in zip(chosen, planned, strict=True):
         if anchors or memory.anchors:
-            store.update(memory.note.id, anchors=anchors)
+            new[memory.note.id] = anchors
         notices += unsettled
+    if new:
+        workspace.note_store().reanchor(new)
     confirmed = {memory.note.id for memory in chosen}
     after = memories(workspace, lambda note: note.id in confirmed)
     return Memories(after.results, list(dict.fromkeys(notices + after.notices)))
@@ -82,14 +117,22 @@ def _anchors(
 ) -> tuple[list[Anchor], list[str]]:
     """One for each subject, and a notice for each that could not be settled."""
     # A note with no subject does without numpy.
-    from theus.graph.naming import find
+    from theus.graph.naming import find, folder_named
     from theus.notes.anchoring import anchor_in
 
     reader, terms = index.reader, index.searcher.index
-    subjects = [find(reader, n, root=index.root, command=command, index=terms) for n in names]
+    subjects = [
+        next(iter(folder_named(reader, name, index.root)), None)
+        or find(reader, name, root=index.root, command=command, index=terms)
+        for name in names
+    ]
     notices = []
     for anchor in former:
-        if node := reader.node(anchor.current or ""):
+        if anchor.current and is_folder(anchor.current):
+            subjects += folder_named(
+                reader, f"{index.root}/{subject_name(anchor.current)}", index.root
+            )[:1]
+        elif node := reader.node(anchor.current or ""):
             subjects.append(node)
         else:
             notices.append(

@@ -31,13 +31,13 @@ def close_lapsed(workspace: Workspace, private: bool) -> list[str]:
         return [f"Cannot read the session in {error.filename}: {error.strerror}."]
     if stored is None or stored.is_live(workspace.settings().session.resume_hours):
         return []
-    return _close(workspace, stored.id)
+    return _close(workspace, stored.id, waits=False)
 
 
-def keeper(workspace: Workspace, program: str) -> "Keeper":
+def keeper(workspace: Workspace, program: str, *, waits: bool = True) -> "Keeper":
     from theus.memory.sessions.keeper import Keeper
 
-    return Keeper(workspace.note_store(), workspace.settings().session, program)
+    return Keeper(workspace.note_store(), workspace.settings().session, program, waits=waits)
 
 
 def live_history(workspace: Workspace) -> History | None:
@@ -75,16 +75,17 @@ def _transcripts(workspace: Workspace, ids: list[str], newest: str) -> list[Tran
     for session_id in ids:
         stored = folder.load(session_id)
         notices, is_live = stored.notices, session_id == newest and stored.is_live(hours)
-        if workspace.refresh and (stored.is_rebuilt or (stored.is_open and not is_live)):
+        is_unsettled = stored.is_rebuilt or stored.meta.provisional
+        if workspace.refresh and (is_unsettled or (stored.is_open and not is_live)):
             notices = list(dict.fromkeys(notices + _close(workspace, session_id)))
             stored = folder.load(session_id)
         transcripts.append(Transcript(stored.described(live=is_live), stored.turns, notices))
     return transcripts
 
 
-def _close(workspace: Workspace, session_id: str) -> list[str]:
+def _close(workspace: Workspace, session_id: str, *, waits: bool = True) -> list[str]:
     try:
-        return keeper(workspace, "theus").settle([session_id]).notices
+        return keeper(workspace, "theus", waits=waits).settle([session_id]).notices
     except TheusError as error:
         return [f"A lapsed session is not summarised yet. {error}"]
 

@@ -110,7 +110,9 @@ def marks_of(node: Node) -> list[str]:
     """What a reader must know to weigh a note: who could have written it, and if it holds."""
     marks = (
         _ORIGINS.get(node.scope or ""),
+        f"said by the {node.speaker}" if node.speaker else None,
         "pinned" if node.pinned else None,
+        "rule" if node.rule else None,
         "extracted" if node.extracted else None,
         _STATES.get(node.state or ""),
         (node.time or "")[:10],
@@ -134,7 +136,8 @@ def place_of(node: Node) -> str:
 
 def subject_name(node_id: str) -> str:
     """The NAME of a note's subject, which may be gone from the index."""
-    return node_id.removeprefix("symbol:").removeprefix("file:").replace("%25", "%")
+    name = node_id.removeprefix("symbol:").removeprefix("file:").removeprefix("folder:")
+    return name.replace("%25", "%")
 
 
 def verb_of(edge: Edge, *, backward: bool = False) -> str:

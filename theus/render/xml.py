@@ -55,6 +55,8 @@ class Xml(Format):
             state=node.state,
             stale="true" if node.state in (CHANGED, ORPHANED) else None,
             pinned="true" if node.pinned else None,
+            speaker=node.speaker,
+            rule="true" if node.rule else None,
             extracted="true" if node.extracted else None,
             date=(node.time or "")[:10] or None,
             about=", ".join(note.about) or None,

@@ -5,6 +5,8 @@ Invariant: a Searcher sees one snapshot of the store, and one query leaves no tr
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,7 +14,7 @@ from msgspec.structs import replace
 from theus.errors import TheusError
 from theus.graph.entity_names import reading_order
 from theus.graph.notes import notes_with
-from theus.model.graph import Node
+from theus.model.graph import KINDS, Node
 from theus.model.results import Answer, Hit, Line
 from theus.search.files import FileRanking
 from theus.search.filters import allowed
@@ -21,11 +23,17 @@ from theus.search.question import LONGEST_QUERY
 from theus.search.ranking import Ranked, Ranker
 from theus.search.subgraph import around
 from theus.search.vocabulary import ExpandedQuery, expand
+from theus.store.notes import NoteEntry, NoteTable
 from theus.store.postings.index import SearchIndex
 from theus.store.postings.segment import Array
 from theus.store.public import PublicReader
 from theus.store.reader import Reader
 
+if TYPE_CHECKING:
+    from theus.search.note_ranking import NoteMatch
+    from theus.search.note_search import NoteSearch
+
+_OF_NOTES = frozenset({"memory", *KINDS["memory"]})
 _CACHED_FILES = 256
 _MOST_WORDS_TOLD = 8
 
@@ -33,7 +41,13 @@ _MOST_WORDS_TOLD = 8
 class Searcher:
     """`text_of` gives a file's text by its path, or None if it cannot be read."""
 
-    def __init__(self, reader: Reader, text_of: Callable[[str], str | None]) -> None:
+    def __init__(
+        self,
+        reader: Reader,
+        text_of: Callable[[str], str | None],
+        notes: Callable[[], "NoteSearch"],
+    ) -> None:
+        self._notes = notes
         self.index = SearchIndex(reader.connection, reader.hidden_blocks)
         self._reader, self._text_of = reader, text_of
         self._ranker = Ranker(reader, self.index)
@@ -65,6 +79,8 @@ class Searcher:
         notices: list[str] = []
         if not passing.any():
             notices += [_none_passes(types, bool(paths or languages))] if self.index.size else []
+        elif text.strip() and types and _OF_NOTES.issuperset(types):
+            hits, notices = self._note_hits(text, passing, limit)
         elif text.strip():
             expanded = expand(self.index, text)
             ranked, words, _ = self._ranker.rank(expanded, passing, limit)
@@ -97,6 +113,36 @@ class Searcher:
         files = FileRanking(self._reader, self.index, scores, passing, expanded.question, words)
         return self._hits(ranked, words), files, _notices(expanded)
 
+    def note_entries(self, private: bool) -> list[NoteEntry]:
+        is_public = not private or bool(self._reader.hidden_blocks)
+        return NoteTable(self._reader.connection).entries(private=not is_public)
+
+    def rank_notes(
+        self, text: str, entries: Sequence[NoteEntry], turn_of: Callable[[NoteEntry], str] = str
+    ) -> "tuple[list[NoteMatch], list[str]]":
+        """The matches, and notices. `turn_of` gives the text of an entry that is no node."""
+
+        def text_of(entry: NoteEntry) -> str:
+            node = None if entry.kind == "turn" else self._reader.node(entry.head)
+            return (node.text or "") if node else turn_of(entry)
+
+        return self._notes().rank(self.index, text, entries, text_of)
+
+    def _note_hits(self, text: str, passing: Array, limit: int) -> tuple[list[Hit], list[str]]:
+        matches, notices = self.rank_notes(text, self.note_entries(True))
+        heads, blocks = (
+            self._reader.blocks(),
+            self.index.block_numbers[self.index.block_of[passing]],
+        )
+        wanted, hits = {heads[block] for block in blocks.tolist()}, list[Hit]()
+        for match in islice((each for each in matches if each.entry.head in wanted), limit):
+            parts = {"keywords": round(match.keywords, 4), "meaning": round(match.meaning, 4)}
+            if node := self._reader.node(match.entry.head):
+                hits.append(
+                    Hit(node, round(match.score, 4), [], {k: v for k, v in parts.items() if v})
+                )
+        return hits, notices
+
     def _hits(self, ranked: list[Ranked], words: dict[str, float]) -> list[Hit]:
         return [
             Hit(each.node, each.score, self._lines(each.node, words), each.parts, each.via)
@@ -106,7 +152,7 @@ class Searcher:
     @cached_property
     def _public(self) -> "Searcher":
         reader = PublicReader(self._reader)
-        return Searcher(reader, self._text_of) if reader.hidden_blocks else self
+        return Searcher(reader, self._text_of, self._notes) if reader.hidden_blocks else self
 
     def _lines(self, node: Node, words: dict[str, float]) -> list[Line]:
         if node.path is None or node.start_line is None or not node.is_code or node.kind == "env":

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from theus.model.graph import GUESS, Edge, Node
 from theus.model.results import Answer, Hit, Line
@@ -38,6 +39,8 @@ def render_answer(answer: Answer, style: Format, budget: int, *, explain: bool =
     for hit in answer.results:
         why = _why(hit, nodes) if explain else ""
         if hit.node.type != "memory":
+            # A note on a class or a folder comes with every hit inside it.
+            hit = replace(hit, notes=[note for note in hit.notes if note.id not in shown_above])
             cards = _cards(hit, links[hit.node.id], why)
             results.append(Block("result", list(dict.fromkeys(map(style.card, cards)))))
             shown_above |= {note.id for note in hit.notes[:_FIRST_NOTES]}

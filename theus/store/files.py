@@ -35,6 +35,11 @@ class FileTable:
         query = "SELECT path, block FROM files WHERE block IS NOT NULL ORDER BY path"
         return dict(self._connection.execute(query))
 
+    def digests(self) -> dict[str, bytes]:
+        """Of each indexed file, by its path as a node has it."""
+        query = "SELECT path, digest FROM files WHERE block IS NOT NULL"
+        return {shown(path): digest or b"" for path, digest in self._connection.execute(query)}
+
     def get(self, path: str) -> FileRow | None:
         row = self._connection.execute("SELECT * FROM files WHERE path = ?", (path,)).fetchone()
         return FileRow(*row) if row else None

@@ -4,10 +4,12 @@ Invariant: every block that a private note file gives rise to is marked private 
 """
 
 import sqlite3
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from msgspec import msgpack
+from msgspec import json, msgpack
 
+from theus.memory.notes import Note
 from theus.model.results import NoteState, Skipped
 
 
@@ -34,6 +36,20 @@ class NoteBlockRow(NamedTuple):
     words: bytes
     # An encoded `NoteState`, for a note.
     state: bytes | None
+
+
+class NoteEntry(NamedTuple):
+    head: str
+    place: str
+    line: int
+    kind: str
+    scope: str
+    pinned: bool
+    time: str
+    writable: bool
+    # A hash of its text, and that text's packed terms.
+    words: bytes
+    terms: bytes
 
 
 class NoteTable:
@@ -66,7 +82,38 @@ class NoteTable:
         self._execute("INSERT OR REPLACE INTO note_blocks VALUES (?, ?, ?, ?, ?, ?)", row)
 
     def delete_block(self, head: str) -> None:
-        self._execute("DELETE FROM note_blocks WHERE head = ?", (head,))
+        for table in ("note_blocks", "note_entries", "note_folders"):
+            self._execute(f"DELETE FROM {table} WHERE head = ?", (head,))
+
+    def put_entry(self, entry: NoteEntry, note: Note, folders: Iterable[str]) -> None:
+        values = (*entry, json.encode(note))
+        self._execute(f"INSERT INTO note_entries VALUES ({', '.join('?' * len(values))})", values)
+        for folder in folders:
+            self._execute("INSERT INTO note_folders VALUES (?, ?)", (entry.head, folder))
+
+    def entries(self, *, private: bool) -> list[NoteEntry]:
+        """As they stand in their files, the user's own first."""
+        rows = self._execute(
+            f"SELECT {', '.join(NoteEntry._fields)} FROM note_entries WHERE ? OR scope = 'team'"
+            " ORDER BY scope = 'team', place, line",
+            (private,),
+        )
+        return list(map(NoteEntry._make, rows))
+
+    def has_notes(self) -> bool:
+        return bool(self._execute("SELECT 1 FROM note_entries LIMIT 1").fetchone())
+
+    def note(self, head: str) -> tuple[Note, NoteState]:
+        """The note does not say where its file is on this machine."""
+        note, state = self._execute(
+            "SELECT note, state FROM note_entries JOIN note_blocks USING (head) WHERE head = ?",
+            (head,),
+        ).fetchone()
+        return json.decode(note, type=Note), msgpack.decode(state, type=NoteState)
+
+    def on_folder(self, folder: str) -> list[str]:
+        rows = self._execute("SELECT head FROM note_folders WHERE folder = ? ORDER BY 1", (folder,))
+        return [head for (head,) in rows]
 
     def private_blocks(self) -> dict[int, str]:
         return dict(self._execute("SELECT block, head FROM note_blocks WHERE private"))

@@ -87,6 +87,15 @@ CREATE TABLE note_blocks (
     head TEXT PRIMARY KEY, block INTEGER NOT NULL, private INTEGER NOT NULL, digest BLOB NOT NULL,
     words BLOB NOT NULL, state BLOB
 ) WITHOUT ROWID;
+-- What notes are ranked and ordered by, so that no question reads them all.
+CREATE TABLE note_entries (
+    head TEXT PRIMARY KEY, place TEXT NOT NULL, line INTEGER NOT NULL, kind TEXT NOT NULL,
+    scope TEXT NOT NULL, pinned INTEGER NOT NULL, time TEXT NOT NULL, writable INTEGER NOT NULL,
+    words BLOB NOT NULL, terms BLOB NOT NULL, note BLOB NOT NULL
+);
+-- A folder is no node, so no edge can lead to it.
+CREATE TABLE note_folders (head TEXT, folder TEXT, PRIMARY KEY (head, folder)) WITHOUT ROWID;
+CREATE INDEX note_folders_by_folder ON note_folders (folder);
 -- The fingerprints of a file's nodes, once an anchor has needed them.
 CREATE TABLE fingerprints (block INTEGER PRIMARY KEY, data BLOB NOT NULL);
 -- Has a row from when a note's words are deleted until no free page holds them.

@@ -31,6 +31,13 @@ class TermBags:
         np.add.at(counts, (self._texts[at], columns), 1)
         return counts
 
+    def holders(self, terms: Collection[int]) -> dict[int, Array]:
+        """For each of the terms that occurs: the number of the text of each occurrence."""
+        at = np.flatnonzero(np.isin(self._terms, np.array(list(terms), "<u8")))
+        at = at[self._terms[at].argsort(kind="stable")]
+        found, starts = np.unique(self._terms[at], return_index=True)
+        return dict(zip(found.tolist(), np.split(self._texts[at], starts[1:]), strict=False))
+
     def scores(self, words: Mapping[str, float]) -> Array:
         """`words` say what each weighs, apart from its rarity among these texts."""
         counts = self.counts(words)

@@ -7,7 +7,7 @@ such as `${PASSWORD}`, is no secret and stays.
 import re
 from collections.abc import Iterable, Iterator
 
-from theus.text.secret_names import HINTS, Strength, strength_of
+from theus.text.secret_names import HINTS, Strength, is_sentence, names_something, strength_of
 
 Span = tuple[int, int]
 
@@ -20,28 +20,59 @@ _WORD_FORMATS = re.compile(
     r"(?:\.(?:sh|bash|zsh|bat|cmd|mk|md|mdx|rst|txt|log|http|dockerfile)"
     r"|(?:^|/)(?:[^./]+|dockerfile\.\w+))$"
 )
-_QUOTED_FORMATS = (".json", ".jsonc", ".json5", ".toml", ".tfvars", ".tfstate", ".xml", ".config")
+_TRANSLATIONS = re.compile(
+    r"(?:^|/)(?:locales?|langs?|i18n|l10n|translations?|messages)[/._]|strings\."
+)
+_OF_MESSAGES = re.compile(r"(?:error|label|message)s?\[[\"':]?$")
+_KEY_LIKE = re.compile(r"(?=\D*\d)[\w+/=.-]{12,}", re.ASCII)
+_QUOTED_FORMATS = (
+    ".plist",
+    ".json",
+    ".jsonc",
+    ".json5",
+    ".toml",
+    ".tfvars",
+    ".tfstate",
+    ".xml",
+    ".config",
+)
 _NAME_TAIL = (
-    r"[\w.-]{0,40}+(?:[\"'\]]{0,2}+[ \t]{0,40}+[:=>|?]|[\"'](?:,| value)|\n *+value:| [^ ])"
+    r"[\w.-]{0,40}+(?:[\"'\])]{0,2}+[ \t]{0,40}+[:=>|?!]|[\"'](?:,| value|\) )|\n *+value:|[ \t]+\S"
+    r"|\[|\([\"']|</)"
 )
 _NAME_ENDS = {hint: re.compile((hint + _NAME_TAIL).encode()) for hint in HINTS}
 _NAME_REST = re.compile(r"[\w.-]{0,60}")
 _STRING = (
-    r"(?:[bru@L]{0,2})(?P<quote>(?P<long>\"\"\"|\'\'\')|[\"'`])"
+    r"(?:[bfruBFRU@$L8]{0,2}\#?)(?P<quote>(?P<long>\"\"\"|\'\'\')|[\"'`])"
     r"(?P<value>(?:\\.|(?!(?P=quote))[^\\\n]|(?(long)\n|(?!)))++)(?P=quote)"
 )
+# A call that only wraps a literal: `[]byte(`, `String::from(`, `SecretStr(`.
+_WRAPPER = (
+    r"(?:(?:new[ ])?[\w.:\[\]]{0,40}?"
+    r"(?:byte|Bytes|[sS]tring|Str|from|into|new|encode|Secret|Some|TEXT|_T|F)\(|\[)?"
+)
 _ASSIGNED = re.compile(
-    r"""[\"']?\]?[ \t]*+(?:
-        (?::[ \t]*+[\w&.\[\]| ]{1,30}?)?=(?![=>]) (?:[ \t]*+\(?\n)?
-        | :=? | => | \|\| | \?\? | value= | \n[ ]*+value:
-    )[ \t]*+"""
+    r"""[\"']?[\])]?(?:\[\w*\])?[ \t]*+(?:
+        (?: :[ \t]*+[\w&.:<>?!'\[\]| ]{1,30}? | \{[a-z; ]{1,40}\}[ ]*+ | (?:string|\[\]byte)[ ] )?
+            =(?![=>])
+        | :=? | => | \|\|=? | \?[?:]=? | or[ ] | <- | value= | \n[ ]*+value: | (?<=\)[ ])\{
+    )(?:[ \t]*+\(?\n)?[ \t]*+"""
+    + _WRAPPER
     + _STRING,
     re.VERBOSE,
 )
+_DEFINED = re.compile(r"[ \t]++" + _STRING)
+_DEFINES = re.compile(r"[\s$]*(?:#\s*define[ \t]+|@|set(?:env|x|(?: -\w+)+) )")
+# A value that a setter is given, or that the name is compared with.
+_GIVEN = re.compile(r"(?:\(|[ ]*+[=!]==?[ ]*+|\.equals\()" + _STRING)
+# In a template, such an attribute holds an expression.
+_BINDING = re.compile(r"(?:^|\s)(?:[:@\[(#]|(?:v-\w+|bind|on):|\[\()$")
 _OPEN_STRING = re.compile(r"""(?:[^"'`]|"[^"]*+"|'[^']*+'|`[^`]*+`)*+["'`]""")
-_ARGUMENT = re.compile(r"[\"'],[ \t]*+(?:default=)?" + _STRING)
-_SETTER = re.compile(r"(?i)(?:env|environ\.\w+|define|config|fetch|property|put)\([ \t]*[\"']$")
-_ELEMENT = re.compile(r">(?P<value>[^<>\n]{1,4000}+)</")
+_ARGUMENT = re.compile(r"[\"'],\s{0,80}+(?:default=)?" + _STRING)
+_SETTER = re.compile(
+    r"(?i)(?:env|environ\.\w+|define|config|fetch|property|put|default|envor)\(\s*[\"']$"
+)
+_ELEMENT = re.compile(r"(?:</key>\s{0,80}<string)?>(?P<value>[^<>\n]{1,4000}+)</")
 _TO_LINE_END = re.compile(
     r"[\"']?(?:[ \t]*+(?:=|:(?!-))|\n *+value:)[ \t]*+(?:!!\w+ +|&\w+ +)?"
     r"(?P<value>[^\s\"'\[{#](?:[^\s]|[ \t]++(?![#\n]))*+)"
@@ -54,13 +85,14 @@ _TO_WORD_END = re.compile(
 _AFTER_SPACE = re.compile(r"[ \t]++[\"']?(?P<value>[^\s\"';=]++)[\"']?;?[ \t]*+$", re.MULTILINE)
 _IN_CONNECTION = re.compile(rf"=(?P<value>{_WORD}{{1,255}}+)(?![,(){{}}\\])")
 _PLACEHOLDER = re.compile(
-    r"[$#]\{\w|^\$\(|\{\{.*\}\}|^\{[{%]|<%.*%>|[%\\]\(\w+\)|\{[\w.\[\]]*\}"
-    r"|^(?:\$[A-Za-z_]+|\$[A-Z_0-9]+|%\w+%|%[sv]|<.*>|\W*)$"
+    r"[$#]\{\w|^\$+\(|^\[[A-Z]+\]$|\{\{.*\}\}|^\{[{%]|<%.*%>|[%\\]\(\w+\)|\{[\w.\[\]()!:, ]*\}"
+    r"|^(?:\$[A-Za-z_]+|\$[a-z-]+\$|\$[A-Z_0-9]+|%\w+%|%[sv]|[:@?][A-Za-z_]+|<.*>|\W*)$"
 )
 _NOT_SECRET = re.compile(
     r"(?i:true|false|yes|no|on|off|null|nil|none|str|string|required|optional|read|write|inherit"
     r"|(?:en|dis)abled?|.)$"
     r"|[\^~<>=v ]*\d+\.[\dx*]+(?:$|[-.,+ ])|[\^~]\d|(?:workspace|npm|file|link|catalog|github):"
+    r"|![A-Z]\w+ |!(?:secret|vault|env\w*) |\*[a-z_-]+$"
     r"|latest$|\.{1,2}/|~/|/[a-z]+/|\w+://|[a-z_]+(?:\.[a-z_]+)+:[a-z_]+$"
 )
 _SCHEME = re.compile(r"(?:Basic|Bearer|Token) (\S*)")
@@ -98,8 +130,8 @@ def setting_spans(text: str, path: str, names: Iterable[Span]) -> Iterator[Span]
         if (end < done and not is_default) or not (strength := strength_of(name, in_config)):
             continue
         before = text[max(0, start - 200) : start].rpartition("\n")[2]
-        found = _literal(text, end, before)
-        if not found and before.endswith("<"):
+        found = _literal(text, start, end, before)
+        if not found and before.endswith(("<", "<key>")):
             found = _ELEMENT.match(text, end)
         if not found and by_word:
             found = _bare(text, name, end, before, by_line)
@@ -107,7 +139,14 @@ def setting_spans(text: str, path: str, names: Iterable[Span]) -> Iterator[Span]
             before.endswith((";", "?", "&")) if by_word else _OPEN_STRING.match(before)
         ):
             found = _IN_CONNECTION.match(text, end)
+        if not found and (found := _GIVEN.match(text, end)):
+            is_set = name.rpartition(".")[2].lower().startswith(("set", "with"))
+            found = found if found[0][0] != "(" or is_set else None
+            strength = Strength.MAYBE
         if not found:
+            continue
+        is_message = _TRANSLATIONS.search(path) or _OF_MESSAGES.search(before[-20:])
+        if is_message and not _KEY_LIKE.fullmatch(found["value"]):
             continue
         done = max(done, found.end())
         if by_line and _BLOCK_START.fullmatch(found["value"]):
@@ -130,14 +169,22 @@ def hinted_names(text: str, folded: bytes, likely: list[str]) -> Iterator[Span]:
             yield hit - head.end(), tail.end()
 
 
-def _literal(text: str, end: int, before: str) -> re.Match[str] | None:
+def _literal(text: str, start: int, end: int, before: str) -> re.Match[str] | None:
+    if text.startswith(("=", "]=", ")=", ")]="), end) and _BINDING.search(before[-12:]):
+        return None
     found = _ASSIGNED.match(text, end)
-    if not found and _SETTER.search(before[-30:]):
+    # After `if password:`, the next line starts a block.
+    if found and ":\n" in found[0][:4] and before.strip(" \t\"'"):
+        return None
+    if not found and _SETTER.search(text, max(0, start - 80), start):
         found = _ARGUMENT.match(text, end)
+    if not found and _DEFINES.fullmatch(before):
+        found = _DEFINED.match(text, end)
     if not found or before.rstrip("\"' ").endswith("?"):
         return None
     # In `"password: " + name + "!"` the quote closes a string and opens none.
-    opened = (before + text[end : found.start("quote")]).count(found["quote"]) % 2
+    between = text[end : found.start("quote")].replace("&'", "")
+    opened = (before + between).count(found["quote"]) % 2
     return None if opened else found
 
 
@@ -164,9 +211,10 @@ def _is_secret(name: str, value: str, strength: Strength, path: str) -> bool:
         return False
     if scheme := _SCHEME.fullmatch(value):
         return bool(scheme[1])
+    if not _looks_random(value) and names_something(name, value):
+        return False
     if " " in value:
-        is_about_one = any(hint in value.lower() for hint in HINTS) and value[0].isupper()
-        return strength is Strength.SURE and not is_about_one
+        return strength is Strength.SURE and not is_sentence(value)
     return strength is Strength.SURE or _looks_random(value)
 
 

@@ -28,6 +28,11 @@ _TOKENS = {
     "AGE-SECRET": r"AGE-SECRET-KEY-\w{20,}+",
     "eyJ": r"eyJ(?<![\w-]eyJ)[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
     "hooks.slack": r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,}+)",
+    "sentry": r"(?<=://)(?P<secret>[0-9a-f]{32})(?=@[\w.-]{0,80}sentry)",
+    "discord": r"discord(?:app)?\.com/api/webhooks/\d+/(?P<secret>[\w-]{20,}+)",
+    "GOCSPX-": r"GOCSPX-[\w-]{20,}+",
+    "shpat_": r"shpat_[0-9a-f]{32}",
+    "dop_v1_": r"dop_v1_[0-9a-f]{40,}+",
     "Bearer ": r"Bearer (?=[\w.~+/-]{0,60}\d)(?P<secret>[\w.~+/=-]{12,}+)",
 }
 _URL_PASSWORD = re.compile(r"://[^\s:/?'\"`]{0,100}+:(?P<secret>[^\s/'\"`]{1,200})@(?=[\w\[${])")

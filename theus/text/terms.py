@@ -36,6 +36,7 @@ _PADDING = bytes(TERM_BYTES - TERM_BITS // 8)
 _TERM_PART = slice(TERM_BITS // 8 - 1, None, -1)
 _LOWER_CASE = frozenset(b"abcdefghijklmnopqrstuvwxyz")
 _LONGEST_IDENTIFIER = 80
+_START_SIZES = range(5, 10)
 _CACHE_SIZE = 400_000
 
 
@@ -141,6 +142,21 @@ def packed_terms_of(texts: Sequence[str]) -> bytes:
     if joined.count(0) > len(texts):
         return packed_terms_of([text.replace("\0", " ") for text in texts])
     return _terms_in(joined.translate(_BLANK_ALL_BUT_NUL))
+
+
+def prose_terms(text: str) -> bytes:
+    """The packed terms of a note, with the starts of its longer words, then `END_OF_TEXT`."""
+    starts = (start for word in set(words(text)) for start in starts_of(stem(word)))
+    return b"".join(sorted({pack(start_term(start)) for start in starts})) + packed_terms_of([text])
+
+
+def starts_of(word: str) -> list[str]:
+    """The abbreviations that a word may have, such as `postgres` for `postgresql`."""
+    return [word[:size] for size in _START_SIZES if size < len(word) and word.isalpha()]
+
+
+def start_term(start: str) -> int:
+    return _number(f"<{start}")
 
 
 def _terms_in(blanked: bytes) -> bytes:

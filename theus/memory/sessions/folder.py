@@ -46,6 +46,8 @@ class Meta(msgspec.Struct):
     searched: Annotated[int, msgspec.Meta(ge=0)] = 0
     # The session that holds the start of the conversation, if a client resent it.
     continues: str = ""
+    # Whether the user's summary command has still to be run.
+    provisional: bool = False
 
 
 @dataclass
@@ -133,7 +135,7 @@ class SessionFolder:
 
     def load(self, session_id: str) -> Stored:
         # The meta file is read first: it never counts turns that the transcript lacks yet.
-        values, path = self._meta_values(session_id), self._transcript(session_id)
+        values, path = self._meta_values(session_id), self.transcript(session_id)
         turns, damaged = read_turns(path)
         updated = moment_of(turns[-1].time) if turns else None
         updated = updated or datetime.fromtimestamp(os.path.getmtime(path), UTC)
@@ -154,7 +156,7 @@ class SessionFolder:
             with suppress(ValueError, OverflowError):
                 start = max(start, datetime.strptime(last[:-5], _ID_TIME) + timedelta(seconds=1))
         session_id = f"{start:{_ID_TIME}}-{os.urandom(2).hex()}"
-        return Stored(session_id, self._transcript(session_id), now)
+        return Stored(session_id, self.transcript(session_id), now)
 
     def save(self, stored: Stored) -> None:
         values = stored.values | msgspec.to_builtins(stored.meta)
@@ -197,7 +199,7 @@ class SessionFolder:
     def _meta_values(self, session_id: str) -> dict[str, Any]:
         return json_object(decode(read_file(self._meta_path(session_id)) or b"", "utf-8")) or {}
 
-    def _transcript(self, session_id: str) -> str:
+    def transcript(self, session_id: str) -> str:
         return os.path.join(self.path, f"{session_id}.jsonl")
 
     def _meta_path(self, session_id: str) -> str:

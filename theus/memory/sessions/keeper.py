@@ -5,6 +5,7 @@ after a kill. All of it is finished offline under the lock. Only then, with no l
 user's command improve on a summary.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -29,12 +30,19 @@ from theus.memory.times import moment_of, stamp
 from theus.text.terminal import counted
 
 _LOG_TOKENS, _TOPIC_TOKENS = 300, 60
+_BLANK_LINES = re.compile(r"\A\s*\n")
 
 
 class Keeper:
-    """Serves one command, and gathers its notes and notices."""
+    """Serves one command, and gathers its notes and notices.
 
-    def __init__(self, note_store: NoteStore, settings: SessionSettings, program: str) -> None:
+    One that does not `wait` leaves the user's summary command to the next that does.
+    """
+
+    def __init__(
+        self, note_store: NoteStore, settings: SessionSettings, program: str, *, waits: bool = True
+    ) -> None:
+        self._waits = waits
         self._note_store, self._settings, self._program = note_store, settings, program
         self._folder = SessionFolder(note_store.folder)
         self._notes: list[Note] = []
@@ -94,7 +102,7 @@ class Keeper:
     def _writing(self) -> Iterator[None]:
         with sessions_locked():
             yield
-        if self._settings.summary_command:
+        if self._settings.summary_command and self._waits:
             for stored, tokens in self._summarised:
                 self._improve(stored, tokens)
 
@@ -106,7 +114,7 @@ class Keeper:
                 raise TheusError(f"{turn.time!r} is not a time. Give ISO 8601, or none for now.")
             role = role_named(turn.role)
             check_length(turn.content, MAX_TURN, "A turn", "Nothing was added. Shorten it.")
-            if content := encodable(turn.content).strip():
+            if content := _BLANK_LINES.sub("", encodable(turn.content)).rstrip():
                 checked.append(Turn(role, content, stamp(moment)))
         if not checked:
             raise TheusError("The turn is empty, so nothing was added. Give it some text.")
@@ -157,6 +165,7 @@ class Keeper:
         if note := saving.log_summary(self._note_store, self._folder, stored, self._program):
             self._notes.append(note)
         stored.meta.state = state
+        stored.meta.provisional = bool(self._settings.summary_command) and not self._waits
         self._folder.save(stored)
 
     def _or_later(self, work: Callable[[], None]) -> None:
@@ -211,6 +220,10 @@ class Keeper:
 
     def _noticed(self, stored: Stored | None) -> Stored | None:
         self._notices += stored.notices if stored else []
+        if stored and stored.meta.provisional and self._waits:
+            stored.meta.provisional = False
+            self._folder.save(stored)
+            self._summarised.append((stored, _LOG_TOKENS))
         return stored
 
     def _recorded(self, stored: Stored | None, added: int = 0, repeated: int = 0) -> Recorded:

@@ -9,7 +9,9 @@ import re
 from collections.abc import Iterator
 
 from theus.errors import TheusError
+from theus.memory.sessions.agent_logs import as_messages
 from theus.memory.sessions.records import Turn
+from theus.memory.times import moment_of
 from theus.text.decoding import decode
 
 ROLES = ("user", "assistant", "system", "tool")
@@ -20,6 +22,7 @@ _ALIASES = {
     "developer": "system",
     "function": "tool",
 }
+_LISTS = ("messages", "input", "output", "data")
 _SHAPE = 'Give messages such as [{"role": "user", "content": "Hello"}]'
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -38,19 +41,23 @@ def encodable(text: str) -> str:
 
 
 def read_messages(data: bytes) -> list[Turn]:
-    """A JSON list, an object with `messages`, or one message after another."""
+    """A JSON list, an object that holds one, or one message after another."""
     messages: list[object] = []
     for document in _documents(decode(data)):
-        listed = document.get("messages", document) if isinstance(document, dict) else document
+        listed = document
+        if isinstance(document, dict) and not document.keys() & {"role", "type", "projectHash"}:
+            listed = next((document[key] for key in _LISTS if key in document), document)
         messages += listed if isinstance(listed, list) else [listed]
     if not messages:
         raise TheusError(f"Standard input holds no message. {_SHAPE}, or use --role ROLE TEXT.")
-    turns: list[Turn] = []
-    for number, message in enumerate(messages, 1):
+    turns, has_null = list[Turn](), None in messages
+    for number, message in enumerate(as_messages(messages), 1):
         try:
-            turns += _turns(message)
+            turns += _turns(message) if message is not None or has_null else ()
         except TheusError as error:
             raise TheusError(f"Nothing was added, because of message {number}: {error}") from None
+    if not turns:
+        raise TheusError("Nothing was added: these records hold nothing that was said.")
     return turns
 
 
@@ -83,8 +90,10 @@ def _turns(message: object) -> list[Turn]:
     calls = message.get("tool_calls")
     for call in calls if isinstance(calls, list) else ():
         said.append(_mention("tool call", call.get("function") if isinstance(call, dict) else None))
-    turns = [Turn("tool", text) for text in returned]
-    return [*turns, Turn(role, "\n".join(said))] if said or not turns else turns
+    time = message.get("logged_at")
+    time = time if isinstance(time, str) and moment_of(time) else ""
+    turns = [Turn("tool", text, time) for text in returned]
+    return [*turns, Turn(role, "\n".join(said), time)] if said or not turns else turns
 
 
 def _parts(content: object) -> list[object]:

@@ -26,7 +26,7 @@ def new_turns(known: Sequence[Turn], sent: Sequence[Turn]) -> list[Turn]:
 
 
 def _said(turns: Sequence[Turn]) -> _Said:
-    return [(turn.role, turn.content) for turn in turns if turn.role != "system"]
+    return [(turn.role, turn.content.strip()) for turn in turns if turn.role != "system"]
 
 
 def _from_start(old: _Said, new: _Said) -> int:
