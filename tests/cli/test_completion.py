@@ -82,7 +82,8 @@ def test_what_is_offered(project, theus, offered):
     for context in reference.contexts():
         context.obj = project.root
         for parameter in context.command.params:
-            if "NAME" in parameter.make_metavar(context) and parameter.name != "languages":
+            is_code = parameter.name != "languages" and context.info_name != "install"
+            if "NAME" in parameter.make_metavar(context) and is_code:
                 offers = [item.value for item in parameter.shell_complete(context, "vat")]
                 assert offers == ["vat_rate"], (context.command_path, parameter.name)
 

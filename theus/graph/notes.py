@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from urllib.parse import unquote
 
-from theus.graph.hierarchy import SymbolHierarchy
 from theus.memory.anchors import CHANGED, ORPHANED
 from theus.model.graph import Node
 from theus.model.ids import folder_id, is_folder
@@ -46,6 +45,9 @@ def notes_with(reader: Reader, node: Node, besides: Collection[str] = ()) -> lis
 
 def _around(reader: Reader, node: Node) -> Iterator[str]:
     """The ids of the symbols, the file and the folders that hold a node, the nearest first."""
+    # A query in a project without notes does without the languages.
+    from theus.graph.hierarchy import SymbolHierarchy
+
     if node.is_code and node.path:
         yield from (owner.id for owner in SymbolHierarchy(reader).owners(node))
         if node.type != "file":

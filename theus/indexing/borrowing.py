@@ -12,7 +12,7 @@ from theus.errors import TheusError
 from theus.store import cache
 from theus.store.faults import DamagedStoreError, UnusableStoreError, explained
 from theus.store.manifest import NewerStoreError, read_manifest
-from theus.store.notes import NoteTable
+from theus.store.notes import NOTE_TABLES, NoteTable
 from theus.store.writer import GraphWriter
 
 _ATTEMPTS = 5
@@ -82,6 +82,6 @@ def _remove_notes(connection: sqlite3.Connection) -> None:
     graph.scrub()
     graph.finish()
     # `fingerprints` would tell which files the notes were about.
-    for table in ("note_blocks", "note_files", "fingerprints", "scrub_due"):
+    for table in (*NOTE_TABLES, "note_files", "fingerprints", "scrub_due"):
         connection.execute(f"DELETE FROM {table}")
     connection.execute("COMMIT")

@@ -15,7 +15,6 @@ from xxhash import xxh3_128_digest
 from theus.memory.notes import Note
 from theus.memory.sessions.folder import SessionFolder
 from theus.memory.sessions.records import Turn
-from theus.memory.sessions.spoken_secrets import masked
 from theus.model.graph import Node
 from theus.model.ids import memory_id
 from theus.notes.results import Memory
@@ -51,7 +50,7 @@ class PastTurns:
     def __init__(self, index: OpenIndex, notes_folder: str) -> None:
         self._index, self._folder = index, SessionFolder(notes_folder)
         self._stored = cache(self._folder.load)
-        self._masked = cache(lambda turn: masked(turn.content[:_LONGEST_TURN]))
+        self._masked = cache(_masked)
         self._passages: dict[str, tuple[str, _Passage]] = {}
         self.notices: list[str] = []
 
@@ -114,3 +113,10 @@ class PastTurns:
                     yield _Passage(
                         at, *found.span(), xxh3_128_digest(text.encode()), prose_terms(text)
                     )
+
+
+def _masked(turn: Turn) -> str:
+    # Writing a note does without numpy.
+    from theus.memory.sessions.spoken_secrets import masked
+
+    return masked(turn.content[:_LONGEST_TURN])

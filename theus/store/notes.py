@@ -12,6 +12,9 @@ from msgspec import json, msgpack
 from theus.memory.notes import Note
 from theus.model.results import NoteState, Skipped
 
+# Each has rows by the id of a note.
+NOTE_TABLES = ("note_blocks", "note_entries", "note_folders")
+
 
 class NoteFileRow(NamedTuple):
     # The file's location on this machine, as the file system's bytes.
@@ -82,7 +85,7 @@ class NoteTable:
         self._execute("INSERT OR REPLACE INTO note_blocks VALUES (?, ?, ?, ?, ?, ?)", row)
 
     def delete_block(self, head: str) -> None:
-        for table in ("note_blocks", "note_entries", "note_folders"):
+        for table in NOTE_TABLES:
             self._execute(f"DELETE FROM {table} WHERE head = ?", (head,))
 
     def put_entry(self, entry: NoteEntry, note: Note, folders: Iterable[str]) -> None:
