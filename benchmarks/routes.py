@@ -51,8 +51,8 @@ def unmatched(these, those):
     ]
 
 
-def found_in(folder, globs):
-    command = [sys.executable, "-m", "theus", "query", "--type", "route", "--root", str(folder)]
+def labels_in(folder, kind, globs):
+    command = [sys.executable, "-m", "theus", "query", "--type", kind, "--root", str(folder)]
     command += ["--limit", "100000", "--depth", "0", "--format", "json"]
     command += [f"--path={glob}" for glob in globs]
     with tempfile.TemporaryDirectory() as scratch:
@@ -61,12 +61,12 @@ def found_in(folder, globs):
     if done.returncode > 1:
         raise SystemExit(done.stderr.decode(errors="replace"))
     nodes = json.loads(done.stdout)["results"]
-    return [node["label"].split(" ", 1) for node in nodes if node["kind"] == "route"]
+    return [node["label"] for node in nodes if node["kind"] == kind]
 
 
 def compare(folder, listing, globs):
     listed = shapes(json.loads(listing.read_bytes()))
-    found = shapes(found_in(folder, globs))
+    found = shapes(label.split(" ", 1) for label in labels_in(folder, "route", globs))
     for title, fault, these, those in (
         ("precision", "extra", found, listed),
         ("recall", "missed", listed, found),

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 _FILE = re.compile(r"^\W{1,4} ?file: (\S+)\W*$")
 _VERBS = "defines|calls|guesses|uses|types|inherits|overrides|imports|doc|signature"
-_VERBS += "|declares|runs|mentions"
+_VERBS += "|declares|runs|mentions|columns"
 _EXPECTATION = re.compile(rf"(?:#|//|--|/\*|<!--|;;) (?:{_VERBS}): .*$")
 _CLAUSE = re.compile(rf"(?:^|; )({_VERBS}): ")
 _KINDS = {"call": "calls", "use": "uses", "type": "types", "inherit": "inherits"}
@@ -50,7 +50,9 @@ def observed(graph):
         target = edge["target"].partition(":")[2].removeprefix(f"{source['path']}::")
         verb = "imports" if edge["type"] == "imports" else _KINDS.get(edge.get("kind"))
         lines = edge.get("lines", ())
-        if edge["type"] == "defines" and edge["target"].startswith("entity:"):
+        if edge["target"].startswith("entity:column:"):
+            verb, target = "columns", target.removeprefix("column:")
+        elif edge["type"] == "defines" and edge["target"].startswith("entity:"):
             verb = "declares"
         elif source["type"] == "entity":
             verb, lines = "runs", [source["start_line"]]

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from theus.memory.sessions.records import Transcript as Transcript
     from theus.memory.sessions.records import Turn as Turn
     from theus.memory.snapshots import Snapshot as Snapshot
+    from theus.model.checks import Findings as Findings
     from theus.model.graph import Edge as Edge
     from theus.model.graph import Node as Node
     from theus.model.history import Origins as Origins
@@ -69,6 +70,7 @@ _NAMES_BY_MODULE = {
         "Turn",
     ],
     "theus.memory.snapshots": ["Snapshot"],
+    "theus.model.checks": ["Findings"],
     "theus.model.graph": ["Edge", "Node"],
     "theus.model.history": ["Origins"],
     "theus.model.impact": ["Impact", "Selection"],

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from theus.memory.projects import KnownProject
     from theus.memory.sessions.records import History, Recorded, SessionList, Transcript, Turn
     from theus.memory.snapshots import Snapshot
+    from theus.model.checks import Findings
     from theus.model.history import Origins
     from theus.model.impact import Impact, Selection
     from theus.model.results import Answer, IndexReport, Status
@@ -312,6 +313,16 @@ class Project:
         return self._workspace.answer(
             lambda index: map_of(index, text, _several(paths), limit, private)
         )
+
+    def check(
+        self, *, unused: bool = True, cycles: bool = True, diff: str | None = None
+    ) -> Findings:
+        """Code that nothing reaches, and import cycles. With `diff`, only those that are new."""
+        from theus.checks.findings import CYCLES, UNUSED, check
+
+        if not unused and not cycles:
+            raise TheusError("There is nothing to check. Leave unused or cycles on.")
+        return check(self._workspace, [UNUSED] * unused + [CYCLES] * cycles, diff)
 
     def atlas(self, *, private: bool = False) -> Atlas:
         """The whole graph with its main parts. `theus.view.page.page_of` makes the page of it."""

@@ -25,7 +25,6 @@ def test_a_table_shows_its_create_however_the_file_was_saved(repo, encoding):
     assert tables(repo.graph()) == {
         "entity:table:carts": ("schema.sql", 2, 4),
         "entity:table:open": ("schema.sql", 8, 8),
-        "entity:table:old": (None, None, None),
     }
 
 

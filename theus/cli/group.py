@@ -19,6 +19,7 @@ COMMANDS = (
     "query",
     "context",
     "impact",
+    "check",
     "map",
     "status",
     "show",

@@ -44,6 +44,10 @@ class IndexSettings(Struct, frozen=True):
     resolve_steps: Annotated[
         int, Meta(ge=1), Rule("a whole number above 0", user_only=False, repository_cap=20_000_000)
     ] = 10_000_000
+    suffixes: Annotated[
+        dict[Annotated[str, Meta(min_length=1)], str],
+        Rule('a table such as { ".inc" = "php", "Jenkinsfile*" = "java" }', user_only=False),
+    ] = {}
 
 
 class MemorySettings(Struct, frozen=True):

@@ -54,7 +54,8 @@ class FactFile:
 
     def overrides(self) -> list[tuple[str, str]]:
         """Pairs of parameters, of which the second's method overrides the first's."""
-        return [(base, target.location) for target in self.targets for base in target.bases]
+        parameters = (target for target in self.targets if "#" in target.location)
+        return [(base, target.location) for target in parameters for base in target.bases]
 
     def node(self, at: At) -> str:
         """The id of the symbol, or else the file, that a fact is in."""
@@ -167,13 +168,13 @@ class FactIndex:
         # Where an interface is handed several, which implementation gets which is not known.
         for file in self._files:
             for base, heir in file.overrides():
-                given = [
-                    p
-                    for p in points_to.get(base, ())
-                    if not self.each(fact_type)[p].fact.is_stand_in()
-                ]
-                if len(given) == 1:
-                    self._propagate(points_to, heir, given[0])
+                given = defaultdict(list)
+                for position in points_to.get(base, ()):
+                    if not (site := self.each(fact_type)[position].fact).is_stand_in():
+                        given[site.rivals()].append(position)
+                for positions in given.values():
+                    if len(positions) == 1:
+                        self._propagate(points_to, heir, positions[0])
         return points_to
 
     def _propagate(self, points_to: dict[str, list[int]], start: str, position: int) -> None:

@@ -36,6 +36,10 @@ class AllocationSite(EntityFact):
         """Whether it only stands for an object whose real allocation site may be elsewhere."""
         return False
 
+    def rivals(self) -> str:
+        """Sites that differ in this are readings of one call by several frameworks."""
+        return ""
+
 
 class ProjectManifest(Struct, array_like=True):
     """The file marks its folder as a project, which asks for these `<ecosystem>/<name>`."""

@@ -1,11 +1,13 @@
 """Note where a file hands its tracked objects on: to variables, as results, and as arguments."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 from tree_sitter import Node
 
 from theus.entities.assignments import holder_of, outcomes
+from theus.entities.classes import calls_at
 from theus.entities.facts import Flow
 from theus.entities.shapes import call_around, short_text
 from theus.entities.source import Code
@@ -16,6 +18,7 @@ from theus.model.entity_facts import Ref
 _MAX_OCCURRENCES = 5000
 _MAX_NAME_BYTES = 80
 _ROUNDS = 3
+_GETTER = rb"\b%b(?=\(\)[,)])"
 
 
 def note_flows(file: Code) -> None:
@@ -83,6 +86,9 @@ class _Flows:
                 # A local variable that is only handed on is not among the tracked nodes.
                 if declaration := self._declaration_of(node):
                     self._names.add(declaration)
+        for call in self._getter_calls():
+            self._tracked.add(self._locations.ref(call))
+            self._pass(call)
         names = b"|".join(re.escape(name.encode()) for name in sorted(self._names) if name)
         pattern = re.compile(rb"(?<![\w$.])(?:%b)(?=\s*[,)};]|\r?\n)" % (names or rb"(?!)"))
         root = self._file.root
@@ -93,6 +99,15 @@ class _Flows:
             name = root.named_descendant_for_byte_range(*found.span())
             if name and name.byte_range == found.span():
                 self._pass(name)
+
+    def _getter_calls(self) -> Iterator[Node]:
+        """The arguments that are a tracked result of one of its functions, as in `add(app())`."""
+        for scope in self._lowering.outline.scopes:
+            if scope.draft and scope.returns and self._locations.function(scope) in self._tracked:
+                for call in calls_at(
+                    self._file, re.compile(_GETTER % re.escape(scope.draft.name.encode()))
+                ):
+                    yield call.node
 
     def _declaration_of(self, value: Node) -> str:
         before = self._lowering.source[

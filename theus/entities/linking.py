@@ -16,6 +16,7 @@ PASSES = {
     "commands": ("commands.linking",),
     "tables": ("tables.linking",),
     "services": ("environment", "services"),
+    "messages": ("messages",),
 }
 
 

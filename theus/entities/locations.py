@@ -114,7 +114,7 @@ class Locations:
 
     def is_local(self, node: Node) -> bool:
         binding, _ = self._binding(node)
-        return binding is not None and not binding.draft
+        return binding is not None and not binding.draft and not binding.transparent
 
     def is_parameter(self, node: Node) -> bool:
         """Whether a name is a parameter, or a part of one that is taken apart."""

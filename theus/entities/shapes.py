@@ -90,7 +90,7 @@ def call_of(node: Node | None) -> Call | None:
         if last.type == "call_suffix":
             callee, parts = parts[0], children(last)
         given = next((part for part in parts if part.type in ARGUMENT_LISTS), None)
-    if given is None and callee is None:
+    if given is None and callee is None and not node.child_by_field_name("method"):
         return None
     if callee is None:
         name = next(filter(None, map(node.child_by_field_name, ("method", "name", "type"))), None)

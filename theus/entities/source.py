@@ -19,6 +19,7 @@ from theus.entities.shapes import Call, bare, call_of, line_of
 from theus.entities.strings import pieces_of
 from theus.extract.grammar import Captures
 from theus.languages.readers import children
+from theus.languages.registry import file_kind, language_named
 from theus.model.entity_facts import EntityFacts, Ref
 from theus.model.expressions import CALLED
 
@@ -49,6 +50,10 @@ class Source:
         self._facts: dict[str, list[Struct]] = defaultdict(list)
         self._added: set[tuple[type, bytes]] = set()
         self._refs = {Ref(): 0}
+
+    @cached_property
+    def is_test(self) -> bool:
+        return file_kind(self.path, language_named(self.language)) == "test"
 
     def lose(self, what: str) -> None:
         """Tell the user why the file was read only in part: `status --skipped` lists it."""
@@ -103,6 +108,16 @@ class Code(Source):
     def ref(self, node: Node | None) -> int:
         """What a name, a chain of members, a call or a function stands for."""
         return self.intern(self.locations.ref(node)) if node else 0
+
+    def class_of(self, node: Node | None) -> int:
+        """The class of a value, or the class that a name is."""
+        return self.intern(Ref(self.lowering.value(node), is_class=True)) if node else 0
+
+    def method_of(self, node: Node | None, name: str) -> int:
+        """A method of a value, or of the instances of the class that a name is."""
+        arena, value = self.lowering.arena, self.lowering.value(node)
+        owner = value if call_of(self.value(node)) else arena.instance(value)
+        return self.named(arena.member(owner, name, CALLED))
 
     def track(self, node: Node | None) -> int:
         """As `ref`, for an object that the file may hand on: a router, a client, a parser."""

@@ -1,4 +1,4 @@
-"""What the routers that are built on net/http have in common."""
+"""What the routers of Go have in common."""
 
 import re
 from collections.abc import Iterator
@@ -7,16 +7,18 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from theus.entities.facts import Flow, Text
-from theus.entities.routes.facts import ANY, METHODS, Mount, Router
-from theus.entities.shapes import bare, call_of
+from theus.entities.routes.facts import ANY, METHODS, Mount, Route, Router
+from theus.entities.routes.registrars import Registrar, Slot
+from theus.entities.shapes import Call, bare, call_of
 from theus.entities.source import Code
-from theus.languages.readers import children, part
+from theus.languages.readers import children, part, text_of
 from theus.model.expressions import CALLED
 
 _MAX_WRAPPERS = 12
-_CONSTANT = re.compile(r"net/http\.Method(\w+)")
+_CONSTANT = re.compile(r"(?:net/http|.*/fiber(?:/v\d+)?)\.Method(\w+)")
 _METHOD = re.compile(r"([A-Z]+)[ \t]+")
 _VERSION = re.compile(r"/v\d+(?=\.\w+$)")
+_HANDLER_TYPE = re.compile(r"^(?!\[).*Handler|^func")
 _NAMES = ("identifier", "selector_expression")
 
 
@@ -127,3 +129,36 @@ def mount_within(file: Code, framework: str, parent: int, handler: Node) -> tupl
 def listed(node: Node | None) -> list[Node]:
     """The items of a slice's literal."""
     return [bare(item) for item in children(node and part(node, "body"))]
+
+
+def add_route(file: Code, route: Route, call: Call, path: Node, method: Node | None) -> None:
+    """Where the path is a parameter, the function around the call is a registrar too."""
+    file.add(route)
+    function = file.lowering.scope_at(path.start_byte).function_around(path)
+    slots = {
+        text_of(each.pattern): Slot(text_of(each.pattern), position)
+        for position, each in enumerate(function.parameters)
+    }
+    if text_of(path) not in slots or not file.locations.is_parameter(path):
+        return
+    handlers = [p for p in function.parameters if _HANDLER_TYPE.search(text_of(p.type))]
+    if handlers:
+        file.add(
+            Registrar(
+                route.at,
+                route.framework,
+                file.intern(file.locations.function(function)),
+                slots.get(text_of(call.receiver), route.router),
+                slots[text_of(path)],
+                False,
+                (),
+                (),
+                r"(?<=/):(?P<name>\w+)(?P<kind>)",
+                slots[text_of(handlers[-1].pattern)],
+                slots.get(text_of(method)),
+                route.methods,
+                ANY,
+                "",
+                None,
+            )
+        )

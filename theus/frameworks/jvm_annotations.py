@@ -27,3 +27,8 @@ def annotations_of(node: Node) -> dict[str, Call]:
         given = parts[-1] if parts[-1].type in ARGUMENT_LISTS else None
         found[name] = Call(mark, None, None, name, *entries_of(given))
     return found
+
+
+def is_abstract(node: Node) -> bool:
+    is_interface = any(part.type == "interface" for part in node.children)
+    return is_interface or any(word.text == b"abstract" for word in modifiers_of(node))

@@ -29,6 +29,7 @@ class RouterReader:
         """A call that makes a router if it calls one of the classes, or a subclass of one."""
         at, allocation = file.at(call.node), file.track(call.node)
         router = Router(at, allocation, self._framework, prefix, namespace=namespace)
+        router.is_part = call.name.endswith(("Router", "Blueprint"))
         if not self._is_class(file.qualified(call.node)):
             router.conditions = (Condition(file.ref(call.callee), self._framework),)
             # The routes that the class declares on `self` are those of each instance.

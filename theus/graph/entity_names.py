@@ -13,7 +13,7 @@ from theus.store.scans import nodes_of_type
 from theus.text.urls import UNKNOWN, RouteTable, has_literal
 
 ANY = "ANY"
-_METHODS = "GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|TRACE|CONNECT|ANY|WS"
+_METHODS = "GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|TRACE|CONNECT|ANY|WS|RPC"
 _URL = r"(?:https?://[^/\s]+)?(/\S*)"
 _REQUEST = re.compile(rf"(?:([a-z]+)\s+)?{_URL}", re.IGNORECASE)
 _IN_TEXT = re.compile(rf"(?<![^\s`'\"(])(?:(?:{_METHODS})\s+)?/[^\s`'\",;)]*[\w}}>\]/]", re.I)

@@ -26,13 +26,13 @@ class Excerpts:
         if node.type == "memory" or node.kind == "env":
             return []
         first = node.start_line or 1
-        lines = self._lines(node.path)[first - 1 : node.end_line]
+        lines = self.lines(node.path)[first - 1 : node.end_line]
         return [Line(number, text.rstrip()) for number, text in enumerate(lines, first)]
 
     def site(self, step: Step) -> Site:
         source = self._node_of(step.edge.source)
         path = source.path if source else None
-        texts = self._lines(path) if step.edge.lines else []
+        texts = self.lines(path) if step.edge.lines else []
         if step.edge.type == "defines" and step.edge.target.startswith("entity:env:"):
             texts = []
         lines = [Line(n, "".join(texts[n - 1 : n]).strip()) for n in step.edge.lines]
@@ -45,7 +45,7 @@ class Excerpts:
         others = f" and {counted(len(changed) - 1, 'more file')}" if changed[1:] else ""
         return [f"No source is shown for {changed[0]}{others}, changed since the last index."]
 
-    def _lines(self, path: str | None) -> list[str]:
+    def lines(self, path: str | None) -> list[str]:
         if path is None:
             return []
         if path not in self._files:

@@ -3,7 +3,7 @@
 Invariant: a commit's age is its place in the log, so no answer depends on the clock.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from theus.config.settings import HistorySettings
 from theus.errors import TheusError
 from theus.history.sync import current_log
 from theus.model.paths import shown
+from theus.source.clones import folder_of
 from theus.source.commits import FileChange, HistoryError, read_patches
 from theus.store.history import PATCHES, Log
 from theus.store.postings.segment import Array
@@ -70,7 +71,8 @@ class CommitLog:
     def __init__(self, root: str, log: Log, settings: HistorySettings, *, may_write: bool) -> None:
         self._root, self._may_write = root, may_write
         self.commits = commits = log.commits
-        self.is_shallow, self.is_cut = log.is_shallow, len(commits) >= settings.max_commits
+        longest = max(Counter(commit.clone for commit in commits).values(), default=0)
+        self.is_shallow, self.is_cut = log.is_shallow, longest >= settings.max_commits
         self.absence = "No commit leads here" if settings.enabled else "history.enabled is false"
         self.weights: Array = np.array([weight_of(commit.size) for commit in commits])
         # By each file's path of today, the newest first; and the same for each commit.
@@ -124,10 +126,15 @@ class CommitLog:
         }
 
     def _read(self, touches: list[Touch]) -> dict[str, bytes]:
-        ids = dict.fromkeys(self.commits[each.age].id for each in touches)
-        paths = {path for _, change in touches for path in (change.path, change.former) if path}
+        by_clone: dict[str, list[Touch]] = defaultdict(list)
+        for each in touches:
+            by_clone[self.commits[each.age].clone].append(each)
+        patches: dict[str, list[bytes]] = {}
         try:
-            patches = read_patches(self._root, ids, sorted(paths))
+            for clone, own in by_clone.items():
+                ids = dict.fromkeys(self.commits[each.age].id for each in own)
+                paths = {p[len(clone) :] for _, change in own for p in change[:2] if p}
+                patches |= read_patches(folder_of(self._root, clone), ids, sorted(paths))
         except HistoryError:
             # A partial clone lacks old contents. What is known of whole files still counts.
             return {}

@@ -17,6 +17,7 @@ from theus.memory.sessions.spoken_secrets import masked
 from theus.model.graph import Node
 from theus.model.history import CoChange, CommitInfo, Origins
 from theus.model.ids import file_id
+from theus.source.clones import clone_of, clones_in, folder_of
 from theus.source.commits import Commit, HistoryError, commits_of_lines, read_commits
 from theus.source.revisions import text_at
 from theus.store.files import FileTable
@@ -60,7 +61,7 @@ def origins_of(index: OpenIndex, name: str, private: bool) -> Origins:
         notices.append(f"Only its newest {MOST_COMMITS} commits were read.")
     if log.is_shallow:
         notices.append("This clone is shallow, so older commits are missing.")
-    commits = read_commits(index.root, list(sizes)[:MOST_COMMITS])
+    commits = _read(index.root, log, list(sizes)[:MOST_COMMITS], places[0].path or "")
     own = {each.path for each in places}
     partners = [
         each
@@ -69,6 +70,16 @@ def origins_of(index: OpenIndex, name: str, private: bool) -> Origins:
     ]
     infos = [_info(commit, sizes[commit.id]) for commit in commits]
     return Origins(subjects, infos, partners[:_MOST_PARTNERS], notes, notices)
+
+
+def _read(root: str, log: CommitLog, ids: list[str], path: str) -> list[Commit]:
+    """Each from its own clone. One that is older than the log is of the clone of `path`."""
+    clones = {commit.id: commit.clone for commit in log.commits}
+    usual, read = clone_of(path, set(clones.values())), dict[str, Commit]()
+    for clone in {clones.get(each, usual) for each in ids}:
+        own = [each for each in ids if clones.get(each, usual) == clone]
+        read |= {commit.id: commit for commit in read_commits(folder_of(root, clone), own)}
+    return [read[each] for each in ids if each in read]
 
 
 def _of_files(log: CommitLog, files: list[Node], notices: list[str]) -> dict[str, int]:
@@ -85,8 +96,9 @@ def _of_lines(index: OpenIndex, nodes: list[Node], lines: range | None) -> dict[
     """The commits, each with how many of the lines it changed."""
     place = nodes[0].path or ""
     row = FileTable(index.reader.connection).get_shown(place)
-    then = row and text_at(index.root, "HEAD", row.path, index.settings.index.max_file_bytes)
-    if row is None or not then:
+    clone = clone_of(row.path if row else "", clones_in(index.root))
+    folder, path = folder_of(index.root, clone), row.path.removeprefix(clone) if row else ""
+    if not (then := path and text_at(folder, "HEAD", path, index.settings.index.max_file_bytes)):
         return {}
     wanted = [lines] if lines else [range(n.start_line or 1, (n.end_line or 0) + 1) for n in nodes]
     old, new = then.removesuffix("\n").split("\n"), (index.text_of(place) or then).split("\n")
@@ -100,7 +112,7 @@ def _of_lines(index: OpenIndex, nodes: list[Node], lines: range | None) -> dict[
     for span in wanted:
         if found := [each for number, each in committed.items() if number in span and each]:
             spans.append((found[0].start + 1, found[-1].stop))
-    return commits_of_lines(index.root, row.path, spans, MOST_COMMITS + 1) if spans else {}
+    return commits_of_lines(folder, path, spans, MOST_COMMITS + 1) if spans else {}
 
 
 def _partners(log: CommitLog, commits: list[Commit]) -> list[CoChange]:

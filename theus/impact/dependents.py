@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from itertools import takewhile
 
+from theus.graph.columns import fields_of, indirect_users
 from theus.graph.entity_links import STORED_KINDS, stand_ins
 from theus.graph.walking import RUNNING, Step, Walker
 from theus.impact.edges import INSIDE, KEYED, LIKELY, MAPS, POSSIBLE, SURE, ImpactEdge
@@ -99,6 +100,9 @@ class ReverseDependencies:
 
     def _rdeps(self, node: Node, *, is_changed: bool = False) -> Iterator[ImpactEdge]:
         steps, owner = self._walker.dependents(node, guesses=True), self.hierarchy.owner(node)
+        if node.kind == "column":
+            yield from (ImpactEdge(each, SURE, MAPS) for each in fields_of(self.hierarchy, node))
+            steps += indirect_users(self._walker, node, self.lines)
         yield from self._by_edges(node, owner, steps, is_changed)
         if node.type == "symbol":
             yield from self._by_rules(node, owner, steps)

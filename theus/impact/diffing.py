@@ -13,16 +13,18 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from theus.config.cpus import default_jobs
+from theus.config.settings import IndexSettings
 from theus.impact.entity_changes import entity_changes
 from theus.impact.versions import Version
-from theus.languages.registry import language_named
+from theus.languages.registry import assigned_language, language_named
 from theus.model.graph import Node
 from theus.model.ids import file_id
 from theus.model.impact import ADDED, DELETED, EDITED, IMPORTS, NAMED, RENAMED, Change, Diff
 from theus.model.paths import shown
 from theus.model.results import Line
+from theus.source.clone_ranges import changes_in_clones, ranges_named
 from theus.source.reading import read_source
-from theus.source.revisions import ChangedFile, changed_files, range_named
+from theus.source.revisions import ChangedFile
 from theus.store.files import FileTable
 from theus.workers.pool import Failure, run_isolated
 from theus.workspace import OpenIndex
@@ -36,10 +38,11 @@ def changes_in(index: OpenIndex, revision: str) -> Diff:
     """`index` is that of the range's end. In the work tree, untracked files count as added."""
     reader, settings = index.reader, index.settings.index
     listed = FileTable(reader.connection).stamps()
-    span = range_named(index.root, revision)
-    files = changed_files(index.root, span, listed, settings.max_file_bytes)
+    spans = ranges_named(index.root, revision)
+    files = changes_in_clones(index.root, spans, listed, settings.max_file_bytes)
     texts = [file for file in files if file.old is not None and file.new is not None]
     unfollowed = {file.path for file in files} - {file.path for file in texts}
+    unfollowed |= {clone for clone, span in spans.items() if span is None}
     # What is outside the index has no edges, and none shows what a file's mode does.
     unindexed = {file.path for file in texts if file.exists and file.path not in listed}
     unfollowed |= unindexed | {file.path for file in files if file.is_mode_changed}
@@ -51,7 +54,7 @@ def changes_in(index: OpenIndex, revision: str) -> Diff:
     changes = [Change(node, NAMED) for path in unfetched if (node := reader.node(file_id(path)))]
     cosmetic, compared = [], []
     code: dict[Node, list[Line]] = {}
-    for file, old, new in _versions(texts, settings.parse_timeout):
+    for file, old, new in _versions(texts, settings):
         if old is None or new is None:
             unfollowed.add(file.path)
             continue
@@ -109,11 +112,15 @@ def _is_prose(file: Node) -> bool:
 
 
 def _versions(
-    files: list[ChangedFile], timeout: float
+    files: list[ChangedFile], settings: IndexSettings
 ) -> Iterator[tuple[ChangedFile, Version | None, Version | None]]:
     """Parsed in workers, so that a text that crashes its grammar costs that file alone."""
-    tasks = (msgpack.encode((file.path, text)) for file in files for text in (file.old, file.new))
-    job = "theus.impact.versions:version_task"
+    tasks = (
+        msgpack.encode((file.path, text, assigned_language(file.path, settings.suffixes)))
+        for file in files
+        for text in (file.old, file.new)
+    )
+    job, timeout = "theus.impact.versions:version_task", settings.parse_timeout
     with closing(run_isolated(job, tasks, jobs=default_jobs(), timeout=timeout)) as results:
         versions = (
             None if isinstance(result, Failure) else msgpack.decode(result, type=Version)

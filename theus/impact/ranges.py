@@ -4,14 +4,39 @@ Invariant: the checkout and its index are only read. The last commit's files go 
 scratch folder, where a copy of the index is updated, and both are gone when the answer is made.
 """
 
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from tempfile import TemporaryDirectory
 
 from theus.indexing.refresh import Refresh
-from theus.source.revisions import Range, changed_files, range_named, write_tree
+from theus.source.clone_ranges import changes_in_clones, ranges_named
+from theus.source.clones import folder_of
+from theus.source.revisions import Range, write_tree
 from theus.store.files import FileTable
 from theus.workspace import Noticed, OpenIndex, Workspace
+
+
+@contextmanager
+def index_at(
+    workspace: Workspace, index: OpenIndex, commits: Mapping[str, str]
+) -> Iterator[OpenIndex]:
+    """The index of a commit of each clone. It is `index` itself if the work tree has just those."""
+    limit, listed = index.settings.index.max_file_bytes, FileTable(index.reader.connection).stamps()
+    spans = {clone: Range(commit, None) for clone, commit in commits.items()}
+    if not changes_in_clones(index.root, spans, listed, limit):
+        yield index
+        return
+    with TemporaryDirectory(prefix="theus-", ignore_cleanup_errors=True) as scratch:
+        refresh = Refresh(index.root, workspace.progress)
+        own_store = refresh.folder
+        refresh.tree_root, refresh.folder = f"{scratch}/tree", f"{scratch}/store"
+        for clone, commit in commits.items():
+            write_tree(
+                folder_of(index.root, clone), commit, folder_of(refresh.tree_root, clone), limit
+            )
+        refresh.start_from(own_store)
+        with closing(OpenIndex(refresh, may_write=False)) as there:
+            yield there
 
 
 def answer_after(
@@ -20,22 +45,14 @@ def answer_after(
     """`Workspace.answer`; but if `revision` is `A..B` or `A...B`, from the index of B."""
 
     def ask(index: OpenIndex) -> Noticed:
-        if revision is None or (tip := range_named(index.root, revision).tip) is None:
+        spans = {} if revision is None else ranges_named(index.root, revision)
+        if revision is None or not any(span and span.tip for span in spans.values()):
             return question(index)
-        limit, listed = (
-            workspace.settings().index.max_file_bytes,
-            FileTable(index.reader.connection),
-        )
-        if not changed_files(index.root, Range(tip, None), listed.stamps(), limit):
-            return question(index)
-        with TemporaryDirectory(prefix="theus-", ignore_cleanup_errors=True) as scratch:
-            refresh = Refresh(index.root, workspace.progress)
-            own_store = refresh.folder
-            refresh.tree_root, refresh.folder = f"{scratch}/tree", f"{scratch}/store"
-            write_tree(index.root, tip, refresh.tree_root, limit)
-            refresh.start_from(own_store)
-            with closing(OpenIndex(refresh, may_write=False)) as at_tip:
-                answer = question(at_tip)
+        tips = {clone: (span and span.tip) or "HEAD" for clone, span in spans.items()}
+        with index_at(workspace, index, tips) as at_tip:
+            answer = question(at_tip)
+            if at_tip is index:
+                return answer
         if revision.endswith(("..HEAD", "..@")):
             start = revision.rpartition("..")[0]
             way = f"{start}.." if start.endswith(".") else start

@@ -33,8 +33,8 @@ class Version(Struct):
 
 
 def version_task(data: bytes) -> bytes:
-    path, text = msgpack.decode(data, type=tuple[str, str])
-    language = language_of(path, text)
+    path, text, assigned = msgpack.decode(data, type=tuple[str, str, str])
+    language = language_of(path, text, assigned)
     facts = extract(path, text, language, Inspection(path, text, language))
     nodes = file_nodes(
         path, text, facts, file_kind(path, language), language.name if language else None

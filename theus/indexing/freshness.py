@@ -33,6 +33,10 @@ class Freshness:
         # Where the files are. Settings and notes are always those of `root`.
         self.tree_root = root
         self.settings, self.notices = settings.index, settings.notices
+        if self.settings.suffixes:
+            from theus.languages.registry import check_assigned
+
+            check_assigned(self.settings.suffixes)
         self.indexer_version = indexer_version(self.settings)
         self._tree: Worktree | None = None
         self._walked_after: int | None = None

@@ -21,14 +21,14 @@ from theus.text.roles import Role
 
 def parse_task(data: bytes) -> bytes:
     task = msgpack.decode(data, type=ParseTask)
-    return msgpack.encode(_parse(os.fsdecode(task.root), task.path, task.max_bytes))
+    return msgpack.encode(_parse(os.fsdecode(task.root), task.path, task.max_bytes, task.language))
 
 
-def _parse(root: str, path: str, max_bytes: int) -> ParseResult:
+def _parse(root: str, path: str, max_bytes: int, assigned: str) -> ParseResult:
     source = read_source(root, path, max_bytes)
     if source.text is None:
         return ParseResult(None if source.failed else source.digest, source.reason, source.failed)
-    language = language_of(path, source.text)
+    language = language_of(path, source.text, assigned)
     facts = extract(path, source.text, language, Inspection(path, source.text, language))
     kind = file_kind(path, language)
     nodes = file_nodes(path, source.text, facts, kind, language.name if language else None)

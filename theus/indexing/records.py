@@ -13,6 +13,8 @@ class ParseTask(Struct, array_like=True):
     root: bytes
     path: str
     max_bytes: int
+    # The language that the settings assign to it.
+    language: str = ""
 
 
 class LinkInput(Struct, array_like=True, gc=False):

@@ -26,6 +26,7 @@ from theus.indexing.records import (
 )
 from theus.indexing.workers import LINK_FUNCTION, PARSE_FUNCTION
 from theus.indexing.worktree import Changes, Worktree
+from theus.languages.registry import assigned_language
 from theus.resolve.changes import changed_keys
 from theus.resolve.vfs import listing_keys
 from theus.store import cache
@@ -105,7 +106,11 @@ class Update:
         root, limit = os.fsencode(self._tree.root), self._settings.max_file_bytes
         # Files of one sort share their code paths and their words, which then stay in the caches.
         paths = sorted(paths, key=lambda path: path.rpartition(".")[2], reverse=True)
-        tasks = (msgpack.encode(ParseTask(root, path, limit)) for path in paths)
+        assigned = (assigned_language(path, self._settings.suffixes) for path in paths)
+        tasks = (
+            msgpack.encode(ParseTask(root, path, limit, language))
+            for path, language in zip(paths, assigned, strict=True)
+        )
         results = self._pool.run(Job(PARSE_FUNCTION, self._settings.parse_timeout), tasks)
         for done, (path, result) in enumerate(zip(paths, results, strict=True), 1):
             if isinstance(result, Failure):

@@ -111,3 +111,11 @@ def packages_in(vfs: Vfs, readers: Iterable[tuple[str, ManifestReader]]) -> list
     """What all the manifests of these names ask for."""
     manifests = [(path, read) for filename, read in readers for path in vfs.named(filename)]
     return [package for path, read in manifests for package in packages_of(vfs, path, read)]
+
+
+def side_by_side(vfs: Vfs, manifest: str) -> list[str]:
+    """The folders that have this manifest, where projects are clones in a folder that has none."""
+    if vfs.is_file(manifest):
+        return []
+    folders = (path.rpartition("/")[0] for path in vfs.named(manifest))
+    return [folder for folder in folders if folder.count("/") < 2]

@@ -6,11 +6,13 @@ that can be parsed wins over one that is only recognised, so a new folder takes 
 
 import os
 import re
+from collections.abc import Mapping
 from fnmatch import fnmatchcase, translate
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import Literal
 
+from theus.errors import TheusError
 from theus.languages.spec import Language, ManifestReader
 
 _TEST_FOLDERS = frozenset(
@@ -39,8 +41,33 @@ def language_named(name: str) -> Language | None:
     return next((language for language in languages() if language.name == name), None)
 
 
-def language_of(path: str, text: str) -> Language | None:
-    """By the file's name, else its suffix in any letter case, else its `#!` line."""
+def assigned_language(path: str, suffixes: Mapping[str, str]) -> str:
+    """The name that the settings give: by a suffix, or a glob on the name. The longest wins."""
+    name = path.rpartition("/")[2].lower()
+    fitting = (
+        key
+        for key in suffixes
+        if fnmatchcase(
+            path.lower() if "/" in key else name, "*" * key.startswith(".") + key.lower()
+        )
+    )
+    return suffixes.get(max(fitting, key=len, default=""), "")
+
+
+def check_assigned(suffixes: Mapping[str, str]) -> None:
+    for key, name in suffixes.items():
+        if language_named(name.lower()) is None:
+            names = [language.name for language in languages()]
+            raise TheusError(
+                f"index.suffixes gives {key!r:.60} the language {name!r:.60}, which Theus does not "
+                f"know. Use one of: {', '.join(names)}."
+            )
+
+
+def language_of(path: str, text: str, assigned: str = "") -> Language | None:
+    """As assigned, else by the file's name, its suffix in any letter case, or its `#!` line."""
+    if assigned:
+        return language_named(assigned.lower())
     name = path.rpartition("/")[2].lower()
     stem, dot, suffix = name.rpartition(".")
     candidates = (

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
+    from theus.languages.exposure import ExposureRules
     from theus.languages.modules import ModuleRules
     from theus.languages.syntax import Syntax
     from theus.languages.testing import TestRules
@@ -74,6 +75,7 @@ class Language:
     syntax: "Callable[[], Syntax] | None" = None
     modules: "Callable[[], ModuleRules] | None" = None
     tests: "Callable[[], TestRules] | None" = None
+    exposure: "Callable[[], ExposureRules] | None" = None
     sections: Callable[[str], list[Section]] | None = None
     # A document's way, other than backticks, to name code: a pattern with the group `named`.
     directive: str = ""

@@ -30,9 +30,11 @@ from theus.memory.parsing import (
 )
 from theus.memory.places import FACTS, LOG, Places
 from theus.memory.provenance import provenance, shareable
+from theus.memory.rebasing import clone_of_all, from_clone
 from theus.memory.snapshots import Snapshot, Snapshots
 from theus.memory.templates import template_of
 from theus.memory.times import moment_of
+from theus.source.clones import folder_of
 from theus.text.decoding import decode
 
 
@@ -53,8 +55,8 @@ class NoteStore:
         """What the calls so far had to leave out, and why."""
         return [*self._places.notices, *self._damaged]
 
-    def files(self, folders: Sequence[str] = ()) -> list[NoteFile]:
-        """With the instructions of these `folders` of the repository."""
+    def files(self, folders: Sequence[str] | None = None) -> list[NoteFile]:
+        """With the instructions of these `folders` of the repository, or else of each clone."""
         return self._places.existing(self.settings.folders, folders)
 
     def standard_files(self) -> list[NoteFile]:
@@ -159,8 +161,10 @@ class NoteStore:
         kind: Kind,
         extra: Mapping[str, Any],
     ) -> tuple[NoteFile, str]:
-        file = self._file_for(scope, note_id := _random_id(), kind)
-        values = {"id": note_id, **provenance(self.root, program, private=file.private)}
+        clone = clone_of_all(anchors, self._places.clones)
+        file = self._file_for(scope, note_id := _random_id(), kind, clone)
+        folder, anchors = folder_of(self.root, file.clone), from_clone(anchors, file.clone)
+        values = {"id": note_id, **provenance(folder, program, private=file.private)}
         values |= {"pinned": pinned or None, "anchors": anchor_values(anchors), **extra}
         change.draft(file).append(clean_text(text), values if file.private else shareable(values))
         return file, note_id
@@ -261,14 +265,14 @@ class NoteStore:
             readable = {file: data for file, data in contents.items() if data is not None}
             yield NoteTransaction(self._places, self._snapshots, readable)
 
-    def _file_for(self, scope: Scope, name: str, kind: Kind) -> NoteFile:
+    def _file_for(self, scope: Scope, name: str, kind: Kind, clone: str = "") -> NoteFile:
         if scope == "project":
             return self._places.project_file(LOG if kind == "summary" else FACTS)
         if scope == "global":
             return self._places.global_file(FACTS)
         if scope == "team":
             # Two branches that append to one file conflict; two that add a file each do not.
-            return self._places.team_file(f"{name}.md")
+            return self._places.team_file(f"{name}.md", clone)
         raise TheusError(f"Theus writes no {scope} notes. Use project, team or global.")
 
     def _reread(self, file: NoteFile, note_id: str) -> Note:
@@ -310,7 +314,9 @@ def _annotate(
         if pinned is not None:
             values["pinned"] = pinned or None
         if anchors is not None:
-            values["anchors"] = anchor_values(anchors, block.values.get("anchors"))
+            values["anchors"] = anchor_values(
+                from_clone(anchors, file.clone), block.values.get("anchors")
+            )
         change.draft(file).annotate(block, values)
 
 

@@ -28,6 +28,8 @@ class NoteFile(Struct, frozen=True):
     kind: Kind
     # Whether Theus may edit it.
     writable: bool = True
+    # In a folder of clones, the one that it belongs to. Its anchors are written from there.
+    clone: str = ""
 
     @property
     def private(self) -> bool:

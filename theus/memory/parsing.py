@@ -13,6 +13,7 @@ import xxhash
 from theus.memory.blocks import MarkdownBlock, find_blocks, split_lines
 from theus.memory.comments import KNOWN_KEYS, PROVENANCE, is_id, read_anchors
 from theus.memory.notes import Note, NoteFile
+from theus.memory.rebasing import from_root
 
 ID_LENGTH = 12
 
@@ -84,7 +85,7 @@ def _note(block: MarkdownBlock, file: NoteFile) -> Note:
         commit=commit,
         program=program,
         pinned=values.get("pinned") is True,
-        anchors=read_anchors(values.get("anchors")),
+        anchors=from_root(read_anchors(values.get("anchors")), file.clone),
         private=file.private,
         writable=file.writable,
         extra={key: value for key, value in values.items() if key not in KNOWN_KEYS},

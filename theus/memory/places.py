@@ -13,6 +13,7 @@ from theus.errors import TheusError
 from theus.memory.imports import imported_names
 from theus.memory.notes import Kind, NoteFile
 from theus.model.paths import from_disk, shown, to_disk
+from theus.source.clones import clones_in
 from theus.source.git import checkout_top, common_folder
 
 FACTS, LOG = "facts.md", "log.md"
@@ -58,6 +59,7 @@ class Places:
         self.root, self.main_root = root, main_root(root)
         self.global_folder, self.project_folder = memory_folder(), notes_folder(self.main_root)
         self.team_folder = os.path.join(root, REPOSITORY_FOLDER, "memory")
+        self.clones = clones_in(root)
         # What was left out, and why, by path.
         self.problems: dict[str, str] = {}
 
@@ -76,18 +78,23 @@ class Places:
         kind: Kind = "summary" if name == LOG else "note"
         return NoteFile(path, _place("memory/project", name), "project", kind)
 
-    def team_file(self, name: str) -> NoteFile:
-        path = os.path.join(self.team_folder, name)
-        return NoteFile(path, _place(TEAM_PLACE, name), "team", "note")
+    def team_file(self, name: str, clone: str = "") -> NoteFile:
+        path = os.path.join(self._team_folder(clone), name)
+        return NoteFile(path, _place(clone + TEAM_PLACE, name), "team", "note", clone=clone)
+
+    def _team_folder(self, clone: str) -> str:
+        return os.path.normpath(os.path.join(self.root, to_disk(clone), TEAM_PLACE))
 
     def standard(self) -> list[NoteFile]:
         files = [*map(self.project_file, (FACTS, LOG)), *map(self.global_file, (FACTS, *_IDENTITY))]
         return files if self._team_problem() else [*files, self.team_file(FACTS)]
 
-    def existing(self, vaults: Sequence[str], folders: Sequence[str] = ()) -> list[NoteFile]:
+    def existing(
+        self, vaults: Sequence[str], folders: Sequence[str] | None = None
+    ) -> list[NoteFile]:
         """Private files come first, since the first note to claim an id keeps it.
 
-        The instructions are those of the root, and of these `folders` of the repository.
+        The instructions are those of the root, and of these `folders`, or else of each clone.
         """
         own = [
             *map(self.global_file, self._markdown_in(self.global_folder)),
@@ -100,34 +107,34 @@ class Places:
         return [
             *files,
             *self._vault_pages(vaults),
-            *self._team_files(),
-            *self._instructions(folders),
+            *(file for clone in ("", *self.clones) for file in self._team_files(clone)),
+            *self._instructions(self.clones if folders is None else folders),
         ]
 
     def check_writable(self, file: NoteFile) -> None:
         problem = _broken_link(file.path) if file.writable else "Theus only reads it"
         if file.scope == "team" and file.writable:
-            problem = self._team_problem()
+            problem = self._team_problem(file.clone)
             if not problem and os.path.lexists(file.path):
                 problem = _file_problem(file.path)
         if problem:
             raise TheusError(f"Cannot write {file.path}: {problem}. Use another scope or file.")
 
-    def _team_problem(self) -> str | None:
-        if os.path.realpath(self.team_folder) != self.team_folder:
+    def _team_problem(self, clone: str = "") -> str | None:
+        if os.path.realpath(folder := self._team_folder(clone)) != folder:
             return "its folder is reached through a link"
-        if _is_inside(self.team_folder, self.global_folder):
+        if _is_inside(folder, self.global_folder):
             return "its folder holds your private notes"
         return None
 
-    def _team_files(self) -> Iterator[NoteFile]:
-        if not os.path.lexists(self.team_folder):
+    def _team_files(self, clone: str) -> Iterator[NoteFile]:
+        if not os.path.lexists(folder := self._team_folder(clone)):
             return
-        if problem := self._team_problem():
-            self.problems[self.team_folder] = problem
+        if problem := self._team_problem(clone):
+            self.problems[folder] = problem
             return
         total = 0
-        for file in map(self.team_file, self._markdown_in(self.team_folder)):
+        for file in (self.team_file(name, clone) for name in self._markdown_in(folder)):
             if self._admits(file.path):
                 total += os.lstat(file.path).st_size
                 if total > _MAX_TEAM_BYTES:

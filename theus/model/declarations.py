@@ -92,6 +92,8 @@ class Declaration(Struct, array_like=True, omit_defaults=True, eq=False):
     around: tuple[str, ...] = ()
     # The labels of its parameters, with spaces between them.
     labels: str = ""
+    # For a record: the paths that it holds, each after its keys with dots between them.
+    literals: tuple[tuple[str, str], ...] = ()
 
 
 class Declarations(Struct, array_like=True):

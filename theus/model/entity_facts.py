@@ -6,6 +6,9 @@ each `Ref` into a `Target` and leaves the facts as they are, so it knows no fact
 
 from msgspec import Struct
 
+# How `status --skipped` starts to tell of one, and what answers count them by.
+UNKNOWN_REQUEST = "a request's URL could not be worked out"
+
 
 class Ref(Struct, frozen=True, array_like=True, omit_defaults=True):
     """Something that a fact is about. Index 0 of each file is the empty one."""
@@ -21,6 +24,8 @@ class Ref(Struct, frozen=True, array_like=True, omit_defaults=True):
     inline: tuple[str, int, int] | None = None
     # With `path`: a name that the file offers, in place of the file if it is there.
     exported: str = ""
+    # It stands for the class of the expression's value.
+    is_class: bool = False
 
 
 class Reach(Struct, array_like=True, gc=False):
@@ -44,7 +49,8 @@ class Target(Struct, array_like=True, omit_defaults=True):
     # For inline code: the id of the node around it, its lines, and what it refers to.
     inline: tuple[str, int, int] | None = None
     reaches: tuple[Reach, ...] = ()
-    # For a parameter: the same one of each method that its own overrides.
+    # For a parameter: the same one of each method that its own overrides. For a class: its
+    # ancestors.
     bases: tuple[str, ...] = ()
 
 

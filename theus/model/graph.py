@@ -9,10 +9,13 @@ KINDS = {
         *("function", "method", "class", "interface", "struct", "enum", "type"),
         *("constant", "variable", "field", "module", "macro", "section"),
     ),
-    "entity": ("route", "table", "model", "env", "package", "command", "service"),
+    "entity": ("route", "table", "column", "model", "env", "package", "command", "service"),
     "memory": ("note", "instruction", "summary"),
 }
 TYPES_AND_KINDS = (*NODE_TYPES, *(kind for kinds in KINDS.values() for kind in kinds))
+
+# How the doc of a column starts, where a model has it under another name.
+FIELD_MARK = "In code: "
 
 EXACT, INFERRED, GUESS = "exact", "inferred", "guess"
 _HANDLED = ("entity:route:", "entity:command:")

@@ -6,6 +6,7 @@ Invariant: a node is listed once, at its least depth, so cycles end.
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 
+from theus.graph.columns import indirect_users
 from theus.graph.entity_links import STORED_KINDS, stand_ins
 from theus.graph.excerpts import Excerpts
 from theus.graph.spans import nodes_around
@@ -107,6 +108,8 @@ class CallGraph:
                     yield step
         if is_subject:
             yield from (step for step in self._through_models(node) if step.kind in RUNNING)
+        if is_subject and node.kind == "column":
+            yield from indirect_users(self.walker, node, self.excerpts.lines)
 
     def _through_models(self, table: Node) -> Iterator[Step]:
         """The uses of a table's model, and of the model's members."""

@@ -7,7 +7,8 @@ whatever the history of the index.
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from theus.graph.entity_links import stood_for
+from theus.graph.columns import is_field_of
+from theus.graph.entity_links import declared_by, stood_for
 from theus.graph.walking import Step
 from theus.model.graph import GUESS, Node, kind_of
 from theus.model.walks import Chain, Reached
@@ -101,6 +102,8 @@ class Chains:
         """The surest first."""
         steps = self._graph.walker.dependencies(node, guesses=True)
         steps += (Step(*pair) for pair in stood_for(self._graph.hierarchy, node))
+        declared = declared_by(self._graph.hierarchy, node)
+        steps += (Step(column, edge) for column, edge in declared if is_field_of(node, column))
         steps.sort(key=lambda s: (s.edge.confidence == GUESS, s.kind != "call", bool(s.through)))
         return steps
 

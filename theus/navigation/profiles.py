@@ -4,6 +4,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from theus.graph.columns import columns_of, is_writer
 from theus.graph.entity_links import declared_by
 from theus.graph.notes import notes_with
 from theus.graph.spans import nodes_beside
@@ -13,6 +14,7 @@ from theus.model.graph import Node
 from theus.model.walks import Doubts, Profile, Reached
 from theus.navigation.calls import CALLEES, CALLERS, CallGraph
 from theus.render.signatures import Signatures
+from theus.text.roles import is_migration
 
 # With no test among the callers, tests are looked for this far out, while the callers are few.
 _TEST_DEPTH, _FEW_CALLERS = 4, 100
@@ -97,6 +99,7 @@ def _of_file(graph: CallGraph, file: Node) -> _Sections:
     steps = graph.walker.dependents(file, guesses=graph.guesses)
     importers, tests = _apart(graph, graph.grouped(s for s in steps if s.kind != "mention"))
     declared = [entity for node in nodes for entity, _ in declared_by(graph.hierarchy, node)]
+    declared = [entity for entity in declared if entity.kind != "column"]
     return {
         "outline": outline,
         "declares": _listed(sorted(declared, key=lambda each: each.start_line or 0)),
@@ -112,6 +115,8 @@ def _with_entities(graph: CallGraph, subjects: list[Node], sections: _Sections) 
     node, hierarchy = subjects[0], graph.hierarchy
     if node.type == "entity":
         head = {"defined_by": sections["defined_by"], CALLEES: sections[CALLEES]}
+        if node.kind in ("table", "column"):
+            head = _of_storage(graph, node, sections["users"]) | head
         return head | sections
     steps = [step for each in subjects for step in graph.walker.dependencies(each, guesses=False)]
     used = graph.grouped(s for s in steps if s.node.type == "entity" and s.kind == "use")
@@ -126,6 +131,29 @@ def _with_entities(graph: CallGraph, subjects: list[Node], sections: _Sections) 
     if callers:
         sections[CALLERS] = [each for each in callers if each.node not in named]
     return faces | sections | {"uses": used}
+
+
+def _of_storage(graph: CallGraph, node: Node, users: list[Reached]) -> _Sections:
+    def writes(user: Reached) -> bool:
+        steps = [Step(user.node, site.edge, site.through) for site in user.sites]
+        return is_writer(user.node, steps, node, graph.excerpts.lines)
+
+    hierarchy = graph.hierarchy
+    code = [
+        user
+        for user in users
+        if user.node.type != "entity" and not is_migration(user.node.path or "")
+    ]
+    schemas = [each for each in hierarchy.sources(node, "defines") if each.type == "file"]
+    code = [user for user in code if user.node not in schemas]
+    writers = [user for user in code if writes(user)]
+    taken = {user.node for user in writers}
+    return {
+        "table": _listed(hierarchy.sources(node, "contains")),
+        "columns": _listed(columns_of(hierarchy, node)),
+        "writers": writers,
+        "readers": [user for user in code if user.node not in taken],
+    }
 
 
 def _relatives(graph: CallGraph, subjects: list[Node]) -> _Sections:

@@ -166,7 +166,10 @@ def render_profile(profile: Profile, style: Format, budget: int) -> str:
     if remark := _remark_on_profile(profile):
         blocks.append(Block("remark", [style.sentence(remark)]))
     for name, items in sections.items():
-        if name in ("outline", "members") and items:
+        if name == "users" and "readers" in sections:
+            told = {each.node for each in (*sections["writers"], *sections["readers"])}
+            name, items = "other_users", [each for each in items if each.node not in told]
+        if name in ("outline", "members", "columns") and items:
             blocks.append(Block("outline", _outline_forms(profile, name, style, budget)))
         elif items and not _repeats(name, sections):
             render = partial(_row, style, name, node)
@@ -251,6 +254,9 @@ def _row(style: Format, section: str, subject: Node, reached: Reached) -> str:
 
 def _entry(style: Format, reached: Reached, path: str | None) -> str:
     node = reached.node
+    if node.kind == "column":
+        written = node.signature.removeprefix(f"column {node.label}")
+        return style.row(Row(node, [written.strip()] if written else []))
     if node.path != path:
         return style.row(Row(node))
     text = " ".join(node.signature.split())

@@ -5,14 +5,17 @@ namesake.
 """
 
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 from theus.errors import TheusError
+from theus.graph.columns import fields_of, indirect_users, names_of
 from theus.graph.hierarchy import SymbolHierarchy
 from theus.graph.naming import candidates, folder_named
 from theus.graph.spans import Spans
+from theus.graph.walking import Walker
 from theus.model.graph import GUESS, Node
 from theus.model.walks import DEFINITION, POSSIBLE, REFERENCE, Usage, Usages
 from theus.navigation.occurrences import occurrences_of
@@ -40,9 +43,28 @@ def usages_of(index: OpenIndex, name: str, globs: Sequence[str], *, literal: boo
     elif len({node.id.partition("~")[0] for node in subjects}) > 1:
         notices.append(f"{name} names {len(subjects)} things, and all count. Qualify it for one.")
     lines, namesakes, skipped = _Finder(index, subjects, word, literal).find(globs)
+    if subjects and subjects[0].kind == "column":
+        lines, skipped = _with_other_names(index, subjects[0], globs, lines, skipped)
     if skipped:
         notices.append(f"Not indexed, and may have it too: {listed(skipped)}.")
     return Usages(word, subjects, lines, namesakes, skipped, notices)
+
+
+def _with_other_names(
+    index: OpenIndex, column: Node, globs: Sequence[str], lines: list[Usage], skipped: list[str]
+) -> tuple[list[Usage], list[str]]:
+    """A column goes by its field's name too, and by the letter case that it is declared in."""
+    own, *others = names_of(column)
+    declaration = (index.text_of(column.path or "") or "").split("\n")[
+        (column.start_line or 1) - 1 :
+    ]
+    others += re.findall(rf"(?i)\b{re.escape(own)}\b", "".join(declaration[:1]))
+    found = {(usage.path, usage.line): usage for usage in lines}
+    for word in sorted(set(others) - {own}):
+        more, _, unread = _Finder(index, [column], word, False).find(globs)
+        found = {(usage.path, usage.line): usage for usage in more} | found
+        skipped = sorted({*skipped, *unread})
+    return [found[place] for place in sorted(found)], skipped
 
 
 def possible_users(index: OpenIndex, subjects: list[Node]) -> tuple[str, ...]:
@@ -55,6 +77,8 @@ def possible_users(index: OpenIndex, subjects: list[Node]) -> tuple[str, ...]:
 def _word_of(node: Node) -> str:
     if node.type == "file":
         return posixpath.splitext(posixpath.basename((node.path or "").rstrip("/")))[0]
+    if node.kind == "column":
+        return names_of(node)[0]
     return node.label.rpartition(" ")[2] if node.kind == "route" else node.label
 
 
@@ -98,6 +122,9 @@ class _Finder:
     def _renamed_with(self, subjects: list[Node]) -> dict[str, Node]:
         """A method keeps its name with those that it overrides and that override it."""
         hierarchy, found = self._hierarchy, list(subjects)
+        found += (
+            f for node in subjects if node.kind == "column" for f in fields_of(hierarchy, node)
+        )
         family = {node.id: node for node in found}
         for node in found:
             related = [*hierarchy.targets(node, "override"), *hierarchy.sources(node, "override")]
@@ -110,7 +137,11 @@ class _Finder:
         """The lines of the sure edges to the family, by block. Some lack the word."""
         hierarchy, lines = self._hierarchy, defaultdict[int, set[int]](set)
         for node in self._family.values():
-            for edge in hierarchy.edges_to(node.id):
+            edges = hierarchy.edges_to(node.id)
+            if node.kind == "column":
+                steps = indirect_users(Walker(hierarchy.reader), node, self._texts)
+                edges = [*edges, *(step.edge for step in steps)]
+            for edge in edges:
                 source = hierarchy.node(edge.source) if edge.lines else None
                 file = source and hierarchy.file_of(source)
                 if file and edge.confidence != GUESS:

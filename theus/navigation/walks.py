@@ -10,12 +10,15 @@ from theus.graph.excerpts import Excerpts
 from theus.graph.naming import line_range
 from theus.graph.subjects import subjects_named
 from theus.graph.walking import Walker
+from theus.model.entity_facts import UNKNOWN_REQUEST
 from theus.model.graph import Node
 from theus.model.walks import Calls, Chain, Profile
 from theus.navigation.calls import CALLERS, CallGraph
 from theus.navigation.chains import Chains
 from theus.navigation.profiles import profile_of, with_lines
 from theus.navigation.usages import possible_users
+from theus.store.files import FileTable
+from theus.text.terminal import counted
 from theus.workspace import OpenIndex
 
 _Answer = TypeVar("_Answer", Calls, Chain, Profile)
@@ -55,6 +58,13 @@ def chain(
 def _subjects(index: OpenIndex, graph: CallGraph, name: str, command: str) -> list[Node]:
     subjects = subjects_named(graph.hierarchy, name, index.root, command)
     graph.notices += hidden_by(graph.hierarchy.reader, name, subjects[0])
+    if subjects[0].kind == "route" and command != "theus callees":
+        files = FileTable(graph.hierarchy.reader.connection)
+        if unknown := files.count_problems(UNKNOWN_REQUEST):
+            graph.notices.append(
+                f"The URL of {counted(unknown, 'request')} could not be worked out. "
+                "`theus status --skipped` says where."
+            )
     return subjects
 
 

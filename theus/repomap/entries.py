@@ -4,12 +4,12 @@ Invariant: each entry point is in main code and states its evidence.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, zip_longest
 
 from msgspec import Struct
 
-from theus.graph.entity_names import reading_order
+from theus.graph.entity_names import path_of, reading_order
 from theus.model.declarations import VARIABLE_KINDS
 from theus.model.graph import Node
 from theus.repomap.importance import substance
@@ -18,7 +18,7 @@ from theus.text.terminal import counted
 
 _ENTRY_KINDS = ("route", "command", "service", "table")
 _ASIDE = (TESTS, EXAMPLES, DOCS, "vendored")
-_MOST_INTERFACES, _MOST_IN_A_FILE = 10, 3
+_MOST_INTERFACES, _MOST_IN_A_FILE, _LEAST_ROUTES = 10, 3, 3
 # What a file's use of a symbol says about the symbol being meant for users.
 _EVIDENCE = {EXAMPLES: 2.0, DOCS: 2.0, TESTS: 1.0}
 
@@ -32,10 +32,20 @@ def entry_points(repo: RepoGraph, paths: Collection[str]) -> list[EntryPoint]:
     """The kinds of evidence take turns, so that a short list has some of each."""
     main = [n for n in repo.nodes.values() if n.path in paths and repo.role(n) == MAIN]
     kinds = _interface(repo, main), _programs(repo, main), *_declared(repo, paths)
+    _, programs, routes, commands, services, tables = kinds
+    turns = zip_longest(*kinds)
+    if is_application(routes + tables):
+        # Its routes and tables say what it is, and its scripts and helpers do not.
+        rest = list(filter(None, chain.from_iterable(zip_longest(programs, services, commands))))
+        turns = zip_longest(rest, *(routes[at::4] for at in range(4)), tables[::2], tables[1::2])
     found: dict[str, EntryPoint] = {}
-    for entry in filter(None, chain.from_iterable(zip_longest(*kinds))):
+    for entry in filter(None, chain.from_iterable(turns)):
         found.setdefault(entry.node.id, entry)
     return list(found.values())
+
+
+def is_application(entries: Iterable[EntryPoint]) -> bool:
+    return sum(each.node.kind == "route" for each in entries) >= _LEAST_ROUTES
 
 
 def _programs(repo: RepoGraph, main: list[Node]) -> list[EntryPoint]:
@@ -69,11 +79,25 @@ def _declared(repo: RepoGraph, paths: Collection[str]) -> Iterator[list[EntryPoi
     for kind in _ENTRY_KINDS:
         nodes = sorted((node for node in wanted.values() if node.kind == kind), key=reading_order)
         nodes.sort(key=lambda node: -len(repo.users.get(node.id, ())))
+        if kind == "route":
+            nodes = _spread(nodes)
         yield [EntryPoint(node, _evidence(repo, node)) for node in nodes]
 
 
+def _spread(routes: list[Node]) -> list[Node]:
+    """Each resource has a route before any has two, and the short paths go first."""
+    turns: Counter[str] = Counter()
+    ranks = {}
+    for route in sorted(routes, key=lambda each: path_of(each).count("/")):
+        resource = path_of(route).partition("/{")[0]
+        turns[resource] += 1
+        ranks[route] = turns[resource]
+    return sorted(routes, key=ranks.__getitem__)
+
+
 def _evidence(repo: RepoGraph, entity: Node) -> str:
-    if len(runs := repo.runs.get(entity.id, [])) == 1:
+    runs = repo.runs.get(entity.id, [])
+    if len(runs) == 1 and not entity.label.startswith(f"{runs[0].label} /"):
         return f"runs {runs[0].label}"
     users = repo.users.get(entity.id, [])
     if model := next((user for user in users if user.kind == "model"), None):

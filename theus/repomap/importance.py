@@ -17,7 +17,7 @@ from theus.repomap.repo_graph import DOCS, EXAMPLES, MAIN, RepoGraph, lines_of
 
 _UTILITY = re.compile(r"(^|/|_)(utils?|utilities|helpers?|compat|internal|macros)[/.]", re.I)
 _RESTRICTED = re.compile(r"(private|internal) |\w+\((crate|super)\) ")
-_SAME_FILE, _DETAIL = 0.25, 0.6
+_SAME_FILE, _DETAIL, _ASIDE = 0.25, 0.6, 0.15
 # Each further symbol of a file counts for less, so that one file does not fill the map.
 _CROWDING = 0.2
 # From this many lines on, a symbol is not damped for being small.
@@ -53,13 +53,14 @@ def rank(
     if len(main := [node for node in symbols if repo.role(node) == MAIN]) >= enough:
         symbols = main
     dependents = _dependents(repo, {repo.role(node) for node in symbols})
-    scores = {}
+    scores, served = {}, _served(repo)
     for node in symbols:
         weight = substance(repo, node)
         if seeds:
             scores[node.id] = nearness[node.id] * math.sqrt(weight)
         else:
             scores[node.id] = (_reach(repo, node, dependents[node.id].values()) + 0.3) * weight
+            scores[node.id] *= _ASIDE if served and node.id not in served else 1
     ranked = []
     places: Counter[str | None] = Counter()
     for node in sorted(symbols, key=lambda node: (-scores[node.id], node.id)):
@@ -68,6 +69,22 @@ def rank(
         users = len(dependents[node.id])
         ranked.append(RankedSymbol(node, float(f"{score:.5g}"), users, repo.role(node)))
     return sorted(ranked, key=lambda each: (each.role != MAIN, -each.score, each.node.id)), total
+
+
+def _served(repo: RepoGraph) -> set[str]:
+    """In an application, the models and the code that leads to a table or a model."""
+    stored = [e for e, owner in repo.declared if e.kind in ("table", "model")]
+    if not any(e.kind == "route" and repo.role(owner) == MAIN for e, owner in repo.declared):
+        return set()
+    pending = [*stored, *(owner for e, owner in repo.declared if e.kind == "model")]
+    found = {node.id for node in pending}
+    for node in pending:
+        for user in repo.users.get(node.id, ()):
+            # Past a route are its clients, and so all of the user interface.
+            if user.id not in found and user.kind != "route" and user.type != "file":
+                found.add(user.id)
+                pending.append(user)
+    return found | {owner for each in found for owner in repo.owners(each)}
 
 
 def _is_local(repo: RepoGraph, node: Node) -> bool:

@@ -17,7 +17,7 @@ from theus.model.ids import file_id
 from theus.render.base import Format
 from theus.render.budget import cut_words
 from theus.render.cards import FolderCard, Row, clipped, name_of, note_cards
-from theus.repomap.entries import EntryPoint
+from theus.repomap.entries import EntryPoint, is_application
 from theus.repomap.importance import RankedSymbol
 from theus.repomap.maps import Map
 from theus.repomap.parts import Part, summary
@@ -28,6 +28,8 @@ from theus.text.tokens import estimate_tokens
 # Shares of the room. What one section leaves goes to the others.
 _PARTS, _FOCUSED_PARTS, _SUPPORTING, _ENTRIES = 0.3, 0.12, 0.04, 0.11
 _WITH_ROUTES = 0.25
+# An application's parts, and its entry points.
+_OF_APPLICATION = 0.2, 0.5
 # One of the leading symbols has its doc for each so many tokens.
 _TOKENS_A_DOC = 200
 _SIGNATURE_WIDTH, _DOC_WIDTH, _NOTE_WIDTH, _MOST_NOTES = 140, 100, 200, 2
@@ -90,6 +92,8 @@ def _render(drawn: Map, style: Format, room: int) -> str:
     ]
     has_routes = any(each.node.kind == "route" for each in drawn.entry_points)
     shares = share, room * _SUPPORTING, room * (_WITH_ROUTES if has_routes else _ENTRIES)
+    if leads := is_application(drawn.entry_points) and not drawn.query:
+        shares = room * _OF_APPLICATION[0], shares[1], room * _OF_APPLICATION[1]
     kept = [_leading(rows, most) for rows, most in zip(lists, shares, strict=True)]
     outline = _Outline(drawn, style, room - sum(map(_cost, kept)))
     room = outline.room
@@ -104,7 +108,8 @@ def _render(drawn: Map, style: Format, room: int) -> str:
         ("entry_points", "entry point", len(drawn.entry_points), entries),
         ("symbols", "symbol", drawn.symbols, outline.rows()),
     )
-    body = [style.listing(name, total, rows) for name, _, total, rows in sections if rows]
+    ordered = (sections[1], sections[0], sections[2]) if leads else sections
+    body = [style.listing(name, total, rows) for name, _, total, rows in ordered if rows]
     cuts = [
         counted(total - len(rows), noun) for _, noun, total, rows in sections if total > len(rows)
     ]

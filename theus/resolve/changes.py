@@ -96,6 +96,7 @@ def _content(declaration: Declaration, numbers: list[int]) -> tuple[object, ...]
         declaration.namespace,
         declaration.owner_name,
         declaration.literal,
+        declaration.literals,
         declaration.around,
         declaration.labels,
         numbers[declaration.value],

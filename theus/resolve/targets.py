@@ -14,7 +14,7 @@ from theus.resolve.edges import node_id
 from theus.resolve.evaluator import Evaluator
 from theus.resolve.item_tree import Definition, ItemTree
 from theus.resolve.losses import Losses
-from theus.resolve.values import Function, ImportedModule, Value
+from theus.resolve.values import ClassOf, Function, ImportedModule, Instance, Value
 
 _MAX_HOPS = 4
 
@@ -45,7 +45,8 @@ class _Targets:
         target = Target() if ref.path is None else self._place(ref.path)
         if self._tree and ref.expression:
             with self._losses:
-                target = self._evaluated(self._tree, ref.expression)
+                evaluated = self._class if ref.is_class else self._evaluated
+                target = evaluated(self._tree, ref.expression)
         if ref.site:
             sources = (target.location, *target.sources) if target.location else ()
             target = Target(f"{self._path}@{ref.site[0]}-{ref.site[1]}", sources=sources)
@@ -90,10 +91,17 @@ class _Targets:
 
     def _evaluated(self, tree: ItemTree, expression: int) -> Target:
         found = self._evaluator.evaluate(tree, expression, self._evaluator.bodies)
-        definition = self._definition(found)
+        definition, (op, _, number, *_) = self._definition(found), tree.expressions[expression]
         if definition is None:
             file = self._file(found)
-            return Target(file, file_id(file)) if file else Target()
+            return (
+                Target(file, file_id(file))
+                if file
+                else Target(literal=self._entry(tree, expression))
+            )
+        if op == Op.DECLARED and tree.definitions[number].key:
+            # Of several overloads, it is this very one.
+            definition = tree.definitions[number]
         node = node_id(definition) if definition.key else ""
         location, sources = _location(definition), self._sources(definition)
         if definition.kind == "field" and isinstance(found, Function) and found.instance:
@@ -102,6 +110,28 @@ class _Targets:
                 # Each subclass has its own value in a field that it inherits.
                 location, sources = f"{location}@{_location(heir)}", (location, *sources)
         return Target(location, node, definition.literal, sources)
+
+    def _entry(self, tree: ItemTree, expression: int) -> str | None:
+        """The string that a constant record has under the keys that the expression ends in."""
+        keys: list[str] = []
+        while len(keys) < _MAX_HOPS and tree.expressions[expression][0] == Op.MEMBER:
+            _, key, _, expression, *_ = tree.expressions[expression]
+            keys.insert(0, key)
+            found = self._evaluator.evaluate(tree, expression, self._evaluator.bodies)
+            if (record := self._definition(found)) and record.literals:
+                return dict(record.literals).get(".".join(keys))
+        return None
+
+    def _class(self, tree: ItemTree, expression: int) -> Target:
+        found = self._evaluator.value(tree, expression, self._evaluator.bodies)
+        found = found.instance if isinstance(found, ClassOf) else found
+        if not isinstance(found, Instance) or not found.of.tree.path:
+            return Target()
+        self._evaluator.trees.touch(found.of)
+        above = (each.of for each in self._evaluator.hierarchy.above(found.of))
+        return Target(
+            _location(found.of), bases=tuple(_location(of) for of in above if of.tree.path)
+        )
 
     def _file(self, found: Value | None) -> str | None:
         """The file that a module is, past those that only hand on another."""

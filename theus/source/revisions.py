@@ -71,7 +71,7 @@ def text_at(root: str, commit: str, path: str, max_bytes: int) -> str | None:
 
 def write_tree(root: str, commit: str, folder: str, max_bytes: int) -> None:
     """Put the commit's plain files into a new `folder`, as git stores them: no link, no filter."""
-    os.mkdir(folder)
+    os.makedirs(folder)
     entries = {
         path: entry
         for path, entry in _entries(root, commit).items()

@@ -77,6 +77,11 @@ class FileTable:
         found = [(Skipped(path, reason), failed) for path, reason, failed in rows]
         return [entry for entry, _ in found], [entry for entry, failed in found if failed]
 
+    def count_problems(self, words: str) -> int:
+        """How many of the losses in linking hold these words."""
+        query = "SELECT count(*) FROM pass_problems WHERE instr(reason, ?)"
+        return int(self._connection.execute(query, (words,)).fetchone()[0])
+
     def put(self, row: FileRow) -> None:
         self._connection.execute(
             "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row

@@ -17,6 +17,9 @@ class LoggedCommit(Struct, array_like=True, gc=False):
     # How many files it changed. Of a very large commit, `changes` holds the renames alone.
     size: int
     changes: list[FileChange]
+    # Paths are from the root, and so start with this.
+    clone: str = ""
+    date: str = ""
 
 
 class Log(Struct):

@@ -49,3 +49,10 @@ def role_of(node: Node, *, generated: bool) -> int:
 def _role_of_path(path: str) -> int:
     path = f"/{path}".lower()
     return sum(role for role, pattern in _BY_PATH.items() if re.search(pattern, path))
+
+
+_MIGRATING = re.compile(r"(?i)migrat|alembic|flyway|versions/|drizzle|changelog|(^|/)V\d[\d._]*__")
+
+
+def is_migration(path: str) -> bool:
+    return bool(_MIGRATING.search(path))

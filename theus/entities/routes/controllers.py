@@ -37,6 +37,16 @@ class Controller(EntityFact):
     tokens: dict[str, str]
     overrides: dict[str, tuple[At, int]]
     ignores_case: bool = False
+    # Without a prefix, it is served only where a `Locator` leads to it.
+    needs_prefix: bool = False
+
+
+class Locator(EntityFact):
+    """The class `owner` hands all that is under `path` to the class `child`."""
+
+    owner: int
+    path: Text
+    child: int
 
 
 def routes(facts: FactIndex) -> Iterator[Found[Route]]:
@@ -45,16 +55,52 @@ def routes(facts: FactIndex) -> Iterator[Found[Route]]:
     actions: dict[str, list[Found[Action]]] = defaultdict(list)
     for found in facts.each(Action):
         actions[found.file[found.fact.owner].location].append(found)
+    ancestries = {location: _ancestry(location, classes) for location in classes}
+    inherited = {base for names in ancestries.values() for base in names[1:]}
+    prefixes = _prefixes(facts, classes, ancestries)
     for location, (_, controller) in classes.items():
-        if controller.is_abstract:
+        # What implements it may lack the import that would have had it read.
+        stands_in = controller.needs_prefix and location not in inherited
+        if (controller.is_abstract and not stands_in) or (
+            controller.needs_prefix and not prefixes[location]
+        ):
             continue
-        names = _ancestry(location, classes)
+        names = ancestries[location]
         ancestry, hidden = [classes[name] for name in names], set[str]()
         for name in names:
             own = [found for found in actions[name] if found.fact.name not in hidden]
             hidden.update(found.fact.name for found in own)
             for found in own:
-                yield from _served(found, ancestry, ancestry[: names.index(name)])
+                yield from _served(
+                    found, ancestry, ancestry[: names.index(name)], prefixes[location]
+                )
+
+
+def _prefixes(
+    facts: FactIndex, classes: dict[str, Found[Controller]], ancestries: dict[str, list[str]]
+) -> dict[str, list[str]]:
+    heirs: dict[str, list[str]] = defaultdict(list)
+    prefixes = {}
+    for location, names in ancestries.items():
+        written = (classes[name] for name in names)
+        prefixes[location] = next(
+            (list(map(f.text, c.prefixes)) for f, c in written if c.prefixes), []
+        )
+        for name in names:
+            heirs[name].append(location)
+    pending: list[tuple[str, str, tuple[str, ...]]] = [
+        (each, prefix, (each,)) for each in classes for prefix in prefixes[each]
+    ]
+    locators: dict[str, list[Found[Locator]]] = defaultdict(list)
+    for found in facts.each(Locator):
+        locators[found.file[found.fact.owner].location].append(found)
+    for location, prefix, way in pending:
+        for file, locator in (found for name in ancestries[location] for found in locators[name]):
+            for child in heirs[file[locator.child].location]:
+                if child not in way and len(prefixes[child]) < _MAX_LINEAGE:
+                    prefixes[child].append(path := joined(prefix, file.text(locator.path)))
+                    pending.append((child, path, (*way, child)))
+    return prefixes
 
 
 def _ancestry(location: str, classes: dict[str, Found[Controller]]) -> list[str]:
@@ -68,10 +114,12 @@ def _ancestry(location: str, classes: dict[str, Found[Controller]]) -> list[str]
 
 
 def _served(
-    found: Found[Action], ancestry: list[Found[Controller]], heirs: list[Found[Controller]]
+    found: Found[Action],
+    ancestry: list[Found[Controller]],
+    heirs: list[Found[Controller]],
+    prefixes: list[str],
 ) -> Iterator[Found[Route]]:
     file, action = found
-    prefixes = next(([f.text(p) for p in c.prefixes] for f, c in ancestry if c.prefixes), [])
     if action.path is None and not prefixes:
         return
     own, at, handler = file.text(action.path or ()), action.at, action.handler

@@ -26,7 +26,8 @@ def describe(facts: FactIndex, graph: EntityGraph, served: list[Served]) -> list
         return []
     by_shape, added = defaultdict(list), []
     for route in served:
-        by_shape[route.method, _shape(route.path)].append(route)
+        if not route.is_for_tests:
+            by_shape[route.method, _shape(route.path)].append(route)
     for file, fact in described:
         # A proxy may take the prefix off before the code sees it.
         shapes = [_shape(joined(prefix, fact.path)) for prefix in (*fact.prefixes, "", "{?}")]

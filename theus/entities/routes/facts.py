@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from theus.entities.facts import AllocationSite, EntityFact, Text
+from theus.entities.routes.terms import Term
 
 ANY = "ANY"
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT")
@@ -40,9 +41,14 @@ class Router(AllocationSite):
     package: str = ""
     # It is a factory's result or an inherited field, and so one of several that one place makes.
     is_copy: bool = False
+    # It serves nothing until it is mounted, as against an application.
+    is_part: bool = False
 
     def is_stand_in(self) -> bool:
         return self.is_assumed
+
+    def rivals(self) -> str:
+        return self.framework
 
 
 class Mount(EntityFact):
@@ -88,6 +94,22 @@ class Route(EntityFact):
     ignores_case: bool = False
 
 
+class Operation(AllocationSite):
+    """A method and a path that are written apart from their router and their handler."""
+
+    method: str
+    path: Text
+
+
+class OperationUse(EntityFact):
+    """A `Route` for each `Operation` that the ref `operation` holds."""
+
+    framework: str
+    router: int
+    operation: int
+    handler: int
+
+
 class Client(AllocationSite):
     """An object that sends requests, to paths under `base`."""
 
@@ -102,30 +124,38 @@ class Request(EntityFact):
     url: Text
 
 
-class Wrapper(EntityFact):
-    """A function that sends a request to its parameter at `position`, between two texts.
+class Sending(EntityFact):
+    """A `Request` that takes more than its own line to work out.
 
-    With no `method`, the caller's options name it, or else its argument at `method_position`.
+    One that `is_assumed` only looks like a request. Its base is not known, and it yields to any
+    that is followed to the same place.
     """
 
-    function: int
     client: int
-    position: int
-    before: Text
-    after: Text
-    method: str
-    method_position: int = -1
+    method: Term
+    url: Term
+    is_assumed: bool = False
 
 
 class PathCall(EntityFact):
-    """A call that is given a path. It counts only if `function` is a `Wrapper`.
+    """A call that may be given a path. It counts only if it leads to a `Sending`."""
 
-    `method` is what its options name, if anything.
-    """
+    call: Term
 
+
+class Built(Struct, array_like=True):
+    """What the function `ref` returns, or the variable holds, where that may be a URL."""
+
+    ref: int
+    term: Term
+
+
+class Exposed(Struct, array_like=True):
+    """`maker` returns a record with `function` under `key`, or with no key that very function."""
+
+    maker: int
+    key: str
     function: int
-    arguments: tuple[Text, ...]
-    method: str
 
 
 class NamedUrl(EntityFact):

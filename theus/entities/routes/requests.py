@@ -5,7 +5,7 @@ Invariant: a request makes no entity, and links to nothing where two routes fit 
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -13,9 +13,10 @@ from theus.entities.entity_graph import EntityGraph
 from theus.entities.fact_index import FactIndex
 from theus.entities.facts import HOLE
 from theus.entities.routes.facts import ANY, NamedUrl
-from theus.entities.routes.senders import Senders
+from theus.entities.routes.senders import Senders, Sent
 from theus.languages.folders import shared_depth
 from theus.languages.registry import file_kind, language_of
+from theus.model.entity_facts import UNKNOWN_REQUEST
 from theus.model.graph import INFERRED
 from theus.text.urls import RouteTable, has_literal, is_inside, split_origin
 
@@ -32,16 +33,33 @@ class Served(NamedTuple):
     file: str
     name: str
     ignores_case: bool = False
+    # It has this path only where a test mounts it.
+    is_for_tests: bool = False
 
 
 def link_requests(facts: FactIndex, graph: EntityGraph, served: list[Served]) -> None:
     if not served:
         return
     routes, senders = _Routes(facts, served), Senders(facts)
-    for file, at, method, url in senders.requests():
-        for route in routes.hit(file.path, method, url):
-            graph.use(file, at, route.entity, "call", INFERRED)
+    requests = senders.requests()
+    routes.learn_bases(requests)
+    for request in requests:
+        for place, route in _hits(facts, routes, request):
+            graph.use(place.file, place.at, route.entity, "call", INFERRED)
     _link_names(facts, graph, routes, senders)
+
+
+def _hits(facts: FactIndex, routes: "_Routes", sent: Sent) -> list[tuple[Sent, Served]]:
+    """Each route, with the innermost place that knows enough to hit it."""
+    if not sent.requests and not sent.callers and not sent.file.is_test:
+        facts.lose(sent.file, f"{UNKNOWN_REQUEST} at line {sent.at.line}")
+    own = {r.entity: r for each in sent.requests for r in routes.hit(sent.file.path, *each)}
+    further = [hit for caller in sent.callers for hit in _hits(facts, routes, caller)]
+    others = [hit for hit in further if hit[1].entity not in own]
+    # Where callers choose among routes, what looked like a variable of one route is none.
+    if 2 * len(others) > len(further) and len({route.entity for _, route in others}) > 1:
+        return others
+    return [(sent, route) for route in own.values()] + others
 
 
 def _link_names(facts: FactIndex, graph: EntityGraph, routes: "_Routes", senders: Senders) -> None:
@@ -63,10 +81,24 @@ class _Routes:
         self._scope, self._served = cache(facts.scope), served
         self.hit, self.named = cache(self._hit), cache(self._named)
         self._matched, self._is_test = cache(self._match), cache(_is_test)
+        # By project: how often each prefix was the only one that an unknown base could be.
+        self._bases: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def learn_bases(self, requests: list[Sent]) -> None:
+        for sent in requests:
+            for method, url in sent.requests:
+                found = self._matched(method, url) if _lacks_base(url) else []
+                if len(prefixes := {_prefix(route, url) for route in found}) == 1:
+                    self._bases[self._scope(sent.file.path)].update(prefixes)
+            self.learn_bases(sent.callers)
 
     def _hit(self, sender: str, method: str, url: str) -> list[Served]:
         """One route, or none."""
         fitting = [each for each in self._matched(method, url) if self._is_meant(sender, each)]
+        if _lacks_base(url) and len({route.path for route in fitting}) > 1:
+            votes = self._bases[self._scope(sender)]
+            most = max(votes[_prefix(route, url)] for route in fitting)
+            fitting = [route for route in fitting if votes[_prefix(route, url)] == most > 0]
         nearest = self._nearest(sender, fitting)
         return nearest[:1] if len({route.entity for route in nearest}) == 1 else []
 
@@ -88,17 +120,15 @@ class _Routes:
         host, path = split_origin(url)
         if (host and not is_inside(host)) or (HOLE in url and not has_literal(path)) or not url:
             return []
-        if host is not None or path.startswith("/"):
+        if not _lacks_base(url):
             return self._table.match(method, url)
-        # The base is unknown, or is the page that the code runs in.
-        found = self._table.match_ending(method, "/" + path.lstrip(HOLE + "./"))
-        return found if len({route.path for route in found}) == 1 else []
+        return self._table.match_ending(method, "/" + path.lstrip(HOLE + "./"))
 
     def _is_meant(self, sender: str, route: Served) -> bool:
         if route.file == sender:
             return True
         # A test's own server stands in for another, and the product never calls it.
-        is_stand_in = self._is_test(route.file)
+        is_stand_in = route.is_for_tests or self._is_test(route.file)
         if is_stand_in and not self._is_test(sender):
             return False
         if route.path == "/" or has_literal(route.path):
@@ -135,6 +165,18 @@ class _Routes:
             if route.name:
                 routes[_QUALIFIER.split(route.name)[-1]].append(route)
         return dict(routes)
+
+
+def _lacks_base(url: str) -> bool:
+    """Whether the base is unknown, or is the page that the code runs in."""
+    host, path = split_origin(url)
+    return host is None and not path.startswith("/")
+
+
+def _prefix(route: Served, url: str) -> str:
+    """What stands in a route's path before the part that the URL spells."""
+    spelled = split_origin(url)[1].lstrip(HOLE + "./").rstrip("/").count("/") + 1
+    return route.path.rstrip("/").rsplit("/", spelled)[0]
 
 
 def _may_be_named(route: Served, name: str, qualifiers: list[str]) -> bool:

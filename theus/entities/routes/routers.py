@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from theus.entities.fact_index import FactFile, FactIndex
 from theus.entities.facts import HOLE
@@ -9,8 +10,14 @@ from theus.entities.routes.facts import Condition, Mount, Router, Trait
 from theus.entities.routes.paths import joined
 
 _MAX_PREFIXES, _MAX_DEPTH = 64, 30
-# The prefix of a router's paths, and that of its routes' names.
-_Prefix = tuple[str, str]
+
+
+class Prefix(NamedTuple):
+    path: str = ""
+    # What stands before the names of its routes.
+    namespace: str = ""
+    # Whether a test made one of the routers or mounts on the way.
+    is_from_test: bool = False
 
 
 def holds(facts: FactIndex, file: FactFile, conditions: tuple[Condition, ...]) -> bool:
@@ -27,8 +34,8 @@ class Routers:
 
     def __init__(self, facts: FactIndex) -> None:
         self._facts, self._all = facts, facts.each(Router)
-        self._mounts: dict[int, list[tuple[int, str, Mount]]] = defaultdict(list)
-        self._known: dict[int, list[_Prefix]] = {}
+        self._mounts: dict[int, list[tuple[int, str, Mount, bool]]] = defaultdict(list)
+        self._known: dict[int, list[Prefix]] = {}
         # Copies are found among the routers as they are without any.
         self._copies: dict[int, list[int]] = {}
         self._copies = self._find_copies()
@@ -37,7 +44,8 @@ class Routers:
             for parent in self._points_to(file, mount.parent, mount.framework):
                 for child in self._points_to(file, mount.child, framework):
                     if child != parent:
-                        self._mounts[child].append((parent, file.text(mount.prefix), mount))
+                        prefix = file.text(mount.prefix)
+                        self._mounts[child].append((parent, prefix, mount, file.is_test))
         for original, copies in self._copies.items():
             self._share_mounts(original, copies)
 
@@ -58,11 +66,11 @@ class Routers:
     def is_router(self, file: FactFile, ref: int) -> bool:
         return bool(self._points_to(file, ref, ""))
 
-    def prefixes(self, file: FactFile, ref: int, framework: str) -> list[_Prefix]:
+    def prefixes(self, file: FactFile, ref: int, framework: str) -> list[Prefix]:
         found = (p for router in self._points_to(file, ref, framework) for p in self._of(router, 0))
         return self._limited(file, found)
 
-    def _limited(self, file: FactFile, prefixes: Iterable[_Prefix]) -> list[_Prefix]:
+    def _limited(self, file: FactFile, prefixes: Iterable[Prefix]) -> list[Prefix]:
         distinct = list(dict.fromkeys(prefixes))
         if len(distinct) > _MAX_PREFIXES:
             self._facts.lose(file, f"a router is served under at most {_MAX_PREFIXES} prefixes")
@@ -87,7 +95,7 @@ class Routers:
             return False
         return not router.is_copy and holds(self._facts, file, router.conditions)
 
-    def _of(self, router: int, depth: int) -> list[_Prefix]:
+    def _of(self, router: int, depth: int) -> list[Prefix]:
         if router in self._known:
             return self._known[router]
         file, fact = self._all[router]
@@ -98,16 +106,20 @@ class Routers:
         self._known[router] = []
         own, mounts = file.text(fact.prefix), self._mounts.get(router, ())
         # A prefix that is not known is as a rule a setting, beside a mount for its default.
-        known = {parent for parent, prefix, _ in mounts if HOLE not in prefix}
+        known = {parent for parent, prefix, *_ in mounts if HOLE not in prefix}
         found = [
-            (
+            Prefix(
                 joined(outer, prefix, "" if mount.replaces else own),
                 namespace + (mount.namespace or fact.namespace),
+                is_from_test or is_test_mount,
             )
-            for parent, prefix, mount in mounts
+            for parent, prefix, mount, is_test_mount in mounts
             if HOLE not in prefix or parent not in known
-            for outer, namespace in self._of(parent, depth + 1)
+            for outer, namespace, is_from_test in self._of(parent, depth + 1)
         ]
-        alone = [] if fact.is_derived else [(own, fact.namespace)]
+        alone = [] if fact.is_derived else [Prefix(own, fact.namespace, file.is_test)]
+        if not fact.is_part and not file.is_test and all(each.is_from_test for each in found):
+            # An application is served, whatever a test mounts it on.
+            found += alone
         self._known[router] = self._limited(file, found) or alone
         return self._known[router]

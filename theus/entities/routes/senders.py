@@ -1,10 +1,13 @@
 """Give each request its whole URL, from the wrappers and clients that it goes through."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import NamedTuple
 
-from theus.entities.fact_index import FactFile, FactIndex
+from theus.entities.fact_index import FactFile, FactIndex, Found
 from theus.entities.facts import HOLE, At
+from theus.entities.routes.evaluation import OPEN, Bound, Evaluation, Functions
 from theus.entities.routes.facts import (
     ANY,
     METHODS,
@@ -12,18 +15,35 @@ from theus.entities.routes.facts import (
     DefaultBase,
     PathCall,
     Request,
+    Sending,
     Supplied,
-    Wrapper,
 )
-from theus.text.urls import is_inside, split_origin
+from theus.text.urls import has_literal, is_inside, split_origin
 
-# Where a request is sent, its method and its URL.
-Sent = tuple[FactFile, At, str, str]
+_MAX_WRAPPERS, _MAX_CALLS = 8, 20_000
+
+
+class Sent(NamedTuple):
+    """A request as far as one place knows it, and as each caller of that place makes it.
+
+    `requests` are methods with URLs. There are none while the path is still to be given.
+    """
+
+    file: FactFile
+    at: At
+    requests: list[tuple[str, str]]
+    callers: "list[Sent]"
+
+    def places(self) -> Iterator[tuple[str, At]]:
+        if self.requests:
+            yield self.file.path, self.at
+        for caller in self.callers:
+            yield from caller.places()
 
 
 class Senders:
     def __init__(self, facts: FactIndex) -> None:
-        self._facts = facts
+        self._facts, self._functions = facts, Functions(facts)
         self._supplied = {
             (file.path, fact.ref): fact.library for file, fact in facts.each(Supplied)
         }
@@ -32,12 +52,49 @@ class Senders:
             project = facts.scope(file.path)
             self._defaults[project, default.library].append(file.text(default.base))
         self._known: dict[tuple[str, int], list[str]] = {}
+        self._calls: dict[str, list[Found[PathCall]]] = defaultdict(list)
+        for found in facts.each(PathCall):
+            for function in self._functions.called(found.file, found.fact.call):
+                self._calls[function].append(found)
+        self._calls_left = 0
 
-    def requests(self) -> Iterator[Sent]:
-        for file, request in self._facts.each(Request):
-            for base in self.bases(file, request.client):
-                yield file, request.at, request.method, _under(base, file.text(request.url))
-        yield from self._wrapped()
+    def requests(self) -> list[Sent]:
+        sent = [
+            Sent(file, each.at, _whole([each.method], bases, [file.text(each.url)]), [])
+            for file, each in self._facts.each(Request)
+            if (bases := self.bases(file, each.client))
+        ]
+        assumed: list[Sent] = []
+        for file, sending in self._facts.each(Sending):
+            self._calls_left = _MAX_CALLS
+            if bases := [HOLE] if sending.is_assumed else self.bases(file, sending.client):
+                followed = self._followed(Found(file, sending), bases, [])
+                (assumed if sending.is_assumed else sent).append(followed)
+        taken = {place for each in sent for place in each.places()}
+        return sent + [each for each in assumed if (each.file.path, each.at) not in taken]
+
+    def _followed(
+        self, start: Found[Sending], bases: list[str], way: list[tuple[str, Found[PathCall]]]
+    ) -> Sent:
+        """`way` has each wrapper with the call of it, the innermost first."""
+        calls: Mapping[str, Bound] = {}
+        for function, (file, call) in reversed(way):
+            calls = {**calls, function: Bound(call.call, file, calls)}
+        evaluation = Evaluation(self._functions)
+        urls = evaluation.texts(Bound(start.fact.url, start.file, calls))
+        methods = evaluation.texts(Bound(start.fact.method, start.file, calls))
+        file, at = (way[-1][1].file, way[-1][1].fact.at) if way else (start.file, start.fact.at)
+        sent = Sent(file, at, _whole(methods or ["GET"], bases, urls), [])
+        passed = {function for function, _ in way}
+        wrapper = next((f for f in evaluation.wanted if f in self._calls and f not in passed), "")
+        for found in self._calls.get(wrapper, ()):
+            self._calls_left -= 1
+            if self._calls_left < 0 or len(way) == _MAX_WRAPPERS:
+                limit = f"{_MAX_WRAPPERS} wrappers and {_MAX_CALLS:,} calls"
+                self._facts.lose(start.file, f"a request is followed through at most {limit}")
+                break
+            sent.callers.append(self._followed(start, bases, [*way, (wrapper, found)]))
+        return sent
 
     def bases(self, file: FactFile, client: int) -> list[str]:
         """Empty if the ref holds no client."""
@@ -59,20 +116,22 @@ class Senders:
             for home, allocation in self._facts.objects(Client, file[client])
         ]
 
-    def _wrapped(self) -> Iterator[Sent]:
-        wrappers = defaultdict(list)
-        for home, wrapper in self._facts.each(Wrapper):
-            if location := home[wrapper.function].location:
-                wrappers[location].append((home, wrapper))
-        for file, call in self._facts.each(PathCall) if wrappers else ():
-            target, given = file[call.function], dict(enumerate(map(file.text, call.arguments)))
-            for home, wrapper in wrappers.get(target.location, ()):
-                if not (path := given.get(wrapper.position, "")).strip(HOLE):
-                    continue
-                url = home.text(wrapper.before) + path + home.text(wrapper.after)
-                method = given.get(wrapper.method_position, wrapper.method or call.method).upper()
-                for base in self.bases(home, wrapper.client):
-                    yield file, call.at, method if method in METHODS else ANY, _under(base, url)
+
+def _whole(methods: list[str], bases: list[str], urls: list[str]) -> list[tuple[str, str]]:
+    verbs = [each.upper() if each.upper() in METHODS else ANY for each in methods]
+    known = [url.replace(OPEN, HOLE) for url in urls if _is_known(url)]
+    return [(verb, _under(base, url)) for verb, base, url in product(verbs, bases, known)]
+
+
+def _is_known(url: str) -> bool:
+    """Not where the path is all unknown, or ends in one that a wrapper is handed."""
+    host, path = split_origin(url.replace(OPEN, HOLE))
+    if host and not is_inside(host):
+        return True
+    own = url.partition("?")[0]
+    return (HOLE not in path or has_literal(path)) and (
+        OPEN not in own or has_literal(own.rpartition(OPEN)[2])
+    )
 
 
 def _under(base: str, url: str) -> str:

@@ -5,16 +5,45 @@ A `family` is a framework's own word, which keeps its models apart from those of
 
 from msgspec import Struct
 
-from theus.entities.facts import AllocationSite, EntityFact, Text
+from theus.entities.facts import AllocationSite, At, EntityFact, Text
 
 # Of several places that declare a table, its node shows a model, or else the lowest of these.
 SCHEMA, MIGRATION, RENAMING = range(3)
+
+
+# What a `Change` does.
+ADD, ALTER, DROP, RENAME, DROP_TABLE, RENAME_TABLE = range(6)
 
 
 class Table(EntityFact):
     name: Text
     rank: int = SCHEMA
     form: str = "table"
+
+
+class Change(EntityFact):
+    """One step of a schema or a migration. Those that undo a migration are not recorded.
+
+    `detail` is a column's type, or the new name.
+    """
+
+    table: Text
+    action: int
+    column: str = ""
+    detail: str = ""
+
+
+class Revision(Struct, array_like=True):
+    """Its file runs after those of `parents`, whatever their names are."""
+
+    name: str
+    parents: tuple[str, ...]
+
+
+class Dump(Struct, array_like=True):
+    """Its file is the schema as of the migration with this number."""
+
+    version: tuple[int, ...]
 
 
 class TableUse(EntityFact):
@@ -26,6 +55,50 @@ class TableUse(EntityFact):
     owner: Text = ()
     # Given if the query may be written in terms of this family's models, and not of tables.
     family: str = ""
+    # The statement's words that may be columns of this table, each with its line.
+    columns: tuple[tuple[str, int], ...] = ()
+    # The method that runs the statement, with its type and package, where that is in another file.
+    method: str = ""
+
+
+class Mapper(Struct, array_like=True):
+    """An interface, with its package, whose methods may run statements of another file."""
+
+    name: str
+    methods: dict[str, At]
+
+
+class Field(Struct, array_like=True):
+    """A member of a model that is stored in `column`.
+
+    With a `ref`, its type, it is none if that is a model. It then has the column `key`, if any.
+    With a `prefix`, the fields of its type are stored in its place.
+    """
+
+    at: At
+    column: str
+    type: str = ""
+    ref: int = 0
+    key: str = ""
+    prefix: str | None = None
+    # Its column under another way of naming.
+    respelled: dict[str, str] = {}
+    name: str = ""
+
+
+class Registration(EntityFact):
+    """Says, away from the class `ref`, that it is a model, and perhaps how it is stored."""
+
+    family: str
+    ref: int
+    table: Text = ()
+    schema: str = ""
+    # What code calls the set of its rows. That names the table if nothing else does.
+    alias: str = ""
+    # By a field's name: its column, or "" if it has none.
+    columns: dict[str, str] = {}  # noqa: RUF012
+    # The fields whose own fields are stored in their place.
+    embedded: tuple[str, ...] = ()
 
 
 class ModelUse(EntityFact):
@@ -54,6 +127,12 @@ class Relation(Struct, array_like=True):
     # A table between the two: its name, or what is added to the name of the model's own.
     join_table: Text = ()
     join_suffix: str = ""
+    # Its columns. Here and in `join_suffix`, `{own}` and `{other}` are the two models' names, and
+    # `{own_table}` and `{other_table}` those of their tables.
+    join_columns: tuple[str, ...] = ()
+    # The other class is a model for being related to one.
+    spreads: bool = False
+    field: str = ""
 
 
 class Model(EntityFact):
@@ -84,6 +163,10 @@ class Model(EntityFact):
     # What queries call it, if not its name.
     alias: str = ""
     relations: tuple[Relation, ...] = ()
+    fields: tuple[Field, ...] = ()
+    # The column that it has if no field is its key, and the one for the key of a model above it.
+    implicit_key: str = ""
+    parent_key: str = ""
 
 
 class ModelBase(AllocationSite):

@@ -5,8 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from theus.entities.fact_index import FactFile, FactIndex
-from theus.entities.tables.facts import Model, ModelBase, Naming, Prefix, Relation
+from theus.entities.tables.facts import Model, ModelBase, Naming, Prefix, Registration, Relation
 from theus.entities.tables.names import table_name
 from theus.languages.folders import shared_depth
 
@@ -29,8 +31,12 @@ class Mapped:
     own_prefix: str | None = None
     prefix: str | None = None
     table: str = ""
-    # Its own, and those of its abstract bases, by the class that has them.
-    relation_holders: "dict[Mapped, None]" = field(default_factory=dict)
+    # The classes whose fields and relations it has: itself and its abstract bases.
+    holders: "dict[Mapped, None]" = field(default_factory=dict)
+    implicit_key: str = ""
+    # As a `Registration` has them.
+    renamed: dict[str, str] = field(default_factory=dict)
+    embedded: tuple[str, ...] = ()
     label: str = ""
     entity: str = ""
 
@@ -39,7 +45,7 @@ class Mapped:
         return bool(self.table) and not (self.parent and self.parent.table == self.table)
 
     def relations(self) -> Iterator[tuple["Mapped", Relation]]:
-        for holder in self.relation_holders:
+        for holder in self.holders:
             for relation in holder.fact.relations:
                 yield holder, relation
 
@@ -56,6 +62,8 @@ class Models:
             for each in classes
             if each.file[each.fact.ref].location
         }
+        self._register()
+        self._spread(classes)
         for each in classes:
             self._settle(each, 0)
         self.all = [each for each in classes if each.is_model and not each.fact.is_abstract]
@@ -68,7 +76,7 @@ class Models:
         self._label()
 
     def of_class(self, file: FactFile, family: str, ref: int) -> Mapped | None:
-        found = self._class(file, family, ref)
+        found = self.class_of(file, family, ref)
         return found if found and found.entity else None
 
     def named(self, file: FactFile, family: str, name: str, prefix: str | None) -> Mapped | None:
@@ -84,7 +92,42 @@ class Models:
         known = self._prefixes
         return next((known[family, key] for key in keys if (family, key) in known), None)
 
-    def _class(self, file: FactFile, family: str, ref: int) -> Mapped | None:
+    def naming_of(self, model: Mapped) -> str:
+        return model.naming or self._namings.get(model.fact.family, "")
+
+    def _register(self) -> None:
+        for file, each in self._facts.each(Registration):
+            if (model := self.class_of(file, each.family, each.ref)) is None:
+                continue
+            fact = model.fact
+            model.renamed |= each.columns
+            model.embedded += each.embedded
+            # The facts are shared with other passes.
+            model.fact = replace(
+                fact,
+                is_root=True,
+                is_abstract=False,
+                table=(file.text(each.table),) if each.table else fact.table,
+                schema=each.schema or fact.schema,
+                alias=fact.alias or each.alias,
+                defaults={"": each.alias} if each.alias and not fact.alias else fact.defaults,
+            )
+
+    def _spread(self, classes: list[Mapped]) -> None:
+        pending = [each for each in classes if each.fact.is_root]
+        for model in pending:
+            left_out = {
+                *model.embedded,
+                *(name for name, kept in model.renamed.items() if not kept),
+            }
+            for relation in model.fact.relations:
+                if relation.spreads and relation.field not in left_out:
+                    other = self.class_of(model.file, model.fact.family, relation.ref)
+                    if other and not other.fact.is_root and not other.fact.is_abstract:
+                        other.fact = replace(other.fact, is_root=True)
+                        pending.append(other)
+
+    def class_of(self, file: FactFile, family: str, ref: int) -> Mapped | None:
         for location in (file[ref].location, *file[ref].sources):
             if found := self._classes.get((family, location)):
                 return found
@@ -97,10 +140,9 @@ class Models:
         model.is_settled, model.is_model, model.splits = True, fact.is_root, fact.splits
         model.naming, model.own_prefix = fact.naming, fact.prefix
         model.own_table = file.text(fact.table)
-        if fact.relations:
-            model.relation_holders[model] = None
+        model.holders[model], model.implicit_key = None, fact.implicit_key
         for ref in fact.bases:
-            if base := self._class(file, fact.family, ref):
+            if base := self.class_of(file, fact.family, ref):
                 self._settle(base, depth + 1)
                 _inherit(model, base)
                 continue
@@ -117,7 +159,7 @@ class Models:
         if not (name := model.own_table):
             if fact.shares and model.parent and model.parent.table and not model.splits:
                 return model.parent.table
-            name = fact.defaults.get(model.naming or self._namings.get(fact.family, ""), "")
+            name = fact.defaults.get(self.naming_of(model), "")
             name = name and (model.prefix or "") + name
         return table_name(f"{fact.schema}.{name}")
 
@@ -140,7 +182,8 @@ def _inherit(model: Mapped, base: Mapped) -> None:
         model.parent = model.parent or base
         return
     model.parent = model.parent or base.parent
-    model.relation_holders |= base.relation_holders
+    model.holders = base.holders | model.holders
+    model.implicit_key = base.implicit_key and model.implicit_key
     if model.fact.takes_settings:
         model.own_table = model.own_table or base.own_table
         model.own_prefix = base.own_prefix if model.own_prefix is None else model.own_prefix

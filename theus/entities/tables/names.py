@@ -25,6 +25,11 @@ def table_name(written: str) -> str:
     return name if schema in _DEFAULT_SCHEMAS else f"{schema}.{name}"
 
 
+def column_name(written: str) -> str:
+    """Empty if it is not known whole."""
+    return "" if HOLE in written else written.translate(_QUOTES).strip().lower()
+
+
 def is_assumable(name: str) -> bool:
     """A database's own catalogue is no table of the project, and one letter is an alias."""
     return not _CATALOGUE.match(name)

@@ -3,10 +3,10 @@ import re
 from inflection import camelize, pluralize, singularize, underscore
 from tree_sitter import Node
 
+from theus.entities.classes import calls_at, classes_of, place_of, type_ref
 from theus.entities.facts import HOLE
 from theus.entities.shapes import Call, call_of, line_of
 from theus.entities.source import Code
-from theus.entities.tables.classes import calls_at, classes_of, place_of, type_ref
 from theus.entities.tables.facts import Model, Prefix, Relation
 from theus.extract.scopes import DraftDeclaration
 from theus.frameworks.activerecord.migrations import read_migration

@@ -11,6 +11,8 @@ from theus.entities.routes.sending import (
     options_of,
     send,
 )
+from theus.entities.routes.term_reader import term_of
+from theus.entities.routes.terms import Term, member, spells_path
 from theus.entities.shapes import Call, call_of, short_text
 from theus.entities.source import Code, Match
 
@@ -18,6 +20,7 @@ _LIBRARY = re.compile(r"(?:window\.)?(axios|redaxios|ky|ofetch|\$fetch|superagen
 # Applications hand axios on under these names, through plugins that no import shows.
 _PLUGGED_IN = re.compile(r"(?:\w+\.)?(?:\$?axios|\$http)")
 _CLIENT_NAME = re.compile(r"(?i)api|client|http|axios|request|instance|agent|service|\bky\b")
+_CONFIG = re.compile(r"(?i)^(\{\s*\.\.\.|\w*(config|options|opts|params|request)$)")
 _ANGULAR = "@angular/common/http.HttpClient"
 _FUNCTIONS = ("arrow_function", "function_expression")
 
@@ -62,24 +65,20 @@ def _send_configured(file: Code, call: Call, client: Node) -> None:
     first = call.given(0)
     if len(call.arguments) > 1 and (method := method_named(file, first)) != ANY:
         _send(file, call, client, call.given(1), method)
-    elif url := options_of(file, first).get("url"):
-        _send(file, call, client, url, *method_in(file, first))
-    elif first and (has_path(file.string(first)) or call.name == "axios"):
-        _send(file, call, client, first, *method_in(file, call.given(1)))
+    elif "url" in options_of(file, first) or _CONFIG.search(short_text(first, 200)):
+        _send(file, call, client, member(term_of(file, first), "url"), method_in(file, first))
+    elif first and (has_path(file.string(first)) or _CLIENT_NAME.search(short_text(client))):
+        _send(file, call, client, first, method_in(file, call.given(1)))
 
 
 def _send(
-    file: Code,
-    call: Call,
-    client: Node,
-    url: Node | None,
-    method: str,
-    named_by: Node | None = None,
+    file: Code, call: Call, client: Node, url: Node | Term | None, method: str | Term
 ) -> None:
     # With a function, it declares a route.
     if call.arguments[-1].type in _FUNCTIONS:
         return
-    if not has_path(file.string(url)) and not _CLIENT_NAME.search(short_text(client)):
+    is_path = spells_path(url) if isinstance(url, Term) else has_path(file.string(url))
+    if not is_path and not _CLIENT_NAME.search(short_text(client)):
         return
     at, ref = file.at(call.node), file.ref(client)
     if library := _library(file, client):
@@ -87,7 +86,7 @@ def _send(
     elif _is_injected(file, client):
         file.add(Client(at, ref))
     if ref:
-        send(file, call.node, ref, url, method, named_by)
+        send(file, call.node, ref, url, method)
 
 
 def _library(file: Code, node: Node | None) -> str:

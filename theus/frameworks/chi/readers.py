@@ -92,4 +92,5 @@ def route(file: Code, call: Call) -> None:
     inner = go_handlers.mount_within(file, _NAME, parent, given) if call.name == "Handle" else ()
     handler, also = go_handlers.handler_of(file, given), go_handlers.serving(file, given)
     at = file.at_name(call)
-    file.add(Route(at, _NAME, parent, (method,), path, handler, also=also, unless=inner))
+    fact = Route(at, _NAME, parent, (method,), path, handler, also=also, unless=inner)
+    go_handlers.add_route(file, fact, call, pattern, call.given(-3))

@@ -1,17 +1,19 @@
 import posixpath
 import re
+from collections.abc import Iterator
 
-from theus.entities.shapes import Call, call_of, line_of
-from theus.entities.source import Code
-from theus.entities.tables.classes import (
+from theus.entities.classes import (
     calls_at,
     classes_of,
+    fields_of,
     members_of,
     place_of,
     settings_of,
     type_ref,
 )
-from theus.entities.tables.facts import Model, ModelUse, Prefix, Relation
+from theus.entities.shapes import Call, call_of, line_of
+from theus.entities.source import Code
+from theus.entities.tables.facts import Field, Model, ModelUse, Prefix, Relation
 from theus.extract.scopes import FILE, FUNCTION, DraftDeclaration
 from theus.languages.readers import text_of
 
@@ -26,6 +28,7 @@ _ROOT = re.compile(
 )
 _FIELD = re.compile(r"django\.(?:contrib\.gis\.)?db\.models\.[\w.]*(?:Field|ForeignKey)$")
 _KEYS = ("ForeignKey", "OneToOneField", "ParentalKey")
+_NOT_STORED = re.compile(r"ManyToMany|^Generic(?!IP)|^Serializer|^Monitor$")
 _OPERATION = re.compile(
     rb"\.(?:(?:Create|Delete|Rename)Model|Alter(?:Model\w+|\w+Together|OrderWithRespectTo)"
     rb"|(?:Add|Remove|Alter|Rename)(?:Field|Index|Constraint))(?=\()"
@@ -62,7 +65,7 @@ def _assume_app(file: Code, folder: str) -> None:
 def _configuration(file: Code, folder: str) -> None:
     for draft in classes_of(file):
         if any(text_of(base).endswith("Config") for base in draft.bases):
-            settings = settings_of(draft)
+            settings = settings_of(file, draft)
             name = file.literal(settings.get("name")) or ""
             if label := file.literal(settings.get("label")) or name.rpartition(".")[2]:
                 file.add(Prefix(_FAMILY, folder, f"{label}_"))
@@ -85,14 +88,16 @@ def _model(file: Code, draft: DraftDeclaration) -> Model | None:
     is_root = any(map(_ROOT.match, spelled))
     if not is_root and all(name.startswith(("django.", "unittest.")) for name in spelled):
         return None
-    calls = {name: call for name, value in settings_of(draft).items() if (call := call_of(value))}
+    calls = {
+        name: call for name, value in settings_of(file, draft).items() if (call := call_of(value))
+    }
     is_root = is_root or (
         # Its base may be a model from a package.
         any("." in name and not name.startswith("django.") for name in spelled)
         and any(_is_column(file, name, call) for name, call in calls.items())
     )
-    meta = next((member for member in members_of(draft) if member.name == "Meta"), None)
-    options = settings_of(meta) if meta else {}
+    meta = next((member for member in members_of(file, draft) if member.name == "Meta"), None)
+    options = settings_of(file, meta) if meta else {}
     label, keys = file.literal(options.get("app_label")), _folders(file.path)
     relations = (_relation(file, name, call) for name, call in calls.items())
     return Model(
@@ -110,7 +115,21 @@ def _model(file: Code, draft: DraftDeclaration) -> Model | None:
         prefix=label and f"{label}_",
         prefix_keys=keys,
         relations=tuple(filter(None, relations)),
+        fields=() if file.is_test else tuple(_fields(file, draft, calls)),
+        implicit_key="" if any("primary_key" in call.keywords for call in calls.values()) else "id",
+        parent_key=""
+        if any("parent_link" in c.keywords for c in calls.values())
+        else "{other}_ptr_id",
     )
+
+
+def _fields(file: Code, draft: DraftDeclaration, calls: dict[str, Call]) -> Iterator[Field]:
+    for member in fields_of(file, draft):
+        call = calls.get(member.name)
+        is_key = call is not None and call.name.endswith(_KEYS)
+        if call and (is_key or call.name.endswith("Field")) and not _NOT_STORED.search(call.name):
+            column = file.literal(call.given(None, "db_column")) or member.name + "_id" * is_key
+            yield Field(place_of(member), column, call.name, name=member.name)
 
 
 def _is_column(file: Code, name: str, call: Call) -> bool:
@@ -132,6 +151,9 @@ def _relation(file: Code, field: str, call: Call) -> Relation | None:
     if is_many and "through" not in call.keywords:
         relation.join_table = file.string(call.given(None, "db_table"))
         relation.join_suffix = f"_{field}"
+        ends = ("from_{own}_id", "to_{own}_id") if written == "self" else ("{own}_id", "{other}_id")
+        ends = (ends[0], "user_id") if text_of(other).endswith("AUTH_USER_MODEL") else ends
+        relation.join_columns = ("id", *ends)
     return relation
 
 

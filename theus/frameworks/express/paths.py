@@ -1,4 +1,4 @@
-"""The paths of Express 4 and 5, which NestJS shares."""
+"""The paths of Express 4 and 5, which NestJS and Hono share."""
 
 import re
 from itertools import count
@@ -13,6 +13,8 @@ from theus.languages.readers import text_of
 
 _VARIABLE = re.compile(r":(\w+)(\((?:[^()]|\([^()]{0,80}\)){0,200}\))?([*+])?|\*(\w*)|\(\.\*\)")
 _OPTIONAL = re.compile(r"\{([^{}]*)\}|([/.]?:\w+(?:\([^()]{0,200}\))?)\?")
+# As in Hono's `:id{[0-9]+}`. Express's optional parts start with a slash or a dot.
+_CONSTRAINT = re.compile(r"(:\w+)\{(?!/|\.[\w:])((?:[^{}]|\{[\d,]*\})*)\}")
 _GROUP = re.compile(r"\((?:[^()]|\([^()]{0,80}\)){0,200}\)")
 _PLAIN = re.compile(r"(?:[\w-]|\\[/.-]|\{\d+\*?\})+")
 _RESTS = ("(*)", "(.*)", "(.+)")
@@ -29,7 +31,8 @@ def paths_of(file: Code, given: Node | None) -> list[Text]:
         if pattern := (file.value(item) or item).child_by_field_name("pattern"):
             paths += _of_regex(text_of(pattern))
         else:
-            paths += [respelled(each, _VARIABLE, _spell) for each in _variants(file.string(item))]
+            text = respelled(file.string(item), _CONSTRAINT, _unconstrained)
+            paths += [respelled(each, _VARIABLE, _spell) for each in _variants(text)]
     return list(map(without_last_slash, paths))
 
 
@@ -41,6 +44,10 @@ def _of_regex(pattern: str) -> list[Text]:
     plain = pattern[1:].removesuffix("$").removesuffix("\\/?")
     plain = _GROUP.sub(lambda found: placeholder(next(numbers), is_rest=found[0] in _RESTS), plain)
     return [(plain.replace("\\", ""),)] if _PLAIN.fullmatch(plain) else []
+
+
+def _unconstrained(found: re.Match[str]) -> str:
+    return found[1] + "+" * (found[2] in (".*", ".+"))
 
 
 def _spell(found: re.Match[str]) -> str:

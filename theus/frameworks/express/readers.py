@@ -12,11 +12,25 @@ from theus.frameworks.express.loops import unrolled
 from theus.frameworks.express.paths import paths_of
 from theus.languages.readers import text_of
 
-_NAME = "express"
-_MAKERS = re.compile(r"express(\.default)?(\.Router)?|express-promise-router(\.default)?")
-_TYPES = re.compile(r"express(-serve-static-core)?(\.default)?\.(Express|Application|I?Router)")
+NAME = "express"
+MAKERS = re.compile(
+    r"express(\.default)?(\.Router)?|express-promise-router(\.default)?"
+    r"|@?hono(/[\w/-]+)?\.(OpenAPI)?Hono"
+)
+_TYPES = re.compile(
+    r"express(-serve-static-core)?(\.default)?\.(Express|Application|I?Router)|hono\.Hono"
+)
 # These return what they are called on.
-_CHAINED = {*map(str.lower, METHODS), "all", "use", "param", "set", "enable", "disable", "engine"}
+_CHAINED = {
+    *map(str.lower, METHODS),
+    "all",
+    "use",
+    "param",
+    "set",
+    "enable",
+    "disable",
+    "engine",
+} | {*("on", "onError", "notFound", "openapi", "doc", "route")}
 _FUNCTIONS = ("arrow_function", "function_expression")
 _NAMES = ("identifier", "member_expression")
 _CODE = (*_FUNCTIONS, *_NAMES, "call_expression", "subscript_expression", "ternary_expression")
@@ -34,8 +48,9 @@ class _Chain(NamedTuple):
 
 
 def router(file: Code, match: Match) -> None:
-    if _MAKERS.fullmatch(file.qualified(match.node)):
-        file.add(Router(file.at(match.node), file.track(match.node), _NAME))
+    if MAKERS.fullmatch(maker := file.qualified(match.node)):
+        is_part = "router" in maker.lower()
+        file.add(Router(file.at(match.node), file.track(match.node), NAME, is_part=is_part))
 
 
 def handed(file: Code, match: Match) -> None:
@@ -53,7 +68,7 @@ def mount(file: Code, call: Call) -> None:
         for given in _code(file, rest if has_prefix else [first, *rest]):
             if given.type not in _FUNCTIONS:
                 for prefix in prefixes:
-                    file.add(Mount(file.at(call.node), _NAME, parent, file.track(given), prefix))
+                    file.add(Mount(file.at(call.node), NAME, parent, file.track(given), prefix))
 
 
 def route(file: Code, call: Call) -> None:
@@ -64,22 +79,31 @@ def route(file: Code, call: Call) -> None:
     owner, shared_path = _start(file, call)
     if not owner:
         return
-    at = file.at_name(call)
+    # Hono adds a leading slash that is left out.
+    at, is_lenient = file.at_name(call), "new Hono" in file.text
     methods = (ANY if call.name == "all" else call.name.upper(),)
     for arguments in unrolled(file, call):
         path, *given = [shared_path, *arguments] if shared_path else arguments
         code = _code(file, given)
-        paths = [each for each in paths_of(file, path) if _is_plausible(each)] if code else []
+        paths = (
+            [each for each in paths_of(file, path) if is_lenient or _is_plausible(each)]
+            if code
+            else []
+        )
         if paths:
             handler, middleware = _handlers(file, code)
             for each in paths:
-                file.add(Route(at, _NAME, owner, methods, each, handler, also=middleware))
+                file.add(Route(at, NAME, owner, methods, each, handler, also=middleware))
+
+
+def router_of(file: Code, call: Call) -> int:
+    return _start(file, call)[0] if call.receiver else 0
 
 
 def _may_take_handler(file: Code, receiver: Node) -> bool:
     """Only what `route()` gives takes a handler alone: `app.get("port")` reads a setting."""
     inner = call_of(file.value(receiver))
-    return inner is not None and (inner.name == "route" or inner.name in _CHAINED)
+    return inner is not None and inner.name in _CHAINED
 
 
 def _start(file: Code, call: Call) -> tuple[int, Node | None]:
@@ -114,6 +138,8 @@ def _chain(file: Code, node: Node) -> _Chain:
         receiver = callee and callee.child_by_field_name("object")
         name = text_of(callee.child_by_field_name("property")) if callee else ""
         shared = call_of(inner) if name == "route" else None
+        # Given a router too, it mounts that.
+        shared = shared if shared and len(shared.arguments) == 1 else None
         if receiver is None or not (shared or name in _CHAINED):
             known[node.id] = _Chain(node, None, 0)
         else:
@@ -128,18 +154,20 @@ def _chain(file: Code, node: Node) -> _Chain:
 def _describe(file: Code, node: Node, ref: int) -> None:
     """Say what a receiver may be, where it is not made on the spot."""
     allocation = call_of(file.locations.value(node, first=True) or node)
-    if allocation and _MAKERS.fullmatch(file.qualified(allocation.node)):
+    if allocation and (
+        allocation.name == "basePath" or MAKERS.fullmatch(file.qualified(allocation.node))
+    ):
         return
     if allocation or text_of(node.child_by_field_name("object")) == "this":
-        file.add_once(Router(_ANYWHERE, ref, _NAME, is_copy=True))
+        file.add_once(Router(_ANYWHERE, ref, NAME, is_copy=True))
     if allocation or node.type not in _NAMES:
         return
     # What is handed in from an unknown place is a router if its type or its name says so.
     written = file.locations.declared_type(node)
     if _TYPES.fullmatch(written):
-        file.add_once(Router(_ANYWHERE, ref, _NAME, is_assumed=True))
+        file.add_once(Router(_ANYWHERE, ref, NAME, is_assumed=True))
     elif not written and text_of(node) in ("app", "router") and file.locations.is_parameter(node):
-        file.add_once(Router(_ANYWHERE, ref, _NAME, is_assumed=True, package="npm/express"))
+        file.add_once(Router(_ANYWHERE, ref, NAME, is_assumed=True, package="npm/express"))
 
 
 def _is_path(file: Code, node: Node) -> bool:

@@ -1,8 +1,8 @@
-"""The `fetch` function, those that are called like it, and thin wrappers of any client."""
+"""The `fetch` function and those that are called like it."""
 
 from theus.frameworks.spec import Framework
 
 _LANGUAGES = ("javascript", "typescript", "tsx", "vue", "svelte")
-_WORDS = ("fetch", "Fetch", "useSWR", "sendBeacon", "EventSource", '"/', "'/", "`/")
+_WORDS = ("fetch", "Fetch", "useSWR", "sendBeacon", "EventSource")
 
 FRAMEWORKS = (Framework(__name__, _LANGUAGES, _WORDS, is_local=True),)

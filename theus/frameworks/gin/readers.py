@@ -68,7 +68,9 @@ def route(file: Code, call: Call) -> None:
         go_handlers.handler_of(file, call.given(-1)),
     )
     parent = _receiver(file, call.receiver)
-    file.add(Route(file.at_name(call), _NAME, parent, tuple(methods), path, handler))
+    fact = Route(file.at_name(call), _NAME, parent, tuple(methods), path, handler)
+    method = call.given(0) if names_methods else None
+    go_handlers.add_route(file, fact, call, call.arguments[names_methods], method)
     if (above := call.node.parent) and above.type == "selector_expression":
         chained(file, call)
 

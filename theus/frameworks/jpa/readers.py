@@ -3,14 +3,14 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from theus.entities.classes import classes_of, fields_of, place_of, type_ref
 from theus.entities.facts import Text
-from theus.entities.shapes import line_of
+from theus.entities.shapes import line_of, short_text
 from theus.entities.source import Code
 from theus.entities.strings import is_string
-from theus.entities.tables.classes import classes_of, place_of, type_ref
-from theus.entities.tables.facts import Model, ModelUse, Naming, Relation
+from theus.entities.tables.facts import Field, Model, ModelUse, Naming, Relation
 from theus.extract.scopes import DraftDeclaration
-from theus.frameworks.jvm_annotations import annotations_of
+from theus.frameworks.jvm_annotations import annotations_of, modifiers_of
 from theus.languages.readers import child_of, text_of
 
 _FAMILY, _SPRING = "jpa", "spring"
@@ -20,6 +20,9 @@ _SHORT_QUERY = re.compile(rb'"\s*(?:from|FROM)\s+(?:\w+\.)*([A-Z]\w*)')
 _CLASS_NAME = re.compile(r"\b[A-Z]\w*")
 _WORD_START = re.compile(r"(?<=[a-z\d])(?=[A-Z][a-z\d])")
 _TO_ONE, _TO_MANY = ("ManyToOne", "OneToOne"), ("OneToMany", "ManyToMany")
+_NOT_STORED = frozenset((*_TO_MANY, "Transient", "ElementCollection", "Formula", "JoinTable"))
+_JOIN_ENDS = ("joinColumns", "inverseJoinColumns")
+_NAMED = re.compile(r'\bname\s*=\s*"([^"]+)"')
 _BODIES = ("class_body", "primary_constructor")
 _TYPES = ("user_type", "nullable_type", "variable_declaration")
 
@@ -57,7 +60,7 @@ def _annotations(node: Node) -> dict[str, dict[str, Node]]:
 
 def _entity(file: Code, draft: DraftDeclaration) -> None:
     annotations = _annotations(draft.node)
-    if "Entity" not in annotations and "MappedSuperclass" not in annotations:
+    if not {"Entity", "MappedSuperclass", "Embeddable"} & annotations.keys():
         return
     alias = file.literal(annotations.get("Entity", {}).get("name")) or ""
     table = annotations.get("Table", {})
@@ -81,6 +84,7 @@ def _entity(file: Code, draft: DraftDeclaration) -> None:
             defaults={"": default, _SPRING: _WORD_START.sub("_", default)},
             alias=alias,
             relations=tuple(_relations(file, draft)),
+            fields=tuple(_fields(file, draft)),
         )
     )
 
@@ -98,4 +102,27 @@ def _relations(file: Code, draft: DraftDeclaration) -> Iterator[Relation]:
             joined: Text = file.string(annotations.get("JoinTable", {}).get("name"))
             holds_key = kind in _TO_ONE and "mappedBy" not in annotations[kind]
             line = line_of(written)
-            yield Relation(line, name=names[-1], holds_key=holds_key, join_table=joined)
+            relation = Relation(line, name=names[-1], holds_key=holds_key, join_table=joined)
+            ends = (annotations.get("JoinTable", {}).get(key) for key in _JOIN_ENDS)
+            relation.join_columns = tuple(n for end in ends for n in _NAMED.findall(text_of(end)))
+            yield relation
+
+
+def _fields(file: Code, draft: DraftDeclaration) -> Iterator[Field]:
+    for member in fields_of(file, draft):
+        holder = member.node.parent if member.node.type.startswith("variable_") else member.node
+        marks, name = _annotations(holder or member.node), member.name
+        words = {text_of(each) for each in modifiers_of(holder or member.node)}
+        if words & {"static", "transient"} or not _NOT_STORED.isdisjoint(marks):
+            continue
+        written = next((each.type for each in member.origins if each.type), None)
+        to_one = next((marks[kind] for kind in _TO_ONE if kind in marks), None)
+        if to_one is not None and ("mappedBy" in to_one or "MapsId" in marks):
+            continue
+        given = (marks.get("JoinColumn") or marks.get("Column") or {}).get("name")
+        column = file.literal(given) or name + "_id" * (to_one is not None)
+        respelled = {_SPRING: _WORD_START.sub("_", column)}
+        field = Field(place_of(member), column, short_text(written), respelled=respelled, name=name)
+        if written and ("Embedded" in marks or "EmbeddedId" in marks):
+            field.ref, field.prefix = type_ref(file, written), ""
+        yield field

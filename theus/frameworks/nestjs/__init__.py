@@ -7,4 +7,5 @@ _SETTINGS = ("NestFactory.", "RouterModule.", ".setGlobalPrefix(", ".enableVersi
 
 FRAMEWORKS = (
     Framework(__name__, ("javascript", "typescript"), (*_DECORATORS, *_SETTINGS), is_local=True),
+    Framework(__name__, ("typescript",), (": Routes",), query="routes.scm", is_local=True),
 )

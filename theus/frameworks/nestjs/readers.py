@@ -74,8 +74,21 @@ def versioning(file: Code, call: Call) -> None:
 
 
 def tree(file: Code, match: Match) -> None:
-    call = _own_call(file, match.node)
-    waiting = [(0, each) for each in items_of(file.value(call.given(0)))] if call else []
+    if (call := _own_call(file, match.node)) and (listed := file.value(call.given(0))):
+        _branches(file, listed)
+
+
+def routes(file: Code, match: Match) -> None:
+    """A tree that another file registers."""
+    if (
+        file.qualified(match.get("type")).startswith("@nestjs/")
+        and "RouterModule." not in file.text
+    ):
+        _branches(file, match.node)
+
+
+def _branches(file: Code, listed: Node) -> None:
+    waiting = [(0, each) for each in items_of(listed)]
     for _ in range(_MAX_BRANCHES):
         if not waiting:
             break

@@ -1,18 +1,21 @@
 import re
 from collections.abc import Iterator
 
+from theus.entities.classes import calls_at
 from theus.entities.facts import At
 from theus.entities.shapes import entries_of
 from theus.entities.source import Code, Source
-from theus.entities.tables.classes import calls_at
-from theus.entities.tables.facts import Model, ModelUse, Relation
+from theus.entities.tables.facts import Field, Model, ModelUse, Relation
 from theus.languages.readers import text_of
 
 _FAMILY = "prisma"
 _OPENING = re.compile(r"\s*(?:model|view)\s+(\w+)\s*\{")
 _SETTING = re.compile(r'\s*@@(map|schema)\(\s*(?:name:\s*)?"([^"]+)"')
-_FIELD = re.compile(r"\s*\w+\s+(\w+)")
-_SCALARS = frozenset(("String", "Int", "BigInt", "Float", "Decimal", "Boolean", "DateTime", "Json"))
+_FIELD = re.compile(r"\s*(\w+)\s+(\w+)")
+_MAPPED = re.compile(r'(?<!@)@map\(\s*(?:name:\s*)?"([^"]+)"')
+_SCALARS = frozenset(
+    ("String", "Int", "BigInt", "Float", "Decimal", "Boolean", "DateTime", "Json")
+) | {"Bytes", "Unsupported"}
 _CALLS = re.compile(
     rb"\.(?:find(?:Many|Unique|First)|(?:create|update|delete)(?:Many)?|upsert|count|aggregate"
     rb"|groupBy)(?:OrThrow|AndReturn)?(?=[(<])"
@@ -31,6 +34,8 @@ def read(file: Source) -> None:
 def _models(text: str) -> Iterator[Model]:
     model: Model | None = None
     relations: list[Relation] = []
+    # A schema may be in several files, so a type is known for a column's only if it is in this one.
+    stored = _SCALARS | set(re.findall(r"(?m)^\s*(?:enum|type)\s+(\w+)", text))
     for number, written in enumerate(text.split("\n"), 1):
         line = written.partition("//")[0]
         if opening := _OPENING.match(line):
@@ -47,8 +52,11 @@ def _models(text: str) -> Iterator[Model]:
                 model.table = (setting[2],)
             else:
                 model.schema = setting[2]
-        elif (field := _FIELD.match(line)) and field[1] not in _SCALARS and "fields:" in line:
-            relations.append(Relation(number, name=field[1]))
+        elif (field := _FIELD.match(line)) and "fields:" in line:
+            relations.append(Relation(number, name=field[2]))
+        elif field and (field[2] in stored or "@default" in line or "@map" in line):
+            column = (_MAPPED.search(line) or field)[1]
+            model.fields += (Field(At("", number, number), column, field[2], name=field[1]),)
 
 
 def read_code(file: Code) -> None:

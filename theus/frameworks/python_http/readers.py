@@ -4,8 +4,10 @@ from itertools import islice
 from tree_sitter import Node
 
 from theus.entities.facts import Text
+from theus.entities.routes.builders import note_builders
 from theus.entities.routes.facts import ANY, METHODS, Client, NamedUrl, Supplied
 from theus.entities.routes.sending import has_path, method_named, note_path_call, send
+from theus.entities.routes.term_reader import term_of
 from theus.entities.shapes import Call, call_of, short_text
 from theus.entities.source import Code, Match
 from theus.languages.readers import text_of
@@ -32,6 +34,8 @@ _FIXTURES = ("client", "admin_client", "async_client")
 _TEST_PATH = re.compile(r"(^|[/_])(conf)?test")
 _CLIENT_NAME = re.compile(r"(?i)client|session|requests|http")
 _METHOD_FIRST = ("request", "stream", "generic")
+_OTHER_SENDERS = (*_METHOD_FIRST, "open", "websocket_connect")
+_PATH_HOLDER = re.compile(r"(?i)^(self|cls|\w*api)?$")
 _MAX_USES = 5
 
 
@@ -41,10 +45,15 @@ def call(file: Code, found: Call) -> None:
             file.add(NamedUrl(file.at(found.node), name))
     elif found.name.endswith(("lient", "ession", "client_class")):
         _allocation(file, found)
-    elif found.name.startswith("_"):
-        note_path_call(file, found)
-    else:
+    elif found.name.upper() in METHODS or found.name in _OTHER_SENDERS:
         _request(file, found)
+    else:
+        _path_call(file, found)
+
+
+def _path_call(file: Code, found: Call) -> None:
+    note_path_call(file, found)
+    file.once(note_builders)
 
 
 def parameter(file: Code, match: Match) -> None:
@@ -101,7 +110,8 @@ def _request(file: Code, call: Call) -> None:
     holder = short_text(receiver)
     name = _route_name(file, _reversal(file, url))
     is_path = has_path(file.string(url))
-    if not (name or is_path or _CLIENT_NAME.search(holder)):
+    is_own = call.name != "open" and _PATH_HOLDER.match(holder) and (holder or not receiver)
+    if not (name or is_path or is_own or _CLIENT_NAME.search(holder)):
         return
     named_by = call.given(0 if is_method_first else None, "method")
     method = call.name.upper() if call.name.upper() in METHODS else "GET"
@@ -113,14 +123,17 @@ def _request(file: Code, call: Call) -> None:
     if holder in _FIELDS or file.qualified(call.node) not in (
         each + call.name for each in _LIBRARIES
     ):
-        if is_path and holder not in _FIELDS:
-            note_path_call(file, call)
+        if (is_path or is_own) and holder not in _FIELDS:
+            _path_call(file, call)
         if not receiver or not (client := _client(file, receiver, holder)):
             return
     if name:
         file.add(NamedUrl(file.at(call.node), name, client, method))
     else:
-        send(file, call.node, client, url, method, named_by)
+        verb = term_of(file, named_by) if named_by and method == ANY else method
+        send(file, call.node, client, url, verb)
+        if holder not in _FIELDS:
+            file.once(note_builders)
 
 
 def _client(file: Code, receiver: Node, holder: str) -> int:

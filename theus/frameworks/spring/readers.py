@@ -7,7 +7,7 @@ from theus.entities.routes.controllers import Action, Controller
 from theus.entities.routes.facts import ANY, METHODS, Request
 from theus.entities.shapes import Call, call_of, items_of
 from theus.entities.source import Code, Match
-from theus.frameworks.jvm_annotations import annotations_of, modifiers_of
+from theus.frameworks.jvm_annotations import annotations_of, is_abstract
 from theus.languages.readers import child_of, children, text_of
 
 _MAPPING = re.compile(r"(Get|Post|Put|Patch|Delete|Request|Http)(Mapping|Exchange)")
@@ -33,14 +33,14 @@ def controller(file: Code, match: Match) -> None:
         for mark in mapped:
             methods = _methods(mark) or _methods(mapping) or (ANY,)
             for path in _paths(file, mark) or [()]:
-                if client or (mark.name.endswith("Exchange") and _is_abstract(node)):
+                if client or (mark.name.endswith("Exchange") and is_abstract(node)):
                     base = file.string(client.given(None, "path")) if client else ()
                     parts = [part for part in (base, *prefixes[:1], path) if part]
                     url = tuple(piece for part in parts for piece in _rooted(part))
                     file.add(Request(at, 0, methods[0], url or ("/",)))
                 else:
                     file.add(Action(at, ref, name, methods, path, handler))
-    is_idle = bool(client) or _is_abstract(node)
+    is_idle = bool(client) or is_abstract(node)
     is_idle = is_idle or not (mapping or any(word.endswith("Controller") for word in marks))
     bases = file.bases(node)
     file.add(Controller(file.at(node), "spring", ref, bases, prefixes, is_idle, {}, overrides))
@@ -74,11 +74,6 @@ def _is_sender(file: Code, call: Call) -> bool:
 def _rooted(path: Text) -> Text:
     first = path[0]
     return ("/" + first.lstrip("/"), *path[1:]) if isinstance(first, str) and first else path
-
-
-def _is_abstract(node: Node) -> bool:
-    is_interface = any(part.type == "interface" for part in node.children)
-    return is_interface or any(word.text == b"abstract" for word in modifiers_of(node))
 
 
 def _name_of(function: Node) -> str:

@@ -21,6 +21,7 @@ _KEYWORDS = tuple(
         rb" into\s",
         rb"table\s++(?![=:])",
         rb"create\s(?:[\w ]{0,30} )?(?:view|index|trigger)\s",
+        rb"drop\s(?:materialized )?view\s",
         rb"truncate\s++\w",
     )
 )

@@ -6,7 +6,10 @@ from tree_sitter import Node
 
 from theus.entities.facts import HOLE, At, Text
 from theus.entities.source import Code, Source
-from theus.entities.tables.facts import MIGRATION, RENAMING, SCHEMA, Table, TableUse
+from theus.entities.tables.facts import MIGRATION, SCHEMA, Dump, TableUse
+from theus.entities.tables.migrations import change, create_table
+from theus.entities.tables.schema import version_of
+from theus.frameworks.sql.columns import named_columns, steps_of
 from theus.frameworks.sql.literals import candidates
 from theus.frameworks.sql.prose import CERTAIN, PROSE, certainty
 from theus.frameworks.sql.statements import Statement
@@ -18,7 +21,13 @@ _MARKS = str.maketrans("", "", OPEN + CLOSE)
 _OBJECT_QUERIES = dict.fromkeys(("java", "kotlin", "scala"), "jpa")
 _CLASS = re.compile(r"(?:\w+\.)*[A-Z][A-Z\d]*[a-z][A-Za-z\d]*")
 _NATIVE = re.compile(rb"nativeQuery\s*=\s*true|NativeQuery|[jJ]dbc|prepareStatement")
-_NEAR = 60
+_NEAR, _MAX_TABLES = 60, 40
+_UNDOING = re.compile(
+    r"(?im)^-- ?(?:\+goose down|\+migrate down|migrate:down|//@UNDO|# --- !Downs)"
+)
+_UNDOING_FILE = re.compile(r"(?i:[._/-](?:down|undo|rollback))\.sql$|(?:^|/)U\d[\d._]*__")
+# A dump lists the migrations that it holds.
+_APPLIED = re.compile(r"""INSERT INTO ["`]?(?:schema_)?migrations\b""")
 
 # The place of the text from one token to another.
 Locate = Callable[[Token, Token], At]
@@ -30,10 +39,16 @@ def read_code(file: Code) -> None:
 
 
 def read(file: Source) -> None:
-    if file.language == "sql":
-        locate, temporary = _locator(file.text, At("", 1, len(file.text))), set[str]()
-        for tokens in statements(file.text.translate(_MARKS)):
-            _note(file, Statement(tokens), locate, temporary, is_certain=True)
+    if file.language != "sql":
+        return
+    undoing = _UNDOING.search(file.text)
+    end = 0 if _UNDOING_FILE.search(file.path) else undoing.start() if undoing else len(file.text)
+    locate, temporary = locator(file.text, At("", 1, len(file.text))), set[str]()
+    for tokens in statements(file.text.translate(_MARKS)):
+        note(file, Statement(tokens), locate, temporary, is_undone=tokens[0].start >= end)
+    if applied := _APPLIED.search(file.text):
+        names = re.findall(r"'(\d[\w-]*)'", file.text[applied.start() :])
+        file.add(Dump(max(map(version_of, names), default=())))
 
 
 def _string(file: Code, node: Node, is_expected: bool) -> None:
@@ -45,9 +60,9 @@ def _string(file: Code, node: Node, is_expected: bool) -> None:
     for tokens in statements(text):
         statement = Statement(tokens)
         if (level := certainty(statement, is_expected=is_expected)) != PROSE:
-            locate = locate or _locator(text, file.at(node))
+            locate = locate or locator(text, file.at(node))
             family = _family(file, node, statement)
-            _note(file, statement, locate, temporary, is_certain=level == CERTAIN, family=family)
+            note(file, statement, locate, temporary, is_certain=level == CERTAIN, family=family)
 
 
 def _family(file: Code, node: Node, statement: Statement) -> str:
@@ -62,7 +77,7 @@ def _family(file: Code, node: Node, statement: Statement) -> str:
     return "" if is_native else family
 
 
-def _locator(text: str, whole: At) -> Locate:
+def locator(text: str, whole: At) -> Locate:
     """Lines are counted in the text where they are the file's, and else it is all one place."""
     breaks = [found.start() for found in re.finditer("\n", text)]
     if len(breaks) > whole.end_line - whole.line or not breaks:
@@ -74,30 +89,43 @@ def _locator(text: str, whole: At) -> Locate:
     return lambda first, last: At(whole.source, line(first), line(last))
 
 
-def _note(
+def note(
     file: Source,
     statement: Statement,
     locate: Locate,
     temporary: set[str],
     *,
-    is_certain: bool,
+    is_certain: bool = True,
+    is_undone: bool = False,
     family: str = "",
+    method: str = "",
 ) -> None:
     subject, whole = statement.subject, locate(statement.tokens[0], statement.tokens[-1])
     if subject and statement.is_temporary:
         temporary.add(subject.word)
-    elif subject and statement.form:
+    elif subject and statement.form and not is_undone:
         rank = MIGRATION if "migrat" in file.path.lower() or isinstance(file, Code) else SCHEMA
-        file.add(Table(whole, _name(subject), rank, statement.form))
-    for name in statement.new_names:
-        file.add(Table(whole, _name(name), RENAMING))
+        create_table(file, whole, _name(subject), rank, statement.form)
+    for table, action, column, detail in () if is_undone else steps_of(statement):
+        if table.word not in temporary:
+            at = locate(column, column) if column else whole
+            change(file, at, _name(table), action, _spelled(column), BLANK.sub(HOLE, detail))
     # What is dropped need never have been there.
-    is_certain = is_certain and statement.verb not in ("DROP", "TRUNCATE")
-    for name, _, is_dependency in statement.uses:
+    is_certain = is_certain and statement.verb not in ("DROP", "TRUNCATE") and not is_undone
+    for mention in statement.uses:
+        name = mention.name
         if name.word not in temporary:
-            owner = _name(subject) if subject and is_dependency else ()
+            owner = _name(subject) if subject and mention.is_dependency else ()
             of_class = family if _CLASS.fullmatch(name.text) else ""
-            file.add(TableUse(locate(name, name), _name(name), is_certain, owner, of_class))
+            is_wide = len(statement.uses) > _MAX_TABLES or statement.form == "table"
+            named = () if is_wide else named_columns(statement, mention)
+            columns = tuple(dict.fromkeys((word, locate(t, t).line) for word, t in named))
+            at = locate(name, name)
+            file.add(TableUse(at, _name(name), is_certain, owner, of_class, columns, method))
+
+
+def _spelled(token: Token | None) -> str:
+    return BLANK.sub(HOLE, token.text) if token else ""
 
 
 def _name(token: Token) -> Text:

@@ -72,6 +72,10 @@ class Statement:
     def is_name(self, position: int) -> bool:
         return self.at(position).kind == NAME and self.at(position).word not in KEYWORDS
 
+    def alias_of(self, mention: Mention) -> str:
+        at = self._after(mention.position)
+        return self.at(at).word.strip('"`[]') if self.is_name(at) else ""
+
     def _is_local(self, mention: Mention) -> bool:
         """An alias stands before a path, or for what is changed. Elsewhere a name is a table's."""
         first, dot, _ = mention.name.word.partition(".")

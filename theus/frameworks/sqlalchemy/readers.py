@@ -1,29 +1,39 @@
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from theus.entities.facts import At, Text
-from theus.entities.shapes import Call, call_of, entries_of, items_of, line_of
-from theus.entities.source import Code
-from theus.entities.tables.classes import (
+from theus.entities.classes import (
     calls_at,
     classes_of,
+    fields_of,
+    is_in_body,
     members_of,
     place_of,
     settings_of,
     type_ref,
 )
+from theus.entities.facts import At, Text
+from theus.entities.shapes import Call, call_of, entries_of, items_of, line_of, short_text
+from theus.entities.source import Code
 from theus.entities.tables.facts import (
+    ADD,
+    ALTER,
+    DROP,
+    DROP_TABLE,
     MIGRATION,
-    RENAMING,
+    RENAME,
+    RENAME_TABLE,
     SCHEMA,
+    Field,
     Model,
     ModelBase,
     Relation,
-    Table,
+    Revision,
     TableUse,
 )
+from theus.entities.tables.migrations import change, create_table
 from theus.extract.scopes import DraftDeclaration
 from theus.languages.readers import text_of
 
@@ -33,7 +43,9 @@ _PACKAGES = ("sqlalchemy.", "sqlmodel.", "flask_sqlalchemy.")
 _BASES = re.compile(rb"(?:declarative_base|generate_base|SQLAlchemy)(?=\()")
 _TABLES = re.compile(rb"Table(?=\()")
 _KEYS = re.compile(rb"(?:ForeignKey(?:Constraint)?|relationship|Field)(?=\()")
-_OPERATIONS = re.compile(rb"op\.\w+(?=\()")
+_OPERATIONS = re.compile(rb"(?:op|batch)\.\w+(?=\()")
+_REVISION = re.compile(r"(?m)^((?:down_)?revision)\b[^=\n]*= (\([^()]*\)|.*)")
+_COLUMNS = ("Column", "mapped_column")
 _COLUMN = re.compile(r"(?:Column|mapped_column)\(|Mapped\[")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])")
 _TABLE_FIRST = frozenset(("drop_table", "rename_table", "batch_alter_table")) | {
@@ -75,9 +87,7 @@ def read_code(file: Code) -> None:
         if call.name == "Table" and is_ours:
             _table(file, call, keys, SCHEMA)
     if "alembic" in file.text:
-        for call in calls_at(file, _OPERATIONS):
-            if file.qualified(call.node).startswith("alembic."):
-                _operation(file, call, keys)
+        _migration(file, keys)
 
 
 def _relation(file: Code, call: Call) -> Relation | None:
@@ -96,7 +106,7 @@ def _relation(file: Code, call: Call) -> Relation | None:
 
 
 def _model(file: Code, draft: DraftDeclaration, keys: _Keys) -> None:
-    at, settings = place_of(draft), settings_of(draft)
+    at, settings = place_of(draft), settings_of(file, draft)
     body, spelled = text_of(draft.node), [file.qualified(base) for base in draft.bases]
     ours = [name.rpartition(".")[2] for name in spelled if name.startswith(_PACKAGES)]
     is_base = any(name.startswith("DeclarativeBase") for name in ours) or any(
@@ -106,7 +116,7 @@ def _model(file: Code, draft: DraftDeclaration, keys: _Keys) -> None:
     table = file.string(given) if text_of(given) != "None" else ()
     if whole := call_of(file.value(settings.get("__table__"))):
         table = _name(file, whole, 0, "name")
-    naming, has_columns = _naming(draft), bool(_COLUMN.search(body))
+    naming, has_columns = _naming(file, draft), bool(_COLUMN.search(body))
     is_sqlmodel = text_of(_class_keywords(draft).get("table")) == "True"
     if not (draft.bases or has_columns or naming or is_base):
         return
@@ -134,8 +144,50 @@ def _model(file: Code, draft: DraftDeclaration, keys: _Keys) -> None:
             defaults={_LOWER: draft.name.lower(), _SNAKE: _WORD_START.sub("_", draft.name).lower()},
             naming=naming or (_LOWER if is_sqlmodel else ""),
             relations=keys.within(at),
+            fields=tuple(_fields(file, draft, is_sqlmodel or is_data)),
         )
     )
+
+
+def _fields(file: Code, draft: DraftDeclaration, are_all_stored: bool) -> Iterator[Field]:
+    for member in fields_of(file, draft):
+        origin = member.origins[0] if member.origins else None
+        if (
+            origin is None
+            or member.name.startswith("__")
+            or not is_in_body(file, draft, member.node)
+        ):
+            continue
+        call, written = call_of(origin.value), text_of(origin.type)
+        if call and call.name == "deferred":
+            call = call_of(call.given(0))
+        column = (call_of(call.given(None, "sa_column")) or call) if call else None
+        if column and column.name in _COLUMNS:
+            name, kind = _column(file, column)
+        elif (
+            call
+            and call.name != "Field"
+            and not (are_all_stored and "elationship" not in call.name)
+        ):
+            continue
+        elif "Mapped[" in written or (are_all_stored and written and "ClassVar" not in written):
+            name, kind = "", ""
+        else:
+            continue
+        yield Field(place_of(member), name or member.name, written or kind, name=member.name)
+
+
+def _column(file: Code, call: Call) -> tuple[str, str]:
+    """Its name, if it has one, and its type."""
+    name = file.literal(call.given(0, "name")) or ""
+    written = short_text(call.given(int(bool(name)), "type_"))
+    return name, "" if "ForeignKey" in written else re.sub(r"^(?:\w+\.)+|\(\)$", "", written)
+
+
+def _add_columns(file: Code, table: Text, given: list[Node]) -> None:
+    for call in map(call_of, given):
+        if call and call.name in _COLUMNS:
+            change(file, file.at(call.node), table, ADD, *_column(file, call))
 
 
 def _decorators(draft: DraftDeclaration) -> list[Node]:
@@ -148,9 +200,9 @@ def _class_keywords(draft: DraftDeclaration) -> dict[str, Node]:
     return entries_of(draft.bases[0].parent)[1] if draft.bases else {}
 
 
-def _naming(draft: DraftDeclaration) -> str:
+def _naming(file: Code, draft: DraftDeclaration) -> str:
     """How a method `__tablename__` names the tables of heirs; "?" if that is not plain."""
-    for member in members_of(draft):
+    for member in members_of(file, draft):
         if member.name == "__tablename__" and not member.origins:
             body = text_of(member.node).rstrip()
             if body.endswith("return cls.__name__.lower()"):
@@ -176,7 +228,8 @@ def _table(file: Code, call: Call, keys: _Keys, rank: int) -> None:
     if any(keyword.startswith("autoload") for keyword in call.keywords):
         file.add(TableUse(at, name, is_certain=True))
         return
-    file.add(Table(at, name, rank))
+    create_table(file, at, name, rank)
+    _add_columns(file, name, call.arguments)
     for key in keys.within(at):
         file.add(TableUse(At(at.source, key.line, key.line), key.table, True, name))
 
@@ -193,4 +246,45 @@ def _operation(file: Code, call: Call, keys: _Keys) -> None:
         name = _name(file, call, int(call.name in _TABLE_SECOND), "table_name", "old_table_name")
         file.add(TableUse(at, name, call.name != "drop_table"))
         if call.name == "rename_table":
-            file.add(Table(at, _name(file, call, 1, "new_table_name"), RENAMING))
+            change(
+                file,
+                at,
+                name,
+                RENAME_TABLE,
+                "",
+                file.literal(call.given(1, "new_table_name")) or "",
+            )
+        elif call.name == "drop_table":
+            change(file, at, name, DROP_TABLE)
+        else:
+            _change_column(file, call, name, 1)
+
+
+def _change_column(file: Code, call: Call, table: Text, position: int) -> None:
+    at, column = file.at(call.node), file.literal(call.given(position, "column_name")) or ""
+    if call.name == "add_column" and (added := call.given(position, "column")):
+        _add_columns(file, table, [added])
+    elif call.name == "drop_column":
+        change(file, at, table, DROP, column)
+    elif call.name == "alter_column":
+        written = re.sub(r"^(?:\w+\.)+|\(\)$", "", short_text(call.given(None, "type_")))
+        change(file, at, table, ALTER, column, written)
+        if new := file.literal(call.given(None, "new_column_name")):
+            change(file, at, table, RENAME, column, new)
+
+
+def _migration(file: Code, keys: _Keys) -> None:
+    batch: Text = ()
+    for call in calls_at(file, _OPERATIONS):
+        if call.name == "batch_alter_table":
+            batch = _name(file, call, 0, "table_name")
+        if file.qualified(call.node) == f"alembic.op.{call.name}":
+            _operation(file, call, keys)
+        elif batch:
+            _change_column(file, call, batch, 0)
+    names = {
+        found[1]: re.findall(r"""["']([^"']+)["']""", found[2])
+        for found in _REVISION.finditer(file.text)
+    }
+    if names.get("revision"):
+        file.add(Revision(names["revision"][0], tuple(names.get("down_revision", ()))))

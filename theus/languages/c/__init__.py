@@ -26,6 +26,7 @@ LANGUAGES = (
         test_names=tuple(f"{stem}.c" for stem in _TESTS),
         syntax=lazy("c.syntax:C"),
         modules=lazy("c.modules:IncludeRules"),
+        exposure=lazy("c.exposure:CExposure"),
         manifests=READERS,
     ),
     Language(
@@ -39,5 +40,6 @@ LANGUAGES = (
         constructor=CLASS_NAME,
         syntax=lazy("c.syntax:CPP"),
         modules=lazy("c.modules:IncludeRules"),
+        exposure=lazy("c.exposure:CExposure"),
     ),
 )

@@ -9,6 +9,7 @@ LANGUAGES = (
         test_names=("*_test.go",),
         syntax=lazy("go.syntax:SYNTAX"),
         modules=lazy("go.modules:GoModules"),
+        exposure=lazy("go.exposure:GoExposure"),
         tests=lazy("go.tests:GoTests"),
         manifests={"go.mod": lazy("go.manifests:read_go_mod")},
     ),

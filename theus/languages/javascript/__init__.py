@@ -17,6 +17,7 @@ _dialect = partial(
     test_names=_TEST_NAMES,
     constructor="constructor",
     modules=lazy("javascript.modules:JavaScriptModules"),
+    exposure=lazy("javascript.exposure:JavaScriptExposure"),
     tests=lazy("javascript.tests:JavaScriptTests"),
 )
 

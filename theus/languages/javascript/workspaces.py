@@ -1,7 +1,8 @@
 """Which package names are the repository's own, and where those packages are.
 
 Invariant: a `package.json` answers to its name only for code inside it, in a workspace that
-lists it, or in a package that links to it. A fixture called `react` captures nobody's imports.
+lists it, or in a package that links to it or is a clone beside it.
+A fixture called `react` captures nobody's imports.
 """
 
 import re
@@ -11,7 +12,7 @@ from theus.languages.folders import child, is_within, joined, parent, upward
 from theus.languages.javascript.manifests import DEPENDENCY_FIELDS, LOCAL_PROTOCOLS
 from theus.languages.javascript.settings import settings_at, strings
 from theus.languages.manifests import Settings, section
-from theus.languages.modules import Vfs
+from theus.languages.modules import Vfs, side_by_side
 
 _PNPM_LIST = re.compile(
     r"""^["']?packages["']?[ \t]*+:((?:.*+)(?:\n(?![\w"']).*+)*+)""", re.MULTILINE
@@ -58,7 +59,16 @@ def local_package(vfs: Vfs, folder: str, name: str) -> str | None:
         members = vfs.cached(_members, root, globs)
         if name in members:
             return members[name]
-    return None
+    return vfs.cached(_published).get(name) if version else None
+
+
+def _published(vfs: Vfs) -> dict[str, str]:
+    """The packages of projects that stand side by side, and of their workspaces."""
+    found: dict[str, str] = {}
+    for top in side_by_side(vfs, "package.json"):
+        own = dict.fromkeys(strings(manifest_at(vfs, top).get("name")), top)
+        found = own | vfs.cached(_members, top, vfs.cached(_globs, top)) | found
+    return {name: at for name, at in found.items() if not manifest_at(vfs, at).get("private")}
 
 
 def split_specifier(specifier: str) -> tuple[str, str]:

@@ -12,6 +12,7 @@ LANGUAGES = (
         constructor="__init__",
         syntax=lazy("python.syntax:SYNTAX"),
         modules=lazy("python.modules:PythonModules"),
+        exposure=lazy("python.exposure:PythonExposure"),
         tests=lazy("python.tests:PythonTests"),
         manifests={
             "pyproject.toml": lazy("python.manifests:read_pyproject"),

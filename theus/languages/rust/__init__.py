@@ -10,6 +10,7 @@ LANGUAGES = (
         test_names=("tests.rs", "*_test.rs", "*_tests.rs"),
         syntax=lazy("rust.syntax:SYNTAX"),
         modules=lazy("rust.modules:RustModules"),
+        exposure=lazy("rust.exposure:RustExposure"),
         tests=lazy("rust.tests:RustTests"),
         manifests={"Cargo.toml": lazy("rust.manifests:read_cargo")},
     ),

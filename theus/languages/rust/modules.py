@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from theus.languages.folders import child, joined, parent, upward
 from theus.languages.manifests import Settings, parse_toml, section
-from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, folder_with
+from theus.languages.modules import OUTSIDE, Module, ModuleRules, Vfs, folder_with, side_by_side
 from theus.languages.rust.manifests import dependencies
 from theus.languages.spec import ManifestError
 
@@ -157,6 +157,7 @@ def _crates(vfs: Vfs, home: str | None) -> dict[str, Module]:
         package = str(said.get("package", key))
         place = joined(folder, str(said["path"])) if "path" in said else None
         place = vfs.cached(_patched, folder).get(package) if place is None else place
+        place = vfs.cached(_published).get(package) if place is None else place
         library = None if place is None else _library(vfs, place)
         name = library[0] if library and "package" not in said else key.replace("-", "_")
         crates[name] = library[1] if library else Module(package=f"cargo/{package}")
@@ -181,6 +182,18 @@ def _patched(vfs: Vfs, home: str) -> dict[str, str | None]:
         for name, details in section(source).items()
         if "path" in section(details)
     }
+
+
+def _published(vfs: Vfs) -> dict[str, str]:
+    """The packages of projects that stand side by side, and of their workspaces."""
+    tops = side_by_side(vfs, _MANIFEST)
+    homes = (parent(path) for path in vfs.named(_MANIFEST))
+    packages = (
+        (section(vfs.cached(_manifest, home), "package"), home)
+        for home in homes
+        if not set(tops).isdisjoint(upward(home))
+    )
+    return {str(p["name"]): home for p, home in packages if "name" in p and p.get("publish", True)}
 
 
 def _library(vfs: Vfs, home: str) -> tuple[str, Module] | None:

@@ -1,0 +1,1 @@
+"""`check`: code that nothing reaches, and import cycles."""

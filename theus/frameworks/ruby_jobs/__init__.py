@@ -1,0 +1,5 @@
+"""Sidekiq and Active Job."""
+
+from theus.frameworks.spec import Framework
+
+FRAMEWORKS = (Framework(__name__, ("ruby",), (".perform_",), query=None),)
