@@ -195,7 +195,9 @@ def test_docker_make_and_prisma_declare_what_was_written_and_where(repo, seed):
             expected.add((kind, f"N{number}", text.count("\n") + 1))
             text += chance.choice(declaring).format(f"N{number}") + "\n"
         files[path] = resaved(chance, text)
-    assert {each for each in entities(repo, files) if each[0] != "table"} == expected
+    assert {
+        each for each in entities(repo, files) if each[0] not in ("table", "column")
+    } == expected
 
 
 @seeded
