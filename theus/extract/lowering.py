@@ -4,6 +4,7 @@ Invariant: only what a declaration or a reference needs is lowered, once, and to
 """
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -61,6 +62,7 @@ class Lowering:
         # The values that the file itself stands for, to those who import it.
         self.wholes: list[Node] = []
         self._results: dict[int, int] = {}
+        self._callees: dict[int, int] = {}
         self.nesting = 0
 
     def release(self) -> None:
@@ -122,6 +124,16 @@ class Lowering:
 
     def name(self, name: str, at: Node, role: int = VALUE) -> int:
         return self.names.meaning(name, at.start_byte, role)
+
+    def bound(self, name: str, at: Node, role: int = VALUE) -> int | None:
+        return self.names.bound(name, at.start_byte, role)
+
+    def is_callee(self, node: Node) -> bool:
+        return node.id in self._callee_nodes
+
+    @cached_property
+    def _callee_nodes(self) -> set[int]:
+        return {call["callee"][0].id for call in self.calls.values() if "callee" in call}
 
     def this(self, at: Node) -> int:
         scope: Scope | None = self.scope_at(at.start_byte)
@@ -223,6 +235,15 @@ class Lowering:
         return arena.type_variable(SELF, instance)
 
     def callee(self, call: Captures) -> int:
+        """Flows, references and the call around it each ask, so it is lowered once."""
+        if (result := self._callees.get(id(call))) is None:
+            result = self._callee(call)
+            # Inside other lowering, a variable may be unfinished or a bound may be near.
+            if not self.nesting and self.arena.max_depth == BODY_DEPTH:
+                self._callees[id(call)] = result
+        return result
+
+    def _callee(self, call: Captures) -> int:
         if "type" in call:
             return self.arena.name_of(self.type(call["type"][0]))
         callee = call["callee"][0]

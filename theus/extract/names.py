@@ -81,6 +81,15 @@ class LexicalNames:
             return self._through_classes(name, role, position, scope, result)
         return result
 
+    def bound(self, name: str, position: int, role: int) -> int | None:
+        """The `meaning` of a name that a scope of the file binds. Nothing is added for another."""
+        binding, _ = self.lookup(name, position, role)
+        if binding is None:
+            return None
+        if binding.draft or binding.expression is None or name in self.narrowings:
+            return self.meaning(name, position, role)
+        return binding.expression
+
     def spelled(self, start: int, end: int, role: int) -> int | None:
         """The meaning of a plain `a.b.c`, or None if those bytes are anything else.
 

@@ -67,6 +67,11 @@ class LoweringContext(Protocol):
     def name(self, name: str, at: Node, role: int = VALUE) -> int:
         """What the name means at that place."""
 
+    def bound(self, name: str, at: Node, role: int = VALUE) -> int | None:
+        """What a scope of the file binds the name to, or None if none does."""
+
+    def is_callee(self, node: Node) -> bool: ...
+
     def this(self, at: Node) -> int:
         """The receiver of the method around `at`."""
 

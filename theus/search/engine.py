@@ -162,7 +162,7 @@ class Searcher:
     def _listed(self, passing: Array, limit: int) -> list[Node]:
         """Entities by kind and name, then the rest by path and in source order."""
         index, heads = self.index, self._reader.blocks()
-        blocks = np.unique(index.block_of[passing]).tolist()
+        blocks = list(set(index.block_of[passing].tolist()))
         blocks.sort(key=lambda block: heads[index.block_numbers[block]])
         entities = [
             block for block in blocks if heads[index.block_numbers[block]].startswith("entity:")

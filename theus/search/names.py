@@ -31,9 +31,9 @@ def score_names(
                 continue
             if not alone:
                 # In a sentence, a name that many files define says little about any of them.
-                blocks = np.unique(
-                    index.block_of[documents[(fit >= fit.max()) & is_primary[documents]]]
-                )
+                best = documents[(fit >= fit.max()) & is_primary[documents]]
+                # `np.unique` would load `numpy.ma`, which takes longer than the search.
+                blocks = list(set(index.block_of[best].tolist()))
                 fit = fit / math.sqrt(max(1, int(np.count_nonzero(index.roles[blocks] == 0))))
             scores[documents] = np.maximum(scores[documents], sureness * fit)
     return scores

@@ -159,6 +159,12 @@ def start_term(start: str) -> int:
     return _number(f"<{start}")
 
 
+def forget_words() -> None:
+    """Free what is kept to make terms quickly."""
+    _chunks.clear()
+    _words.clear()
+
+
 def _terms_in(blanked: bytes) -> bytes:
     # Joining strings is much quicker than joining bytes, so the cache holds bytes as Latin-1.
     return "".join(map(_chunks.__getitem__, blanked.split())).encode("latin-1")
@@ -215,8 +221,7 @@ class _ChunkTerms(dict[bytes, str]):
         else:
             terms = pack(END_OF_TEXT).decode("latin-1") if chunk == b"\0" else ""
         if len(self) + len(_words) > _CACHE_SIZE:
-            self.clear()
-            _words.clear()
+            forget_words()
         if is_short:
             self[chunk] = terms
         return terms

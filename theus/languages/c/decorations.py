@@ -22,7 +22,10 @@ _LABEL = re.compile(
 )
 _DECLARATOR_END = re.compile(r"[=,\[]|(?<!:):(?!:)|->|\brequires\b")
 _WORD = re.compile(r"((?:[\w~]|::)+(?:\s*\x03+(?:::[\w~]+)*)*)(\s*\x01+)?")
+_TEMPLATE = re.compile(r"template\b")
 _MACRO = re.compile(r"_*[A-Z][A-Z0-9_]+|__[a-z]\w+|_[A-Z][a-z]+_\w*")
+# The start of a macro, or the end of a label.
+_MAY_NEED_EDITS = re.compile(r"[A-Z:]|__")
 _SURELY_DECORATION = re.compile(
     r"__|\w*(?:API|EXPORT|IMPORT|EXTERN|INLINE|CONSTEXPR|CONSTEVAL|EXPLICIT|DEPRECATED|NODISCARD"
     r"|NORETURN|UNUSED|CDECL|STDCALL|VISIBILITY|NAMESPACE|PACKED|STATIC)\d*(?:_|$)|(?:CALLBACK|Q_OBJECT)$"
@@ -33,7 +36,7 @@ _NAMESPACE = re.compile(
 _CONVENTION = re.compile(r"\(\s*([A-Z_]\w+)\s*\*\s*(\w*)\s*\)\s*\(")
 _TAG_ARGUMENT = re.compile(r",\s*(struct|union)\s+\w+\s*[,)]")
 _CAPITAL_CLASS = re.compile(
-    r"\b(?:class|struct)\s+(?:\w+\s+)?([A-Z][A-Z0-9_]+)\s*(?:final\s*)?[:{]"
+    r"(?:class(?<!\wclass)|struct(?<!\wstruct))\s+(?:\w+\s+)?([A-Z][A-Z0-9_]+)\s*(?:final\s*)?[:{]"
 )
 _ENUM = re.compile(r"\benum\b[^;{}()]{0,200}\{([^{};]*)\}")
 _LISTED = re.compile(r"(?:(?<=[{,)])\s*[A-Z]\w*|(?<=\w)\s+[A-Z]\w*)\s*\([^()]*\),?")
@@ -61,8 +64,8 @@ _RESERVED = _TAGS | _PRIMITIVES | _SPECIFIERS | {"new", "delete", "default", "op
 class _Source(NamedTuple):
     code: str
     text: str
-    # Classes whose names are in capitals.
-    classes: frozenset[str]
+    # Primitive types, and classes whose names are in capitals.
+    not_macros: frozenset[str]
     result_type: str
 
 
@@ -86,10 +89,13 @@ def decorations(code: str, text: str, result_type: str) -> Iterator[Edit]:
             yield *found.span(1), ""
     # A macro may take a type where the grammar wants a value.
     yield from ((*found.span(1), "") for found in _TAG_ARGUMENT.finditer(code))
-    for enum in _ENUM.finditer(code):
+    for enum in _ENUM.finditer(code) if "enum" in code else ():
         yield from _in_enum(code, text, *enum.span(1))
-    yield from ((*found.span(1), "") for found in _TYPENAME.finditer(code))
-    source = _Source(code, text, frozenset(_CAPITAL_CLASS.findall(code)), result_type)
+    if "typename" in code:
+        yield from ((*found.span(1), "") for found in _TYPENAME.finditer(code))
+    source = _Source(
+        code, text, frozenset({*_CAPITAL_CLASS.findall(code), *_PRIMITIVES}), result_type
+    )
     # For each open brace, the keyword of what it holds; "" for statements.
     holders, start, depth = ["namespace"], 0, 0
     for found in _PUNCTUATION.finditer(code):
@@ -99,13 +105,15 @@ def decorations(code: str, text: str, result_type: str) -> Iterator[Edit]:
         if depth or mark in "()":
             continue
         opened = ""
-        if holders[-1]:
+        if holders[-1] and mark != "{" and not _MAY_NEED_EDITS.search(code, start, end):
+            pass
+        elif holders[-1]:
             head = _Head(source, start, end, mark)
             yield from head.edits(in_class=holders[-1] != "namespace")
             opened = head.opened
         elif mark == "{" and (loop := _STATEMENT_MACRO.fullmatch(code, start, end)):
             is_one_call = not _filled(_PARENTHESES, " ", loop[1]).strip()
-            if is_one_call and loop[0].partition("(")[0].strip() not in source.classes:
+            if is_one_call and loop[0].partition("(")[0].strip() not in source.not_macros:
                 yield loop.end(1) - 1, loop.end(1), ");"
         if mark == "{":
             holders.append(opened)
@@ -113,7 +121,7 @@ def decorations(code: str, text: str, result_type: str) -> Iterator[Edit]:
             holders.pop()
         start = end + 1
     yield from _Head(source, start, len(code), "}").edits(in_class=False)
-    for found in _NAMESPACE.finditer(code):
+    for found in _NAMESPACE.finditer(code) if "NAMESPACE" in code else ():
         yield *found.span(), f"namespace {found[3]} {{" if "BEGIN" in found.groups() else "}"
 
 
@@ -141,7 +149,7 @@ class _Head:
     """A declaration up to its `;` or `{`."""
 
     def __init__(self, source: _Source, start: int, end: int, mark: str) -> None:
-        self._code, self._text, self._classes, self._result_type = source
+        self._code, self._text, self._not_macros, self._result_type = source
         self._mark = mark
         head = source.code[start:end].lstrip()
         self._start = end - len(head)
@@ -184,8 +192,8 @@ class _Head:
     def _words(self, flat: str, start: int, end: int) -> list[_Word]:
         base, words = self._start, []
         for found in _WORD.finditer(flat, start, end):
-            text = "template" if re.match(r"template\b", found[1]) else found[1]
-            is_macro = text not in _PRIMITIVES | self._classes and bool(_MACRO.fullmatch(text))
+            text = "template" if _TEMPLATE.match(found[1]) else found[1]
+            is_macro = bool(_MACRO.fullmatch(text)) and text not in self._not_macros
             words.append(
                 _Word(text, base + found.start(), base + found.end(1), base + found.end(), is_macro)
             )

@@ -12,7 +12,7 @@ _NOT_CODE = re.compile(
     r"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)"
     r'|R"([^\s()\\"]{0,16})\(.*?(?:\)\1"|\Z)'
     r'|"(?:\\.|[^"\\\n])*"?'
-    r"|(?<![0-9A-Fa-f])'(?:\\.|[^'\\\n]){1,10}'",
+    r"|'(?<![0-9A-Fa-f]')(?:\\.|[^'\\\n]){1,10}'",
     re.DOTALL,
 )
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\[ \t]*\n|[^\n])*)", re.MULTILINE)
@@ -24,7 +24,6 @@ _HEAD_MACRO = re.compile(
 )
 _HEAD_USE = re.compile(r"^(\w+)\(([\w, ]+)\)(?=\s*\{)", re.MULTILINE)
 _PASTE = re.compile(r" *## *")
-_NOT_NEWLINE = re.compile(r"[^\n]")
 # What a comment's characters are masked with, so that a directive goes on through it.
 _COMMENT = "\x02"
 _KEPT = ("define", "include", "include_next", "import")
@@ -52,7 +51,9 @@ def prepare(text: str, result_type: str = "") -> str:
         if word not in _KEPT or (index == 1 and _is_guard(masked, directives[0], found)):
             erase(start, end)
         elif word == "define":
-            result[start:end] = _definition(text[start:end], found[0])
+            # Most are one line of code, which is left as it is.
+            if found[0] != (written := text[start:end]) or written[-1] in " \t\n\\\f\v":
+                result[start:end] = _definition(written, found[0])
         elif word != "include":
             result[found.start(1) : found.end(1)] = ["include", *[""] * (len(word) - 1)]
         if word.startswith("if"):
@@ -80,6 +81,8 @@ def prepare(text: str, result_type: str = "") -> str:
 
 def _with_heads_expanded(text: str) -> str:
     """A macro of this file that spells a function's head is written out where it has a body."""
+    if not _HEAD_USE.search(text):
+        return text
     heads = {found[1]: (found[2].split(","), found[3]) for found in _HEAD_MACRO.finditer(text)}
 
     def expanded(use: re.Match[str]) -> str:
@@ -89,22 +92,24 @@ def _with_heads_expanded(text: str) -> str:
         values = dict(zip(map(str.strip, names), map(str.strip, given), strict=True))
         return _PASTE.sub("", re.sub(r"\w+", lambda word: values.get(word[0], word[0]), head))
 
-    return _HEAD_USE.sub(expanded, text) if heads else text
+    return _HEAD_USE.sub(expanded, text)
 
 
 def _mask(found: re.Match[str]) -> str:
     text = found[0]
     if text.startswith("/*"):
         return _COMMENT * len(text)
-    return (
-        _blank(text)
-        if text.startswith("//")
-        else _NOT_NEWLINE.sub('"', text).replace('"\n', "\\\n")
-    )
+    return _blank(text) if text.startswith("//") else _filled(text, '"').replace('"\n', "\\\n")
 
 
 def _blank(text: str) -> str:
-    return _NOT_NEWLINE.sub(" ", text)
+    return _filled(text, " ")
+
+
+def _filled(text: str, filler: str) -> str:
+    if "\n" not in text:
+        return filler * len(text)
+    return "\n".join([filler * len(line) for line in text.split("\n")])
 
 
 def _is_guard(masked: str, first: re.Match[str], second: re.Match[str]) -> bool:

@@ -1,24 +1,4 @@
-; Decorators that change what a function is.
-((decorated_definition
-   (decorator [(identifier) (attribute)] @_decorator)
-   definition: (function_definition name: (_) @name) @definition.function)
- (#match? @_decorator "(^|\\.)(\\w*property|setter|getter|deleter|reify|lazy_attribute)$")
- (#set! property))
-((decorated_definition
-   (decorator (identifier) @_decorator)
-   definition: (function_definition name: (_) @name) @definition.function)
- (#eq? @_decorator "staticmethod")
- (#set! no_receiver))
-((decorated_definition
-   (decorator (identifier) @_decorator)
-   definition: (function_definition name: (_) @name) @definition.function)
- (#eq? @_decorator "classmethod")
- (#set! static))
-((decorated_definition
-   (decorator [(identifier) (attribute)] @_decorator)
-   definition: (function_definition name: (_) @name) @definition.function)
- (#match? @_decorator "(^|\\.)overload$")
- (#set! prototype))
+(decorated_definition) @expand
 
 ; Its parameters are fixtures.
 ((function_definition name: (_) @name) @definition.function
@@ -73,7 +53,6 @@
 (call function: (_) @callee arguments: (_) @arguments) @call
 (assignment left: (attribute) @target right: (_) @value) @flow
 ((assignment left: (subscript value: (_) @target) right: (_) @value) @flow (#set! slot "[]"))
-((decorated_definition (decorator (_) @target) definition: (_) @value) @flow (#set! slot "0"))
 
 (binary_operator left: [(identifier) (attribute) (call)] @operand operator: _ @operator)
 (augmented_assignment left: [(identifier) (attribute)] @operand operator: _ @operator)

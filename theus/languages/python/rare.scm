@@ -1,19 +1,3 @@
-; pytest gives each parameter of a test or a fixture the fixture of that name.
-((decorated_definition
-   (decorator) @_decorator definition: (function_definition name: (_) @name) @definition.function)
- (#match? @_decorator "^@(\\w+\\.)?fixture\\b")
- (#set! provider) (#set! provided))
-((decorated_definition
-   (decorator (call function: (_) @_decorator arguments: (argument_list
-     (keyword_argument name: (_) @_option value: (true)))))
-   definition: (function_definition name: (_) @name) @definition.function)
- (#match? @_decorator "fixture$") (#eq? @_option "autouse")
- (#set! automatic))
-((decorated_definition
-   (decorator (call function: (_) @_decorator arguments: (argument_list
-     (keyword_argument name: (_) @_option value: (string (string_content) @member)))))
-   definition: (function_definition name: (_) @name) @definition.function)
- (#match? @_decorator "fixture$") (#eq? @_option "name"))
 ((module (assignment left: (identifier) @_name right: (_) @hook.plugins))
  (#eq? @_name "pytest_plugins"))
 ((decorator (call function: (attribute attribute: (_) @_mark) arguments: (_) @hook.fixture_names))

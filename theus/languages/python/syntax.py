@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from theus.languages import readers
 from theus.languages.arena import ExprArena
-from theus.languages.python import statements
+from theus.languages.python import decorators, statements
 from theus.languages.python.annotations import annotation, quoted_type
 from theus.languages.readers import children, part, unquoted
 from theus.languages.syntax import (
@@ -175,7 +175,10 @@ def _entered(arena: ExprArena, value: int) -> int:
 SYNTAX = Syntax(
     grammar="python",
     queries=(_HERE / "query.scm",),
-    rare={_HERE / "rare.scm": (b"fixture", b"pytest_plugins", b"__all__", b"environ", b"getenv")},
+    rare={
+        _HERE / "rare.scm": (b"usefixtures", b"pytest_plugins", b"__all__", b"environ", b"getenv")
+    },
+    expand=decorators.expand,
     prelude=_HERE / "prelude.txt",
     family="python",
     dotted="attribute",

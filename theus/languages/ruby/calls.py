@@ -11,7 +11,6 @@ from theus.languages.ruby.constants import (
     constant,
     is_in_module,
     me,
-    variable,
 )
 from theus.languages.syntax import LoweringContext
 from theus.model.expressions import CALLED, INDEXED, UNKNOWN, VALUE, Op
@@ -126,7 +125,7 @@ def read_name(ctx: LoweringContext, node: Node, role: int) -> int:
     arena, name = ctx.arena, ctx.text(node)
     if name == "super":
         return arena.call(_super(ctx, node))
-    if (local := variable(ctx, name, node)) is not None:
+    if (local := ctx.bound(name, node)) is not None:
         return local
     if name == "new" and arena.instance_of(me(ctx, node)) != me(ctx, node):
         return _new(ctx, me(ctx, node))
@@ -148,13 +147,14 @@ def read_call(ctx: LoweringContext, node: Node, role: int) -> int:
 
 
 def read_bare(ctx: LoweringContext, node: Node) -> None:
-    ctx.refer("call", partial(_bare_call, ctx, node), node)
+    if not ctx.is_callee(node):
+        ctx.refer("call", partial(_bare_call, ctx, node), node)
 
 
 def _bare_call(ctx: LoweringContext, node: Node) -> int:
     """A name on its own is a call unless a variable bears it."""
     name = ctx.text(node)
-    if variable(ctx, name, node) is not None or (parent := node.parent) is None:
+    if ctx.bound(name, node) is not None or (parent := node.parent) is None:
         return UNKNOWN
     kind = parent.type
     if kind == "call" and part(parent, "method") == node:

@@ -19,18 +19,12 @@ MAX_ANCESTORS = 60
 _ROLE = VALUE | TYPE
 
 
-def variable(ctx: LoweringContext, name: str, at: Node) -> int | None:
-    """The value of a local variable, or None if there is none of that name."""
-    found = ctx.name(name, at, VALUE)
-    return found if ctx.arena.is_bound(found) else None
-
-
 def me(ctx: LoweringContext, at: Node) -> int:
-    return variable(ctx, _SELF, at) or UNKNOWN
+    return ctx.bound(_SELF, at) or UNKNOWN
 
 
 def is_in_module(ctx: LoweringContext, at: Node) -> bool:
-    return variable(ctx, _IN_MODULE, at) is not None
+    return ctx.bound(_IN_MODULE, at) is not None
 
 
 def enter_body(ctx: LoweringContext, keyword: Node) -> None:
@@ -77,7 +71,7 @@ def constant(ctx: LoweringContext, node: Node, *, inherited: bool = True, skip: 
         return arena.member(owner, ctx.text(name), _ROLE)
     text = ctx.text(node)
     found = top_level(ctx, text, _ROLE)
-    nesting = arena.expressions[variable(ctx, _NESTING, node) or UNKNOWN][1].split()
+    nesting = arena.expressions[ctx.bound(_NESTING, node) or UNKNOWN][1].split()
     if nesting and not skip:
         # This also finds a module that only a folder's name declares.
         found = arena.either(found, ctx.name(text, node, _ROLE))
