@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from theus.model.declarations import FUNCTION_KINDS, HOLDER, PROTOTYPE, VARIADIC
 from theus.model.expressions import CALLED, ELEMENT, SELF, VALUE
 from theus.resolve.item_tree import Definition
+from theus.resolve.memo import LimitError
 from theus.resolve.values import (
     EXTERNAL,
     MAYBE_EXTERNAL,
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 # A function type may name itself as its result.
 _MAX_DEPTH = 5
+_MAX_OVERLOADS = 256
 
 
 class Arguments(NamedTuple):
@@ -136,6 +138,7 @@ class CallEvaluator:
             first.flags & PROTOTYPE or first.tree.syntax.members.overloads
         ):
             return choices[0]
+        check_overloads(len(choices))
         fitting = [found for found in choices if takes(found[0], arguments.size)] or [choices[0]]
         if arguments.labels:
             fitting = [f for f in fitting if _has_labels(f[0], arguments.labels)] or fitting
@@ -301,6 +304,12 @@ class CallEvaluator:
                 other = wanted if given is EXTERNAL else given
                 score += 1 if other is EXTERNAL else -1 if isinstance(other, Instance) else 0
         return score
+
+
+def check_overloads(count: int) -> None:
+    """Each call is weighed against each overload, so their number has to be bounded."""
+    if count > _MAX_OVERLOADS:
+        raise LimitError(f"a name with more than {_MAX_OVERLOADS} overloads is not followed")
 
 
 def _has_labels(definition: Definition, given: str) -> bool:

@@ -6,13 +6,13 @@ extends, or is a static function that takes the receiver as its first argument.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from theus.model.declarations import EXTENDS, EXTENSION_MARK, FUNCTION_KINDS, PROPERTY, lookup_key
 from theus.model.expressions import Expression, Op
-from theus.resolve.calls import takes
+from theus.resolve.calls import check_overloads, takes
 from theus.resolve.item_tree import Definition, ItemTree, prelude_of
 from theus.resolve.values import (
     EXTERNAL,
@@ -115,8 +115,9 @@ def _static_in_scope(evaluator: Evaluator, tree: ItemTree, name: str) -> list[Fo
 
 
 def _ranked(
-    evaluator: Evaluator, owner: Value | None, extensions: Iterable[Found]
+    evaluator: Evaluator, owner: Value | None, extensions: Sequence[Found]
 ) -> list[tuple[int, Found]]:
+    check_overloads(len(extensions))
     distances = [(_distance(evaluator, owner, found[0]), found) for found in extensions]
     return sorted([(d, found) for d, found in distances if d is not None], key=itemgetter(0))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from itertools import dropwhile
+from itertools import dropwhile, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from theus.model.declarations import ADDED_BASE, ALIAS, CLASS_KINDS, VARIABLE_KINDS
@@ -55,7 +55,7 @@ class Hierarchy:
         ancestors = self.linearization(of).ancestors
         if of.tree.syntax.members.mixins:
             return list(dropwhile(lambda view: view.of is not of, ancestors))[1:]
-        parts = {of, *self.parts(of)}
+        parts = {of, *self.parts(of, _MAX_ANCESTORS)}
         return [view for view in ancestors if view.of not in parts]
 
     def is_below(self, of: Definition, ancestor: Definition) -> bool:
@@ -137,8 +137,8 @@ class Hierarchy:
         owner = self._evaluator.declared(member.tree, member.owner) if member.owner else None
         return owner.of if isinstance(owner, Instance) else None
 
-    def parts(self, of: Definition) -> list[Definition]:
-        """The other declarations of the same type."""
+    def parts(self, of: Definition, most: int | None = None) -> list[Definition]:
+        """The other declarations of the same type, or the first `most` of them."""
         tree = of.tree
         if of.kind not in CLASS_KINDS or not of.name or not tree.path:
             return []
@@ -157,9 +157,10 @@ class Hierarchy:
             return []
         else:
             found = self._trees.members(tree.path, of.parent, of.name)
-        found = [part for part in found if part.kind in CLASS_KINDS]
-        self._evaluator.memo.spend(len(found))
-        return [part for part in found if part is not of]
+        others = (part for part in found if part.kind in CLASS_KINDS and part is not of)
+        parts = list(islice(others, most))
+        self._evaluator.memo.spend(len(parts) + 1)
+        return parts
 
     def _is_owner(self, to: Definition, member: Definition) -> bool:
         owner = self.owner(member)
@@ -174,7 +175,7 @@ class Hierarchy:
             question = (of.tree.syntax.family, of.namespace, of.name)
             values = self._recall(self._bases_of_all_parts, *question) or values
         else:
-            parts, own_bases = list(dict.fromkeys((of, *self.parts(of)))), set()
+            parts, own_bases = list(dict.fromkeys((of, *self.parts(of, _MAX_ANCESTORS)))), set()
             values = self._bases_of(parts) + self._added_bases(of)
             if of.kind in VARIABLE_KINDS and of.value:
                 values += self._choices(of, of.value)

@@ -39,6 +39,8 @@ if TYPE_CHECKING:
 
 _MAX_WILDCARD_MODULES = 2000
 _MAX_VARIANTS = 16
+# Each unbound name is sought through each.
+_MAX_WILDCARDS = 256
 
 
 class Names:
@@ -65,6 +67,8 @@ class Names:
             inside = inside.rpartition(".")[0]
         if tree.syntax.scopes.includes:
             opened = inclusion.translation_unit(self._evaluator, tree.path).opened
+        elif (self._recall(self._count_wildcards, tree.path) or 0) > _MAX_WILDCARDS:
+            raise LimitError(f"a name is sought through at most {_MAX_WILDCARDS} wildcard imports")
         else:
             opened = self._wildcards(tree.path, VALUE)
         for module in opened:
@@ -198,6 +202,9 @@ class Names:
         """Those that the file itself uses (`VALUE`), or passes on (`TYPE`); the last one first."""
         return self._recall(self._find_wildcards, path, use) or []
 
+    def _count_wildcards(self, path: str) -> int:
+        return sum(bool(alias.roles & VALUE) for alias in self._trees.members(path, TOP, WILDCARD))
+
     def _find_wildcards(self, path: str, use: int) -> list[Value]:
         aliases = reversed(self._trees.members(path, TOP, WILDCARD))
         values = [self._evaluator.value(a.tree, a.value, {}) for a in aliases if a.roles & use]
@@ -248,7 +255,10 @@ class Names:
 
     def _in_namespace(self, tree: ItemTree, namespace: str, name: str, role: int) -> Named | None:
         family = tree.syntax.family
-        found = self.namespace_members(family, namespace, name)
+        if tree.syntax.scopes.includes:
+            found = inclusion.candidates(self._evaluator, tree, namespace, name, role)
+        else:
+            found = self.namespace_members(family, namespace, name)
         if not found:
             return None
         if (
