@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from theus.indexing.time_left import TimeLeft
 from theus.text.terminal import printable_line
 
 if TYPE_CHECKING:
@@ -15,10 +16,12 @@ if TYPE_CHECKING:
 class _Display:
     def __init__(self, delay: float) -> None:
         self._due = time.monotonic() + delay
+        self._time_left = TimeLeft()
         self._bars: Progress | None = None
         self._stages: dict[str, TaskID] = {}
 
     def update(self, stage: str, done: int, total: int) -> None:
+        left = self._time_left.told(stage, done, total)
         if self._bars is None:
             if time.monotonic() < self._due:
                 return
@@ -28,7 +31,7 @@ class _Display:
             for earlier in self._stages.values():
                 self._bars.update(earlier, visible=False)
             self._stages[stage] = self._bars.add_task(printable_line(stage), total=None, count="")
-        count = f"{done:,}/{total:,}" if total else ""
+        count = f"{done:,}/{total:,}  {left}" if total else ""
         self._bars.update(
             self._stages[stage], completed=done, total=total or None, count=count, visible=True
         )

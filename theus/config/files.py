@@ -4,11 +4,14 @@ Invariant: a reader sees the old bytes or the new ones, even if the writer is ki
 """
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 _PREFIX, _SUFFIX = ".theus-", ".tmp"
+# Seconds between tries, on the system that replaces no file while another process has it open.
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2) if os.name == "nt" else ()
 
 
 @contextmanager
@@ -24,13 +27,22 @@ def atomic_write(
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(temporary, path)
+        replace_file(temporary, path)
     except BaseException:
         with suppress(OSError):
             os.unlink(temporary)
         raise
     if durable:
         sync_folder(folder)
+
+
+def replace_file(new: str, path: str | os.PathLike[str]) -> None:
+    """`os.replace`, which waits for a reader, an editor or a virus scanner to let go."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return os.replace(new, path)
+        time.sleep(pause)
+    return os.replace(new, path)
 
 
 def remove_leftovers(folder: str | os.PathLike[str]) -> None:

@@ -54,6 +54,11 @@ def find_root(named: str | os.PathLike[str] | None = None) -> str:
     return current
 
 
+def is_too_wide(folder: str) -> bool:
+    """Whether it is the home folder or the top of a file system, which are no projects."""
+    return folder in (_canonical(os.path.expanduser("~")), os.path.dirname(folder))
+
+
 def make_private_folder(path: str | os.PathLike[str]) -> None:
     """Create `path`. Each missing level gets mode 0700; `os.makedirs` sets only the last."""
     folder = os.path.abspath(path)

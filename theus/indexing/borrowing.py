@@ -6,12 +6,14 @@ a nameless scratch copy, of which only the live rows are then written.
 
 import os
 import sqlite3
+from contextlib import suppress
 
 from theus.config.folders import find_root, store_folder
 from theus.errors import TheusError
+from theus.source.git import checkout_top, other_worktrees
 from theus.store import cache
 from theus.store.faults import DamagedStoreError, UnusableStoreError, explained
-from theus.store.manifest import NewerStoreError, read_manifest
+from theus.store.manifest import MANIFEST, NewerStoreError, read_manifest
 from theus.store.notes import NOTE_TABLES, NoteTable
 from theus.store.writer import GraphWriter
 
@@ -36,6 +38,17 @@ def store_named(named: str | os.PathLike[str]) -> str:
             f"{cause}. Start from an indexed checkout, or from its knowledge folder."
         ) from None
     return store if os.path.isdir(store := store_folder(folder)) else folder
+
+
+def sibling_store(root: str, indexer_version: str) -> str | None:
+    """Of the same folder's stores in other worktrees, the one that was last updated."""
+    top, fitting = checkout_top(root), []
+    for other in other_worktrees(top) if top else ():
+        folder = store_folder(os.path.normpath(os.path.join(other, os.path.relpath(root, top))))
+        with suppress(TheusError, OSError):
+            if (manifest := read_manifest(folder)) and manifest.indexer_version == indexer_version:
+                fitting.append((os.path.getmtime(os.path.join(folder, MANIFEST)), folder))
+    return max(fitting)[1] if fitting else None
 
 
 def borrowed_cache(folder: str, indexer_version: str) -> sqlite3.Connection:

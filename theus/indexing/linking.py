@@ -21,6 +21,7 @@ from theus.store.facts import FactTable
 from theus.store.faults import code_of
 from theus.store.files import FileTable
 from theus.store.pieces import encode_edges, unpack
+from theus.text.terms import forget_words
 
 # A resolver that has loaded this many bytes of declarations is replaced.
 MOST_LOADED_BYTES = 9 << 20
@@ -39,6 +40,8 @@ def link_task(context: bytes, data: bytes) -> bytes:
 
 @cache
 def _linker(context: bytes) -> "_Linker":
+    # Parsing is over, and the resolver can use the memory.
+    forget_words()
     decoded = msgpack.decode(context, type=LinkContext)
     return _Linker(_Files(decoded), decoded.max_steps)
 

@@ -15,20 +15,29 @@ from theus.indexing.records import Content, LinkInput, ParseResult, ParseTask
 from theus.languages.registry import file_kind, language_of
 from theus.source.reading import read_source
 from theus.store.pieces import encode_block, encode_edges, pack
+from theus.store.retired import Extracted
 from theus.text.documents import describe
 from theus.text.roles import Role
 
 
 def parse_task(data: bytes) -> bytes:
     task = msgpack.decode(data, type=ParseTask)
-    return msgpack.encode(_parse(os.fsdecode(task.root), task.path, task.max_bytes, task.language))
+    return msgpack.encode(_parse(task))
 
 
-def _parse(root: str, path: str, max_bytes: int, assigned: str) -> ParseResult:
-    source = read_source(root, path, max_bytes)
+def _parse(task: ParseTask) -> ParseResult:
+    path, source = task.path, read_source(os.fsdecode(task.root), task.path, task.max_bytes)
     if source.text is None:
         return ParseResult(None if source.failed else source.digest, source.reason, source.failed)
-    language = language_of(path, source.text, assigned)
+    if task.extracted and task.digest == source.digest:
+        known = msgpack.decode(task.extracted, type=Extracted)
+        documents = describe(known.nodes, source.text, generated=source.generated)
+        block = encode_block(known.nodes, documents.vectors)
+        content = Content(
+            block, documents, known.declarations, known.declared, known.bodies, [], known.citations
+        )
+        return ParseResult(source.digest, known.reason, False, content, source.encoding)
+    language = language_of(path, source.text, task.language)
     facts = extract(path, source.text, language, Inspection(path, source.text, language))
     kind = file_kind(path, language)
     nodes = file_nodes(path, source.text, facts, kind, language.name if language else None)

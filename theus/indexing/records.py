@@ -15,6 +15,9 @@ class ParseTask(Struct, array_like=True):
     max_bytes: int
     # The language that the settings assign to it.
     language: str = ""
+    # The encoded `Extracted` of an earlier parsing, which holds if the file has this digest.
+    extracted: bytes = b""
+    digest: bytes = b""
 
 
 class LinkInput(Struct, array_like=True, gc=False):

@@ -99,10 +99,16 @@ class Refresh(Freshness):
         except DamagedStoreError as damage:
             self._rebuild(damage)
         else:
-            self._rebuild()
+            from theus.indexing.borrowing import sibling_store
+
+            # The user did not ask for a sibling's index, so need not hear that it was of no use.
+            if sibling := sibling_store(self.root, self.indexer_version):
+                self._borrow(sibling)
+            else:
+                self._rebuild()
 
     def _sync_or_borrow(self, named: str | os.PathLike[str]) -> None:
-        from theus.indexing.borrowing import UnfitStoreError, borrowed_cache, store_named
+        from theus.indexing.borrowing import store_named
 
         store, unused = store_named(named), f"The index in {os.fspath(named)} was not used, because"
         try:
@@ -112,6 +118,13 @@ class Refresh(Freshness):
                     return
         except DamagedStoreError as damage:
             self.notices.append(_REBUILT.format(damage.cause))
+        if reason := self._borrow(store):
+            self.notices.append(f"{unused} {reason}.")
+
+    def _borrow(self, store: str) -> str:
+        """Build the cache from that in `store`, or else from the files and return why."""
+        from theus.indexing.borrowing import UnfitStoreError, borrowed_cache
+
         try:
             self.progress("Copying the index", 0, 0)
             with (
@@ -119,12 +132,13 @@ class Refresh(Freshness):
                 explained(self.folder),
             ):
                 self._rebuild(start=start)
-        except UnfitStoreError as reason:
-            self.notices.append(f"{unused} {reason}.")
-            self._rebuild()
+            return ""
+        except UnfitStoreError as unfit:
+            reason = str(unfit)
         except DamagedStoreError as damage:
-            self.notices.append(f"{unused} it is damaged ({damage.cause}).")
-            self._rebuild()
+            reason = f"it is damaged ({damage.cause})"
+        self._rebuild()
+        return reason
 
     def _update(self) -> bool:
         """False if there is no cache that can be updated."""

@@ -24,6 +24,7 @@ from theus.indexing.records import (
     ParseResult,
     ParseTask,
 )
+from theus.indexing.time_left import PARSING, RESOLVING
 from theus.indexing.workers import LINK_FUNCTION, PARSE_FUNCTION
 from theus.indexing.worktree import Changes, Worktree
 from theus.languages.registry import assigned_language
@@ -34,11 +35,13 @@ from theus.store.facts import FactTable
 from theus.store.files import FileRow, FileTable
 from theus.store.notes import NoteTable
 from theus.store.pieces import encode_edges, unpack
+from theus.store.retired import RetiredFacts
 from theus.store.writer import GraphWriter
 from theus.workers.pool import Failure, Job, Pool
 
 # A worker's first file also loads what most others import.
 _LINK_TIMEOUT_FACTOR = 4
+_RUN, _ROUNDS = 32, 24
 
 _PARSED, _LINKED = msgpack.Decoder(ParseResult), msgpack.Decoder(Linked)
 
@@ -70,7 +73,7 @@ class Update:
         self._connection, self._tree, self._settings = connection, tree, settings
         self._pool, self._progress = pool, progress
         self._files, self._facts = FileTable(connection), FactTable(connection)
-        self._graph = GraphWriter(connection)
+        self._graph, self._retired = GraphWriter(connection), RetiredFacts(connection)
         self._entities = EntityLinker(connection, self._graph)
         self._mentions = MentionLinker(connection, self._graph)
         self._blocks, self._is_first = _Blocks(self._files), self._facts.is_empty()
@@ -98,26 +101,30 @@ class Update:
         self._link(sorted(self._to_link))
         self._pool.close()
         self._facts.finish()
+        self._retired.finish()
         self._entities.sync(self._blocks)
         self._graph.finish()
         self._mentions.sync()
 
     def _parse(self, paths: list[str]) -> None:
-        root, limit = os.fsencode(self._tree.root), self._settings.max_file_bytes
-        # Files of one sort share their code paths and their words, which then stay in the caches.
-        paths = sorted(paths, key=lambda path: path.rpartition(".")[2], reverse=True)
-        assigned = (assigned_language(path, self._settings.suffixes) for path in paths)
-        tasks = (
-            msgpack.encode(ParseTask(root, path, limit, language))
-            for path, language in zip(paths, assigned, strict=True)
-        )
+        paths = _in_parsing_order(paths)
+        tasks = map(self._parse_task, paths)
         results = self._pool.run(Job(PARSE_FUNCTION, self._settings.parse_timeout), tasks)
         for done, (path, result) in enumerate(zip(paths, results, strict=True), 1):
             if isinstance(result, Failure):
                 self._store(path, ParseResult(None, result.reason, failed=True))
             else:
                 self._store(path, _PARSED.decode(result))
-            self._progress("Parsing", done, len(paths))
+            self._progress(PARSING, done, len(paths))
+
+    def _parse_task(self, path: str) -> bytes:
+        root, settings = os.fsencode(self._tree.root), self._settings
+        language = assigned_language(path, settings.suffixes)
+        task = ParseTask(root, path, settings.max_file_bytes, language)
+        if self._retired.knows(path):
+            task.digest = self._tree.digest(path)
+            task.extracted = self._retired.get(path, task.digest)
+        return msgpack.encode(task)
 
     def _store(self, path: str, parsed: ParseResult) -> None:
         block = self._replace(path, parsed.content)
@@ -152,6 +159,7 @@ class Update:
         before, row = None, self._files.get(path)
         if row and row.block is not None:
             before = self._facts.declarations(row.block)
+            self._retired.keep(row)
             self._facts.remove(row.block)
             self._graph.remove_block(row.block)
             self._entities.withdraw(path, row.block)
@@ -188,7 +196,7 @@ class Update:
                 # Better now, while the workers are busy, than after they are done.
                 self._graph.flush_postings()
             self.resolved += 1
-            self._progress("Resolving", self.resolved, len(paths))
+            self._progress(RESOLVING, self.resolved, len(paths))
 
     def _link_task(self, path: str) -> bytes:
         bodies = self._facts.bodies(self._blocks[path]) if path in self._pending else None
@@ -205,3 +213,10 @@ class Update:
             error.sqlite_errorcode = linked.store_error
             raise error
         return linked
+
+
+def _in_parsing_order(paths: list[str]) -> list[str]:
+    """Runs of like files, whose words stay in the caches, dealt so that the pace is even."""
+    alike = sorted(paths, key=lambda path: path.rpartition(".")[2], reverse=True)
+    starts = sorted(range(0, len(alike), _RUN), key=lambda start: start // _RUN % _ROUNDS)
+    return [path for start in starts for path in alike[start : start + _RUN]]

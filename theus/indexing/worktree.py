@@ -61,13 +61,13 @@ class Worktree:
         changes = Changes([], sorted(known), {})
         for path in sorted(doubtful):
             row = table.get(path)
-            if row is None or row.digest is None or row.digest != self._digest(path):
+            if row is None or row.digest is None or row.digest != self.digest(path):
                 changes.edited.append(path)
             elif (stamp := self.trusted_stamp(path)) != row.stamp:
                 changes.stamps[path] = stamp
         return changes
 
-    def _digest(self, path: str) -> bytes:
+    def digest(self, path: str) -> bytes:
         if path not in self._digests:
             self._digests[path] = digest_of(self.root, path, self.max_bytes)
         return self._digests[path]

@@ -11,6 +11,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from theus.indexing.refresh import Progress
+from theus.indexing.time_left import TimeLeft
 
 _Result = TypeVar("_Result")
 # Clients kill a server about two seconds after they close its input.
@@ -28,7 +29,7 @@ class Runner:
         self.doing = ""
         self._jobs: SimpleQueue[tuple[Future[Any], Callable[[Progress], Any]] | None]
         self._jobs = SimpleQueue()
-        self._is_stopped = False
+        self._is_stopped, self._time_left = False, TimeLeft()
         # Not an executor's thread, which Python would wait for at exit however long it takes.
         self._thread = threading.Thread(target=self._work, name="theus-tools", daemon=True)
         self._thread.start()
@@ -60,4 +61,5 @@ class Runner:
     def _progress(self, stage: str, done: int, total: int) -> None:
         if self._is_stopped:
             raise _Stopped
-        self.doing = f"{stage} {done:,}/{total:,}" if total else stage
+        count = f"{stage} {done:,}/{total:,}" if total else stage
+        self.doing = ", ".join(filter(None, (count, self._time_left.told(stage, done, total))))

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 
 import msgspec
 
-from theus.config.files import atomic_write, remove_leftovers, sync_folder
+from theus.config.files import atomic_write, remove_leftovers, replace_file, sync_folder
 from theus.config.folders import make_private_folder
 from theus.config.locks import locked
 from theus.errors import TheusError
@@ -77,7 +77,7 @@ def write_files(
             _write(staged[path], data, like=path, private=private)
         check()
         for path, temporary in staged.items():
-            os.replace(temporary, path)
+            replace_file(temporary, path)
         for folder in folders:
             sync_folder(folder)
     finally:

@@ -83,6 +83,19 @@ def common_folder(top: str) -> str:
     return os.path.realpath(os.path.join(folder, _pointer(os.path.join(folder, "commondir"))))
 
 
+def other_worktrees(top: str) -> list[str]:
+    """The tops of the other checkouts that share a `.git` folder with this one."""
+    common = common_folder(top)
+    linked = os.path.join(common, "worktrees")
+    try:
+        homes = [os.path.join(linked, name) for name in sorted(os.listdir(linked))]
+    except OSError:
+        return []
+    links = [common, *(os.path.join(home, _pointer(f"{home}/gitdir")) for home in homes)]
+    tops = (os.path.realpath(os.path.dirname(link)) for link in links)
+    return [other for other in tops if other != top and common_folder(other) == common]
+
+
 def _pointer(path: str) -> str:
     if not os.path.isfile(path):
         return ""

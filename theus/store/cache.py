@@ -30,7 +30,7 @@ _NO_SIDE_FILES = (
     *(sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN),
     *(sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE),
 )
-_WRITER_CACHE_KIB = 32 * 1024
+_WRITER_CACHE_KIB = 12 * 1024
 
 
 def open_snapshot(folder: str) -> tuple[Manifest, sqlite3.Connection] | None:
@@ -70,7 +70,8 @@ def updating(folder: str, manifest: Manifest) -> Iterator[sqlite3.Connection]:
     path = os.path.join(folder, manifest.cache)
     setup = "PRAGMA synchronous = NORMAL", f"PRAGMA cache_size = -{_WRITER_CACHE_KIB}"
     withdraw_digest(folder, manifest)
-    with closing(_connect(path, "mode=rw", *setup, "BEGIN IMMEDIATE")) as connection:
+    with closing(_connect(path, "mode=rw", *setup)) as connection:
+        _begin_writing(connection)
         yield connection
         connection.execute("COMMIT")
         connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
@@ -98,7 +99,7 @@ def building(
             )
             yield connection
             connection.execute("COMMIT")
-            connection.execute("PRAGMA journal_mode = WAL")
+            _start_journal(connection)
         with open(path, "r+b") as file:
             os.fsync(file.fileno())
     except BaseException:
@@ -111,7 +112,7 @@ def building(
 def copy_into(copy: sqlite3.Connection, folder: str, manifest: Manifest) -> bool:
     """Copy and check another store's cache, without writing there. False if it just changed."""
     path = os.path.join(folder, manifest.cache)
-    if os.path.exists(f"{path}-wal"):
+    if os.path.exists(f"{path}-wal") or os.path.exists(f"{path}-journal"):
         # It is in use, so join its readers. This mode never folds the log into the file.
         with suppress(sqlite3.OperationalError), closing(_connect(path, "mode=ro")) as source:
             source.backup(copy)
@@ -160,7 +161,22 @@ def scrub(folder: str, manifest: Manifest) -> None:
 def share_progress(connection: sqlite3.Connection) -> None:
     """Let workers read what a `building` block has written so far."""
     connection.execute("COMMIT")
-    connection.execute("PRAGMA journal_mode = WAL")
+    _start_journal(connection)
+    _begin_writing(connection)
+
+
+def _start_journal(connection: sqlite3.Connection) -> None:
+    """A write-ahead log needs memory that all its users share, which two machines do not."""
+    from theus.config.mounts import is_remote
+
+    mode = "DELETE" if is_remote(os.fsdecode(location(connection))) else "WAL"
+    connection.execute(f"PRAGMA journal_mode = {mode}")
+
+
+def _begin_writing(connection: sqlite3.Connection) -> None:
+    if connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
+        # Writing to the file before the commit would lock out the workers, which read it.
+        connection.execute("PRAGMA cache_spill = OFF")
     connection.execute("BEGIN IMMEDIATE")
 
 
@@ -218,10 +234,15 @@ def _remove_cache(folder: str, name: str) -> None:
             os.unlink(os.path.join(folder, name + suffix))
 
 
+def without_authority(uri: str) -> str:
+    """SQLite refuses `file://server/share`, and takes a UNC path whole after an empty host."""
+    return uri if uri.startswith("file:///") else f"file:////{uri.removeprefix('file://')}"
+
+
 def _connect(path: str, options: str, *statements: str) -> sqlite3.Connection:
     with OPENING:
         connection = sqlite3.connect(
-            f"{Path(path).as_uri()}?{options}",
+            f"{without_authority(Path(path).as_uri())}?{options}",
             timeout=_BUSY_SECONDS,
             isolation_level=None,
             uri=True,

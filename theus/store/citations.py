@@ -32,6 +32,10 @@ class CitationTable:
         path, listed, data = self._execute(query, (block,)).fetchone()
         return path, listed.split("\n")[1:-1], msgpack.decode(unpack(data), type=Citations)
 
+    def cited_by(self, block: int) -> Citations:
+        row = self._execute("SELECT data FROM citations WHERE block = ?", (block,)).fetchone()
+        return msgpack.decode(unpack(row[0]), type=Citations) if row else {}
+
     def citing(self, labels: set[str]) -> set[int]:
         if not labels:
             return set()

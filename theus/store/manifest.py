@@ -17,7 +17,7 @@ from theus.errors import TheusError
 from theus.store.faults import DamagedStoreError
 
 # Rises when the cache's tables or packing change, so that an older one is not taken for damaged.
-FORMAT = 3
+FORMAT = 4
 CACHE_PREFIX = "cache-"
 MANIFEST = "store.json"
 

@@ -52,6 +52,12 @@ CREATE TABLE declared (
 ) WITHOUT ROWID;
 CREATE INDEX declared_by_block ON declared (block);
 
+-- The facts of files as they were before they changed or went, the oldest first.
+CREATE TABLE retired (
+    id INTEGER PRIMARY KEY, path TEXT NOT NULL, digest BLOB NOT NULL, size INTEGER NOT NULL,
+    data BLOB NOT NULL, UNIQUE (path, digest)
+);
+
 -- What it left behind for each file.
 CREATE TABLE resolutions (
     id INTEGER PRIMARY KEY AUTOINCREMENT, block INTEGER NOT NULL UNIQUE, path TEXT NOT NULL,
@@ -113,6 +119,7 @@ PACKED_COLUMNS = (
     ("contributions", "data"),
     ("passes", "consulted"),
     ("citations", "data"),
+    ("retired", "data"),
     ("note_files", "records"),
     ("fingerprints", "data"),
 )
