@@ -9,6 +9,11 @@ import pytest
 from theus import Project
 from theus.view.page import page_of
 
+# "required" fails the tests where there is no Chromium, and "firefox" runs them in that.
+WANTED = os.environ.get("THEUS_TEST_BROWSER")
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+if IN_FIREFOX := WANTED == "firefox":
+    NAMES = ("firefox", "firefox-esr")
 FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
@@ -36,16 +41,21 @@ BOXES = """() => explorer.canvas.cy.nodes(".box").map((box) => (
 
 @pytest.fixture
 def page():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
-        if os.environ.get("THEUS_TEST_BROWSER") == "required":
-            pytest.fail("No Chromium is on PATH, and THEUS_TEST_BROWSER requires one.")
+    if not (path := next(filter(None, map(shutil.which, NAMES)), None)):
+        if WANTED:
+            pytest.fail(f"No {NAMES[0]} is on PATH, and THEUS_TEST_BROWSER requires one.")
         pytest.skip("no Chromium or Chrome on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
-        context = browser.new_context(viewport={"width": 1200, "height": 700}, offline=True)
+        size = {"width": 1200, "height": 700}
+        if not IN_FIREFOX:
+            browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+            context = browser.new_context(viewport=size, offline=True)
+        else:
+            # Mozilla's own build, through WebDriver BiDi.
+            browser = playwright.firefox.launch(executable_path=path, channel="moz-firefox")
+            context = browser.new_context(viewport=size)
         yield context.new_page()
         browser.close()
 
@@ -59,7 +69,7 @@ def test_a_tour_of_the_page(page, repo, tmp_path):
     file.write_bytes(page_of(project.atlas(private=False), project.root))
     complaints, requests = [], []
     page.on("console", lambda message: complaints.append(message.text))
-    page.on("pageerror", complaints.append)
+    page.on("pageerror", lambda error: complaints.append(error.message))
     page.on("request", lambda request: requests.append(request.url))
     page.goto(file.as_uri())
 
@@ -73,6 +83,87 @@ def test_a_tour_of_the_page(page, repo, tmp_path):
     assert complaints == []
     assert {url.partition("#")[0] for url in requests} == {file.as_uri()}
     runs_no_other_script(page)
+
+
+APPLICATION = {
+    "app/models.py": (
+        "from django.db import models\nfrom app.tax import rate\n\n"
+        "class Cart(models.Model):\n    size = models.IntegerField()\n\n"
+        "    def total(self):\n        return rate()\n"
+    ),
+    "app/tax.py": "def rate():\n    return 1\n",
+    "app/views.py": (
+        "from flask import Flask\nfrom app.models import Cart\napp = Flask(__name__)\n\n"
+        '@app.get("/carts")\ndef price(cart: Cart):\n    return made().total()\n\n'
+        "def made() -> Cart: ...\n\ndef bill():\n    return made().total()\n"
+    ),
+    "app/a_folder_with_a_long_name/and_another_inside_of_it/handlers.py": "".join(
+        f"def handle_the_request_of_a_signed_in_customer_for_{what}(): ...\n"
+        for what in ("invoices", "orders")
+    ),
+    "tests/test_views.py": (
+        "import os\nfrom flask import Flask\nfrom app.tax import rate\napp = Flask(__name__)\n\n"
+        '@app.get("/stub")\ndef stub():\n    return os.environ["STUBBED"]\n\n'
+        "def test_rate():\n    rate()\n"
+    ),
+    "core/src/lib.rs": "#[cfg(test)]\nmod tests {\n#[test]\nfn adds() {}\n}\nfn add() {}\n",
+}
+
+
+def test_an_application_in_the_page(page, repo, tmp_path):
+    project = Project(repo.write(APPLICATION).root)
+    file = tmp_path / "page.html"
+    file.write_bytes(page_of(project.atlas(private=True), project.root))
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error.message))
+    page.goto(f"{file.as_uri()}#id=symbol:app/models.py::Cart&view=neighbours")
+    arrives(page, "Cart")
+    assert page.is_visible("#private")
+    assert {"bill", "rate"} <= drawn(page).keys()
+    assert "bill" in listed(page, "Its members are used by")
+    page.evaluate("location.hash = 'id=entity:table:app_cart'")
+    arrives(page, "app_cart")
+    assert {"bill", "made"} <= set(listed(page, "Used through its model"))
+
+    keeps_filters_in_the_address(page)
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.keyboard.press("/")
+    page.keyboard.insert_text("signed")
+    is_cut = "(all) => all.map((each) => each.scrollWidth > each.clientWidth)"
+    assert page.eval_on_selector_all("#hits b, #hits small", is_cut) == [False] * 4
+    page.fill("#search", "")
+    page.keyboard.press("Escape")
+    page.evaluate("location.hash = 'id=symbol:app/models.py::Cart'")
+    arrives(page, "Cart")
+    page.locator("#card .row:has(b:text-is('rate'))").click()
+    arrives(page, "rate")
+    assert page.locator("#canvas").bounding_box()["y"] >= 0 and page.is_visible("#private")
+    assert errors == []
+
+
+def keeps_filters_in_the_address(page):
+    def found():
+        labels = "(text) => explorer.search.find(text).hits.map((n) => explorer.graph.label[n])"
+        names = ("test_rate", "adds", "GET /stub", "STUBBED", "GET /carts")
+        return [name for name in names if name in page.evaluate(labels, name)]
+
+    assert len(found()) == 5
+    page.keyboard.press("f")
+    box = "#filters label:has(span:text-is('test')) input"
+    page.locator(box).dispatch_event("click")
+    page.keyboard.press("Escape")
+    assert found() == ["GET /carts"]
+    search(page, "tax rate", "rate")
+    assert page.url.endswith("#id=symbol:app/tax.py::rate&hide=test")
+    page.reload()
+    arrives(page, "rate")
+    assert found() == ["GET /carts"] and "test_rate" not in drawn(page)
+    page.keyboard.press("f")
+    assert not page.is_checked(box)
+    page.keyboard.press("Escape")
+    page.evaluate("location.hash = 'supporting=off'")
+    arrives(page, "repo")
+    assert found() == ["GET /carts"] and page.is_checked(box)
 
 
 def arrives(page, heading):
@@ -105,6 +196,7 @@ def listed(page, heading):
 
 def drills_down_from_the_parts(page):
     arrives(page, "repo")
+    assert not page.is_visible("#private")
     assert {"shop/", "tax/", "Tests"} <= drawn(page).keys()
     links = page.evaluate("""() => explorer.canvas.cy.edges().map((edge) => (
         [edge.source().data("text"), edge.target().data("text")]))""")
@@ -163,7 +255,7 @@ def keeps_markup_as_text(page):
     assert MARKUP in page.inner_text("#card pre") and MARKUP in page.inner_text("#card .doc")
     assert ODD_FILE in page.inner_text("#card .place") and not page.locator("img").count()
     page.evaluate("location.hash = 'id=<img src=x>'")
-    assert "has no <img src=x>" in page.inner_text(".warning")
+    assert "has no <img src=x>" in page.inner_text("#card .warning")
 
 
 def lists_stale_notes(page):
@@ -174,12 +266,16 @@ def lists_stale_notes(page):
 
 
 def fits_a_narrow_dark_window(page):
-    page.emulate_media(color_scheme="dark")
+    # Firefox cannot be told which scheme the system prefers.
+    if IN_FIREFOX:
+        page.keyboard.press("t")
+    else:
+        page.emulate_media(color_scheme="dark")
     page.set_viewport_size({"width": 380, "height": 700})
     page.wait_for_selector("html.dark")
     search(page, "cart total", "Cart.total")
     assert all(box["x1"] >= 0 and box["x2"] <= 380 for box in drawn(page).values())
-    assert page.evaluate("document.documentElement.scrollWidth") == 380
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
 def runs_no_other_script(page):

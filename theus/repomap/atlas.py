@@ -5,13 +5,15 @@ Invariant: without `private`, nothing here comes from a private note.
 
 from msgspec import Struct
 
+from theus.graph.entity_links import STORED_KINDS, stand_ins
+from theus.graph.hierarchy import SymbolHierarchy
 from theus.graph.notes import note_states
 from theus.model.graph import Node
 from theus.model.ids import memory_id
 from theus.model.results import NoteState
 from theus.repomap.maps import draw
 from theus.repomap.parts import Part
-from theus.repomap.repo_graph import RepoGraph
+from theus.repomap.repo_graph import TESTS, RepoGraph
 from theus.store import scans
 from theus.store.postings.index import SearchIndex
 from theus.store.reader import Reader
@@ -22,7 +24,10 @@ _RANKED = 2000
 
 
 class Atlas(Struct, frozen=True):
-    """`roles` is by path, and `states` by a note's node id."""
+    """`roles` is by path, and `states` by a note's node id.
+
+    `tests` are the files and symbols of tests. `stand_ins` are what code names to mean a table.
+    """
 
     purpose: str
     parts: list[Part]
@@ -32,6 +37,8 @@ class Atlas(Struct, frozen=True):
     states: dict[str, NoteState]
     private: bool
     notices: list[str] = []
+    tests: set[str] = set()
+    stand_ins: dict[str, list[str]] = {}
 
 
 def atlas_of(reader: Reader, index: SearchIndex, *, private: bool) -> Atlas:
@@ -49,4 +56,11 @@ def atlas_of(reader: Reader, index: SearchIndex, *, private: bool) -> Atlas:
             links += (Link(edge.source, edge.target, edge.type) for edge in edges)
             states[head] = every_state[head]
     links = [link for link in links if link.source in nodes and link.target in nodes]
-    return Atlas(outline.purpose, outline.parts, repo.roles, nodes, links, states, private)
+    atlas = Atlas(outline.purpose, outline.parts, repo.roles, nodes, links, states, private)
+    hierarchy = SymbolHierarchy(reader)
+    for node in repo.nodes.values():
+        if node.type != "entity" and repo.role(node) == TESTS:
+            atlas.tests.add(node.id)
+        elif node.kind in STORED_KINDS and node.type == "entity":
+            atlas.stand_ins[node.id] = [each.id for each, _ in stand_ins(hierarchy, node)]
+    return atlas

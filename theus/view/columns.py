@@ -27,6 +27,10 @@ def columns_of(atlas: Atlas, name: str) -> dict[str, object]:
     return {
         "private": atlas.private,
         "edgeCounts": dict(sorted(Counter(link.type for link in atlas.links).items())),
+        "standIns": [
+            [places[key], [places[each] for each in found]]
+            for key, found in atlas.stand_ins.items()
+        ],
         "nodes": {
             "id": [node.id for node in nodes],
             "label": [node.label for node in nodes],
@@ -34,6 +38,7 @@ def columns_of(atlas: Atlas, name: str) -> dict[str, object]:
             "type": _coded(node.type for node in nodes),
             "kind": _coded(node.kind for node in nodes),
             "path": _coded(node.path or "" for node in nodes),
+            "isTest": [int(node.id in atlas.tests) for node in nodes],
             "start": [node.start_line or 0 for node in nodes],
             "end": [node.end_line or 0 for node in nodes],
             "signature": [node.signature for node in nodes],

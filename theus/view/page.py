@@ -6,6 +6,7 @@ and the page's policy lets nothing run or load but what is hashed here.
 
 import gzip
 import os
+import re
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
@@ -16,6 +17,8 @@ import msgspec
 from theus.repomap.atlas import Atlas
 from theus.view.columns import columns_of
 
+# By which a page is known again, that of any release.
+PAGE_START = re.compile(rb"<!doctype html>.*script-src 'sha256-.*<title>Theus</title>", re.DOTALL)
 # The file of that name in the npm package `cytoscape`, unchanged.
 _LIBRARY = "cytoscape-3.35.1.min.js"
 # They share one scope, in this order.

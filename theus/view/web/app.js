@@ -11,7 +11,14 @@ class Explorer {
     this.canvas = new Canvas(byId("canvas"), onOpen, (node) => this.#point(node));
     const stale = counted(graph.stale.length, "stale note");
     set(byId("stale"), { hidden: !graph.stale.length, textContent: stale });
-    followHistory(() => this.show());
+    byId("private").hidden = !graph.isPrivate;
+    followHistory(() => {
+      this.filters.restore(currentFields());
+      this.show();
+      // In a narrow window the card lies below the graph, and the page scrolls.
+      if (this.route.listsStale) byId("card").scrollIntoView();
+      else scrollTo(0, 0);
+    });
     this.#listen();
   }
 
@@ -35,6 +42,8 @@ class Explorer {
       missing && el("p.warning", `This page has no ${missing}. It may have been renamed.`),
       listsStale ? staleList(graph) : cardOf(graph, this.filters, node),
     ).scrollTop = 0;
+    byId("brand").href = linkTo(graph, ROOT);
+    byId("stale").href = fragment({ list: "stale" });
     this.#showBar();
     this.draw();
     if (hadFocus) byId("canvas").focus({ preventScroll: true });

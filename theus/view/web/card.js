@@ -48,7 +48,6 @@ function overviewOf(graph, filters) {
       "dl.totals",
       totals.map(([word, n]) => el("div", el("dt", word), el("dd", figure(n)))),
     ),
-    graph.isPrivate && el("p.warning", "This page holds private notes. Do not share it."),
     listing(
       "Main parts",
       children.filter((child) => graph.isMain(child)),
@@ -108,7 +107,25 @@ function relationsOf(graph, filters, node) {
     const sorted = [...found.values()].sort((a, b) => order(a.other, b.other));
     sections.push(listing(heading, sorted, row));
   }
+  if (graph.type[node] !== "file") sections.push(throughParts(graph, filters, node, links));
   return sections;
+}
+
+/** The links of a class's members, or of a table's model, that `direct` does not have. */
+function throughParts(graph, filters, node, direct) {
+  const listed = new Set(direct.map((link) => link.other));
+  const isNew = ({ other }) => !listed.has(other) && graph.type[other] !== "memory";
+  const { inward, outward } = linksAround(graph, filters, node);
+  const row = ({ other, isGuess }) => {
+    return rowOf(graph, other, (isGuess ? "guess · " : "") + whereIs(graph, other));
+  };
+  if (graph.type[node] === "entity") {
+    return listing("Used through its model or columns", inward.filter(isNew), row);
+  }
+  return [
+    listing("Its members are used by", inward.filter(isNew), row),
+    listing("Its members use", outward.filter(isNew), row),
+  ];
 }
 
 /** A heading over rows, which are made only as they are asked for. */

@@ -5,6 +5,7 @@ class Filters {
   #hiddenEdges = new Set();
   #flags = { guesses: false, supporting: true };
   #isShown;
+  #isBuilt = false;
 
   constructor(graph, onChange) {
     Object.assign(this, { graph, onChange, nodeCounts: new Map() });
@@ -32,23 +33,74 @@ class Filters {
     return this.#hiddenKinds.size + this.#hiddenEdges.size > 0 || !this.#flags.supporting;
   }
 
+  /** Take the filters from the fields of an address. */
+  restore(fields) {
+    const before = JSON.stringify(this.#fields());
+    const listed = (name) => new Set(fields.get(name)?.split(",").filter(Boolean));
+    [this.#hiddenKinds, this.#hiddenEdges] = [listed("hide"), listed("hide-edges")];
+    this.#flags = {
+      guesses: fields.get("guesses") === "on",
+      supporting: fields.get("supporting") !== "off",
+    };
+    if (JSON.stringify(this.#fields()) === before) return;
+    this.#apply();
+    if (this.#isBuilt) this.#build();
+  }
+
+  #fields() {
+    return {
+      hide: [...this.#hiddenKinds].sort().join(),
+      "hide-edges": [...this.#hiddenEdges].sort().join(),
+      supporting: this.#flags.supporting ? "" : "off",
+      guesses: this.#flags.guesses ? "on" : "",
+    };
+  }
+
+  /** What goes with hidden tests, docs and supporting files: their symbols and their entities. */
+  #leftOut() {
+    const { graph } = this;
+    const isOut = new Uint8Array(graph.size);
+    const hides = (kind) => kind !== "source" && this.#hiddenKinds.has(kind);
+    const entities = [];
+    for (const node of graph.within(ROOT)) {
+      const type = graph.type[node];
+      if (type === "entity") entities.push(node);
+      if (type !== "file" && type !== "symbol") continue;
+      isOut[node] =
+        isOut[graph.parent[node]] ||
+        (type === "file" && hides(graph.kind[node])) ||
+        (graph.isTest[node] && hides("test")) ||
+        (!this.#flags.supporting && tierOf(graph, node));
+    }
+    const { source, kind } = graph.edges;
+    // Columns come after their tables.
+    const isColumn = (node) => graph.kind[node] === "column";
+    for (const node of entities.sort((a, b) => isColumn(a) - isColumn(b))) {
+      const edges = [...graph.incoming(node)].filter((edge) => kind[edge] !== "derived-from");
+      const declaring = edges.filter((edge) => ["defines", "contains"].includes(kind[edge]));
+      const reasons = declaring.length ? declaring : edges;
+      isOut[node] =
+        isOut[graph.parent[node]] ||
+        (reasons.length > 0 && reasons.every((edge) => isOut[source[edge]]));
+    }
+    return isOut;
+  }
+
   #apply() {
     const { graph } = this;
-    const isShown = this.#isShown.fill(0);
+    const [isShown, isOut] = [this.#isShown.fill(0), this.#leftOut()];
     // A group is shown for as long as it holds anything that is.
     const holdsAny = new Uint8Array(graph.size);
     for (const node of graph.within(ROOT).reverse()) {
       if (graph.type[node] === "group") isShown[node] = holdsAny[node];
-      else if (this.#flags.supporting || !tierOf(graph, node)) {
-        isShown[node] = !this.#hiddenKinds.has(graph.kind[node]);
-      }
+      else isShown[node] = !isOut[node] && !this.#hiddenKinds.has(graph.kind[node]);
       if (node !== ROOT && (isShown[node] || holdsAny[node])) holdsAny[graph.parent[node]] = 1;
     }
     byId("filters").classList.toggle("narrowed", this.isNarrowed());
-    this.onChange();
   }
 
   #build() {
+    this.#isBuilt = true;
     const edgeCounts = new Map();
     for (const kind of this.graph.edges.kind) tally(edgeCounts, kind);
     const guesses = this.graph.edges.confidence.filter((each) => each === "guess").length;
@@ -65,7 +117,11 @@ class Filters {
       family("Edges", edgeCounts, this.#hiddenEdges, (kind) => EDGE_WORDS[kind][0].toLowerCase()),
       el("fieldset", flag("supporting", "Supporting files"), flag("guesses", "Guesses", guesses)),
     );
-    sheet.onchange = () => this.#apply();
+    sheet.onchange = () => {
+      amendRoute(this.#fields());
+      this.#apply();
+      this.onChange();
+    };
   }
 }
 
@@ -95,5 +151,6 @@ function family(heading, counts, hidden, wordFor) {
   const total = kinds.reduce((sum, kind) => sum + counts.get(kind), 0);
   const head = checkbox(heading, total, true, (isOn) => choose(kinds, isOn));
   head.className = "head";
+  choose([], true);
   return el("fieldset", head, rows);
 }

@@ -34,6 +34,7 @@ class Graph {
     this.edges = spelled(data.edges);
     this.size = this.id.length;
     this.isPrivate = data.private;
+    this.standIns = new Map(data.standIns);
     this.edgeCounts = data.edgeCounts;
     this.notes = new Map(data.notes.map((note) => [note.node, note]));
     this.stale = data.notes.filter((note) => note.stale).map((note) => note.node);
@@ -48,6 +49,19 @@ class Graph {
     const found = [node];
     for (let at = 0; at < found.length; at++) {
       for (const child of this.children(found[at])) found.push(child);
+    }
+    return found;
+  }
+
+  /** All that a link to the node may end at: what it holds, and a table's columns and models. */
+  whole(node) {
+    const found = new Set(this.within(node));
+    const { target, kind } = this.edges;
+    for (const each of this.type[node] === "group" || this.type[node] === "file" ? [] : found) {
+      const apart = [...this.outgoing(each)].filter((edge) => kind[edge] === "contains");
+      for (const part of [...apart.map((edge) => target[edge]), ...(this.standIns.get(each) ?? [])]) {
+        for (const held of this.within(part)) found.add(held);
+      }
     }
     return found;
   }

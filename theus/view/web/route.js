@@ -1,16 +1,32 @@
-// Keep the place in the URL's fragment, so that back, forward and a shared link all work.
+// Keep the place and the filters in the URL's fragment, so that back, forward and a shared link all work.
 
 const [INSIDE, AROUND] = ["inside", "neighbours"];
 
+const FILTER_FIELDS = ["hide", "hide-edges", "supporting", "guesses"];
+
+const currentFields = () => new URLSearchParams(location.hash.slice(1));
+
+/** A fragment with these fields, and with the filters that are set now. */
+function fragment(fields) {
+  const now = currentFields();
+  const filters = Object.fromEntries(FILTER_FIELDS.map((name) => [name, now.get(name)]));
+  const written = Object.entries({ ...fields, ...filters, ...fields }).filter(([, value]) => value);
+  return `#${new URLSearchParams(written)}`.replace(/%3A|%2F|%2C/g, decodeURIComponent);
+}
+
 /** A link holds the node's id, which outlasts this copy of the page. */
 function linkTo(graph, node, { view, page } = {}) {
-  const fields = { id: graph.id[node], view, page: page && page + 1 };
-  const written = Object.entries(fields).filter(([, value]) => value);
-  return `#${new URLSearchParams(written)}`.replace(/%3A/g, ":").replace(/%2F/g, "/");
+  return fragment({ id: graph.id[node], view, page: page && page + 1 });
+}
+
+/** Changes fields of the address, without a step in the history. */
+function amendRoute(fields) {
+  const all = { ...Object.fromEntries(currentFields()), ...fields };
+  history.replaceState(history.state, "", fragment(all));
 }
 
 function currentRoute(graph) {
-  const fields = new URLSearchParams(location.hash.slice(1));
+  const fields = currentFields();
   const id = fields.get("id") ?? "";
   const found = graph.id.indexOf(id);
   const node = Math.max(found, ROOT);

@@ -70,11 +70,10 @@ function markStrongest(graph, links, nodes) {
   return links;
 }
 
-/** The links into and out of a node. A file or a group stands for all that it holds. */
+/** The links into and out of a node. It stands for all that it holds. */
 function linksAround(graph, filters, node) {
   const isWhole = graph.type[node] === "group" || graph.type[node] === "file";
-  const held = isWhole ? graph.within(node) : [node];
-  const [inside, above] = [new Set(held), new Set(graph.trail(node))];
+  const [inside, above] = [graph.whole(node), new Set(graph.trail(node))];
   const boxOf = (other) => {
     if (graph.type[node] === "group") {
       while (!above.has(graph.parent[other])) other = graph.parent[other];
@@ -83,11 +82,15 @@ function linksAround(graph, filters, node) {
     }
     return other;
   };
+  const isStandIn = (other) => graph.standIns.get(node)?.includes(other);
   const side = (edgesOf, ends, isInward) => {
     const bundles = new Bundles(graph);
-    for (const each of held) {
+    for (const each of inside) {
+      // A table does not use what its model's methods call.
+      if (!isInward && graph.type[node] === "entity" && graph.type[each] !== "entity") continue;
       for (const edge of edgesOf(each)) {
-        if (inside.has(ends[edge]) || !filters.showsEdge(edge)) continue;
+        if (!filters.showsEdge(edge)) continue;
+        if (inside.has(ends[edge]) && !(each === node && isStandIn(ends[edge]))) continue;
         const other = boxOf(ends[edge]);
         if (isInward) bundles.add(other, node, edge);
         else bundles.add(node, other, edge);
@@ -106,7 +109,8 @@ function linksAround(graph, filters, node) {
   };
 }
 
-const tierOf = (graph, node) => Number(graph.kind[graph.part[node]] === "supporting");
+const tierOf = (graph, node) =>
+  Number(graph.isTest[node] === 1 || graph.kind[graph.part[node]] === "supporting");
 
 /** Compares nodes: tests and docs last, and otherwise the weightiest first. */
 function inReadingOrder(graph) {
