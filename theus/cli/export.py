@@ -10,7 +10,7 @@ from click.core import ParameterSource
 from theus.cli import options, streams, values
 from theus.cli.opening import asked
 from theus.cli.saving import check_destination, save
-from theus.export.formats import FORMATS, Export
+from theus.export.formats import EXPORT_START, FORMATS, Export
 from theus.model.results import Subgraph
 from theus.text.terminal import counted
 
@@ -35,6 +35,7 @@ _NO_FILES = "The index has no files. See 'theus status --skipped'."
     default="-",
     help="Write this file instead of standard output.",
 )
+@options.force
 @click.option("--query", metavar="TEXT", help="Only the part around the results for TEXT.")
 @options.number("--limit", default=10, least=1, meaning="How many results of --query to take.")
 @options.depth(1)
@@ -44,7 +45,7 @@ _NO_FILES = "The index has no files. See 'theus status --skipped'."
 @click.option("--private", is_flag=True, help="Include private notes. Do not share the result.")
 @options.refresh
 def command(
-    root: str | None, format_name: str | None, output: str, refresh: bool, **part: Any
+    root: str | None, format_name: str | None, output: str, force: bool, refresh: bool, **part: Any
 ) -> None:
     """Write the graph as GraphML, DOT, Mermaid or JSON.
 
@@ -66,7 +67,7 @@ def command(
     _refuse_idle("depth", part["name"] is None and query is None, "a NAME or --query")
     _refuse_idle("limit", query is None, "--query")
     if output != "-":
-        check_destination(output)
+        check_destination(output, root, EXPORT_START, force)
     query = None if query is None else streams.read_text([query])
     try:
         with asked(root, refresh=refresh) as project:

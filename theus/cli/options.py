@@ -120,3 +120,8 @@ def budget(default: int) -> _Decorator:
 
 def depth(default: int) -> _Decorator:
     return number("--depth", default=default, least=0, meaning="How many edges to follow.")
+
+
+force = click.option(
+    "--force", is_flag=True, help="Let --output replace a file that git tracks or Theus indexes."
+)

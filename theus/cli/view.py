@@ -22,6 +22,7 @@ _IN_STORE = "view.html"
     metavar="FILE",
     help="Write this file, or standard output for -. By default, a private file beside the index.",
 )
+@options.force
 @click.option(
     "--open/--no-open",
     "opens",
@@ -34,6 +35,7 @@ _IN_STORE = "view.html"
 def command(
     root: str | None,
     output: str | None,
+    force: bool,
     opens: bool | None,
     private: bool,
     refresh: bool,
@@ -52,13 +54,13 @@ def command(
       theus view --output shop.html --no-open
     """
     from theus.view import desktop
-    from theus.view.page import page_of
+    from theus.view.page import PAGE_START, page_of
 
     if output == "-" and (opens or format_name == "json"):
         flag = "--open" if opens else "--format json"
         raise click.UsageError(f"{flag} needs a file. Give --output a name instead of -.")
     if output not in (None, "-"):
-        check_destination(output)
+        check_destination(output, root, PAGE_START, force)
     with opened(root, refresh=refresh) as project:
         atlas = project.atlas(private=private)
     page = page_of(atlas, project.root)

@@ -3,6 +3,7 @@
 Invariant: the text depends on the graph alone, and is safe to print as it is.
 """
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -35,6 +36,12 @@ FORMATS = {
     "mermaid": ExportFormat(mermaid.write, (".mmd", ".mermaid"), mermaid.warnings),
     "json": ExportFormat(node_link.write, (".json",)),
 }
+# By which an export in any format is known again.
+EXPORT_START = re.compile(
+    rb'<\?xml .*<graph id="theus"|digraph theus \{|flowchart LR\n  n0[(\[{>]+"'
+    rb'|\{"format":1,"directed":true,"multigraph":true,',
+    re.DOTALL,
+)
 
 
 def format_named(name: str) -> ExportFormat:
