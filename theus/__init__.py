@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from theus.model.results import IndexReport as IndexReport
     from theus.model.results import Status as Status
     from theus.model.results import Subgraph as Subgraph
+    from theus.model.setup import Setup as Setup
     from theus.model.walks import Calls as Calls
     from theus.model.walks import Chain as Chain
     from theus.model.walks import Profile as Profile
@@ -75,6 +76,7 @@ _NAMES_BY_MODULE = {
     "theus.model.history": ["Origins"],
     "theus.model.impact": ["Impact", "Selection"],
     "theus.model.results": ["Answer", "Hit", "IndexReport", "Status", "Subgraph"],
+    "theus.model.setup": ["Setup"],
     "theus.model.walks": ["Calls", "Chain", "Profile", "Usages"],
     "theus.api": ["Project"],
     "theus.notes.results": ["Forgotten", "Memories", "Memory", "Remembered"],

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from theus.model.history import Origins
     from theus.model.impact import Impact, Selection
     from theus.model.results import Answer, IndexReport, Status
+    from theus.model.setup import Setup
     from theus.model.walks import Calls, Chain, Profile, Usages
     from theus.notes.results import Forgotten, Memories, Memory, Remembered
     from theus.repomap.atlas import Atlas
@@ -109,6 +110,23 @@ class Project:
         from theus.memory.projects import free_vanished, vanished_projects
 
         return vanished_projects() if dry_run else free_vanished()
+
+    @staticmethod
+    def setup(
+        clients: Sequence[str] = (),
+        *,
+        root: str | os.PathLike[str] | None = None,
+        remove: bool = False,
+        dry_run: bool = False,
+    ) -> Setup:
+        """Register the MCP server with `clients`, for all projects or for the one at `root`.
+
+        With none, it only says which clients are there.
+        """
+        from theus.setup.registration import set_up
+
+        folder = None if root is None else find_root(root)
+        return set_up(_several(clients), folder, remove=remove, dry_run=dry_run)
 
     # Search and context
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 from anyio.from_thread import start_blocking_portal
-from mcp import Client, StdioServerParameters, stdio_client
+from mcp import Client, StdioServerParameters, stdio_client, types
 
 SHOP = {
     "shop/tax.py": 'def vat_rate():\n    """The tax on a sale."""\n    return 20\n',
@@ -49,14 +49,21 @@ def shop(repo):
 @pytest.fixture
 def connect():
     @contextmanager
-    def connected(folder, *options, mode="auto"):
+    def connected(folder, *options, mode="auto", roots=None):
+        async def list_roots(_):
+            return types.ListRootsResult(roots=[types.Root(uri=root.as_uri()) for root in roots])
+
         server = StdioServerParameters(
             command=sys.executable,
             args=["-P", "-m", "theus", "mcp", *options],
             env=dict(os.environ),
             cwd=folder,
         )
-        client = Client(stdio_client(server, errlog=sys.stderr), mode=mode)
+        client = Client(
+            stdio_client(server, errlog=sys.stderr),
+            mode=mode,
+            list_roots_callback=None if roots is None else list_roots,
+        )
         with (
             start_blocking_portal() as portal,
             portal.wrap_async_context_manager(client),

@@ -1,12 +1,16 @@
 """A server takes a second to start, so a test that starts one checks several things."""
 
 import os
+import re
 from functools import partial
 from pathlib import Path
+
+import pytest
 
 from tests.support import write_files
 from theus import Project
 from theus.cli.group import explain, run
+from theus.mcp.roots import Projects
 from theus.mcp.toolbox import Toolbox
 from theus.text.tokens import estimate_tokens
 
@@ -19,6 +23,12 @@ AS_COMMANDS = [
     ("impact", {"name": "vat_rate"}, ["impact", "vat_rate"]),
     ("impact", {"name": ["vat_rate"], "tests": True}, ["impact", "vat_rate", "--tests"]),
     ("map", {}, ["map"]),
+    ("show", {"name": "shop/cart.py:5-6"}, ["show", "shop/cart.py:5-6"]),
+    ("callees", {"name": "Cart.total"}, ["callees", "Cart.total"]),
+    ("path", {"start": "test_total", "goal": "vat_rate"}, ["path", "test_total", "vat_rate"]),
+    ("usages", {"literal": "a sale"}, ["usages", "--literal", "a sale"]),
+    ("why", {"name": "vat_rate"}, ["why", "vat_rate"]),
+    ("check", {"find": "cycles"}, ["check", "--cycles"]),
     ("memory_search", {"text": "rounds"}, ["recall", "rounds"]),
 ]
 BAD_CALLS = [
@@ -29,6 +39,8 @@ BAD_CALLS = [
     ("query", {"text": "tax", "budget": 0}, "budget: Expected `int` >= 1"),
     ("query", {"text": "tax", "budget": 2}, "holds nothing"),
     ("memory_search", {"text": "x", "scope": "team", "budget": 3}, "holds nothing"),
+    ("usages", {}, "either name or literal"),
+    ("map", {"root": ".."}, "root must be within"),
     ("show", {}, "Missing the argument `name`"),
     ("impact", {}, "Give name, or diff"),
     ("impact", {"diff": "nowhere"}, "nowhere"),
@@ -36,6 +48,11 @@ BAD_CALLS = [
     ("forget", {"id": "abc"}, "nothing was removed"),
     ("querry", {}, "Did you mean query?"),
 ]
+
+
+@pytest.fixture(autouse=True)
+def same_folder_afterwards(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
 
 
 def called(toolbox, tool, **arguments):
@@ -47,6 +64,7 @@ def test_a_client_uses_every_tool_and_sees_an_edit(shop, connect, capfd):
         hints = {name: tool.annotations for name, tool in theus.tools().items()}
         assert set(hints) == {
             *("query", "context", "show", "callers", "usages", "impact", "map"),
+            *("callees", "path", "why", "check"),
             *("remember", "forget", "memory_search", "read_memory_file"),
         }
         assert [name for name in hints if not hints[name].read_only_hint] == ["remember", "forget"]
@@ -121,7 +139,7 @@ def test_guards(shop, connect, private_home, tmp_path, capfd):
 def test_no_private_shows_and_removes_no_private_note(shop):
     project = Project(shop.root)
     note = project.remember("CONFIDENTIAL tax deal", about=["vat_rate"], pinned=True).note
-    ask = partial(called, Toolbox(project.root, private=False, explain=explain))
+    ask = partial(called, Toolbox(Projects(project.root), private=False, explain=explain))
     assert "Commit it" in ask("remember", text="`vat_rate` rounds up", scope="team").text
     answers = [ask(tool, **arguments) for tool, arguments, _ in AS_COMMANDS]
     answers += [ask(tool, name=note.id) for tool in ("show", "callers", "impact")]
@@ -137,7 +155,7 @@ def test_no_private_shows_and_removes_no_private_note(shop):
 def test_an_answer_and_its_notices_share_the_budget(shop):
     shop.write({".theus/config.toml": "[index]\nsize = 1\n"})
     Project(shop.root).remember("It rounds. " * 60, about=["vat_rate"])
-    toolbox = Toolbox(str(shop.root.resolve()), private=True, explain=explain)
+    toolbox = Toolbox(Projects(str(shop.root.resolve())), private=True, explain=explain)
     for tool, arguments, _ in AS_COMMANDS:
         for budget in (120, 250):
             text, is_error = called(toolbox, tool, **arguments, budget=budget)
@@ -149,7 +167,7 @@ def test_a_long_file_is_read_in_pages_however_it_was_saved(repo):
     lines = [f"- Café number {number}\n" for number in range(40)]
     saved = "".join(lines).replace("\n", "\r", 5).replace("\n", "\r\n").rstrip().encode("utf-16")
     write_files(os.environ["THEUS_CONFIG_DIR"], {"memory/facts.md": saved})
-    toolbox = Toolbox(str(repo.root), private=True, explain=explain)
+    toolbox = Toolbox(Projects(str(repo.root)), private=True, explain=explain)
     read = []
     while len(read) < len(lines):
         text, _ = called(
@@ -159,3 +177,18 @@ def test_a_long_file_is_read_in_pages_however_it_was_saved(repo):
         read += [line for line in text.splitlines(True) if line.startswith("- ")]
         assert len(read) == len(lines) or f"line={len(read) + 1} " in text
     assert read == lines
+
+
+def test_a_cut_answer_says_how_to_get_the_rest(repo):
+    callers = "".join(f"def caller{n}():\n    rate()\n" for n in range(60))
+    repo.write({"a.py": f"def rate(): ...\n{callers}", "b.bin": b"\0\0\1" * 99})
+    toolbox = Toolbox(Projects(str(repo.root.resolve())), private=True, explain=explain)
+    for tool in ("callers", "usages", "show", "impact"):
+        cut = called(toolbox, tool, name="rate", budget=200).text
+        (enough,) = re.findall(r"raise budget to (\d+)", cut)
+        assert "Cut to fit" not in called(toolbox, tool, name="rate", budget=enough).text
+    assert "raise budget or" in called(toolbox, "map", budget=200).text
+    assert called(toolbox, "check", find="skipped").text == "b.bin: binary\n"
+    assert "skipped (binary)" in called(toolbox, "show", name="b.bin:1-3").text
+    ends = [called(toolbox, "show", name=f"a.py:118-{last}").text for last in ("", 121)]
+    assert ends[0] == ends[1] and "caller59" in ends[0]

@@ -36,6 +36,7 @@ COMMANDS = (
     "model",
     "shell",
     "mcp",
+    "setup",
     "view",
     "export",
     "completion",

@@ -20,34 +20,39 @@ _SDK_MAJOR = "2"
 def command(root: str | None, private: bool) -> None:
     """Serve the project to an LLM client over MCP.
 
-    The client starts this command, and talks to it on standard input and output. The tools are
-    query, context, show, callers, impact, map, remember, forget, memory_search and
-    read_memory_file; mcp.disabled_tools in your config.toml switches some off. Needs the extra
-    'mcp'.
+    The client starts this command, and talks to it on standard input and output; 'theus setup'
+    registers it. It serves the project that it starts in or that the client has open, or with
+    --root that one alone. mcp.disabled_tools in your config.toml switches tools off. Needs the
+    extra 'mcp'.
 
     \b
     Examples:
       theus mcp --root ~/src/shop --no-private
       claude mcp add theus -- theus mcp
     """
-    _check_sdk()
-    folder = find_root(root)
-    # A client set up for all projects starts in any folder, and not each is worth an index.
-    is_project = root is not None or os.path.exists(os.path.join(folder, ".git"))
+    check_sdk()
+    from theus.mcp.roots import Projects, has_git
     from theus.mcp.server import serve
     from theus.mcp.toolbox import Toolbox
 
-    toolbox = Toolbox(folder, private=private, explain=explain)
+    try:
+        folder = find_root(root)
+    except TheusError:
+        if root is not None:
+            raise
+        folder = None
+    # A client set up for all projects starts in any folder, and not each is worth an index.
+    is_project = root is not None or (folder is not None and has_git(folder))
+    toolbox = Toolbox(Projects(folder, pinned=root is not None), private=private, explain=explain)
     streams.tell_all(toolbox.notices)
     if sys.stdin.isatty():
         streams.tell("Waiting for an MCP client on standard input. Ctrl-C ends it.")
-    # A model knows paths from the root alone, wherever its client started us.
+    # Each call changes to its project's folder.
     os.environ["THEUS_CONFIG_DIR"] = os.path.abspath(config_dir())
-    os.chdir(folder)
     serve(toolbox, index_early=is_project)
 
 
-def _check_sdk() -> None:
+def check_sdk() -> None:
     try:
         version = metadata.version("mcp")
     except metadata.PackageNotFoundError:

@@ -22,8 +22,8 @@ from theus.store.reader import Reader
 from theus.text.vectors import embed
 
 # Editors and compilers add a column, and web pages write `#L12`.
-_PATH_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d+)?:?")
-_LINE_RANGE = re.compile(r".+(?::|#L)(\d{1,9})-L?(\d{1,9}):?")
+_PATH_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d+|-)?:?")
+_LINE_RANGE = re.compile(r".+(?::|#L)(\d{1,9})-(?:L?(\d{1,9}))?:?")
 _MOST_LISTED = 20
 _MOST_SUGGESTED = 3
 _NEIGHBOURS = 200
@@ -47,10 +47,13 @@ class AmbiguousNameError(TheusError):
 
 
 class UnknownNameError(TheusError):
-    def __init__(self, name: str, suggestions: list[str]) -> None:
+    def __init__(self, name: str, suggestions: list[str], skipped: str = "") -> None:
+        """`skipped` says why the file of that name was left out."""
         self.name, self.suggestions = name, suggestions
         way_out = "Search for it with `theus query`."
-        if suggestions:
+        if skipped:
+            way_out = f"That file is skipped ({skipped}), so read it directly."
+        elif suggestions:
             way_out = f"Did you mean {' or '.join(suggestions)}?"
         super().__init__(f'Nothing in the index is called "{name}". {way_out}')
 
@@ -122,10 +125,10 @@ def candidates(
 
 
 def line_range(name: str) -> range | None:
-    """The lines that `path:A-B` names."""
+    """The lines that `path:A-B` names. Without B, they run to the end."""
     if not (found := _LINE_RANGE.fullmatch(name.strip())):
         return None
-    first, last = sorted(map(int, found.groups()))
+    first, last = sorted(map(int, found.groups("999999999")))
     return range(first, last + 1)
 
 

@@ -1,4 +1,4 @@
-"""The tools that answer about code. Each gives the text of the command of its name."""
+"""The tools that search the code or judge it as a whole."""
 
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -6,30 +6,24 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import UNSET, Meta, UnsetType
 
 from theus.api import Project
+from theus.checks.render import render_findings
 from theus.errors import TheusError
 from theus.impact.render import render_impact
 from theus.mcp.replies import listing, reply
-from theus.mcp.tool import MOST, Budget, Tool
+from theus.mcp.tool import MOST, Budget, Guesses, Paths, Tool
 from theus.model.graph import TYPES_AND_KINDS
-from theus.navigation.render import render_calls, render_profile
-from theus.navigation.render_usages import render_usages
+from theus.notes.files import VisibleFiles
 from theus.render.formats import TEXT
 from theus.repomap.render import render_map, symbols_for
 from theus.search.render import render_answer
-
-_NAME = "A bare or qualified name (Cart.total), a path, path:line, or a route (GET /carts/{id})."
 
 if TYPE_CHECKING:
     _Type = str
 else:
     _Type = Literal[TYPES_AND_KINDS]
 
-_Name = Annotated[str, Meta(min_length=1, description=_NAME)]
-_Paths = Annotated[tuple[str, ...], Meta(description="Only these folders or globs.")]
-_Calls = Annotated[int, Meta(ge=1, le=MOST, description="How many calls to follow.")]
-_Guesses = Annotated[bool, Meta(description="Also follow calls matched by name alone.")]
 _Diff = Annotated[
-    str, Meta(description="Start from a change: since a git revision such as HEAD, or A..B.")
+    str, Meta(description="Start from a change: since a git revision such as HEAD, A..B or A...B.")
 ]
 
 
@@ -42,7 +36,7 @@ class QueryTool(Tool, frozen=True):
 
     text: Annotated[str, Meta(description="A question or a name. Empty lists by filter.")] = ""
     type: Annotated[tuple[_Type, ...], Meta(description="Only these types or kinds.")] = ()
-    path: _Paths = ()
+    path: Paths = ()
     lang: Annotated[tuple[str, ...], Meta(description="Only these languages.")] = ()
     limit: Annotated[int, Meta(ge=1, le=MOST, description="The most results.")] = 10
     depth: Annotated[int, Meta(ge=0, le=MOST, description="How many edges to follow.")] = 1
@@ -77,7 +71,7 @@ class ContextTool(Tool, frozen=True):
 
     text: Annotated[str, Meta(description="The task, a question or an error report.")] = ""
     diff: _Diff = ""
-    path: _Paths = ()
+    path: Paths = ()
     budget: Budget = 4000
 
     def answer(self, project: Project, private: bool) -> str:
@@ -90,57 +84,8 @@ class ContextTool(Tool, frozen=True):
                 lambda room: (whole if room == self.budget else pack(budget=room)).text,
                 whole.notices,
                 self.budget,
+                rest="read on with show and path:A-B",
             )
-
-
-class ShowTool(Tool, frozen=True):
-    """Read one symbol: its source, callers, callees, tests and notes. For a file, its outline. Use
-    it when you know the name."""
-
-    called = "show"
-    title = "Show a symbol or file"
-
-    name: _Name
-    depth: _Calls = 1
-    guesses: _Guesses = False
-    budget: Budget = 2000
-
-    def answer(self, project: Project, private: bool) -> str:
-        found = project.show(self.name, depth=self.depth, guesses=self.guesses, private=private)
-        return reply(partial(render_profile, found, TEXT), found.notices, self.budget)
-
-
-class CallersTool(Tool, frozen=True):
-    """List the calls to a function, method or class, each with its line. Use it in place of a text
-    search for a name: it follows imports and types, and leaves namesakes out."""
-
-    called = "callers"
-    title = "List callers"
-
-    name: _Name
-    depth: _Calls = 1
-    guesses: _Guesses = False
-    budget: Budget = 2000
-
-    def answer(self, project: Project, private: bool) -> str:
-        found = project.callers(self.name, depth=self.depth, guesses=self.guesses, private=private)
-        return reply(partial(render_calls, found, TEXT), found.notices, self.budget)
-
-
-class UsagesTool(Tool, frozen=True):
-    """List every line that names something, in code, templates, config and docs. Use it before you
-    rename or remove it."""
-
-    called = "usages"
-    title = "List every usage"
-
-    name: _Name
-    path: _Paths = ()
-    budget: Budget = 4000
-
-    def answer(self, project: Project, private: bool) -> str:
-        found = project.usages(self.name, paths=self.path)
-        return reply(partial(render_usages, found, TEXT), found.notices, self.budget)
 
 
 class ImpactTool(Tool, frozen=True):
@@ -154,7 +99,7 @@ class ImpactTool(Tool, frozen=True):
     diff: _Diff = ""
     tests: Annotated[bool, Meta(description="List only the tests to run.")] = False
     depth: Annotated[int, Meta(ge=0, le=MOST, description="The most steps.")] | UnsetType = UNSET
-    guesses: _Guesses = False
+    guesses: Guesses = False
     budget: Budget = 2000
 
     def answer(self, project: Project, private: bool) -> str:
@@ -179,10 +124,37 @@ class MapTool(Tool, frozen=True):
     title = "Outline the repository"
 
     text: Annotated[str, Meta(description="A topic to focus on.")] = ""
-    path: _Paths = ()
+    path: Paths = ()
     budget: Budget = 2000
 
     def answer(self, project: Project, private: bool) -> str:
         limit = symbols_for(self.budget)
         drawn = project.map(self.text.strip(), paths=self.path, limit=limit, private=private)
-        return reply(partial(render_map, drawn, TEXT), drawn.notices, self.budget)
+        return reply(
+            partial(render_map, drawn, TEXT), drawn.notices, self.budget, rest="give a path"
+        )
+
+
+class CheckTool(Tool, frozen=True):
+    """List unused code, import cycles, or the files that the index left out or read in part."""
+
+    called = "check"
+    title = "Check the repository"
+
+    find: tuple[Literal["unused", "cycles", "skipped"], ...] = ("unused", "cycles")
+    diff: Annotated[str, Meta(description="Leave out what this git revision had already.")] = ""
+    budget: Budget = 2000
+
+    def answer(self, project: Project, private: bool) -> str:
+        lines, notices = list[str](), list[str]()
+        unused, cycles = "unused" in self.find, "cycles" in self.find
+        if "skipped" in self.find:
+            with project.snapshot(private=False):
+                skipped = [f"{each.path}: {each.reason}" for each in project.status().skipped]
+            lines += VisibleFiles(project.root, private).tellable(skipped) or [
+                "Nothing is skipped."
+            ]
+        if unused or cycles or not lines:
+            found = project.check(unused=unused, cycles=cycles, diff=self.diff or None)
+            lines[:0], notices = render_findings(found).splitlines(), found.notices
+        return reply(partial(listing, "line", lines), notices, self.budget)

@@ -8,6 +8,7 @@ import os
 from theus.errors import TheusError
 from theus.memory.notes import NoteFile
 from theus.notes.files import VisibleFiles
+from theus.render.budget import CUT, GO_ON
 from theus.text.terminal import counted, printable
 from theus.text.tokens import estimate_tokens
 
@@ -53,7 +54,7 @@ def _named(visible: VisibleFiles, path: str) -> NoteFile:
 
 def _within(lines: list[str], first: int, budget: int) -> str:
     def rest_from(number: int) -> str:
-        return f"Cut to fit the budget: go on with line={number} (of {len(lines)}).\n"
+        return f"{CUT}: {GO_ON} line={number} (of {len(lines)}).\n"
 
     spent, end = 0, first - 1
     room = budget - estimate_tokens(rest_from(len(lines)))

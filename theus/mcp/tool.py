@@ -15,14 +15,18 @@ from theus.errors import TheusError
 MOST = 1_000_000_000
 
 Budget = Annotated[int, Meta(ge=1, le=MOST, description="The most tokens to return.")]
+Paths = Annotated[tuple[str, ...], Meta(description="Only these folders or globs.")]
+Guesses = Annotated[bool, Meta(description="Also follow calls matched by name alone.")]
 
 
-class Tool(Struct, frozen=True):
+class Tool(Struct, frozen=True, kw_only=True):
     """A subclass's fields are named as the command's arguments and options are."""
 
     called: ClassVar[str]
     title: ClassVar[str]
     effect: ClassVar[Literal["reads", "adds", "removes"]] = "reads"
+
+    root: Annotated[str, Meta(description="The project's folder, if not the usual one.")] = ""
 
     def answer(self, project: Project, private: bool) -> str:
         raise NotImplementedError

@@ -3,7 +3,8 @@
 Invariant: whatever a call holds or meets, it ends in a text for the model.
 """
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
@@ -13,20 +14,21 @@ from theus.errors import TheusError
 from theus.graph.naming import UnknownNameError
 from theus.indexing.refresh import Progress
 from theus.mcp.code_tools import (
-    CallersTool,
+    CheckTool,
     ContextTool,
     ImpactTool,
     MapTool,
     QueryTool,
-    ShowTool,
-    UsagesTool,
 )
 from theus.mcp.note_tools import ForgetTool, MemorySearchTool, ReadMemoryFileTool, RememberTool
+from theus.mcp.roots import Projects
 from theus.mcp.tool import Tool
+from theus.mcp.walk_tools import CalleesTool, CallersTool, PathTool, ShowTool, UsagesTool, WhyTool
 from theus.text.terminal import printable
 
 TOOLS: tuple[type[Tool], ...] = (
-    *(QueryTool, ContextTool, ShowTool, CallersTool, UsagesTool, ImpactTool, MapTool),
+    *(QueryTool, ContextTool, ShowTool, CallersTool, CalleesTool, PathTool, UsagesTool),
+    *(WhyTool, ImpactTool, MapTool, CheckTool),
     *(RememberTool, ForgetTool, MemorySearchTool, ReadMemoryFileTool),
 )
 # An error may quote an argument, which can be of any length.
@@ -41,9 +43,11 @@ class Outcome(NamedTuple):
 class Toolbox:
     """`notices` are for the user, about their settings. `explain` words any error."""
 
-    def __init__(self, root: str, *, private: bool, explain: Callable[[Exception], str]) -> None:
-        self.root, self._private, self._explain = root, private, explain
-        settings, names = load_settings(root), [tool.called for tool in TOOLS]
+    def __init__(
+        self, projects: Projects, *, private: bool, explain: Callable[[Exception], str]
+    ) -> None:
+        self.projects, self._private, self._explain = projects, private, explain
+        settings, names = load_settings(projects.folder), [tool.called for tool in TOOLS]
         self._disabled = settings.mcp.disabled_tools
         self.tools = {tool.called: tool for tool in TOOLS if tool.called not in self._disabled}
         self.notices = settings.notices + [
@@ -52,10 +56,16 @@ class Toolbox:
             if name not in names
         ]
 
-    def call(self, name: str, arguments: dict[str, Any], progress: Progress) -> Outcome:
+    def call(
+        self, name: str, arguments: dict[str, Any], progress: Progress, roots: Sequence[str] = ()
+    ) -> Outcome:
+        """`roots` are the folders that the client has open."""
         try:
             asked = self._tool(name).parse(arguments)
-            return Outcome(asked.answer(Project(self.root, progress=progress), self._private))
+            root = self.projects.choose(asked.root, roots)
+            # A model knows paths from the root alone, wherever its client started us.
+            os.chdir(root)
+            return Outcome(asked.answer(Project(root, progress=progress), self._private))
         except Exception as error:  # noqa: BLE001 - the model is told, and the server goes on
             text = printable(self._explain(error))
             if len(text) > _LONGEST_ERROR:
@@ -65,7 +75,7 @@ class Toolbox:
             return Outcome(text, is_error=not is_miss)
 
     def refresh(self, progress: Progress) -> None:
-        with Project(self.root, progress=progress).snapshot():
+        with Project(self.projects.folder, progress=progress).snapshot():
             pass
 
     def _tool(self, name: str) -> type[Tool]:

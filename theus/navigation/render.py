@@ -13,7 +13,7 @@ from theus.model.graph import Node
 from theus.model.results import Line
 from theus.model.walks import Calls, Chain, Doubts, Profile, Reached
 from theus.render.base import Format
-from theus.render.budget import Block, cut_words, fit, note_block
+from theus.render.budget import GO_ON, Block, cut_words, fit, note_block
 from theus.render.cards import FileSnippet, Row, clipped, name_of
 from theus.render.fitting import fits, most_that_fit
 from theus.render.folding import by_worth, folded
@@ -194,7 +194,7 @@ def _render_lines(profile: Profile, style: Format, budget: int) -> str:
 
     def cut(count: int) -> str:
         rest = f"{node.path}:{lines[count].number}-{lines[-1].number}"
-        return style.document([first(count), style.sentence(cut_words([f"go on with {rest}"]))])
+        return style.document([first(count), style.sentence(cut_words([f"{GO_ON} {rest}"]))])
 
     if fits(style.document([whole := first(len(lines))]), budget):
         notes = [note_block(note, style) for note in profile.notes]

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from theus.graph.entity_names import hidden_by
 from theus.graph.excerpts import Excerpts
-from theus.graph.naming import line_range
+from theus.graph.naming import UnknownNameError, line_range
 from theus.graph.subjects import subjects_named
 from theus.graph.walking import Walker
 from theus.model.entity_facts import UNKNOWN_REQUEST
 from theus.model.graph import Node
+from theus.model.paths import from_disk
 from theus.model.walks import Calls, Chain, Profile
 from theus.navigation.calls import CALLERS, CallGraph
 from theus.navigation.chains import Chains
@@ -56,7 +57,13 @@ def chain(
 
 
 def _subjects(index: OpenIndex, graph: CallGraph, name: str, command: str) -> list[Node]:
-    subjects = subjects_named(graph.hierarchy, name, index.root, command)
+    try:
+        subjects = subjects_named(graph.hierarchy, name, index.root, command)
+    except UnknownNameError as error:
+        row = FileTable(graph.hierarchy.reader.connection).get(from_disk(name.partition(":")[0]))
+        if row and row.block is None:
+            raise UnknownNameError(name, error.suggestions, row.reason) from None
+        raise
     graph.notices += hidden_by(graph.hierarchy.reader, name, subjects[0])
     if subjects[0].kind == "route" and command != "theus callees":
         files = FileTable(graph.hierarchy.reader.connection)

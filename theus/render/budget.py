@@ -16,6 +16,8 @@ from theus.render.cards import NOTE_WIDTHS, NoteCard, clipped
 from theus.text.terminal import counted
 from theus.text.tokens import estimate_tokens
 
+CUT, GO_ON = "Cut to fit the budget", "go on with"
+
 
 class Block(Struct, frozen=True):
     """One thing to print. `forms` are its renderings, shortest first, each ending in a newline.
@@ -82,7 +84,7 @@ def settle(attempt: Callable[[int], Attempt], budget: int, frame: int, slack: in
 
 
 def cut_words(cuts: Iterable[str]) -> str:
-    return f"Cut to fit the budget: {', '.join(cuts)}."
+    return f"{CUT}: {', '.join(cuts)}."
 
 
 def tallies(counts: Iterable[tuple[int, str, str]]) -> list[str]:

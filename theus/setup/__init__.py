@@ -1,0 +1,1 @@
+"""Register the MCP server with coding agents, and tell them when to use it."""
