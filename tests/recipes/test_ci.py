@@ -73,10 +73,23 @@ def test_github(origin, env, tmp_path, private_home):
     assert list(private_home.glob(cached.removeprefix("~/") + "/*/graph.json"))
 
 
+def test_github_runs_every_test_when_a_change_is_not_followed(origin, env, tmp_path):
+    clone = cloned(origin, tmp_path / "clone", "work").write({"settings.ini": "[a]\n"}).commit()
+    env |= {
+        "RUNNER_TEMP": str(tmp_path),
+        "GITHUB_BASE_REF": BASE,
+        "GITHUB_STEP_SUMMARY": os.devnull,
+    }
+    steps = GITHUB["jobs"]["theus"]["steps"]
+    script = "\n".join(step["run"] for step in steps if "pull_request" in step.get("if", ""))
+    done = bash(script, clone.root, env)
+    assert (done.returncode, len(passed(done.stdout))) == (0, 3), done.stdout
+
+
 def test_gitlab(origin, env, tmp_path):
     job = GITLAB["theus"]
     script, (cached,) = "\n".join(job["script"]), job["cache"]["paths"]
-    env |= {"TMPDIR": str(tmp_path), "CI_MERGE_REQUEST_DIFF_BASE_SHA": ""}
+    env["TMPDIR"] = str(tmp_path)
     first = cloned(origin, tmp_path / "first", BASE)
     done = bash(script, first.root, env)
     assert (done.returncode, len(passed(done.stdout))) == (0, 3), done.stdout
@@ -105,9 +118,9 @@ def test_gitlab(origin, env, tmp_path):
 )
 def test_when_to_run_nothing_or_everything(repo, env, tmp_path, capsys, change, count):
     repo.write(SHOP | {"affected.py": AFFECTED}).commit().write(change)
-    main(["impact", "--root", str(repo.root), "--diff", "HEAD", "--tests", "--format", "json"])
-    selection = capsys.readouterr().out
-    (tmp_path / "tests.json").write_text(selection)
+    options = ["--diff", "HEAD", "--tests", "--strict", "--format", "json"]
+    if main(["impact", "--root", str(repo.root), *options]) == 0:
+        (tmp_path / "tests.json").write_text(capsys.readouterr().out)
     done = bash("python affected.py ../tests.json", repo.root, env)
     assert (done.returncode, len(passed(done.stdout))) == (0, count), done.stdout
 
