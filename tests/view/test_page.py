@@ -123,6 +123,7 @@ def test_an_application_in_the_page(page, repo, tmp_path):
     assert "bill" in listed(page, "Its members are used by")
     page.evaluate("location.hash = 'id=entity:table:app_cart'")
     arrives(page, "app_cart")
+    assert "size" in listed(page, "Inside")
     assert {"bill", "made"} <= set(listed(page, "Used through its model"))
 
     keeps_filters_in_the_address(page)

@@ -74,7 +74,7 @@ function relationsOf(graph, filters, node) {
     .sort((a, b) => graph.notes.get(b).pinned - graph.notes.get(a).pinned);
   const sections = [listing("Notes", notes, (note) => noteOf(graph, note, true))];
   const contents = listing("Inside", childrenOf(graph, filters, node), (child) => {
-    return rowOf(graph, child, sizeOf(graph, child), "", graph.label[child]);
+    return rowOf(graph, child, sizeOf(graph, child), "", ownLabel(graph, child));
   });
   if (graph.type[node] === "group") {
     const { inward, outward } = linksAround(graph, filters, node);

@@ -40,7 +40,14 @@ function shortLabels(graph, nodes) {
     shared = shared.replace(/[^/]*\/$/, "");
   }
   const cut = (node) => (graph.kind[node] === "part" && paths.length > 5 ? shared.length : 0);
-  return nodes.map((node) => graph.label[node].slice(cut(node)));
+  return nodes.map((node) => ownLabel(graph, node).slice(cut(node)));
+}
+
+/** A column's label starts with its table's, which says nothing inside that table. */
+function ownLabel(graph, node) {
+  const [label, owner] = [graph.label[node], graph.parent[node]];
+  const start = graph.type[owner] === "entity" ? `${graph.label[owner]}.` : "";
+  return label.startsWith(start) ? label.slice(start.length) : label;
 }
 
 /** A few words on how much a node is. */
