@@ -81,7 +81,9 @@ def test_a_tour_of_the_page(page, repo, tmp_path):
     lists_stale_notes(page)
     fits_a_narrow_dark_window(page)
     assert complaints == []
-    assert {url.partition("#")[0] for url in requests} == {file.as_uri()}
+    # Firefox reports no request for a file.
+    expected = set() if IN_FIREFOX else {file.as_uri()}
+    assert {url.partition("#")[0] for url in requests} == expected
     runs_no_other_script(page)
 
 
