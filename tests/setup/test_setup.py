@@ -136,6 +136,7 @@ def test_an_entry_of_the_users_own_stays(private_home):
     [
         (".gemini/settings.json", '{"a": '),
         (".gemini/settings.json", "[]"),
+        (".gemini/settings.json", "{} /* never closed"),
         (".gemini/settings.json", '{"mcpServers": null}'),
         (".gemini/GEMINI.md", "<!-- theus:begin -->\nMine.\n"),
         (".codex/config.toml", "a = \n"),

@@ -8,7 +8,7 @@ import click
 
 from theus.cli import options, streams
 from theus.cli.group import explain
-from theus.config.folders import config_dir, find_root
+from theus.config.folders import config_dir, find_root, holds_git
 from theus.errors import TheusError
 
 _SDK_MAJOR = "2"
@@ -31,7 +31,7 @@ def command(root: str | None, private: bool) -> None:
       claude mcp add theus -- theus mcp
     """
     check_sdk()
-    from theus.mcp.roots import Projects, has_git
+    from theus.mcp.roots import Projects
     from theus.mcp.server import serve
     from theus.mcp.toolbox import Toolbox
 
@@ -42,7 +42,7 @@ def command(root: str | None, private: bool) -> None:
             raise
         folder = None
     # A client set up for all projects starts in any folder, and not each is worth an index.
-    is_project = root is not None or (folder is not None and has_git(folder))
+    is_project = root is not None or (folder is not None and holds_git(folder))
     toolbox = Toolbox(Projects(folder, pinned=root is not None), private=private, explain=explain)
     streams.tell_all(toolbox.notices)
     if sys.stdin.isatty():

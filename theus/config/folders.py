@@ -41,7 +41,7 @@ def find_root(named: str | os.PathLike[str] | None = None) -> str:
     home = _canonical(os.path.expanduser("~"))
     *below_top, _ = upward(current)
     candidates = [folder for folder in below_top if folder != home]
-    for is_root in (_holds_git, _is_known):
+    for is_root in (holds_git, _is_known):
         for folder in candidates:
             if is_root(folder):
                 return folder
@@ -105,7 +105,7 @@ def _current_folder() -> str:
         raise TheusError("The current folder no longer exists. Change to another.") from None
 
 
-def _holds_git(folder: str) -> bool:
+def holds_git(folder: str) -> bool:
     return os.path.exists(os.path.join(folder, ".git"))
 
 

@@ -15,7 +15,6 @@ from theus.store import cache
 from theus.store.faults import DamagedStoreError, UnusableStoreError, explained
 from theus.store.manifest import MANIFEST, NewerStoreError, read_manifest
 from theus.store.notes import NOTE_TABLES, NoteTable
-from theus.store.writer import GraphWriter
 
 _ATTEMPTS = 5
 # They may have been the other machine's fault.
@@ -88,6 +87,9 @@ def _attempt(folder: str, indexer_version: str) -> sqlite3.Connection | None:
 
 def _remove_notes(connection: sqlite3.Connection) -> None:
     """The team's go too, since they are read from this checkout's own files."""
+    # Every first index looks for a sibling before its workers start, and this loads numpy.
+    from theus.store.writer import GraphWriter
+
     connection.execute("BEGIN")
     graph = GraphWriter(connection)
     for row in NoteTable(connection).blocks().values():

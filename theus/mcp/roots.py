@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from theus.config.folders import find_root, is_too_wide
+from theus.config.folders import find_root, holds_git, is_too_wide
 from theus.errors import TheusError
 
 
@@ -35,7 +35,7 @@ class Projects:
         if folder is None:
             raise TheusError(f"root must be within {', '.join(bounds)}.")
         is_opened = any(_is_within(folder, each) for each in bounds if not is_too_wide(each))
-        if is_too_wide(folder) or not (is_opened or has_git(folder)):
+        if is_too_wide(folder) or not (is_opened or holds_git(folder)):
             raise TheusError(f"{folder} is not the top of a git repository. Give that as root.")
         return folder
 
@@ -45,14 +45,10 @@ class Projects:
         if started and (
             not narrow
             or any(_is_within(started, root) for root in narrow)
-            or (has_git(started) and any(_is_within(root, started) for root in narrow))
+            or (holds_git(started) and any(_is_within(root, started) for root in narrow))
         ):
             return [started]
         return narrow
-
-
-def has_git(folder: str) -> bool:
-    return os.path.exists(os.path.join(folder, ".git"))
 
 
 def _existing(paths: Sequence[str]) -> list[str]:

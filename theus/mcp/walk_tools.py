@@ -20,34 +20,31 @@ _Name = Annotated[str, Meta(min_length=1, description=_NAME)]
 _Calls = Annotated[int, Meta(ge=1, le=MOST, description="How many calls to follow.")]
 
 
-class ShowTool(Tool, frozen=True):
+class _Walk(Tool, frozen=True):
+    name: _Name
+    depth: _Calls = 1
+    guesses: Guesses = False
+    budget: Budget = 2000
+
+
+class ShowTool(_Walk, frozen=True):
     """Read one symbol: its source, callers, callees, tests and notes. For a file, its outline; for
     a folder, its files. path:A-B reads those lines of a file."""
 
     called = "show"
     title = "Show a symbol, a file or some lines"
 
-    name: _Name
-    depth: _Calls = 1
-    guesses: Guesses = False
-    budget: Budget = 2000
-
     def answer(self, project: Project, private: bool) -> str:
         found = project.show(self.name, depth=self.depth, guesses=self.guesses, private=private)
         return reply(partial(render_profile, found, TEXT), found.notices, self.budget)
 
 
-class CallersTool(Tool, frozen=True):
+class CallersTool(_Walk, frozen=True):
     """List the calls to a function, method or class, each with its line. Use it in place of a text
     search for a name: it follows imports and types, and leaves namesakes out."""
 
     called = "callers"
     title = "List callers"
-
-    name: _Name
-    depth: _Calls = 1
-    guesses: Guesses = False
-    budget: Budget = 2000
 
     def answer(self, project: Project, private: bool) -> str:
         walk = getattr(project, self.called)

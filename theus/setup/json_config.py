@@ -7,11 +7,10 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from theus.text.jsonc import COMMENT, TRAILING_COMMA
+
 EMPTY = "{}\n"
 
-_STRING = r'("(?:\\.|[^"\\\n])*")'
-_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?\*/", re.DOTALL)
-_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[}}\]])")
 _BETWEEN = re.compile(r"[\s,:]*")
 _INDENT = re.compile(r'^[ \t]+(?=")', re.MULTILINE)
 
@@ -24,7 +23,7 @@ class _Member(NamedTuple):
 
 def parse(text: str) -> Any:
     """Raises `ValueError`."""
-    return json.loads(_blanked(_TRAILING_COMMA, plain)) if (plain := _plain(text)).strip() else {}
+    return json.loads(_blanked(TRAILING_COMMA, plain)) if (plain := _plain(text)).strip() else {}
 
 
 def with_server(text: str, key: str, name: str, entry: dict[str, Any]) -> str:
@@ -62,16 +61,18 @@ def without_server(text: str, key: str, name: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return _blanked(_COMMENT, text)
+    return _blanked(COMMENT, text)
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
-    """Each match that is no string, as spaces, so that all else keeps its place."""
-    return pattern.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
+    """Each match as spaces, so that all else keeps its place. Strings and open comments stay."""
+    return pattern.sub(
+        lambda found: found[0] if found.lastindex else re.sub(r"[^\n]", " ", found[0]), text
+    )
 
 
 def _members(plain: str, brace: int) -> dict[str, _Member]:
-    plain, decoder, members = _blanked(_TRAILING_COMMA, plain), json.JSONDecoder(), {}
+    plain, decoder, members = _blanked(TRAILING_COMMA, plain), json.JSONDecoder(), {}
 
     def following(at: int) -> int:
         between = _BETWEEN.match(plain, at)

@@ -7,7 +7,7 @@ themselves. Only the pieces that a look-up touches are decoded.
 import re
 import sqlite3
 from collections import Counter
-from functools import lru_cache
+from functools import lru_cache, partial
 from struct import iter_unpack
 
 import msgspec
@@ -31,7 +31,7 @@ class Reader:
         self.connection = connection
         connection.execute(f"PRAGMA cache_size = -{_CACHED_PAGES_KIB}")
         self._blocks: dict[int, str] | None = None
-        self._nodes_of = lru_cache(_CACHED_PIECES)(self._load_nodes)
+        self._nodes_of = lru_cache(_CACHED_PIECES)(partial(read_nodes, connection))
         self._node_lines = lru_cache(_CACHED_PIECES)(self._load_node_lines)
         self._edge_lines = lru_cache(_CACHED_PIECES)(self._load_edge_lines)
         self._node = lru_cache(_CACHED_NODES)(self._load_node)
@@ -127,18 +127,6 @@ class Reader:
                 users.setdefault(mark, []).append((group, count))
         return users
 
-    def _load_nodes(self, block: int) -> list[Node]:
-        rows = self.connection.execute(
-            "SELECT places, lines FROM blocks JOIN node_pieces ON block = blocks.id"
-            " WHERE blocks.id = ? ORDER BY grp",
-            (block,),
-        ).fetchall()
-        if not rows:
-            return []
-        nodes = pieces.decode_nodes(pieces.SEPARATOR.join(pieces.unpack(row[1]) for row in rows))
-        places = msgspec.msgpack.decode(rows[0][0], type=list[int])
-        return [nodes[line] for line in sorted(range(len(nodes)), key=places.__getitem__)]
-
     def _load_node_lines(self, group: str) -> list[tuple[int, "_Lines"]]:
         rows = self.connection.execute(
             "SELECT block, lines FROM node_pieces JOIN blocks ON blocks.id = block"
@@ -153,6 +141,20 @@ class Reader:
             (group,),
         ).fetchone()
         return _Lines(pieces.unpack(row[0]) if row else b"")
+
+
+def read_nodes(connection: sqlite3.Connection, block: int) -> list[Node]:
+    """A block's nodes, in the order that they were given in."""
+    rows = connection.execute(
+        "SELECT places, lines FROM blocks JOIN node_pieces ON block = blocks.id"
+        " WHERE blocks.id = ? ORDER BY grp",
+        (block,),
+    ).fetchall()
+    if not rows:
+        return []
+    nodes = pieces.decode_nodes(pieces.SEPARATOR.join(pieces.unpack(row[1]) for row in rows))
+    places = msgspec.msgpack.decode(rows[0][0], type=list[int])
+    return [nodes[line] for line in sorted(range(len(nodes)), key=places.__getitem__)]
 
 
 def graph_size(connection: sqlite3.Connection) -> tuple[int, int, int]:

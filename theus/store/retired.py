@@ -11,7 +11,8 @@ from theus.model.facts import Citations
 from theus.model.graph import Node
 from theus.store.citations import CitationTable
 from theus.store.files import FileRow
-from theus.store.pieces import decode_nodes, pack, unpack
+from theus.store.pieces import pack, unpack
+from theus.store.reader import read_nodes
 
 MOST_BYTES = 32 << 20
 
@@ -29,6 +30,7 @@ class Extracted(Struct, array_like=True, gc=False):
 
 class RetiredFacts:
     def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
         self._execute, self._citations = connection.execute, CitationTable(connection)
         self._paths = {path for (path,) in self._execute("SELECT path FROM retired")}
         self._has_grown = False
@@ -36,15 +38,15 @@ class RetiredFacts:
     def keep(self, row: FileRow) -> None:
         """Call before the file's block is removed. Text with no code costs little to read again."""
         query = (
-            "SELECT declarations.data, bodies.data, places FROM declarations"
-            " JOIN bodies USING (block) JOIN blocks ON id = block WHERE block = ?"
+            "SELECT declarations.data, bodies.data FROM declarations"
+            " JOIN bodies USING (block) WHERE block = ?"
         )
         if row.block is None or row.digest is None or row.failed:
             return
         if (found := self._execute(query, (row.block,)).fetchone()) is None:
             return
         keys = self._execute("SELECT key FROM declared WHERE block = ? ORDER BY key", (row.block,))
-        declared, nodes = [key for (key,) in keys], self._nodes(row.block, found[2])
+        declared, nodes = [key for (key,) in keys], read_nodes(self._connection, row.block)
         citations = self._citations.cited_by(row.block)
         facts = Extracted(row.reason, nodes, found[0], declared, found[1], citations)
         data = pack(msgpack.encode(facts))
@@ -72,10 +74,3 @@ class RetiredFacts:
                 " WHERE newer > ?)",
                 (MOST_BYTES,),
             )
-
-    def _nodes(self, block: int, places: bytes) -> list[Node]:
-        query = "SELECT lines FROM node_pieces WHERE block = ? ORDER BY grp"
-        rows = self._execute(query, (block,))
-        nodes = (node for (lines,) in rows for node in decode_nodes(unpack(lines)))
-        by_place = dict(zip(msgpack.decode(places), nodes, strict=True))
-        return [by_place[place] for place in range(len(by_place))]

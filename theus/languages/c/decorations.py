@@ -105,9 +105,7 @@ def decorations(code: str, text: str, result_type: str) -> Iterator[Edit]:
         if depth or mark in "()":
             continue
         opened = ""
-        if holders[-1] and mark != "{" and not _MAY_NEED_EDITS.search(code, start, end):
-            pass
-        elif holders[-1]:
+        if holders[-1] and (mark == "{" or _MAY_NEED_EDITS.search(code, start, end)):
             head = _Head(source, start, end, mark)
             yield from head.edits(in_class=holders[-1] != "namespace")
             opened = head.opened

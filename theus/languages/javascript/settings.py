@@ -4,16 +4,11 @@ Invariant: nothing here raises. A file or a field of the wrong shape reads as em
 """
 
 import json
-import re
 from typing import Any
 
 from theus.languages.manifests import Settings, section
 from theus.languages.modules import Vfs
-
-# An unclosed string or comment runs to its natural end, so that no text is scanned twice.
-_STRING = r'("(?:[^"\\\n]++|\\.)*+"?)'
-_COMMENT = re.compile(_STRING + r"|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
-_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
+from theus.text.jsonc import COMMENT, TRAILING_COMMA
 
 
 def settings_at(vfs: Vfs, path: str) -> Settings:
@@ -42,7 +37,7 @@ def best_match(patterns: Settings, name: str) -> tuple[Any, str] | None:
 
 def _read(vfs: Vfs, path: str) -> Settings:
     text = (vfs.text(path) or "{}").removeprefix("\ufeff")
-    for noise in (_COMMENT, _TRAILING_COMMA):
+    for noise in (COMMENT, TRAILING_COMMA):
         text = noise.sub(lambda found: found[1] or " ", text)
     try:
         return section(json.loads(text))
